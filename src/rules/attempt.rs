@@ -1,0 +1,150 @@
+//! One send, look-up, hand-off or resolution: a permanent record.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Actor, AttemptId, Protection, Time, named_enum};
+
+named_enum! {
+    pub enum AttemptKind { Send, Lookup, HandOff, Resolve }
+}
+
+named_enum! {
+    pub enum Outcome {
+        Confirmed, NotApplied, Unknown,
+        Found, Absent, Several, Inconclusive,
+        Applied, Skipped, HandedOff,
+    }
+}
+
+named_enum! {
+    /// Why a send no longer stands.
+    pub enum Freed {
+        /// The destination's answer, or the lack of a connection, proved that it had no effect.
+        NotApplied,
+        /// A look-up found nothing after `settles_within`.
+        Settled,
+        /// A person attested that it had no effect.
+        Attested,
+        /// A later send took its place, and its doubt.
+        Superseded,
+    }
+}
+
+named_enum! {
+    /// The kind of failure behind an outcome, for pages to put in words. The destination's own words are in `detail`.
+    pub enum Cause {
+        /// Nothing was written: DNS, a refused connection, TLS.
+        Unreachable,
+        /// The destination asked us to come back later.
+        Deferred,
+        /// The destination said no, and will say so again.
+        Refused,
+        /// The destination says that it has this reference already.
+        Duplicate,
+        /// The request left and no answer came.
+        NoReply,
+        /// An answer came that proves nothing.
+        UnclearReply,
+        /// The deadline passed with no outcome recorded: a crash, or a silent caller.
+        Expired,
+        /// A restored backup may have forgotten a send.
+        Restored,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Attempt {
+    pub id: AttemptId,
+    /// Counts from 1 across the whole operation.
+    pub number: u32,
+    pub kind: AttemptKind,
+    pub actor: Actor,
+    pub version: Option<u32>,
+    pub started_at: Time,
+    pub deadline: Time,
+    pub ended_at: Option<Time>,
+    pub outcome: Option<Outcome>,
+    pub cause: Option<Cause>,
+    /// What a send's own answer said, when it came after the outcome was recorded.
+    pub late_outcome: Option<Outcome>,
+    pub freed: Option<Freed>,
+    /// For a protected resend, the number of the first send whose doubt it inherits.
+    pub resend_of: Option<u32>,
+    /// What the destination declared when this send left.
+    pub protection: Protection,
+    pub external_id: Option<String>,
+    /// The destination's words.
+    pub detail: Option<String>,
+}
+
+impl Attempt {
+    pub fn is_open(&self) -> bool {
+        self.outcome.is_none()
+    }
+
+    pub fn is_send(&self) -> bool {
+        self.kind == AttemptKind::Send
+    }
+
+    /// A send that is in flight, unknown or confirmed.
+    pub fn stands(&self) -> bool {
+        self.is_send() && self.freed.is_none()
+    }
+
+    /// The last word on this attempt itself.
+    pub fn verdict(&self) -> Option<Outcome> {
+        self.late_outcome.or(self.outcome)
+    }
+
+    /// The number of the send that began this one's chain of resends.
+    pub fn chain(&self) -> u32 {
+        self.resend_of.unwrap_or(self.number)
+    }
+}
+
+/// How a send ended, as its sender saw it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SendResult {
+    /// For mail, `reply` is the server's 250 line.
+    Confirmed {
+        external_id: Option<String>,
+        reply: Option<String>,
+    },
+    /// Proof of no effect. Only [`Cause::Refused`] is lasting.
+    NotApplied {
+        cause: Cause,
+        detail: String,
+        retry_after: Option<Duration>,
+    },
+    Unknown {
+        cause: Cause,
+        detail: String,
+    },
+}
+
+impl SendResult {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Confirmed { .. } => Outcome::Confirmed,
+            Self::NotApplied { .. } => Outcome::NotApplied,
+            Self::Unknown { .. } => Outcome::Unknown,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LookupResult {
+    /// Exactly one record carries our exact reference.
+    Found {
+        external_id: String,
+    },
+    Several {
+        external_ids: Vec<String>,
+    },
+    Absent,
+    Inconclusive {
+        detail: String,
+    },
+}

@@ -1,0 +1,200 @@
+//! Everything that can be asked of an operation, or told to it.
+
+use super::{
+    AccountName, Actor, AttemptId, Content, Delivery, Digest, Gap, LookupResult, OperationId, PayloadId, Reason,
+    SendResult, StageName, StagePlan, named_enum,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Take the [`next_step`](super::next_step), if it is due.
+    Advance,
+    /// The answer to [`Step::Render`](super::Step::Render), or a gap found in a stage that is not reached yet.
+    Rendered {
+        stage: usize,
+        content: Result<Content, Gap>,
+    },
+    /// Data arrived under this operation's key that is not the data it has accepted.
+    Dispute {
+        event: PayloadId,
+        fingerprint: Digest,
+    },
+    SendEnded {
+        attempt: AttemptId,
+        result: SendResult,
+    },
+    LookupEnded {
+        attempt: AttemptId,
+        result: LookupResult,
+    },
+    /// A delivery report.
+    Reported(Report),
+    /// A comparison with the destination found a confirmed stage's record missing or doubled.
+    Flag {
+        stage: StageName,
+        reason: Reason,
+    },
+    /// The database was restored from a backup.
+    Restored,
+    /// The owner's account was disabled.
+    Disown {
+        account: AccountName,
+    },
+    /// `revision` is what the asker saw, if the request depends on it.
+    Ask {
+        actor: Actor,
+        revision: Option<u32>,
+        request: Ask,
+    },
+}
+
+/// What a person or a token asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ask {
+    Verify {
+        stage: StageName,
+    },
+    Resume {
+        stage: StageName,
+    },
+    HandOff {
+        stage: StageName,
+        to: AccountName,
+    },
+    Resolve {
+        stage: StageName,
+        finding: Finding,
+    },
+    Approve {
+        stage: StageName,
+        digest: Digest,
+    },
+    Reject {
+        stage: StageName,
+    },
+    Withdraw {
+        stage: StageName,
+    },
+    /// A new version, from a person or from software. The content has been validated.
+    Edit {
+        stage: StageName,
+        content: Content,
+    },
+    /// An outside caller wants to perform an `external` stage.
+    Reserve {
+        stage: StageName,
+    },
+    Decide(Ruling),
+    /// `again` names the settled stages to run again; `correction` is data that the person supplied.
+    Reissue {
+        id: OperationId,
+        again: Vec<StageName>,
+        correction: Option<PayloadId>,
+    },
+    Cancel,
+    Release,
+    Acknowledge,
+    Take,
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    Applied { external_id: Option<String> },
+    NotApplied,
+    Skip,
+}
+
+/// A person's answer to a hold at intake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// Dismiss one conflicting event, or all of them.
+    KeepOriginal { event: Option<PayloadId> },
+    /// Render the unsent stages from a conflicting event.
+    Correct { event: PayloadId },
+    /// Render again, from supplied data if any, with the templates that the workflow has now.
+    Supply { correction: Option<PayloadId>, plans: Vec<StagePlan> },
+    /// The operation, or if named one conflicting event, repeats another operation.
+    Copy { of: OperationId, event: Option<PayloadId> },
+    /// A keyless or similarly keyed operation is a request of its own.
+    GoAhead,
+    /// A conflicting event is a request of its own, about `contact`.
+    Split { event: PayloadId, id: OperationId, contact: Option<String> },
+}
+
+/// What a report says of one recipient of a mail.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Report {
+    pub stage: StageName,
+    /// The version that the report names, if it names one.
+    pub version: Option<u32>,
+    /// The number of the send that the report names, if it names one.
+    pub attempt: Option<u32>,
+    pub recipient: String,
+    /// [`Delivery::Unconfirmed`] for a report that proves acceptance only.
+    pub delivery: Delivery,
+}
+
+named_enum! {
+    /// An [`Ask`] without its details: a button.
+    pub enum Action {
+        Verify, Resume, HandOff, Resolve, Approve, Reject, Withdraw, Edit, Reserve,
+        Decide, Reissue, Cancel, Release, Acknowledge, Take, Note,
+    }
+}
+
+impl Ask {
+    pub fn action(&self) -> Action {
+        match self {
+            Self::Verify { .. } => Action::Verify,
+            Self::Resume { .. } => Action::Resume,
+            Self::HandOff { .. } => Action::HandOff,
+            Self::Resolve { .. } => Action::Resolve,
+            Self::Approve { .. } => Action::Approve,
+            Self::Reject { .. } => Action::Reject,
+            Self::Withdraw { .. } => Action::Withdraw,
+            Self::Edit { .. } => Action::Edit,
+            Self::Reserve { .. } => Action::Reserve,
+            Self::Decide(_) => Action::Decide,
+            Self::Reissue { .. } => Action::Reissue,
+            Self::Cancel => Action::Cancel,
+            Self::Release => Action::Release,
+            Self::Acknowledge => Action::Acknowledge,
+            Self::Take => Action::Take,
+            Self::Note => Action::Note,
+        }
+    }
+
+    pub fn stage(&self) -> Option<&StageName> {
+        match self {
+            Self::Verify { stage }
+            | Self::Resume { stage }
+            | Self::HandOff { stage, .. }
+            | Self::Resolve { stage, .. }
+            | Self::Approve { stage, .. }
+            | Self::Reject { stage }
+            | Self::Withdraw { stage }
+            | Self::Edit { stage, .. }
+            | Self::Reserve { stage } => Some(stage),
+            _ => None,
+        }
+    }
+
+    /// For the audit trail: which finding or ruling was chosen, and whom or what it names. Never free text.
+    pub fn particulars(&self) -> (Option<&'static str>, Option<&str>) {
+        match self {
+            Self::HandOff { to, .. } => (None, Some(to.as_str())),
+            Self::Resolve { finding: Finding::Applied { .. }, .. } => (Some("applied"), None),
+            Self::Resolve { finding: Finding::NotApplied, .. } => (Some("not_applied"), None),
+            Self::Resolve { finding: Finding::Skip, .. } => (Some("skip"), None),
+            Self::Decide(Ruling::KeepOriginal { event }) => (Some("keep"), event.as_ref().map(PayloadId::as_str)),
+            Self::Decide(Ruling::Correct { event }) => (Some("correct"), Some(event.as_str())),
+            Self::Decide(Ruling::Supply { .. }) => (Some("supply"), None),
+            Self::Decide(Ruling::Copy { of, .. }) => (Some("copy"), Some(of.as_str())),
+            Self::Decide(Ruling::GoAhead) => (Some("go_ahead"), None),
+            Self::Decide(Ruling::Split { id, .. }) => (Some("split"), Some(id.as_str())),
+            Self::Reissue { id, .. } => (None, Some(id.as_str())),
+            _ => (None, None),
+        }
+    }
+}

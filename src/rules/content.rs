@@ -1,0 +1,59 @@
+//! What a stage sends, frozen.
+
+use serde::{Deserialize, Serialize};
+
+use super::Digest;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    /// For `http` and `external` stages.
+    Request(Request),
+    Mail(Mail),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    /// Already percent-encoded. Empty for an `external` stage.
+    pub path: String,
+    /// JSON text: the exact bytes of every send of this version.
+    pub body: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mail {
+    /// A mailbox: `hello@example.com` or `Shop <hello@example.com>`. So are the entries of `to` and `cc`.
+    pub from: String,
+    pub to: Vec<String>,
+    pub cc: Vec<String>,
+    pub subject: String,
+    pub text: String,
+    pub html: Option<String>,
+}
+
+impl Content {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("strings and lists always serialise")
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(self.to_json().as_bytes())
+    }
+
+    /// The bare address of each recipient, once.
+    pub fn recipients(&self) -> Vec<String> {
+        let Self::Mail(mail) = self else { return Vec::new() };
+        let mut addresses: Vec<String> = Vec::new();
+        for address in mail.to.iter().chain(&mail.cc).map(|mailbox| bare_address(mailbox)) {
+            if !addresses.iter().any(|known| known.eq_ignore_ascii_case(address)) {
+                addresses.push(address.to_owned());
+            }
+        }
+        addresses
+    }
+}
+
+/// The address in a mailbox that has already been validated.
+pub fn bare_address(mailbox: &str) -> &str {
+    mailbox.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).map_or(mailbox, |(_, address)| address)
+}

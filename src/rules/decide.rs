@@ -1,0 +1,285 @@
+//! The one function that changes an operation.
+
+use super::{
+    Act, Actor, Ask, Attempt, AttemptId, AttemptKind, Cause, Command, Content, Context, Delivery, Freed, Gap, Hold,
+    LookupResult, Operation, Outcome, Protection, Question, Reason, Recipient, Refusal, Review, Round, SendResult,
+    Stage, Step, Version,
+    guard::{Guard, guarded},
+    next_step, permit,
+    permit::may_send,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    pub operation: Operation,
+    /// The attempt that was opened, and its stage. Once this is committed, it buys one call.
+    pub call: Option<(usize, AttemptId)>,
+    /// A new version's stage and content.
+    pub content: Option<(usize, Content)>,
+    /// A reissued or split-off operation.
+    pub offspring: Option<Operation>,
+}
+
+/// What `operation` becomes under `command`, or why it stays as it is.
+pub fn decide(operation: &Operation, command: Command, context: &Context) -> Result<Decision, Refusal> {
+    let mut change = Change {
+        decision: Decision { operation: operation.clone(), call: None, content: None, offspring: None },
+        context,
+        routine: false,
+    };
+    let mut asked = None;
+    match command {
+        Command::Advance => change.advance()?,
+        Command::Rendered { stage, content } => change.rendered(stage, content)?,
+        Command::Dispute { event, fingerprint } => change.dispute(event, fingerprint),
+        Command::SendEnded { attempt, result } => change.send_ended(&attempt, result)?,
+        Command::LookupEnded { attempt, result } => change.lookup_ended(&attempt, result)?,
+        Command::Reported(report) => change.reported(&report)?,
+        Command::Flag { stage, reason } => change.flag(&stage, reason)?,
+        Command::Restored => change.restored(),
+        Command::Disown { account } => change.disown(&account),
+        Command::Ask { actor, revision, request } => {
+            check_ask(operation, &actor, revision, &request, context)?;
+            asked = Some((actor.clone(), request.action()));
+            change.ask(&actor, request)?;
+        }
+    }
+    change.tidy();
+    let Change { mut decision, routine, .. } = change;
+    let changed = &mut decision.operation;
+    if !routine && changed != operation {
+        changed.revision += 1;
+        if let Some((actor, action)) = asked {
+            changed.last_act = Some(Act { actor, action, at: context.now, revision: changed.revision });
+        }
+    }
+    Ok(decision)
+}
+
+fn check_ask(
+    operation: &Operation,
+    actor: &Actor,
+    revision: Option<u32>,
+    request: &Ask,
+    context: &Context,
+) -> Result<(), Refusal> {
+    if let Some(seen) = revision.filter(|seen| *seen != operation.revision) {
+        return Err(Refusal::Stale { by: operation.last_act.clone().filter(|act| act.revision > seen) });
+    }
+    let stage = request.stage().and_then(|name| operation.stage_index(name.as_str()));
+    permit(operation, request.action(), stage, actor, context)
+}
+
+/// A decision in the making.
+pub(super) struct Change<'a> {
+    pub decision: Decision,
+    pub context: &'a Context<'a>,
+    /// Nothing changed that could alter a person's decision, so open forms stay good.
+    pub routine: bool,
+}
+
+impl Change<'_> {
+    pub fn operation(&mut self) -> &mut Operation {
+        &mut self.decision.operation
+    }
+
+    pub fn stage(&mut self, at: usize) -> &mut Stage {
+        &mut self.decision.operation.stages[at]
+    }
+
+    pub fn stage_named(&self, name: &str) -> Result<usize, Refusal> {
+        self.decision.operation.stage_index(name).ok_or(Refusal::NoSuchStage)
+    }
+
+    fn advance(&mut self) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let step = next_step(&self.decision.operation, self.context);
+        let (Some(at), true) = (step.stage(), step.due(now).is_some_and(|due| due <= now)) else { return Ok(()) };
+        let paused = self.context.is_paused(&self.decision.operation.stages[at].destination);
+        match step {
+            Step::Expire { .. } => self.expire(at)?,
+            Step::Presume { .. } => self.presume(at)?,
+            Step::Hold { reason, .. } => self.hold(at, reason),
+            Step::Send { .. } | Step::Lookup { .. } | Step::AwaitCaller { .. } if paused => {}
+            Step::Send { .. } => self.open_send(at, &Actor::Worker)?,
+            Step::Lookup { .. } => {
+                self.routine = true;
+                self.stage(at).round.lookups += 1;
+                self.open_lookup(at, &Actor::Worker)?;
+            }
+            Step::AwaitCaller { reason, .. } => self.hold(at, reason),
+            Step::Render { .. } | Step::AwaitApproval { .. } | Step::Rest => {}
+        }
+        Ok(())
+    }
+
+    fn expire(&mut self, at: usize) -> Result<(), Refusal> {
+        let open = self.stage(at).open_attempt().ok_or(Refusal::NoSuchAttempt)?.clone();
+        let detail = String::new();
+        match open.kind {
+            AttemptKind::Send if guarded(Guard::ExpiryIsUnknown) => {
+                self.send_ended(&open.id, SendResult::Unknown { cause: Cause::Expired, detail })
+            }
+            AttemptKind::Send => {
+                self.send_ended(&open.id, SendResult::NotApplied { cause: Cause::Expired, detail, retry_after: None })
+            }
+            _ => {
+                self.routine = true;
+                self.close_lookup(at, &open.id, &LookupResult::Inconclusive { detail }, Some(Cause::Expired));
+                Ok(())
+            }
+        }
+    }
+
+    /// Its time and version are forgotten, so no idempotency key covers the presumed send.
+    fn presume(&mut self, at: usize) -> Result<(), Refusal> {
+        let (context, now) = (self.context, self.context.now);
+        let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
+        let resend_of = self.supersede(at);
+        let presumed = self.record(at, AttemptKind::Send, &Actor::Restore, Some(Outcome::Unknown));
+        presumed.deadline = policy.deadline(now);
+        presumed.cause = Some(Cause::Restored);
+        presumed.resend_of = resend_of;
+        presumed.protection = Protection { idempotency_window: None, ..policy.protection };
+        let stage = self.stage(at);
+        stage.suspect = false;
+        stage.round = Round { send_at: Some(now), ..Round::default() };
+        Ok(())
+    }
+
+    fn restored(&mut self) {
+        let cancelled = self.operation().cancelled;
+        for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled() && !cancelled) {
+            stage.suspect = true;
+            // What the stage was held for may have been mended, and the stage sent, since the backup.
+            stage.hold = stage.hold.filter(|hold| hold.reason.is_acknowledgeable());
+        }
+    }
+
+    fn rendered(&mut self, at: usize, content: Result<Content, Gap>) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let name = self.operation().stages.get(at).ok_or(Refusal::NoSuchStage)?.name.clone();
+        match content {
+            Err(gap) => {
+                let question = Question::MissingData { stage: name, gap };
+                self.operation().reviews.push(Review { question, since: now });
+            }
+            Ok(_) if next_step(&self.decision.operation, self.context) != (Step::Render { stage: at }) => {
+                return Err(Refusal::NotReached);
+            }
+            Ok(content) => {
+                let supplier = self.operation().correction.as_ref().and_then(|it| it.author.clone());
+                self.stage(at).outdated = false;
+                self.new_version(at, content, supplier.map_or(Actor::Worker, Actor::Person));
+            }
+        }
+        Ok(())
+    }
+
+    /// Identical content is no new version. Returns whether there is one.
+    pub fn new_version(&mut self, at: usize, content: Content, author: Actor) -> bool {
+        let now = self.context.now;
+        let digest = content.digest();
+        let stage = self.stage(at);
+        if stage.version.as_ref().is_some_and(|version| version.digest == digest) {
+            return false;
+        }
+        let number = stage.version.as_ref().map_or(1, |version| version.number + 1);
+        stage.version = Some(Version { number, digest, author, at: now });
+        stage.approval = None;
+        stage.round = Round { send_at: Some(now), ..Round::default() };
+        stage.recipients = (content.recipients().into_iter())
+            .map(|address| Recipient { address, delivery: Delivery::Unconfirmed })
+            .collect();
+        // These holds were about the old content.
+        stage.hold.take_if(|hold| matches!(hold.reason, Reason::Rejected | Reason::Refused | Reason::RetriesExhausted));
+        self.decision.content = Some((at, content));
+        true
+    }
+
+    pub fn open_send(&mut self, at: usize, actor: &Actor) -> Result<(), Refusal> {
+        let context = self.context;
+        may_send(&self.decision.operation, at, context)?;
+        let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
+        let resend_of = self.supersede(at);
+        let send = self.record(at, AttemptKind::Send, actor, None);
+        send.deadline = policy.deadline(context.now);
+        send.resend_of = resend_of;
+        send.protection = policy.protection;
+        self.decision.call = Some((at, send.id.clone()));
+        let round = &mut self.stage(at).round;
+        *round = Round { sends: round.sends + 1, ..Round::default() };
+        Ok(())
+    }
+
+    pub fn open_lookup(&mut self, at: usize, actor: &Actor) -> Result<(), Refusal> {
+        let context = self.context;
+        let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
+        let lookup = self.record(at, AttemptKind::Lookup, actor, None);
+        lookup.deadline = policy.deadline(context.now);
+        self.decision.call = Some((at, lookup.id.clone()));
+        Ok(())
+    }
+
+    /// Frees the standing send's place for its successor, and returns the chain that the successor continues.
+    fn supersede(&mut self, at: usize) -> Option<u32> {
+        self.free_standing(at, Freed::Superseded).map(Attempt::chain)
+    }
+
+    pub fn free_standing(&mut self, at: usize, why: Freed) -> Option<&Attempt> {
+        let standing = self.stage(at).attempts.iter_mut().find(|attempt| attempt.stands())?;
+        standing.freed = Some(why);
+        Some(standing)
+    }
+
+    /// Adds an attempt: an open one, or with `outcome` one that is over at once.
+    pub fn record(&mut self, at: usize, kind: AttemptKind, actor: &Actor, outcome: Option<Outcome>) -> &mut Attempt {
+        let Context { now, entropy, .. } = *self.context;
+        let number = self.operation().attempts().map(|attempt| attempt.number).max().unwrap_or(0) + 1;
+        let id = AttemptId::of(&self.operation().id, number, entropy);
+        let stage = self.stage(at);
+        stage.attempts.push_mut(Attempt {
+            id,
+            number,
+            kind,
+            actor: actor.clone(),
+            version: stage.version.as_ref().map(|version| version.number),
+            started_at: now,
+            deadline: now,
+            ended_at: outcome.map(|_| now),
+            outcome,
+            cause: None,
+            late_outcome: None,
+            freed: None,
+            resend_of: None,
+            protection: Protection::default(),
+            external_id: None,
+            detail: None,
+        })
+    }
+
+    /// A possible duplicate is the worst news, so no other hold replaces it.
+    pub fn hold(&mut self, at: usize, reason: Reason) {
+        let now = self.context.now;
+        let stage = self.stage(at);
+        if stage.held_for() != Some(Reason::Doubled) {
+            stage.hold = Some(Hold { reason, since: stage.hold.map_or(now, |hold| hold.since) });
+        }
+    }
+
+    /// Draws the consequences that any change can have.
+    fn tidy(&mut self) {
+        let operation = self.operation();
+        if operation.has_ended() && !operation.is_held() {
+            operation.handed_off = None;
+        }
+        if let Some(at) = operation.current_stage().filter(|_| operation.on_probation) {
+            operation.stages[at].approval_imposed = true;
+        }
+        let unsent: Vec<_> = operation.stages.iter().filter(|it| !it.is_settled()).map(|it| it.name.clone()).collect();
+        operation.reviews.retain(|review| match &review.question {
+            Question::MissingData { stage, .. } => unsent.contains(stage),
+            _ => true,
+        });
+    }
+}

@@ -1,0 +1,261 @@
+//! What replies, look-ups and reports prove, whenever they come.
+
+use std::time::Duration;
+
+use super::{
+    Acceptance, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, Freed, LookupResult, Outcome,
+    Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Stage, StageName,
+    decide::Change,
+    guard::{Guard, guarded},
+    permit::require,
+};
+
+/// A destination that asks for a longer wait is asked again after this one.
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
+
+impl Change<'_> {
+    fn find(&self, id: &AttemptId, kind: AttemptKind) -> Result<(usize, Attempt), Refusal> {
+        let mut stages = self.decision.operation.stages.iter().enumerate();
+        let found = stages.find_map(|(at, stage)| Some((at, stage.attempt(id)?.clone())));
+        found.filter(|(_, attempt)| attempt.kind == kind).ok_or(Refusal::NoSuchAttempt)
+    }
+
+    fn amend(&mut self, at: usize, id: &AttemptId, change: impl FnOnce(&mut Attempt)) {
+        if let Some(attempt) = self.stage(at).attempts.iter_mut().find(|attempt| attempt.id == *id) {
+            change(attempt);
+        }
+    }
+
+    pub(super) fn send_ended(&mut self, id: &AttemptId, result: SendResult) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let (at, send) = self.find(id, AttemptKind::Send)?;
+        let outcome = result.outcome();
+        let (external_id, cause, detail) = match &result {
+            SendResult::Confirmed { external_id, reply } => (external_id.clone(), None, reply.clone()),
+            SendResult::NotApplied { cause, detail, .. } | SendResult::Unknown { cause, detail } => {
+                (None, Some(*cause), Some(detail.clone()).filter(|detail| !detail.is_empty()))
+            }
+        };
+        let said_before = [send.outcome, send.late_outcome].contains(&Some(outcome));
+        let names_another = external_id.is_some() && send.external_id.is_some() && external_id != send.external_id;
+        if !send.is_open() && (outcome == Outcome::Unknown || said_before && !names_another) {
+            return Ok(());
+        }
+        self.amend(at, id, |send| {
+            if send.is_open() {
+                (send.outcome, send.ended_at, send.cause) = (Some(outcome), Some(now), cause);
+            } else if !said_before {
+                send.late_outcome = Some(outcome);
+            }
+            send.external_id = send.external_id.take().or(external_id);
+            send.detail = detail.or(send.detail.take());
+        });
+        match result {
+            SendResult::Confirmed { external_id, reply } => {
+                self.send_confirmed(at, &send, external_id, reply);
+            }
+            SendResult::NotApplied { cause, retry_after, .. } => self.send_not_applied(at, &send, cause, retry_after),
+            SendResult::Unknown { .. } => self.schedule_send(at, None),
+        }
+        Ok(())
+    }
+
+    /// `send` is the attempt as it was before this answer.
+    fn send_confirmed(&mut self, at: usize, send: &Attempt, external_id: Option<String>, reply: Option<String>) {
+        let now = self.context.now;
+        let stage = self.stage(at);
+        if stage.channel == Channel::Smtp && stage.acceptance.is_none() {
+            stage.acceptance = reply.map(|reply| Acceptance { reply, at: now });
+        }
+        self.confirm(at, if send.is_open() { Proof::Reply } else { Proof::LateReply }, external_id, Some(send));
+        if send.verdict() == Some(Outcome::NotApplied) {
+            self.hold(at, Reason::Contradicted);
+        }
+    }
+
+    fn send_not_applied(&mut self, at: usize, send: &Attempt, cause: Cause, retry_after: Option<Duration>) {
+        let stage = self.stage(at);
+        let only_chance = stage.sends().all(|other| other.id == send.id || other.freed == Some(Freed::NotApplied));
+        if send.verdict() == Some(Outcome::Confirmed) || stage.is_confirmed() && only_chance {
+            return self.hold(at, Reason::Contradicted);
+        }
+        if stage.is_confirmed() || !send.stands() {
+            return;
+        }
+        // The refusal of a resend says nothing about the first send.
+        if send.resend_of.is_none() || !guarded(Guard::ResendInheritsDoubt) {
+            self.lift_doubt(at, Freed::NotApplied);
+            let still_wanted = !self.operation().cancelled && !self.stage(at).skipped;
+            if cause == Cause::Refused && still_wanted {
+                self.hold(at, Reason::Refused);
+            }
+        }
+        self.schedule_send(at, retry_after);
+    }
+
+    pub(super) fn lift_doubt(&mut self, at: usize, why: Freed) {
+        self.free_standing(at, why);
+        self.stage(at).hold.take_if(|hold| hold.reason == Reason::OutcomeUnknown);
+    }
+
+    fn schedule_send(&mut self, at: usize, retry_after: Option<Duration>) {
+        let context = self.context;
+        let stage = self.stage(at);
+        // An outside caller sets its own pace.
+        let policy = context.policy(stage).filter(|policy| policy.channel != Channel::External);
+        let wait = policy.map(|policy| policy.retry.wait(stage.round.sends, context.entropy));
+        let asked = retry_after.map(|wait| wait.min(LONGEST_RETRY_AFTER));
+        stage.round.send_at = Some(context.now + wait.max(asked).unwrap_or_default());
+    }
+
+    pub(super) fn lookup_ended(&mut self, id: &AttemptId, result: LookupResult) -> Result<(), Refusal> {
+        let context = self.context;
+        let (at, lookup) = self.find(id, AttemptKind::Lookup)?;
+        if lookup.is_open() {
+            self.close_lookup(at, id, &result, None);
+        }
+        let stage = self.stage(at);
+        match result {
+            LookupResult::Found { external_id } => self.confirm(at, Proof::Lookup, Some(external_id), None),
+            LookupResult::Several { external_ids } => {
+                let known = stage.external_id().map(str::to_owned);
+                self.confirm(at, Proof::Lookup, known.or(external_ids.into_iter().next()), None);
+                self.hold(at, Reason::Doubled);
+            }
+            LookupResult::Absent if lookup.is_open() && stage.doubt().is_some() => {
+                let settles = context.policy(stage).and_then(|policy| stage.settles_at(policy));
+                if settles.is_some_and(|settles| lookup.started_at >= settles) || !guarded(Guard::AbsenceMustSettle) {
+                    self.lift_doubt(at, Freed::Settled);
+                    self.stage(at).round.send_at = Some(context.now);
+                } else {
+                    self.routine = true;
+                }
+            }
+            LookupResult::Absent | LookupResult::Inconclusive { .. } => self.routine = true,
+        }
+        Ok(())
+    }
+
+    pub(super) fn close_lookup(&mut self, at: usize, id: &AttemptId, result: &LookupResult, cause: Option<Cause>) {
+        let context = self.context;
+        let (outcome, external_id, detail) = match result {
+            LookupResult::Found { external_id } => (Outcome::Found, Some(external_id.clone()), None),
+            LookupResult::Several { external_ids } => (Outcome::Several, None, Some(external_ids.join(", "))),
+            LookupResult::Absent => (Outcome::Absent, None, None),
+            LookupResult::Inconclusive { detail } => {
+                (Outcome::Inconclusive, None, Some(detail.clone()).filter(|detail| !detail.is_empty()))
+            }
+        };
+        self.amend(at, id, |lookup| {
+            (lookup.outcome, lookup.ended_at, lookup.cause) = (Some(outcome), Some(context.now), cause);
+            (lookup.external_id, lookup.detail) = (external_id, detail);
+        });
+        let stage = self.stage(at);
+        if let Some(schedule) = context.policy(stage).and_then(|policy| policy.lookup) {
+            stage.round.lookup_at = Some(context.now + schedule.wait(stage.round.lookups, context.entropy));
+        }
+    }
+
+    pub(super) fn reported(&mut self, report: &Report) -> Result<(), Refusal> {
+        let at = self.stage_named(report.stage.as_str())?;
+        let erased = self.operation().erased;
+        let stage = self.stage(at);
+        require(stage.channel == Channel::Smtp, Refusal::NoSuchStage)?;
+        let candidates = || {
+            stage.sends().rev().filter(|send| {
+                report.attempt.is_none_or(|number| send.number == number)
+                    && report.version.is_none_or(|version| send.version == Some(version))
+            })
+        };
+        let send = candidates().find(|send| send.verdict() != Some(Outcome::NotApplied)).or(candidates().next());
+        let send = send.cloned();
+        // After a restore, a report can name a send that the record has lost.
+        let restored = stage.suspect || stage.sends().any(|send| send.cause == Some(Cause::Restored));
+        require(send.is_some() || restored, Refusal::NoSuchAttempt)?;
+        let newly_bounced = !erased && note_delivery(stage, report);
+        self.confirm(at, Proof::Report, None, send.as_ref());
+        if newly_bounced {
+            self.hold(at, Reason::Bounced);
+        }
+        Ok(())
+    }
+
+    pub(super) fn flag(&mut self, stage: &StageName, reason: Reason) -> Result<(), Refusal> {
+        let at = self.stage_named(stage.as_str())?;
+        require(reason.is_acknowledgeable() && self.stage(at).is_confirmed(), Refusal::NothingToAcknowledge)?;
+        self.hold(at, reason);
+        Ok(())
+    }
+
+    /// Proof always counts, whatever the stage's state. `send` is the send that it is about, if it names one.
+    pub(super) fn confirm(&mut self, at: usize, proof: Proof, external_id: Option<String>, send: Option<&Attempt>) {
+        let now = self.context.now;
+        let reissued = self.operation().linked(Relation::ReissuedAs).is_some();
+        self.operation().on_probation = false;
+        let stage = self.stage(at);
+        let mut doubled = false;
+        match &mut stage.confirmation {
+            None => {
+                stage.confirmation = Some(Confirmation { proof, external_id, at: now });
+                (stage.skipped, stage.suspect, stage.hold) = (false, false, None);
+                // The reissue was made in the belief that this had not happened.
+                doubled = reissued;
+            }
+            // The destination knows its own ids better than a person who typed one.
+            Some(known) if known.external_id.is_none() || known.proof == Proof::Person && proof == Proof::Lookup => {
+                known.external_id = external_id.or(known.external_id.take());
+            }
+            Some(known) => {
+                doubled = stage.channel != Channel::Smtp && external_id.is_some() && external_id != known.external_id;
+            }
+        }
+        let is_news = send.is_some_and(|send| send.verdict() != Some(Outcome::Confirmed));
+        if let Some(send) = send.filter(|_| is_news) {
+            doubled |= stage.sends().any(|later| later.number > send.number && could_double(stage, send, later));
+            if !send.is_open() {
+                self.amend(at, &send.id, |send| send.late_outcome = Some(Outcome::Confirmed));
+            }
+        }
+        self.restore_standing(at, send);
+        if doubled {
+            self.hold(at, Reason::Doubled);
+        }
+    }
+
+    /// A confirmed stage keeps a standing send, so that Postgres itself refuses another.
+    fn restore_standing(&mut self, at: usize, send: Option<&Attempt>) {
+        let stage = self.stage(at);
+        if stage.standing_send().is_none() {
+            let last_possible = stage.sends().rfind(|send| send.freed != Some(Freed::NotApplied));
+            if let Some(id) = send.or(last_possible).map(|send| send.id.clone()) {
+                self.amend(at, &id, |send| send.freed = None);
+            }
+        }
+    }
+}
+
+/// Whether `later` may have made a second effect, now that `proven` is known to have made one.
+fn could_double(stage: &Stage, proven: &Attempt, later: &Attempt) -> bool {
+    let protection = proven.protection.weakest(later.protection);
+    let first_sent = stage.chain(proven).next().map_or(proven.started_at, |first| first.started_at);
+    let same_key = later.version == proven.version
+        && protection.idempotency_window.is_some_and(|window| later.deadline < first_sent + window);
+    let protected = later.chain() == proven.chain() || protection.unique_reference || same_key;
+    !protected && later.verdict() != Some(Outcome::NotApplied)
+}
+
+/// Keeps the highest-ranking report of each recipient, and returns whether this is a new bounce.
+fn note_delivery(stage: &mut Stage, report: &Report) -> bool {
+    let known = stage.recipients.iter().position(|it| it.address.eq_ignore_ascii_case(&report.recipient));
+    let recipient = match known {
+        Some(at) => &mut stage.recipients[at],
+        // An alias or a forwarder: the report names an address that we never wrote to.
+        None => {
+            let address = report.recipient.to_ascii_lowercase();
+            stage.recipients.push_mut(Recipient { address, delivery: Delivery::Unconfirmed })
+        }
+    };
+    let before = recipient.delivery;
+    recipient.delivery = before.max(report.delivery);
+    before != Delivery::Bounced && recipient.delivery == Delivery::Bounced
+}

@@ -1,0 +1,217 @@
+//! One request, for ever: everything the rules know about it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AccountName, Action, Actor, Attempt, Digest, OperationId, PayloadId, Reason, Reference, Stage, StageName,
+    StagePlan, Time, WorkflowId, stage::is_default,
+};
+
+/// Stored as JSON: a new field needs a default, and none is ever renamed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Operation {
+    pub id: OperationId,
+    pub workflow: WorkflowId,
+    pub key: Option<Vec<String>>,
+    pub contact: Option<String>,
+    pub owner: Option<AccountName>,
+    pub created_at: Time,
+    /// Grows with every change that could alter a person's decision. Forms carry it.
+    pub revision: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last_act: Option<Act>,
+    pub terms: Terms,
+    /// The event that began it.
+    pub first_event: PayloadId,
+    /// Data that a person chose or supplied in place of the first event's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub correction: Option<Correction>,
+    /// Fingerprints of the data that counts as a repeat.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub accepted: Vec<Digest>,
+    /// Fingerprints of other data that came under this key, each reviewed once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub disputed: Vec<Digest>,
+    /// Holds at intake. While there is one, nothing is sent.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reviews: Vec<Review>,
+    /// A person began it, so its first effect needs an approval.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_probation: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handed_off: Option<Time>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cancelled: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub links: Vec<Link>,
+    /// Its payloads and content were removed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub erased: bool,
+    pub stages: Vec<Stage>,
+}
+
+/// The workflow's terms of approval when the operation began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Terms {
+    pub second_person: bool,
+    pub approval_valid_for: Duration,
+}
+
+/// The latest action of a person or a token, so that a stale form can say who came first.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Act {
+    pub actor: Actor,
+    pub action: Action,
+    pub at: Time,
+    /// The revision that it made.
+    pub revision: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Correction {
+    pub payload: PayloadId,
+    /// Whoever typed the data wrote the versions rendered from it. None if it is a later event's.
+    pub author: Option<AccountName>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Review {
+    pub question: Question,
+    pub since: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    Conflict { event: PayloadId, fingerprint: Digest },
+    NoKey,
+    SimilarKey { of: OperationId },
+    MissingData { stage: StageName, gap: Gap },
+}
+
+/// Why a stage cannot be rendered.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Gap {
+    /// `field` is as the template spells it: `event.contact.email`.
+    #[error("the field {field} is missing")]
+    Absent { field: String },
+    /// `field` is what the template reads if that is one value, otherwise the setting: `to`.
+    #[error("{field} is not a valid mail address")]
+    InvalidAddress { field: String },
+    #[error("{setting} cannot be rendered: {problem}")]
+    Unrenderable { setting: String, problem: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Link {
+    pub relation: Relation,
+    pub operation: OperationId,
+}
+
+super::named_enum! {
+    pub enum Relation { CopyOf, SplitFrom, SplitInto, ReissueOf, ReissuedAs }
+}
+
+impl Question {
+    pub fn reason(&self) -> Reason {
+        match self {
+            Self::Conflict { .. } => Reason::Conflict,
+            Self::NoKey => Reason::NoKey,
+            Self::SimilarKey { .. } => Reason::SimilarKey,
+            Self::MissingData { .. } => Reason::MissingData,
+        }
+    }
+}
+
+/// What an operation starts from.
+#[derive(Clone, Debug)]
+pub struct Opening {
+    pub id: OperationId,
+    pub workflow: WorkflowId,
+    pub key: Option<Vec<String>>,
+    pub contact: Option<String>,
+    pub owner: Option<AccountName>,
+    pub terms: Terms,
+    pub event: PayloadId,
+    pub fingerprint: Option<Digest>,
+    /// Why it must wait for a person before any effect.
+    pub question: Option<Question>,
+    /// It arrived soon after a restore from backup, and may have run before.
+    pub suspect: bool,
+    pub stages: Vec<StagePlan>,
+}
+
+impl Operation {
+    pub fn open(opening: Opening, now: Time) -> Self {
+        Self {
+            id: opening.id,
+            workflow: opening.workflow,
+            key: opening.key,
+            contact: opening.contact,
+            owner: opening.owner,
+            created_at: now,
+            revision: 1,
+            last_act: None,
+            terms: opening.terms,
+            first_event: opening.event,
+            correction: None,
+            accepted: opening.fingerprint.into_iter().collect(),
+            disputed: Vec::new(),
+            reviews: opening.question.into_iter().map(|question| Review { question, since: now }).collect(),
+            on_probation: false,
+            handed_off: None,
+            cancelled: false,
+            links: Vec::new(),
+            erased: false,
+            stages: (opening.stages.into_iter())
+                .map(|plan| Stage { suspect: opening.suspect, ..Stage::planned(plan) })
+                .collect(),
+        }
+    }
+
+    /// The data that its stages are rendered from.
+    pub fn payload(&self) -> &PayloadId {
+        self.correction.as_ref().map_or(&self.first_event, |correction| &correction.payload)
+    }
+
+    pub fn stage_index(&self, name: &str) -> Option<usize> {
+        self.stages.iter().position(|stage| stage.name.as_str() == name)
+    }
+
+    /// The first stage that is neither confirmed nor skipped.
+    pub fn current_stage(&self) -> Option<usize> {
+        self.stages.iter().position(|stage| !stage.is_settled())
+    }
+
+    pub fn reference(&self, stage: &Stage) -> Reference {
+        Reference::of(&self.id, &stage.name)
+    }
+
+    pub fn attempts(&self) -> impl Iterator<Item = &Attempt> {
+        self.stages.iter().flat_map(|stage| &stage.attempts)
+    }
+
+    pub fn has_open_attempt(&self) -> bool {
+        self.attempts().any(Attempt::is_open)
+    }
+
+    pub fn has_doubt(&self) -> bool {
+        self.stages.iter().any(|stage| stage.doubt().is_some())
+    }
+
+    pub fn is_held(&self) -> bool {
+        !self.reviews.is_empty() || self.stages.iter().any(|stage| stage.hold.is_some())
+    }
+
+    /// Nothing is left to send. It can still be held, by a bounce for example.
+    pub fn has_ended(&self) -> bool {
+        self.cancelled || self.current_stage().is_none()
+    }
+
+    pub fn linked(&self, relation: Relation) -> Option<&OperationId> {
+        self.links.iter().find(|link| link.relation == relation).map(|link| &link.operation)
+    }
+}

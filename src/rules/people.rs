@@ -1,0 +1,128 @@
+//! What each action of a person or a token does, once [`permit`](super::permit) has allowed it.
+
+use super::{
+    AccountName, Actor, Approval, Ask, AttemptKind, Channel, Content, Digest, Finding, Freed, Outcome, Proof, Reason,
+    Refusal, Round,
+    decide::Change,
+    guard::{Guard, guarded},
+    permit::require,
+};
+
+impl Change<'_> {
+    pub(super) fn ask(&mut self, actor: &Actor, request: Ask) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let at = request.stage().map_or(Err(Refusal::NoSuchStage), |name| self.stage_named(name.as_str()));
+        let person = || actor.person().cloned().ok_or(Refusal::PeopleOnly);
+        match request {
+            Ask::Verify { .. } => self.open_lookup(at?, actor)?,
+            Ask::Resume { .. } => self.resume(at?, actor)?,
+            Ask::Reserve { .. } => self.open_send(at?, actor)?,
+            Ask::HandOff { to, .. } => {
+                self.record(at?, AttemptKind::HandOff, actor, Some(Outcome::HandedOff));
+                self.operation().owner = Some(to);
+                self.operation().handed_off = Some(now);
+            }
+            Ask::Resolve { finding, .. } => self.resolve(at?, person()?, finding)?,
+            Ask::Approve { digest, .. } => self.approve(at?, person()?, &digest)?,
+            Ask::Reject { .. } => self.hold(at?, Reason::Rejected),
+            Ask::Withdraw { .. } => self.stage(at?).approval = None,
+            Ask::Edit { content, .. } => self.edit(at?, actor, content)?,
+            Ask::Decide(ruling) => self.rule(person()?, ruling)?,
+            Ask::Reissue { id, again, correction } => self.reissue(person()?, id, &again, correction)?,
+            Ask::Cancel => self.cancel(),
+            Ask::Release => self.release(),
+            Ask::Acknowledge => self.lift_holds(Reason::is_acknowledgeable),
+            Ask::Take => self.operation().owner = Some(person()?),
+            Ask::Note => {}
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self, at: usize, actor: &Actor) -> Result<(), Refusal> {
+        let now = self.context.now;
+        self.operation().handed_off = None;
+        let stage = self.stage(at);
+        stage.hold = None;
+        if stage.channel != Channel::External {
+            return self.open_send(at, actor);
+        }
+        // Only the caller can perform it, so it is offered to the caller again.
+        stage.round = Round { sends: 0, send_at: Some(now), ..stage.round };
+        Ok(())
+    }
+
+    fn resolve(&mut self, at: usize, person: AccountName, finding: Finding) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let actor = Actor::Person(person.clone());
+        match finding {
+            Finding::Applied { external_id } => {
+                self.record(at, AttemptKind::Resolve, &actor, Some(Outcome::Applied)).external_id = external_id.clone();
+                self.confirm(at, Proof::Person, external_id, None);
+            }
+            Finding::NotApplied => {
+                require(self.stage(at).doubt().is_some(), Refusal::NothingInDoubt)?;
+                self.record(at, AttemptKind::Resolve, &actor, Some(Outcome::NotApplied));
+                self.lift_doubt(at, Freed::Attested);
+                let stage = self.stage(at);
+                (stage.approval, stage.approval_imposed, stage.attested_by) = (None, true, Some(person));
+                stage.round = Round { send_at: Some(now), ..Round::default() };
+            }
+            Finding::Skip => {
+                require(!self.stage(at).skipped, Refusal::Skipped)?;
+                require(!self.operation().cancelled, Refusal::Cancelled)?;
+                self.record(at, AttemptKind::Resolve, &actor, Some(Outcome::Skipped));
+                let stage = self.stage(at);
+                (stage.skipped, stage.hold) = (true, None);
+            }
+        }
+        Ok(())
+    }
+
+    fn approve(&mut self, at: usize, by: AccountName, seen: &Digest) -> Result<(), Refusal> {
+        let now = self.context.now;
+        let lapses_at = now + self.operation().terms.approval_valid_for;
+        let stage = self.stage(at);
+        let digest = stage.version.as_ref().ok_or(Refusal::NotReached)?.digest.clone();
+        require(digest == *seen || !guarded(Guard::ApprovalNamesVersion), Refusal::VersionChanged)?;
+        stage.approval = Some(Approval { digest, by, at: now, lapses_at });
+        stage.hold.take_if(|hold| hold.reason == Reason::Rejected);
+        stage.round.send_at = stage.round.send_at.max(Some(now));
+        Ok(())
+    }
+
+    fn edit(&mut self, at: usize, author: &Actor, content: Content) -> Result<(), Refusal> {
+        let sends_mail = self.stage(at).channel == Channel::Smtp;
+        require(sends_mail == matches!(content, Content::Mail(_)), Refusal::WrongContent)?;
+        if self.new_version(at, content, author.clone()) {
+            self.stage(at).approval_imposed = true;
+        }
+        Ok(())
+    }
+
+    /// A conflicting event is another request, which cancelling this one must not drop.
+    pub(super) fn cancel(&mut self) {
+        self.operation().cancelled = true;
+        self.operation().reviews.retain(|review| review.question.reason() == Reason::Conflict);
+        self.lift_holds(|_| true);
+    }
+
+    fn release(&mut self) {
+        let now = self.context.now;
+        self.operation().handed_off = None;
+        self.lift_holds(|reason| reason == Reason::Unclaimed);
+        if let Some(at) = self.operation().current_stage() {
+            let round = &mut self.stage(at).round;
+            round.send_at = round.send_at.max(Some(now));
+        }
+    }
+
+    pub(super) fn lift_holds(&mut self, which: impl Fn(Reason) -> bool) {
+        for stage in &mut self.operation().stages {
+            stage.hold.take_if(|hold| which(hold.reason));
+        }
+    }
+
+    pub(super) fn disown(&mut self, account: &AccountName) {
+        self.operation().owner.take_if(|owner| owner == account);
+    }
+}

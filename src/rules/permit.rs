@@ -1,0 +1,181 @@
+//! Who may do what, and when. Pages draw their buttons from here, and the door asks again under the lock.
+
+use super::{
+    Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Step,
+    guard::{Guard, guarded},
+    next_step,
+};
+
+type Verdict = Result<(), Refusal>;
+
+pub(super) fn require(holds: bool, otherwise: Refusal) -> Verdict {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+/// Whether `actor` may take `action` now. `stage` is needed for the actions that name one. Roles are not checked here.
+pub fn permit(
+    operation: &Operation,
+    action: Action,
+    stage: Option<usize>,
+    actor: &Actor,
+    context: &Context,
+) -> Verdict {
+    let open_to_software = matches!(action, Action::Edit | Action::Reserve | Action::Note);
+    require(open_to_software || actor.person().is_some(), Refusal::PeopleOnly)?;
+    let at = || stage.filter(|at| *at < operation.stages.len()).ok_or(Refusal::NoSuchStage);
+    match action {
+        Action::Verify => may_verify(&operation.stages[at()?], context),
+        Action::Resume => may_send(operation, at()?, context),
+        Action::Reserve => may_reserve(operation, at()?, context),
+        Action::HandOff => {
+            at()?;
+            require(!operation.has_ended() || operation.is_held(), Refusal::Finished)?;
+            no_open_attempt(operation)
+        }
+        Action::Resolve => may_resolve(&operation.stages[at()?]),
+        Action::Approve => {
+            let stage = may_answer_approval(operation, at()?, context)?;
+            second_person(operation, stage, actor)
+        }
+        Action::Reject => {
+            let stage = may_answer_approval(operation, at()?, context)?;
+            require(stage.standing_send().is_none(), Refusal::InDoubt)?;
+            require(stage.held_for() != Some(Reason::Rejected), Refusal::Held(Reason::Rejected))
+        }
+        Action::Withdraw => {
+            let stage = unsent(operation, at()?)?;
+            require(stage.current_approval().is_some(), Refusal::NothingToWithdraw)
+        }
+        Action::Edit => {
+            let stage = unsent(operation, at()?)?;
+            require(stage.standing_send().is_none() || !guarded(Guard::NoEditWhileStanding), Refusal::InDoubt)
+        }
+        Action::Decide => require(!operation.reviews.is_empty(), Refusal::NothingToDecide),
+        Action::Reissue => {
+            require(!operation.erased, Refusal::Erased)?;
+            require(operation.linked(Relation::ReissuedAs).is_none(), Refusal::AlreadyReissued)?;
+            require(context.workflow_configured, Refusal::WorkflowRemoved)?;
+            not_held_at_intake(operation)?;
+            nothing_unknown(operation)
+        }
+        Action::Cancel => {
+            require(!operation.cancelled, Refusal::Cancelled)?;
+            require(operation.current_stage().is_some(), Refusal::Finished)?;
+            no_open_attempt(operation)
+        }
+        Action::Release => {
+            let unclaimed = operation.stages.iter().any(|stage| stage.held_for() == Some(Reason::Unclaimed));
+            require(operation.handed_off.is_some() || unclaimed, Refusal::NothingToRelease)
+        }
+        Action::Acknowledge => {
+            let mut reasons = operation.stages.iter().filter_map(Stage::held_for);
+            require(reasons.any(Reason::is_acknowledgeable), Refusal::NothingToAcknowledge)
+        }
+        Action::Take => {
+            require(!operation.has_ended() || operation.is_held(), Refusal::Finished)?;
+            require(operation.owner.as_ref() != actor.person(), Refusal::AlreadyYours)
+        }
+        Action::Note => Ok(()),
+    }
+}
+
+/// What every send needs, first or repeated, by whomever.
+pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> Verdict {
+    let stage = unsent(operation, at)?;
+    let policy = context.policy(stage).ok_or(Refusal::DestinationRemoved)?;
+    require(context.workflow_configured, Refusal::WorkflowRemoved)?;
+    if stage.standing_send().is_some() && guarded(Guard::NoStandingSend) && !stage.is_covered(policy, context.now) {
+        let had_key = matches!(stage.cover(policy), Some(Cover::Key { .. }));
+        return Err(if had_key { Refusal::ProtectionLapsed } else { Refusal::CouldDuplicate });
+    }
+    require(!stage.suspect || !guarded(Guard::SuspectAfterRestore), Refusal::CouldDuplicate)?;
+    not_held_at_intake(operation)?;
+    if stage.lacks_approval(context.now) && guarded(Guard::Approved) {
+        return Err(if stage.current_approval().is_some() { Refusal::ApprovalLapsed } else { Refusal::NeedsApproval });
+    }
+    require(!context.is_paused(&stage.destination), Refusal::Paused)
+}
+
+/// The stage whose turn it is, with content and no attempt under way.
+fn unsent(operation: &Operation, at: usize) -> Result<&Stage, Refusal> {
+    let stage = &operation.stages[at];
+    require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
+    require(!stage.skipped, Refusal::Skipped)?;
+    require(!operation.cancelled || !guarded(Guard::NotCancelled), Refusal::Cancelled)?;
+    if guarded(Guard::EarlierStagesSettled) {
+        require(operation.current_stage() == Some(at), Refusal::NotReached)?;
+        if stage.version.is_none() {
+            not_held_at_intake(operation)?;
+            return Err(Refusal::NotReached);
+        }
+    }
+    require(stage.open_attempt().is_none() || !guarded(Guard::NoOpenAttempt), Refusal::AttemptOpen)?;
+    Ok(stage)
+}
+
+/// An outside caller is automation: it gets what the worker would, and no more.
+fn may_reserve(operation: &Operation, at: usize, context: &Context) -> Verdict {
+    let stage = &operation.stages[at];
+    require(stage.channel == Channel::External, Refusal::NotExternal)?;
+    require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
+    if !operation.cancelled && !stage.skipped {
+        require(operation.handed_off.is_none(), Refusal::HandedOff)?;
+        if let Some((reason, _)) = operation.first_hold() {
+            return Err(Refusal::Held(reason));
+        }
+    }
+    let looking = matches!(next_step(operation, context), Step::Lookup { stage, .. } if stage == at);
+    match may_send(operation, at, context) {
+        Err(Refusal::CouldDuplicate | Refusal::ProtectionLapsed) if looking => Err(Refusal::LookingUp),
+        Ok(()) if looking && stage.round.lookups == 0 => Err(Refusal::LookingUp),
+        Ok(()) if context.policy(stage).is_some_and(|policy| stage.round.sends >= policy.retry.attempts) => {
+            Err(if looking { Refusal::LookingUp } else { Refusal::Held(Reason::RetriesExhausted) })
+        }
+        verdict => verdict,
+    }
+}
+
+fn may_verify(stage: &Stage, context: &Context) -> Verdict {
+    let policy = context.policy(stage).ok_or(Refusal::DestinationRemoved)?;
+    require(policy.lookup.is_some(), Refusal::NoLookup)?;
+    require(stage.version.is_some() || stage.sends().next().is_some(), Refusal::NotReached)?;
+    require(stage.open_attempt().is_none(), Refusal::AttemptOpen)
+}
+
+fn may_resolve(stage: &Stage) -> Verdict {
+    require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
+    require(stage.open_attempt().is_none(), Refusal::AttemptOpen)?;
+    require(stage.hold.is_some() || stage.doubt().is_some(), Refusal::NothingToResolve)
+}
+
+fn may_answer_approval<'a>(operation: &'a Operation, at: usize, context: &Context) -> Result<&'a Stage, Refusal> {
+    let stage = unsent(operation, at)?;
+    not_held_at_intake(operation)?;
+    require(stage.lacks_approval(context.now), Refusal::NothingToApprove)?;
+    Ok(stage)
+}
+
+fn second_person(operation: &Operation, stage: &Stage, actor: &Actor) -> Verdict {
+    if operation.terms.second_person {
+        require(stage.version.as_ref().is_none_or(|version| version.author != *actor), Refusal::OwnVersion)?;
+        require(stage.attested_by.as_ref() != actor.person(), Refusal::OwnAttestation)?;
+    }
+    Ok(())
+}
+
+fn not_held_at_intake(operation: &Operation) -> Verdict {
+    match operation.reviews.first() {
+        Some(review) if guarded(Guard::NotHeldAtIntake) => Err(Refusal::HeldAtIntake(review.question.reason())),
+        _ => Ok(()),
+    }
+}
+
+fn no_open_attempt(operation: &Operation) -> Verdict {
+    require(!operation.has_open_attempt(), Refusal::AttemptOpen)
+}
+
+/// What a reissue or a split needs of the original: either would repeat an effect that nobody knows about.
+pub fn nothing_unknown(operation: &Operation) -> Verdict {
+    no_open_attempt(operation)?;
+    require(!operation.has_doubt(), Refusal::InDoubt)
+}

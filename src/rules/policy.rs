@@ -1,0 +1,103 @@
+//! What a destination guarantees, and everything else outside an operation that the rules may ask about.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use super::{DestinationName, Stage, Time, named_enum};
+
+named_enum! {
+    pub enum Channel { Http, Smtp, External }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Policy {
+    pub channel: Channel,
+    pub timeout: Duration,
+    pub grace: Duration,
+    /// `attempts` counts the first send.
+    pub retry: Schedule,
+    pub lookup: Option<Schedule>,
+    pub protection: Protection,
+    /// How long an `external` stage waits for its caller.
+    pub claim_within: Duration,
+}
+
+impl Policy {
+    /// The deadline of an attempt that starts at `start`.
+    pub fn deadline(&self, start: Time) -> Time {
+        start + self.timeout + self.grace
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Schedule {
+    pub attempts: u32,
+    pub first: Duration,
+    pub max: Duration,
+}
+
+impl Schedule {
+    /// The wait after `made` tries: doubling up to `max`, less up to a quarter so that a backlog spreads out.
+    pub fn wait(&self, made: u32, entropy: u32) -> Duration {
+        let full = self.first.saturating_mul(2u32.saturating_pow(made.saturating_sub(1))).min(self.max);
+        let jitter = full / 4000 * (entropy % 1000);
+        // Postgres keeps microseconds, so a finer time would change on its way through the database.
+        Duration::from_millis((full - jitter).as_millis() as u64)
+    }
+}
+
+/// What a destination documents about repeats and late writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Protection {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idempotency_window: Option<Duration>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unique_reference: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settles_within: Option<Duration>,
+}
+
+impl Protection {
+    /// What both promise. A protection declared after a send does not cover it, and a withdrawn one covers nothing.
+    pub fn weakest(self, other: Self) -> Self {
+        Self {
+            idempotency_window: self.idempotency_window.zip(other.idempotency_window).map(|(a, b)| a.min(b)),
+            unique_reference: self.unique_reference && other.unique_reference,
+            settles_within: self.settles_within.zip(other.settles_within).map(|(a, b)| a.max(b)),
+        }
+    }
+}
+
+/// A destination's pause switch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Pause {
+    pub paused: bool,
+    pub changed_at: Time,
+}
+
+pub type Policies = BTreeMap<DestinationName, Policy>;
+pub type Pauses = BTreeMap<DestinationName, Pause>;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Context<'a> {
+    /// The database's clock, read after the operation was locked.
+    pub now: Time,
+    pub entropy: u32,
+    pub policies: &'a Policies,
+    pub pauses: &'a Pauses,
+    /// False once the operation's workflow has left the configuration.
+    pub workflow_configured: bool,
+}
+
+impl<'a> Context<'a> {
+    /// None if the stage's destination was removed, or is now of another kind.
+    pub fn policy(&self, stage: &Stage) -> Option<&'a Policy> {
+        self.policies.get(&stage.destination).filter(|policy| policy.channel == stage.channel)
+    }
+
+    pub fn is_paused(&self, destination: &DestinationName) -> bool {
+        self.pauses.get(destination).is_some_and(|pause| pause.paused)
+    }
+}

@@ -1,0 +1,98 @@
+//! Why the rules said no.
+
+use super::{Act, Reason};
+
+/// The text is for the API. Pages look [`Refusal::code`] up in their catalogues.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Refusal {
+    /// `by` is None when the automation made the change.
+    #[error("the operation has changed since it was read")]
+    Stale { by: Option<Act> },
+    #[error("the operation has no such stage")]
+    NoSuchStage,
+    #[error("the operation has no such attempt")]
+    NoSuchAttempt,
+    #[error("only a person can do this")]
+    PeopleOnly,
+    #[error("an attempt is under way")]
+    AttemptOpen,
+    #[error("an earlier stage is not finished")]
+    NotReached,
+    #[error("the stage is already confirmed")]
+    AlreadyConfirmed,
+    #[error("the stage was skipped")]
+    Skipped,
+    #[error("the operation was cancelled")]
+    Cancelled,
+    #[error("the operation has finished")]
+    Finished,
+    #[error("the operation waits for a person's decision ({0})")]
+    HeldAtIntake(Reason),
+    #[error("the operation waits for a person ({0})")]
+    Held(Reason),
+    #[error("the operation was handed to a person")]
+    HandedOff,
+    #[error("the destination is paused")]
+    Paused,
+    #[error("the destination is no longer configured")]
+    DestinationRemoved,
+    #[error("the workflow is no longer configured")]
+    WorkflowRemoved,
+    #[error("the stage needs an approval")]
+    NeedsApproval,
+    #[error("the approval has lapsed")]
+    ApprovalLapsed,
+    #[error("an earlier send may have taken effect, and the destination would not refuse a second")]
+    CouldDuplicate,
+    #[error("an earlier send may have taken effect, and its idempotency key has run out")]
+    ProtectionLapsed,
+    #[error("an earlier send may have taken effect, and is being looked up")]
+    LookingUp,
+    #[error("the outcome of a send is unknown")]
+    InDoubt,
+    #[error("the destination has no look-up")]
+    NoLookup,
+    #[error("the stage's destination is not external")]
+    NotExternal,
+    #[error("the stage is not held, and no send of it is unknown")]
+    NothingToResolve,
+    #[error("no send of the stage is unknown")]
+    NothingInDoubt,
+    #[error("there is no such question to decide")]
+    NothingToDecide,
+    #[error("every stage has been sent, so nothing is left to correct")]
+    NothingToCorrect,
+    #[error("the operation is neither handed off nor unclaimed")]
+    NothingToRelease,
+    #[error("there is nothing to acknowledge")]
+    NothingToAcknowledge,
+    #[error("the stage needs no approval now")]
+    NothingToApprove,
+    #[error("there is no approval to withdraw")]
+    NothingToWithdraw,
+    #[error("the reissue would run no stage")]
+    NothingToReissue,
+    #[error("the operation has been reissued already")]
+    AlreadyReissued,
+    #[error("the operation is yours already")]
+    AlreadyYours,
+    #[error("the content has changed since it was read")]
+    VersionChanged,
+    #[error("a second person must approve a version that you wrote")]
+    OwnVersion,
+    #[error("a second person must approve after an absence that you attested")]
+    OwnAttestation,
+    #[error("that content is not of the kind that this stage sends")]
+    WrongContent,
+    #[error("an operation cannot be a copy of itself")]
+    CopyOfItself,
+    #[error("the operation's data was erased")]
+    Erased,
+}
+
+impl Refusal {
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+}

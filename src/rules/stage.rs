@@ -1,0 +1,284 @@
+//! One intended effect, with its evidence.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AccountName, Actor, Attempt, AttemptId, Cause, Channel, DestinationName, Digest, Policy, Protection, Reason,
+    StageName, Time,
+    guard::{Guard, guarded},
+    named_enum,
+};
+
+named_enum! {
+    /// What reports say of one recipient. A later variant outranks an earlier one.
+    pub enum Delivery { Unconfirmed, Delayed, Relayed, Delivered, Bounced }
+}
+
+named_enum! {
+    /// How we know that the effect happened.
+    pub enum Proof { Reply, LateReply, Lookup, Report, Person, CarriedOver }
+}
+
+/// A stage as the workflow declared it when the operation began.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StagePlan {
+    pub name: StageName,
+    pub destination: DestinationName,
+    pub channel: Channel,
+    /// Names the stored template that renders it.
+    pub template: Digest,
+    pub approval: bool,
+}
+
+/// Stored as JSON in its operation's row: a new field needs a default, and none is ever renamed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stage {
+    pub name: StageName,
+    pub destination: DestinationName,
+    pub channel: Channel,
+    pub template: Digest,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval_planned: bool,
+    /// Set by an edit, an attested absence or a person's go-ahead, whatever the workflow planned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval_imposed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<Version>,
+    /// The operation's data changed since `version`: render again once no send stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outdated: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval: Option<Approval>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attested_by: Option<AccountName>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confirmation: Option<Confirmation>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skipped: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hold: Option<Hold>,
+    /// A restored backup may have forgotten a send of this stage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspect: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub round: Round,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub acceptance: Option<Acceptance>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recipients: Vec<Recipient>,
+    /// In order. They have a table of their own.
+    #[serde(skip)]
+    pub attempts: Vec<Attempt>,
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Version {
+    pub number: u32,
+    pub digest: Digest,
+    pub author: Actor,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Approval {
+    pub digest: Digest,
+    pub by: AccountName,
+    pub at: Time,
+    pub lapses_at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub proof: Proof,
+    pub external_id: Option<String>,
+    pub at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hold {
+    pub reason: Reason,
+    pub since: Time,
+}
+
+/// The mail server's 250 reply. It is not delivery.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Acceptance {
+    pub reply: String,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Recipient {
+    pub address: String,
+    pub delivery: Delivery,
+}
+
+/// How much of the destination's schedules has been used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Round {
+    #[serde(skip_serializing_if = "is_default")]
+    pub sends: u32,
+    /// Look-ups since the last send.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookups: u32,
+    /// From when the stage may be sent. An `external` stage's `claim_within` counts from here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub send_at: Option<Time>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookup_at: Option<Time>,
+}
+
+/// What makes a resend of an unknown send safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cover {
+    /// The destination refuses a second record with our reference, for ever.
+    UniqueReference,
+    /// The destination honours our idempotency key. A resend must start before `until`.
+    Key { until: Time },
+}
+
+impl Stage {
+    pub fn planned(plan: StagePlan) -> Self {
+        Self {
+            name: plan.name,
+            destination: plan.destination,
+            channel: plan.channel,
+            template: plan.template,
+            approval_planned: plan.approval,
+            approval_imposed: false,
+            version: None,
+            outdated: false,
+            approval: None,
+            attested_by: None,
+            confirmation: None,
+            skipped: false,
+            hold: None,
+            suspect: false,
+            round: Round::default(),
+            acceptance: None,
+            recipients: Vec::new(),
+            attempts: Vec::new(),
+        }
+    }
+
+    pub fn plan(&self) -> StagePlan {
+        StagePlan {
+            name: self.name.clone(),
+            destination: self.destination.clone(),
+            channel: self.channel,
+            template: self.template.clone(),
+            approval: self.approval_planned,
+        }
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.confirmation.is_some()
+    }
+
+    /// Confirmed or skipped: later stages may run.
+    pub fn is_settled(&self) -> bool {
+        self.is_confirmed() || self.skipped
+    }
+
+    pub fn external_id(&self) -> Option<&str> {
+        self.confirmation.as_ref()?.external_id.as_deref()
+    }
+
+    pub fn held_for(&self) -> Option<Reason> {
+        self.hold.map(|hold| hold.reason)
+    }
+
+    pub fn attempt(&self, id: &AttemptId) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.id == *id)
+    }
+
+    pub fn open_attempt(&self) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.is_open())
+    }
+
+    pub fn sends(&self) -> impl DoubleEndedIterator<Item = &Attempt> {
+        self.attempts.iter().filter(|attempt| attempt.is_send())
+    }
+
+    pub fn standing_send(&self) -> Option<&Attempt> {
+        self.sends().find(|send| send.stands())
+    }
+
+    /// The standing send, if nobody knows whether the effect happened. A first send in flight is not yet in doubt.
+    pub fn doubt(&self) -> Option<&Attempt> {
+        self.standing_send().filter(|send| !self.is_confirmed() && (!send.is_open() || send.resend_of.is_some()))
+    }
+
+    /// The first send of `send`'s chain, then each resend.
+    pub fn chain<'a>(&'a self, send: &Attempt) -> impl Iterator<Item = &'a Attempt> + use<'a> {
+        let chain = send.chain();
+        self.sends().filter(move |other| other.chain() == chain)
+    }
+
+    /// What was declared at the first send in doubt, at each resend, and still is.
+    fn protection(&self, doubt: &Attempt, policy: &Policy) -> Protection {
+        if !guarded(Guard::DeclaredAtFirstSend) {
+            return policy.protection;
+        }
+        self.chain(doubt).fold(policy.protection, |weakest, send| weakest.weakest(send.protection))
+    }
+
+    /// The protection of the send in doubt, even if its time has run out.
+    pub fn cover(&self, policy: &Policy) -> Option<Cover> {
+        let doubt = self.doubt()?;
+        let protection = self.protection(doubt, policy);
+        if protection.unique_reference {
+            return Some(Cover::UniqueReference);
+        }
+        let first = if guarded(Guard::WindowFromFirstSend) { self.chain(doubt).next()? } else { doubt };
+        let closes = first.started_at + protection.idempotency_window?;
+        let margin =
+            if guarded(Guard::WindowOutlastsDeadline) { policy.timeout + policy.grace } else { <_>::default() };
+        Some(Cover::Key { until: closes - margin })
+    }
+
+    /// Whether a resend that starts at `start` cannot make a second effect.
+    pub fn is_covered(&self, policy: &Policy, start: Time) -> bool {
+        match self.cover(policy) {
+            Some(Cover::UniqueReference) => true,
+            Some(Cover::Key { until }) => start < until,
+            None => false,
+        }
+    }
+
+    /// From when an empty look-up proves that the send in doubt had no effect.
+    pub fn settles_at(&self, policy: &Policy) -> Option<Time> {
+        let doubt = self.doubt()?;
+        // The destination itself said that the record exists, so not seeing it proves nothing.
+        if self.chain(doubt).any(|send| send.cause == Some(Cause::Duplicate)) {
+            return None;
+        }
+        let last_deadline = self.chain(doubt).map(|send| send.deadline).max()?;
+        Some(last_deadline + self.protection(doubt, policy).settles_within?)
+    }
+
+    pub fn needs_approval(&self) -> bool {
+        self.approval_planned || self.approval_imposed
+    }
+
+    /// The approval of the current version, even if it has lapsed.
+    pub fn current_approval(&self) -> Option<&Approval> {
+        let version = self.version.as_ref()?;
+        self.approval.as_ref().filter(|approval| approval.digest == version.digest)
+    }
+
+    pub fn lacks_approval(&self, now: Time) -> bool {
+        self.needs_approval() && self.current_approval().is_none_or(|approval| approval.lapses_at <= now)
+    }
+
+    /// A bounce if any recipient bounced, otherwise what is known of the least advanced recipient.
+    pub fn delivery(&self) -> Delivery {
+        let each = || self.recipients.iter().map(|recipient| recipient.delivery);
+        each().find(|delivery| *delivery == Delivery::Bounced).or(each().min()).unwrap_or(Delivery::Unconfirmed)
+    }
+}
