@@ -1,0 +1,129 @@
+//! The connection pool, and the way queries leave the async threads.
+
+use std::time::Duration;
+
+use diesel::{
+    connection::{CacheSize, SimpleConnection},
+    prelude::*,
+    r2d2::{self, ConnectionManager, CustomizeConnection, Pool, PooledConnection},
+    result::{DatabaseErrorKind, Error},
+};
+use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
+
+use crate::rules::Time;
+
+const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
+const POOL_SIZE: u32 = 16;
+/// Short, so that a sender hears 503 before its own deadline.
+const CONNECTION_WAIT: Duration = Duration::from_secs(2);
+
+#[derive(Debug, thiserror::Error)]
+pub enum DbError {
+    #[error("the database cannot be reached: {0}")]
+    Unavailable(String),
+    #[error("a database query failed: {0}")]
+    Query(Error),
+    #[error("the database holds a record that this version cannot read: {0}")]
+    Unreadable(String),
+    #[error("the database cannot be migrated: {0}")]
+    Migration(String),
+}
+
+impl From<Error> for DbError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::DatabaseError(DatabaseErrorKind::ClosedConnection | DatabaseErrorKind::UnableToSendCommand, _)
+            | Error::BrokenTransactionManager
+            | Error::RollbackErrorOnCommit { .. } => Self::Unavailable(error.to_string()),
+            _ => Self::Query(error),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Db {
+    pool: Pool<ConnectionManager<PgConnection>>,
+}
+
+/// Unnamed statements work behind a pooler in transaction mode, and are planned for today's table sizes.
+#[derive(Debug)]
+struct NoStatementCache;
+
+impl CustomizeConnection<PgConnection, r2d2::Error> for NoStatementCache {
+    fn on_acquire(&self, connection: &mut PgConnection) -> Result<(), r2d2::Error> {
+        connection.set_prepared_statement_cache_size(CacheSize::Disabled);
+        Ok(())
+    }
+}
+
+impl Db {
+    /// Connects and migrates. Blocks.
+    pub fn open(url: &str) -> Result<Self, DbError> {
+        let mut first = PgConnection::establish(url).map_err(|error| DbError::Unavailable(error.to_string()))?;
+        first.set_prepared_statement_cache_size(CacheSize::Disabled);
+        migrate(&mut first)?;
+        let pool = Pool::builder()
+            .max_size(POOL_SIZE)
+            .min_idle(Some(1))
+            .connection_timeout(CONNECTION_WAIT)
+            .connection_customizer(Box::new(NoStatementCache))
+            .error_handler(Box::new(r2d2::NopErrorHandler))
+            .build_unchecked(ConnectionManager::new(url));
+        Ok(Self { pool })
+    }
+
+    /// Blocks. Async code uses [`Self::run`].
+    pub fn connection(&self) -> Result<PooledConnection<ConnectionManager<PgConnection>>, DbError> {
+        self.pool.get().map_err(|error| DbError::Unavailable(error.to_string()))
+    }
+
+    /// Runs `work` on a blocking thread. Dropping the future does not cancel it.
+    pub async fn run<T, E>(&self, work: impl FnOnce(&mut PgConnection) -> Result<T, E> + Send + 'static) -> Result<T, E>
+    where
+        T: Send + 'static,
+        E: From<DbError> + Send + 'static,
+    {
+        let db = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(&mut *db.connection()?)).await;
+        done.map_err(|error| DbError::Unavailable(error.to_string()))?
+    }
+}
+
+/// One transaction under one lock, since several servers may start at once.
+fn migrate(connection: &mut PgConnection) -> Result<(), DbError> {
+    connection.transaction(|connection| {
+        connection.batch_execute(
+            "SET LOCAL client_min_messages = warning; SELECT pg_advisory_xact_lock(hashtext('constancia'), 0)",
+        )?;
+        let failed = |error: Box<dyn std::error::Error + Send + Sync>| DbError::Migration(error.to_string());
+        let known = diesel::migration::MigrationSource::<diesel::pg::Pg>::migrations(&MIGRATIONS).map_err(failed)?;
+        let applied = connection.applied_migrations().map_err(failed)?;
+        if let Some(newer) = applied.iter().find(|it| known.iter().all(|ours| ours.name().version() != **it)) {
+            return Err(DbError::Migration(format!(
+                "a newer Constancia has used it (migration {newer}); upgrade this one"
+            )));
+        }
+        connection.run_pending_migrations(MIGRATIONS).map(drop).map_err(failed)
+    })
+}
+
+diesel::define_sql_function! {
+    /// The database's clock. In a `WHERE`, read it first with [`now`]: a volatile function cannot use an index.
+    fn db_now() -> diesel::sql_types::Timestamptz;
+}
+
+pub fn now(connection: &mut PgConnection) -> Result<Time, DbError> {
+    Ok(diesel::select(db_now()).get_result(connection)?)
+}
+
+/// Postgres's `text` cannot hold NUL. Outside text passes through here on its way to a column or a comparison.
+pub fn storable(text: &str) -> String {
+    text.replace('\0', "\u{FFFD}")
+}
+
+/// A unique id that sorts by time, so that new rows share index pages.
+pub fn fresh_id(prefix: &str) -> String {
+    let micros = chrono::Utc::now().timestamp_micros().to_be_bytes();
+    let bytes = [&micros[1..], &rand::random::<[u8; 8]>()].concat();
+    format!("{prefix}_{}", data_encoding::BASE32_DNSSEC.encode(&bytes))
+}

@@ -1,0 +1,3 @@
+//! Hooks, the API and the console.
+
+pub mod console;

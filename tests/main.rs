@@ -1,0 +1,15 @@
+//! The product from outside: the built binary, real Postgres, real sockets.
+#![allow(clippy::unwrap_used)]
+
+mod admin;
+mod api;
+mod config;
+mod console;
+mod crm;
+mod engine;
+mod mail;
+mod operating;
+mod platform;
+mod proof;
+mod reports;
+mod support;
