@@ -1,1 +1,21 @@
+//! A CRM and a mail server on loopback that fail on cue and count what really happened.
+//! They stand behind `demo`, `drill` and the tests, on threads of their own.
 
+mod crm;
+mod cues;
+mod http;
+mod listener;
+mod mail;
+mod message;
+
+pub use crm::{Crm, CrmMove, CrmTraits, SearchMove, Task};
+pub use cues::Cues;
+pub use http::{Answer, HttpRequest};
+pub use listener::Listener;
+pub use mail::{MailMove, MailServer, Phase, SessionMove};
+pub use message::{Message, Report};
+
+/// A panic in one connection's thread must not hide from the others what has been counted.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

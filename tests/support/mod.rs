@@ -1,1 +1,50 @@
+//! Runs the built binary on a database of its own, between the practice servers. Start at [`Rig`].
+//!
+//! ```text
+//! let rig = Rig::start(Setup::default().crm(LOOKUP));
+//! rig.crm.on_write.next([CrmMove::LoseReply]);
+//! let id = rig.begin(&event("S-100"));
+//! rig.reach(&id, "completed");
+//! assert_eq!(rig.effects(), (1, 1));
+//! ```
 
+mod browser;
+mod postgres;
+mod process;
+mod rig;
+mod setup;
+
+use std::time::{Duration, Instant};
+
+pub use browser::*;
+pub use constancia::practice::*;
+pub use postgres::*;
+pub use process::*;
+pub use rig::*;
+pub use setup::*;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Waits for a condition.
+#[track_caller]
+pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
+    wait_for(what, || holds().then_some(()));
+}
+
+/// Waits for a value.
+#[track_caller]
+pub fn wait_for<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
+    let Some(found) = patiently(look) else { panic!("waited {PATIENCE:?} for {what}") };
+    found
+}
+
+fn patiently<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let started = Instant::now();
+    while started.elapsed() < PATIENCE {
+        if let Some(found) = look() {
+            return Some(found);
+        }
+        std::thread::sleep((started.elapsed() / 10).clamp(Duration::from_millis(20), Duration::from_millis(250)));
+    }
+    None
+}
