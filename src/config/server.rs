@@ -1,0 +1,53 @@
+//! `[server]`: where the product listens and keeps its data.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::{Path, PathBuf},
+};
+
+use url::Url;
+
+use super::{ConfigError, Item};
+use crate::rules::Digest;
+
+#[derive(Clone, Debug)]
+pub struct Server {
+    pub listen: SocketAddr,
+    pub public_url: Url,
+    /// For the embedded Postgres.
+    pub data_dir: PathBuf,
+}
+
+impl Server {
+    pub(super) fn parse(item: Option<Item>, folder: &Path) -> Result<Self, ConfigError> {
+        item.iter().try_for_each(|item| item.only(&["listen", "public_url", "data_dir"]))?;
+        let setting = |key| item.as_ref().and_then(|item| item.get(key));
+        let listen = setting("listen").map_or(Ok((Ipv4Addr::LOCALHOST, 8080).into()), |item| parse_listen(&item))?;
+        Ok(Self {
+            listen,
+            public_url: setting("public_url").map_or_else(|| Ok(local_url(listen)), |item| item.url())?,
+            data_dir: setting("data_dir").map_or_else(|| Ok(default_data_dir(folder)), |item| item.path())?,
+        })
+    }
+}
+
+fn parse_listen(item: &Item) -> Result<SocketAddr, ConfigError> {
+    let address = item.text().unwrap_or_default().trim().replace("localhost:", "127.0.0.1:");
+    address.parse().map_err(|_| item.error(r#"must be an IP address and a port, such as "127.0.0.1:8080""#))
+}
+
+fn local_url(listen: SocketAddr) -> Url {
+    let host = if listen.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listen.ip() };
+    let address = SocketAddr::new(host, listen.port());
+    Url::parse(&format!("http://{address}")).expect("an IP address and a port make a URL")
+}
+
+/// Beside the configuration. Root's Postgres runs as another user, who may not enter that folder, so root's data goes
+/// under `/var/lib`, in a place named after the folder.
+pub fn default_data_dir(folder: &Path) -> PathBuf {
+    if nix::unistd::geteuid().is_root() {
+        Path::new("/var/lib/constancia").join(Digest::of(folder.as_os_str().as_encoded_bytes()).as_str())
+    } else {
+        folder.join("constancia-data")
+    }
+}
