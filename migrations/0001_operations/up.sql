@@ -18,7 +18,9 @@ INSERT INTO installation (secret) VALUES (uuid_send(gen_random_uuid()) || uuid_s
 -- What each workflow's operation ids were made from.
 CREATE TABLE workflows (
     id       text PRIMARY KEY,
-    key_spec text NOT NULL
+    key_spec text NOT NULL,
+    -- It left the configuration, and the user confirmed that it was not renamed.
+    retired  boolean NOT NULL DEFAULT false
 );
 
 -- Stage templates as JSON, so that an operation keeps the stages it began with.
@@ -169,6 +171,7 @@ CREATE TABLE notes (
 
 -- Each stretch of time that an operation spent reconciling, held for a person, or awaiting approval.
 CREATE TABLE spells (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     operation_id  text COLLATE "C" NOT NULL,
     workflow      text NOT NULL,
     kind          text NOT NULL,
@@ -176,13 +179,11 @@ CREATE TABLE spells (
     reason        text,
     destination   text,
     began_at      timestamptz NOT NULL,
-    -- Makes the key unique when two spells begin in one transaction.
-    number        integer NOT NULL,
     ended_at      timestamptz,
     ended_by_kind text,
-    ended_by      text,
-    PRIMARY KEY (operation_id, number)
+    ended_by      text
 );
+CREATE INDEX spells_of_operation ON spells (operation_id);
 CREATE INDEX spells_by_end ON spells (ended_at);
 
 -- What happened to a stage, for counting.

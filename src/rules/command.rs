@@ -27,6 +27,12 @@ pub enum Command {
         attempt: AttemptId,
         result: LookupResult,
     },
+    /// The end of a look-up that a person's Resolve began. Their finding applies unless it found the record.
+    Checked {
+        attempt: AttemptId,
+        result: LookupResult,
+        finding: Finding,
+    },
     /// A delivery report.
     Reported(Report),
     /// A comparison with the destination found a confirmed stage's record missing or doubled.

@@ -1,9 +1,9 @@
 //! The one function that changes an operation.
 
 use super::{
-    Act, Actor, Ask, Attempt, AttemptId, AttemptKind, Cause, Command, Content, Context, Delivery, Freed, Gap, Hold,
-    LookupResult, Operation, Outcome, Protection, Question, Reason, Recipient, Refusal, Review, Round, SendResult,
-    Stage, Step, Version,
+    Act, Action, Actor, Ask, Attempt, AttemptId, AttemptKind, Cause, Command, Content, Context, Delivery, Freed, Gap,
+    Hold, LookupResult, Operation, Outcome, Protection, Question, Reason, Recipient, Refusal, Review, Round,
+    SendResult, Stage, Step, Version,
     guard::{Guard, guarded},
     next_step, permit,
     permit::may_send,
@@ -34,6 +34,9 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
         Command::Dispute { event, fingerprint } => change.dispute(event, fingerprint),
         Command::SendEnded { attempt, result } => change.send_ended(&attempt, result)?,
         Command::LookupEnded { attempt, result } => change.lookup_ended(&attempt, result)?,
+        Command::Checked { attempt, result, finding } => {
+            asked = Some((change.checked(&attempt, result, finding)?, Action::Resolve));
+        }
         Command::Reported(report) => change.reported(&report)?,
         Command::Flag { stage, reason } => change.flag(&stage, reason)?,
         Command::Restored => change.restored(),

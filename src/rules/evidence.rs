@@ -14,7 +14,7 @@ use super::{
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 impl Change<'_> {
-    fn find(&self, id: &AttemptId, kind: AttemptKind) -> Result<(usize, Attempt), Refusal> {
+    pub(super) fn find(&self, id: &AttemptId, kind: AttemptKind) -> Result<(usize, Attempt), Refusal> {
         let mut stages = self.decision.operation.stages.iter().enumerate();
         let found = stages.find_map(|(at, stage)| Some((at, stage.attempt(id)?.clone())));
         found.filter(|(_, attempt)| attempt.kind == kind).ok_or(Refusal::NoSuchAttempt)

@@ -1,8 +1,8 @@
 //! What each action of a person or a token does, once [`permit`](super::permit) has allowed it.
 
 use super::{
-    AccountName, Actor, Approval, Ask, AttemptKind, Channel, Content, Digest, Finding, Freed, Outcome, Proof, Reason,
-    Refusal, Round,
+    AccountName, Actor, Approval, Ask, AttemptId, AttemptKind, Channel, Content, Digest, Finding, Freed, LookupResult,
+    Outcome, Proof, Reason, Refusal, Round,
     decide::Change,
     guard::{Guard, guarded},
     permit::require,
@@ -49,6 +49,24 @@ impl Change<'_> {
         // Only the caller can perform it, so it is offered to the caller again.
         stage.round = Round { sends: 0, send_at: Some(now), ..stage.round };
         Ok(())
+    }
+
+    /// One step, so that an empty look-up cannot free a send that the person says took effect. Returns the person.
+    pub(super) fn checked(&mut self, id: &AttemptId, result: LookupResult, finding: Finding) -> Result<Actor, Refusal> {
+        let (at, lookup) = self.find(id, AttemptKind::Lookup)?;
+        let person = lookup.actor.person().cloned().ok_or(Refusal::PeopleOnly)?;
+        if matches!(result, LookupResult::Found { .. } | LookupResult::Several { .. }) {
+            self.lookup_ended(id, result)?;
+            return Ok(lookup.actor);
+        }
+        // Once the look-up has expired, anything may have been sent since the person looked.
+        require(lookup.is_open(), Refusal::Stale { by: None })?;
+        self.close_lookup(at, id, &result, None);
+        let stage = self.stage(at);
+        if !stage.is_confirmed() && (finding != Finding::NotApplied || stage.doubt().is_some()) {
+            self.resolve(at, person, finding)?;
+        }
+        Ok(lookup.actor)
     }
 
     fn resolve(&mut self, at: usize, person: AccountName, finding: Finding) -> Result<(), Refusal> {

@@ -5,7 +5,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    workflows (id) { id -> Text, key_spec -> Text }
+    workflows (id) { id -> Text, key_spec -> Text, retired -> Bool }
 }
 
 diesel::table! {

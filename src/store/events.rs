@@ -1,0 +1,150 @@
+//! Arrivals as they came, and data that people supplied in their place.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    DbError,
+    operations::{from_json, named},
+    schema::{corrections, events},
+    storable,
+};
+use crate::rules::{Actor, OperationId, PayloadId, Time, WorkflowId, named_enum};
+
+named_enum! {
+    /// What intake made of an event.
+    pub enum EventOutcome { Created, Duplicate, Conflict, NoKey, Ignored }
+}
+
+/// Where an event came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    /// The kind of source.
+    pub source: String,
+    pub peer: Option<String>,
+    /// Those that describe the event. Never a credential or a signature.
+    pub headers: BTreeMap<String, String>,
+}
+
+/// What is kept of an arrival.
+#[derive(Debug)]
+pub struct Envelope {
+    pub id: PayloadId,
+    pub workflow: WorkflowId,
+    pub delivery_id: Option<String>,
+    pub origin: Origin,
+    pub body: Vec<u8>,
+    /// The body as JSON, unless it is that already.
+    pub data: Option<String>,
+}
+
+pub struct NewEvent {
+    pub envelope: Arc<Envelope>,
+    pub operation: Option<OperationId>,
+    pub outcome: EventOutcome,
+}
+
+pub struct Correction {
+    pub id: PayloadId,
+    pub operation: OperationId,
+    pub author: Actor,
+    pub data: Arc<Value>,
+}
+
+/// An event without its body.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub id: PayloadId,
+    pub operation: Option<OperationId>,
+    pub outcome: EventOutcome,
+    pub received_at: Time,
+    pub delivery_id: Option<String>,
+    pub origin: Origin,
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = events)]
+struct Row {
+    id: String,
+    operation_id: Option<String>,
+    outcome: String,
+    received_at: Time,
+    delivery_id: Option<String>,
+    origin: String,
+}
+
+impl Row {
+    fn into_event(self) -> Result<Event, DbError> {
+        Ok(Event {
+            id: PayloadId::new(self.id),
+            operation: self.operation_id.map(OperationId::new),
+            outcome: named(self.outcome)?,
+            received_at: self.received_at,
+            delivery_id: self.delivery_id,
+            origin: from_json(&self.origin)?,
+        })
+    }
+}
+
+/// Newest first.
+pub fn page_of(
+    connection: &mut PgConnection,
+    operation: &OperationId,
+    before: Option<&PayloadId>,
+    limit: i64,
+) -> Result<Vec<Event>, DbError> {
+    let mut query = events::table.filter(events::operation_id.eq(operation.as_str())).into_boxed();
+    if let Some(last) = before.map(|id| summary(connection, id)).transpose()?.flatten() {
+        let tied = events::received_at.eq(last.received_at).and(events::id.lt(last.id.to_string()));
+        query = query.filter(events::received_at.lt(last.received_at).or(tied));
+    }
+    let query = query.order((events::received_at.desc(), events::id.desc())).limit(limit).select(Row::as_select());
+    query.load(connection)?.into_iter().map(Row::into_event).collect()
+}
+
+pub fn summary(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<Event>, DbError> {
+    let row = events::table.find(storable(id.as_str())).select(Row::as_select()).first(connection).optional()?;
+    row.map(Row::into_event).transpose()
+}
+
+/// None if there is no such event, or it was erased.
+pub fn raw_body(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<Vec<u8>>, DbError> {
+    let query = events::table.find(storable(id.as_str())).select(events::body);
+    Ok(query.first::<Option<Vec<u8>>>(connection).optional()?.flatten())
+}
+
+/// An event's or a correction's data. None if it was erased.
+pub fn data(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<Value>, DbError> {
+    Ok(data_of_each(connection, &[id])?.remove(id))
+}
+
+pub fn data_of_each(connection: &mut PgConnection, ids: &[&PayloadId]) -> Result<HashMap<PayloadId, Value>, DbError> {
+    let (supplied, arrived): (Vec<_>, Vec<_>) =
+        ids.iter().map(|id| storable(id.as_str())).partition(|id| id.starts_with("cor_"));
+    let mut texts: Vec<(String, Option<String>)> = Vec::new();
+    if !arrived.is_empty() {
+        let json = diesel::dsl::sql::<diesel::sql_types::Nullable<diesel::sql_types::Text>>(
+            "coalesce(data, convert_from(body, 'UTF8'))",
+        );
+        texts = events::table.filter(events::id.eq_any(arrived)).select((events::id, json)).load(connection)?;
+    }
+    if !supplied.is_empty() {
+        let query = corrections::table.filter(corrections::id.eq_any(supplied));
+        texts.extend(query.select((corrections::id, corrections::data)).load(connection)?);
+    }
+    let kept = texts.into_iter().filter_map(|(id, text)| Some((id, text?)));
+    kept.map(|(id, text)| Ok((PayloadId::new(id), from_json(&text)?))).collect()
+}
+
+/// When the workflow's source last spoke.
+pub fn last_heard(connection: &mut PgConnection, workflow: &WorkflowId) -> Result<Option<Time>, DbError> {
+    let of_workflow = events::table.filter(events::workflow.eq(workflow.as_str()));
+    Ok(of_workflow.select(diesel::dsl::max(events::received_at)).first(connection)?)
+}

@@ -1,0 +1,97 @@
+//! What all operations share: the secret, the clock, pauses, stored templates and each workflow's key.
+
+use diesel::{
+    prelude::*,
+    sql_types::{Nullable, Text, Timestamptz},
+    upsert::excluded,
+};
+
+use super::{
+    DbError,
+    operations::from_json,
+    schema::{installation, pauses, templates, workflows},
+};
+use crate::rules::{Actor, DestinationName, Digest, IdSecret, Pauses, Time};
+
+/// The world outside an operation, at one moment.
+#[derive(Clone, Debug)]
+pub struct Surroundings {
+    pub now: Time,
+    pub pauses: Pauses,
+    /// Until then, a new operation may have run before a restore from backup.
+    pub suspect_until: Option<Time>,
+}
+
+pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbError> {
+    #[derive(QueryableByName)]
+    struct Row {
+        #[diesel(sql_type = Timestamptz)]
+        now: Time,
+        #[diesel(sql_type = Text)]
+        pauses: String,
+        #[diesel(sql_type = Nullable<Timestamptz>)]
+        suspect_until: Option<Time>,
+    }
+    let row: Row = diesel::sql_query(
+        "SELECT db_now() AS now, suspect_until, \
+                (SELECT coalesce(json_object_agg(destination, pauses)::text, '{}') FROM pauses) AS pauses \
+         FROM installation",
+    )
+    .get_result(connection)?;
+    let suspect_until = row.suspect_until.filter(|until| *until > row.now);
+    Ok(Surroundings { now: row.now, pauses: from_json(&row.pauses)?, suspect_until })
+}
+
+pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {
+    Ok(IdSecret::new(&installation::table.select(installation::secret).first::<Vec<u8>>(connection)?))
+}
+
+pub fn set_suspect_until(connection: &mut PgConnection, until: Option<Time>) -> Result<(), DbError> {
+    diesel::update(installation::table).set(installation::suspect_until.eq(until)).execute(connection)?;
+    Ok(())
+}
+
+pub fn set_paused(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+    paused: bool,
+    by: &Actor,
+    at: Time,
+) -> Result<(), DbError> {
+    let state = (pauses::paused.eq(paused), pauses::changed_at.eq(at), pauses::changed_by.eq(by.name()));
+    let insert = diesel::insert_into(pauses::table).values((pauses::destination.eq(destination.as_str()), state));
+    insert.on_conflict(pauses::destination).do_update().set(state).execute(connection)?;
+    Ok(())
+}
+
+pub fn keep_template(connection: &mut PgConnection, digest: &Digest, definition: &str) -> Result<(), DbError> {
+    let row = (templates::digest.eq(digest.as_str()), templates::definition.eq(definition));
+    diesel::insert_into(templates::table).values(row).on_conflict_do_nothing().execute(connection)?;
+    Ok(())
+}
+
+pub fn template<T: serde::de::DeserializeOwned>(connection: &mut PgConnection, digest: &Digest) -> Result<T, DbError> {
+    from_json(&templates::table.find(digest.as_str()).select(templates::definition).first::<String>(connection)?)
+}
+
+#[derive(Debug, Queryable, Insertable)]
+#[diesel(table_name = workflows)]
+pub struct KnownWorkflow {
+    pub id: String,
+    pub key_spec: String,
+    pub retired: bool,
+}
+
+/// Call it in a transaction: it keeps servers that start together from passing each other.
+pub fn lock_workflows(connection: &mut PgConnection) -> Result<Vec<KnownWorkflow>, DbError> {
+    diesel::sql_query("LOCK TABLE workflows IN EXCLUSIVE MODE").execute(connection)?;
+    Ok(workflows::table.order(workflows::id).load(connection)?)
+}
+
+pub fn keep_workflow(connection: &mut PgConnection, workflow: &KnownWorkflow) -> Result<(), DbError> {
+    let same =
+        (workflows::key_spec.eq(excluded(workflows::key_spec)), workflows::retired.eq(excluded(workflows::retired)));
+    let insert = diesel::insert_into(workflows::table).values(workflow);
+    insert.on_conflict(workflows::id).do_update().set(same).execute(connection)?;
+    Ok(())
+}
