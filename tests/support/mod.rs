@@ -9,6 +9,7 @@
 //! ```
 
 mod browser;
+mod postfix;
 mod postgres;
 mod process;
 mod rig;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 
 pub use browser::*;
 pub use constancia::practice::*;
+pub use postfix::*;
 pub use postgres::*;
 pub use process::*;
 pub use rig::*;
