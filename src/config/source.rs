@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{ConfigError, Item, Secret, reader::MINUTE};
+use data_encoding::BASE64_NOPAD;
+
+use super::{ConfigError, Item, Secret};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray,
@@ -41,10 +43,34 @@ impl Source {
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
         item.only(&["kind", "secret", "tolerance"])?;
         let kind = item.need("kind", r#""bearer""#)?.choice()?;
-        let secrets = item.need("secret", r#"{ env = "HOOK_SECRET" }"#)?.each(Item::secret)?;
-        if secrets.is_empty() {
-            return Err(item.error_at("secret", "is an empty list: give at least one secret"));
+        let tolerance = item.optional("tolerance", Item::duration)?;
+        if tolerance.is_some() && !matches!(kind, SourceKind::StandardWebhooks | SourceKind::Stripe) {
+            return Err(item.error_at("tolerance", format!("has no effect, since {kind} signs no time: remove it")));
         }
-        Ok(Self { kind, secrets, tolerance: item.optional("tolerance", Item::duration)?.unwrap_or(5 * MINUTE) })
+        Ok(Self { kind, secrets: secrets(item, "HOOK_SECRET")?, tolerance: tolerance.unwrap_or(USUAL_TOLERANCE) })
     }
+
+    /// Why one of its secrets can never verify anything.
+    pub fn unusable_secret(&self) -> Option<&'static str> {
+        let is_encoded = self.kind == SourceKind::StandardWebhooks;
+        (is_encoded && self.secrets.iter().any(|secret| webhook_key(secret).is_none())).then_some(NOT_A_WEBHOOK_KEY)
+    }
+}
+
+pub const USUAL_TOLERANCE: Duration = Duration::from_secs(300);
+pub const NOT_A_WEBHOOK_KEY: &str = "the configured secret is not a signing secret, which is whsec_ and then base 64";
+
+/// The bytes that a Standard Webhooks secret stands for.
+pub fn webhook_key(secret: &Secret) -> Option<Vec<u8>> {
+    let encoded = secret.expose().strip_prefix("whsec_").unwrap_or(secret.expose());
+    BASE64_NOPAD.decode(encoded.trim_end_matches('=').as_bytes()).ok().filter(|key| !key.is_empty())
+}
+
+/// The table's `secret`: one, or a list during a rotation.
+pub(super) fn secrets(table: &Item, example_variable: &str) -> Result<Vec<Secret>, ConfigError> {
+    let secrets = table.need("secret", &format!(r#"{{ env = "{example_variable}" }}"#))?.each(Item::secret)?;
+    if secrets.is_empty() {
+        return Err(table.error_at("secret", "is an empty list: give at least one secret"));
+    }
+    Ok(secrets)
 }

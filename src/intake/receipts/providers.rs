@@ -1,0 +1,110 @@
+//! The events of each mail provider. One that is not about delivery, such as an open or a click, reads as nothing.
+
+use serde_json::Value;
+
+use super::{Reading, Rejected, Tag};
+use crate::rules::{
+    Delivery::{self, Bounced, Delayed, Delivered, Unconfirmed},
+    Digest,
+};
+
+pub fn postmark(event: &Value) -> Result<Vec<Reading>, Rejected> {
+    let delivery = match (required(event, "/RecordType")?, text(event, "/Type").unwrap_or_default()) {
+        ("Delivery", _) => Delivered,
+        ("Bounce", "Transient") => Delayed,
+        // Postmark files these answers as bounces, though nothing failed.
+        (
+            "Bounce",
+            "AutoResponder" | "Subscribe" | "Unsubscribe" | "AddressChange" | "ChallengeVerification" | "OpenRelayTest",
+        ) => return Ok(Vec::new()),
+        ("Bounce", "SpamComplaint") | ("SpamComplaint", _) => Unconfirmed,
+        ("Bounce", _) => Bounced,
+        _ => return Ok(Vec::new()),
+    };
+    let recipient = required(event, "/Recipient").or_else(|_| required(event, "/Email"))?;
+    let tag = custom_field(&event["Metadata"]);
+    Ok(vec![reading(event, tag, recipient, delivery, &["/Type", "/Details"])])
+}
+
+pub fn resend(event: &Value) -> Result<Vec<Reading>, Rejected> {
+    let delivery = match required(event, "/type")? {
+        "email.sent" | "email.complained" => Unconfirmed,
+        "email.delivery_delayed" => Delayed,
+        "email.delivered" => Delivered,
+        "email.bounced" | "email.failed" | "email.suppressed" => Bounced,
+        _ => return Ok(Vec::new()),
+    };
+    let header = |name: &str| {
+        let mut headers = event["data"]["headers"].as_array()?.iter();
+        text(headers.find(|header| text(header, "/name").is_some_and(|it| it.eq_ignore_ascii_case(name)))?, "/value")
+    };
+    let message_ids = [text(event, "/data/message_id"), header("Message-ID")];
+    let tag = header(Tag::HEADER).and_then(Tag::parse);
+    let tag = tag.or_else(|| message_ids.into_iter().flatten().find_map(Tag::in_message_id));
+    let recipients = event["data"]["to"].as_array().ok_or(Rejected::Lacks("/data/to"))?;
+    let words = ["/type", "/data/bounce/message", "/data/failed/reason"];
+    let each = recipients.iter().filter_map(Value::as_str).map(crate::rules::bare_address);
+    Ok(each.map(|recipient| reading(event, tag.clone(), recipient, delivery, &words)).collect())
+}
+
+pub fn mailgun(event: &Value) -> Result<Vec<Reading>, Rejected> {
+    let delivery = match (required(event, "/event")?, text(event, "/severity")) {
+        ("accepted" | "complained", _) => Unconfirmed,
+        ("failed", Some("temporary")) => Delayed,
+        ("delivered", _) => Delivered,
+        ("failed" | "rejected", _) => Bounced,
+        _ => return Ok(Vec::new()),
+    };
+    let tag = custom_field(&event["user-variables"])
+        .or_else(|| Tag::in_message_id(text(event, "/message/headers/message-id")?));
+    // A rejection is of the whole message, and may name no recipient of its own.
+    let recipients: Vec<&str> = match required(event, "/recipient") {
+        Ok(recipient) => vec![recipient],
+        Err(lacks) => event["message"]["recipients"].as_array().ok_or(lacks)?.iter().flat_map(Value::as_str).collect(),
+    };
+    let words = ["/event", "/delivery-status/message", "/delivery-status/description", "/reject/reason"];
+    Ok(recipients.into_iter().map(|recipient| reading(event, tag.clone(), recipient, delivery, &words)).collect())
+}
+
+/// One odd event does not fail its batch, which SendGrid would then send again for a day.
+pub fn sendgrid(batch: &Value) -> Result<Vec<Reading>, Rejected> {
+    let read = |event: &Value| {
+        let delivery = match text(event, "/event")? {
+            "processed" | "spamreport" => Unconfirmed,
+            "deferred" => Delayed,
+            "delivered" => Delivered,
+            "bounce" | "dropped" => Bounced,
+            _ => return None,
+        };
+        let tag = custom_field(event).or_else(|| Tag::in_message_id(text(event, "/smtp-id")?));
+        Some(reading(event, tag, text(event, "/email")?, delivery, &["/event", "/reason", "/response"]))
+    };
+    Ok(batch.as_array().ok_or(Rejected::Lacks("a list of events"))?.iter().filter_map(read).collect())
+}
+
+/// Whatever the order of the fields.
+pub fn digest(event: &Value) -> Digest {
+    let mut event = event.clone();
+    event.sort_all_objects();
+    Digest::of(event.to_string().as_bytes())
+}
+
+fn reading(event: &Value, tag: Option<Tag>, recipient: &str, delivery: Delivery, words: &[&str]) -> Reading {
+    let detail: Vec<_> = words.iter().filter_map(|pointer| text(event, pointer)).collect();
+    let identity = text(event, "/sg_event_id").map_or_else(|| digest(event).to_string(), str::to_owned);
+    Reading { tag, ..Reading::new(&identity, recipient, delivery, &detail.join(": "), &format!("{event:#}")) }
+}
+
+/// A header's name may change case on its way to becoming a field's.
+fn custom_field(fields: &Value) -> Option<Tag> {
+    let (_, value) = fields.as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(Tag::FIELD))?;
+    Tag::parse(value.as_str()?)
+}
+
+fn text<'a>(event: &'a Value, pointer: &str) -> Option<&'a str> {
+    event.pointer(pointer)?.as_str().filter(|text| !text.is_empty())
+}
+
+fn required<'a>(event: &'a Value, pointer: &'static str) -> Result<&'a str, Rejected> {
+    text(event, pointer).ok_or(Rejected::Lacks(pointer))
+}
