@@ -2,41 +2,52 @@
 
 use tokio::time::Instant;
 
+use super::lane::Committed;
 use crate::rules::{Content, Reference, Time};
 
 /// Exists only once its attempt is committed. It cannot be cloned, and a destination's `send` consumes it.
 #[derive(Debug)]
 pub struct Reservation {
-    reference: Reference,
-    version: u32,
-    attempt: u32,
-    content: Content,
-    first_sent_at: Time,
+    order: SendOrder,
     deadline: Instant,
 }
 
+/// What a send will carry, worked out inside the transaction that reserves it.
+#[derive(Debug)]
+pub(super) struct SendOrder {
+    pub reference: Reference,
+    pub version: u32,
+    pub attempt: u32,
+    pub content: Content,
+    pub first_sent_at: Time,
+}
+
 impl Reservation {
+    pub(super) fn new(_: &Committed, order: SendOrder, deadline: Instant) -> Self {
+        Self { order, deadline }
+    }
+
     pub fn reference(&self) -> &Reference {
-        &self.reference
+        &self.order.reference
     }
 
     /// The same for every send of one version: the idempotency key, and the left half of the Message-ID.
     pub fn key(&self) -> String {
-        self.reference.versioned(self.version)
+        self.order.reference.versioned(self.order.version)
     }
 
     /// The attempt's number within its operation.
     pub fn attempt(&self) -> u32 {
-        self.attempt
+        self.order.attempt
     }
 
     pub fn content(&self) -> &Content {
-        &self.content
+        &self.order.content
     }
 
     /// The same for a send and its protected resends, so that a mail's `Date` does not change its bytes.
     pub fn first_sent_at(&self) -> Time {
-        self.first_sent_at
+        self.order.first_sent_at
     }
 
     /// Past this nothing may be written. It is counted from before the reservation was asked for.

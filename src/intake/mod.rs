@@ -1,4 +1,16 @@
 //! From bytes on the wire to an arrival or a report that the door can take.
 
+mod arrival;
+mod body;
+mod compare;
+mod key;
 pub mod receipts;
 pub mod source;
+
+pub use arrival::*;
+pub use body::{BODY_LIMIT, BodyError, NESTING_LIMIT, parse_body};
+pub use compare::{Difference, differences, fingerprint};
+pub use key::{KEY_LIMIT, KeyTooLong, contact_of, key_of};
+
+/// A request's headers, by lower-case name.
+pub type Headers = std::collections::BTreeMap<String, String>;

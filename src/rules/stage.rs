@@ -220,6 +220,17 @@ impl Stage {
         self.sends().filter(move |other| other.chain() == chain)
     }
 
+    /// The time that `send`'s bytes carry. An idempotency key demands the same bytes of every send that it covers.
+    pub fn dated(&self, send: &Attempt) -> Time {
+        let shares_key = |earlier: &&Attempt| {
+            let window = earlier.protection.idempotency_window;
+            earlier.version == send.version
+                && window.is_some_and(|window| send.started_at < earlier.started_at + window)
+        };
+        let first = self.chain(send).next().unwrap_or(send);
+        self.sends().find(shares_key).map_or(first.started_at, |earlier| earlier.started_at.min(first.started_at))
+    }
+
     /// What was declared at the first send in doubt, at each resend, and still is.
     fn protection(&self, doubt: &Attempt, policy: &Policy) -> Protection {
         if !guarded(Guard::DeclaredAtFirstSend) {

@@ -127,3 +127,12 @@ pub fn fresh_id(prefix: &str) -> String {
     let bytes = [&micros[1..], &rand::random::<[u8; 8]>()].concat();
     format!("{prefix}_{}", data_encoding::BASE32_DNSSEC.encode(&bytes))
 }
+
+/// A standby answers queries, but could not store an event.
+pub fn check_writable(connection: &mut PgConnection) -> Result<(), DbError> {
+    let read_only = diesel::dsl::sql::<diesel::sql_types::Bool>("current_setting('transaction_read_only')::boolean");
+    match diesel::select(read_only).get_result(connection)? {
+        true => Err(DbError::Unavailable("it is read-only".to_owned())),
+        false => Ok(()),
+    }
+}

@@ -51,17 +51,22 @@ pub fn set_suspect_until(connection: &mut PgConnection, until: Option<Time>) -> 
     Ok(())
 }
 
+/// Returns whether that changed anything.
 pub fn set_paused(
     connection: &mut PgConnection,
     destination: &DestinationName,
     paused: bool,
     by: &Actor,
     at: Time,
-) -> Result<(), DbError> {
+) -> Result<bool, DbError> {
     let state = (pauses::paused.eq(paused), pauses::changed_at.eq(at), pauses::changed_by.eq(by.name()));
-    let insert = diesel::insert_into(pauses::table).values((pauses::destination.eq(destination.as_str()), state));
-    insert.on_conflict(pauses::destination).do_update().set(state).execute(connection)?;
-    Ok(())
+    let switched = pauses::table.find(destination.as_str()).filter(pauses::paused.ne(paused));
+    let mut changed = diesel::update(switched).set(state).execute(connection)?;
+    if paused {
+        let first = diesel::insert_into(pauses::table).values((pauses::destination.eq(destination.as_str()), state));
+        changed += first.on_conflict_do_nothing().execute(connection)?;
+    }
+    Ok(changed > 0)
 }
 
 pub fn keep_template(connection: &mut PgConnection, digest: &Digest, definition: &str) -> Result<(), DbError> {

@@ -2,3 +2,78 @@
 
 mod http;
 mod smtp;
+
+use tokio::time::Instant;
+
+pub use self::{smtp::send_notice, waiting::Finding as ProbeFinding};
+use super::reservation::Reservation;
+use crate::{
+    config::{Destination, DestinationKind},
+    rules::{Cause, Content, LookupResult, Reference, SendResult},
+};
+
+pub(super) struct Client {
+    /// Creates, looks up, or both.
+    http: Option<waiting::Client>,
+    smtp: Option<smtp::Client>,
+}
+
+impl Client {
+    pub fn new(destination: &Destination) -> Result<Self, String> {
+        let speaks_http = matches!(destination.kind, DestinationKind::Http(_)) || destination.policy.lookup.is_some();
+        let http =
+            speaks_http.then(|| waiting::Client::new(destination)).transpose().map_err(|error| error.to_string())?;
+        let smtp = match &destination.kind {
+            DestinationKind::Smtp(settings) => Some(smtp::Client::new(settings).map_err(|error| error.to_string())?),
+            _ => None,
+        };
+        Ok(Self { http, smtp })
+    }
+
+    pub async fn send(&self, reservation: Reservation) -> SendResult {
+        match (reservation.content(), &self.http, &self.smtp) {
+            (Content::Mail(_), _, Some(smtp)) => Box::pin(smtp.send(reservation)).await,
+            (Content::Request(_), Some(http), None) => http.send(reservation).await,
+            _ => {
+                let detail = "the destination cannot send this kind of content".to_owned();
+                SendResult::NotApplied { cause: Cause::Refused, detail, retry_after: None }
+            }
+        }
+    }
+
+    pub async fn lookup(&self, reference: &Reference, deadline: Instant) -> LookupResult {
+        match &self.http {
+            Some(http) => Box::pin(http.lookup(reference, deadline)).await,
+            None => LookupResult::Inconclusive { detail: "the destination has no look-up".to_owned() },
+        }
+    }
+}
+
+/// Reads the live account behind a destination, and creates nothing.
+pub async fn probe(destination: &Destination) -> Result<Vec<ProbeFinding>, String> {
+    Ok(match Client::new(destination)?.http {
+        Some(http) => http.probe().await,
+        None => Vec::new(),
+    })
+}
+
+/// Stands in until the HTTP client exists.
+mod waiting {
+    use super::*;
+    pub struct Client;
+    pub struct Finding;
+    impl Client {
+        pub fn new(_: &Destination) -> Result<Self, String> {
+            Err("there is no HTTP client yet".into())
+        }
+        pub async fn send(&self, _: Reservation) -> SendResult {
+            unreachable!()
+        }
+        pub async fn lookup(&self, _: &Reference, _: Instant) -> LookupResult {
+            unreachable!()
+        }
+        pub async fn probe(&self) -> Vec<Finding> {
+            unreachable!()
+        }
+    }
+}

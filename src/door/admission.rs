@@ -1,0 +1,94 @@
+//! An arrival, under the lock: new, repeated, in conflict, keyless or nearly a repeat.
+
+use super::{DoorError, job::Done, pass::Pass};
+use crate::{
+    config::{SimilarKeys, Workflow},
+    intake::{Arrival, Identity, fingerprint},
+    rules::{Actor, Command, Digest, Opening, Operation, OperationId, Question, Refusal},
+    store::{
+        events::{EventOutcome, NewEvent},
+        terms::{Term, TermKind},
+    },
+};
+
+impl Pass<'_> {
+    pub(super) fn admit(&mut self, arrival: &Arrival) -> Result<Done, DoorError> {
+        let config = self.shared.config.clone();
+        let workflow = config.workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
+        self.materials.keep_data(&arrival.envelope.id, arrival.data.clone());
+        let outcome = match &arrival.identity {
+            Identity::Ignored => EventOutcome::Ignored,
+            Identity::Keyless { id } => {
+                self.open(id, workflow, arrival, Some(Question::NoKey))?;
+                EventOutcome::NoKey
+            }
+            Identity::Keyed { id, fingerprint, .. } if self.entries.contains_key(id) => {
+                self.repeat(id, workflow, arrival, fingerprint)?
+            }
+            Identity::Keyed { id, likeness, .. } => {
+                let twin = self.alike.entry(likeness.clone()).or_insert_with(|| id.clone()).clone();
+                let is_similar = twin != *id && workflow.similar_keys == SimilarKeys::Review;
+                self.ledger.terms.push(Term::new(TermKind::Likeness, likeness.as_str(), id));
+                self.open(id, workflow, arrival, is_similar.then_some(Question::SimilarKey { of: twin }))?;
+                EventOutcome::Created
+            }
+        };
+        let operation = arrival.identity.operation().cloned();
+        let snapshot = operation.as_ref().map(|id| self.finish(id, &Actor::Worker)).transpose()?;
+        self.ledger.events.push(NewEvent { envelope: arrival.envelope.clone(), operation, outcome });
+        Ok(Done { snapshot, outcome: Some(outcome), ..Done::default() })
+    }
+
+    fn open(
+        &mut self,
+        id: &OperationId,
+        workflow: &Workflow,
+        arrival: &Arrival,
+        question: Option<Question>,
+    ) -> Result<(), DoorError> {
+        let (key, fingerprint) = match &arrival.identity {
+            Identity::Keyed { key, fingerprint, .. } => (Some(key.clone()), Some(fingerprint.clone())),
+            _ => (None, None),
+        };
+        let opening = Opening {
+            id: id.clone(),
+            workflow: workflow.id.clone(),
+            key,
+            contact: arrival.contact.clone(),
+            owner: workflow.owner.clone(),
+            terms: workflow.terms,
+            event: arrival.envelope.id.clone(),
+            fingerprint,
+            question,
+            suspect: self.world.surroundings.suspect_until.is_some(),
+            stages: workflow.plans(),
+        };
+        self.add(Operation::open(opening, self.world.surroundings.now), 1);
+        if let Some(gap) = &arrival.gap {
+            self.apply(id, Command::Rendered { stage: 0, content: Err(gap.clone()) }, &Actor::Worker)?;
+        }
+        Ok(())
+    }
+
+    fn repeat(
+        &mut self,
+        id: &OperationId,
+        workflow: &Workflow,
+        arrival: &Arrival,
+        arrived: &Digest,
+    ) -> Result<EventOutcome, DoorError> {
+        let entry = self.entries.get_mut(id).ok_or(DoorError::NoSuchOperation)?;
+        entry.events += 1;
+        if entry.operation.accepted.contains(arrived) {
+            return Ok(EventOutcome::Duplicate);
+        }
+        // The stored fingerprint may be from before `ignore` or `compare` changed.
+        let first = self.materials.data(self.connection, &entry.operation.first_event)?;
+        if first.is_some_and(|first| fingerprint(&self.shared.secret, workflow, &first) == *arrived) {
+            return Ok(EventOutcome::Duplicate);
+        }
+        let dispute = Command::Dispute { event: arrival.envelope.id.clone(), fingerprint: arrived.clone() };
+        self.apply(id, dispute, &Actor::Worker)?;
+        Ok(EventOutcome::Conflict)
+    }
+}

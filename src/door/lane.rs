@@ -1,0 +1,101 @@
+//! Jobs that wait together share one transaction and one commit. A lone job is a batch of one, and waits for nothing.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, Weak, mpsc::Receiver},
+    time::Duration,
+};
+
+use super::{
+    Door, Shared, calls,
+    job::{Job, Work},
+    pass::{self, Passed},
+};
+use crate::{
+    intake::Identity,
+    store::{DbError, operations::in_transaction},
+};
+
+const MOST_JOBS: usize = 256;
+const MOST_BYTES: usize = 16 * 1024 * 1024;
+/// A batch does not wait long for a lock, since all its jobs would.
+const BATCH_PATIENCE: Duration = Duration::from_millis(500);
+/// Longer than a frozen process can keep a lock.
+const LONE_PATIENCE: Duration = Duration::from_secs(15);
+
+/// Proof that a transaction has committed.
+pub(super) struct Committed(());
+
+/// Runs on a thread of its own until the door is dropped.
+pub(super) fn run(shared: &Weak<Shared>, jobs: &Receiver<Job>) {
+    while let Ok(first) = jobs.recv() {
+        let Some(door) = shared.upgrade().map(Door) else { return };
+        let mut bytes = 0;
+        let mut batch = Vec::new();
+        for job in std::iter::once(first).chain(jobs.try_iter()) {
+            if let Work::Admit(arrival) = &*job.work {
+                bytes += arrival.envelope.body.len();
+            }
+            batch.push(job);
+            if batch.len() >= MOST_JOBS || bytes >= MOST_BYTES {
+                break;
+            }
+        }
+        match commit(&door, &mut batch, BATCH_PATIENCE) {
+            Ok((committed, passed)) => answer(&door, &committed, batch, passed),
+            Err(DbError::Unavailable(why)) => {
+                // Those that queued up meanwhile would each wait as long again, for the same answer.
+                for job in batch.into_iter().chain(jobs.try_iter()) {
+                    let _ = job.answer.send(Err(DbError::Unavailable(why.clone()).into()));
+                }
+            }
+            // Nothing was committed. One locked or unreadable operation must not fail or delay the others.
+            Err(error) => {
+                tracing::debug!(%error, jobs = batch.len(), "a batch failed, so its jobs go one by one");
+                for job in batch {
+                    let own = door.clone();
+                    door.0.runtime.spawn_blocking(move || alone(&own, job));
+                }
+            }
+        }
+    }
+}
+
+fn alone(door: &Door, job: Job) {
+    let mut batch = [job];
+    let result = commit(door, &mut batch, LONE_PATIENCE);
+    let [job] = batch;
+    match result {
+        Ok((committed, passed)) => answer(door, &committed, vec![job], passed),
+        Err(error) => drop(job.answer.send(Err(error.into()))),
+    }
+}
+
+fn commit(door: &Door, batch: &mut [Job], patience: Duration) -> Result<(Committed, Vec<Passed>), DbError> {
+    let locks: Vec<i64> = batch.iter().filter_map(|job| likeness_lock(&job.work)).collect();
+    let mut connection = door.db().connection()?;
+    let passed = in_transaction(&mut connection, &locks, patience, |connection| {
+        // A bug that one operation meets must not take the lane down with it.
+        catch_unwind(AssertUnwindSafe(|| pass::run(&door.0, connection, batch)))
+            .unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))
+    })?;
+    Ok((Committed(()), passed))
+}
+
+/// Equal and similar keys take turns, so that they see each other even when they arrive together.
+fn likeness_lock(work: &Arc<Work>) -> Option<i64> {
+    let Work::Admit(arrival) = &**work else { return None };
+    let Identity::Keyed { likeness, .. } = &arrival.identity else { return None };
+    i64::from_str_radix(likeness.as_str().get(..12)?, 32).ok()
+}
+
+fn answer(door: &Door, committed: &Committed, batch: Vec<Job>, passed: Vec<Passed>) {
+    for (job, Passed { mut result, call }) in batch.into_iter().zip(passed) {
+        let call = call.map(|order| calls::start(door, committed, order));
+        if let Ok(done) = &mut result {
+            done.call = call.unwrap_or_default();
+            done.snapshot.iter().for_each(|snapshot| door.ring(snapshot));
+        }
+        let _ = job.answer.send(result);
+    }
+}

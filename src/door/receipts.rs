@@ -1,0 +1,1 @@
+//! Delivery reports at the door.

@@ -1,0 +1,138 @@
+//! Evidence and requests, under the lock.
+
+use std::sync::Arc;
+
+use super::{
+    DoorError, Request,
+    calls::{Errand, Order},
+    job::Done,
+    pass::Pass,
+};
+use crate::{
+    config::Workflow,
+    intake::contact_of,
+    rules::{Action, Actor, Ask, Channel, Command, Finding, OperationId, PayloadId, Ruling},
+    store::{audit::Entry, events::Correction, fresh_id},
+};
+
+impl Pass<'_> {
+    pub(super) fn tell(&mut self, id: &OperationId, command: &Command, note: Option<&str>) -> Result<Done, DoorError> {
+        let operation = self.operation(id)?;
+        let ended = match command {
+            Command::SendEnded { attempt, .. }
+            | Command::LookupEnded { attempt, .. }
+            | Command::Checked { attempt, .. } => {
+                operation.stages.iter().find_map(|stage| Some((stage.name.clone(), stage.attempt(attempt)?)))
+            }
+            _ => None,
+        };
+        let (stage, by) = ended.map_or((None, Actor::Worker), |(stage, attempt)| (Some(stage), attempt.actor.clone()));
+        // The worker's knock is nothing but carrying on, which finds room before it reserves.
+        if *command != Command::Advance {
+            let applied = self.apply(id, command.clone(), &by)?;
+            if let (Command::Checked { finding, .. }, Some(stage), true) = (command, stage, applied.changed) {
+                self.audit(id, &by, &Ask::Resolve { stage, finding: finding.clone() }, note)?;
+            }
+        }
+        Ok(Done { snapshot: Some(self.finish(id, &by)?), ..Done::default() })
+    }
+
+    pub(super) fn act(&mut self, request: &Request, finding: Option<&Finding>) -> Result<Done, DoorError> {
+        let Request { operation: id, actor, .. } = request;
+        // Software need not wait for a worker to render a stage or to expire an attempt.
+        if request.revision.is_none() && self.slot.is_none() {
+            self.finish(id, &Actor::Worker)?;
+        }
+        let correction = request.supplied.as_ref().map(|data| Correction {
+            id: PayloadId::new(fresh_id("cor")),
+            operation: id.clone(),
+            author: actor.clone(),
+            data: Arc::new(data.clone()),
+        });
+        let ask = self.complete(id, request.ask.clone(), correction.as_ref().map(|it| it.id.clone()))?;
+        let calls_at = self.stage_called(id, &ask)?;
+        if let Some(at) = calls_at
+            && !self.find_room(id, at)?
+        {
+            return Err(DoorError::Busy);
+        }
+        let command = Command::Ask { actor: actor.clone(), revision: request.revision, request: ask.clone() };
+        let applied = self.apply(id, command, actor)?;
+        if let Some(correction) = correction {
+            self.materials.keep_data(&correction.id, correction.data.clone());
+            self.ledger.corrections.push(correction);
+        }
+        let mut done = Done { offspring: applied.offspring, ..Done::default() };
+        if let Some((at, attempt)) = applied.opened {
+            match calls_at {
+                Some(_) => self.order_call(id, at, &attempt)?,
+                None => {
+                    done.content = Some(self.materials.content(self.connection, &self.entries[id].operation, at)?)
+                }
+            }
+            done.attempt = Some(attempt);
+        }
+        match (finding, &mut self.call) {
+            (Some(finding), Some(Order { errand: Errand::Lookup { check, .. }, .. })) => {
+                *check = Some((finding.clone(), request.note.clone()));
+            }
+            // A reservation is on record as an attempt.
+            _ if ask.action() == Action::Reserve => {}
+            _ if applied.changed || request.note.is_some() && ask == Ask::Note => {
+                self.audit(id, actor, &ask, request.note.as_deref())?;
+            }
+            _ => {}
+        }
+        done.snapshot = Some(self.finish(id, actor)?);
+        if let Some(offspring) = &done.offspring {
+            self.finish(offspring, actor)?;
+        }
+        Ok(done)
+    }
+
+    /// The stage at whose destination this server makes a call if `ask` is allowed.
+    fn stage_called(&self, id: &OperationId, ask: &Ask) -> Result<Option<usize>, DoorError> {
+        let operation = self.operation(id)?;
+        let at = ask.stage().and_then(|name| operation.stage_index(name.as_str()));
+        Ok(at.filter(|at| makes_call(ask.action(), operation.stages[*at].channel)))
+    }
+
+    /// Fills in what only the door knows.
+    fn complete(&mut self, id: &OperationId, ask: Ask, correction: Option<PayloadId>) -> Result<Ask, DoorError> {
+        let config = self.shared.config.clone();
+        let workflow = config.workflow_by_id(&self.operation(id)?.workflow);
+        Ok(match ask {
+            Ask::Decide(Ruling::Supply { .. }) => {
+                Ask::Decide(Ruling::Supply { correction, plans: workflow.map(Workflow::plans).unwrap_or_default() })
+            }
+            Ask::Decide(Ruling::Split { event, id, .. }) => {
+                let data = self.materials.data(self.connection, &event)?;
+                let contact = workflow.zip(data).and_then(|(workflow, data)| contact_of(workflow, &data));
+                Ask::Decide(Ruling::Split { event, id, contact })
+            }
+            Ask::Reissue { id, again, .. } => Ask::Reissue { id, again, correction },
+            other => other,
+        })
+    }
+
+    fn audit(&mut self, id: &OperationId, actor: &Actor, ask: &Ask, note: Option<&str>) -> Result<(), DoorError> {
+        let operation = self.operation(id)?;
+        let stage = ask.stage().and_then(|name| operation.stages.iter().find(|stage| stage.name == *name));
+        let (choice, subject) = ask.particulars();
+        let entry = Entry {
+            choice: choice.map(str::to_owned),
+            subject: subject.map(str::to_owned),
+            operation_id: Some(id.to_string()),
+            stage: stage.map(|stage| stage.name.to_string()),
+            version: stage.and_then(|stage| stage.version.as_ref()?.number.try_into().ok()),
+            ..Entry::new(actor, ask.action().as_str(), self.world.surroundings.now)
+        };
+        let note = note.map(str::trim).filter(|note| !note.is_empty());
+        self.ledger.audit.push((entry, note.map(str::to_owned)));
+        Ok(())
+    }
+}
+
+pub(super) fn makes_call(action: Action, channel: Channel) -> bool {
+    action == Action::Verify || action == Action::Resume && channel != Channel::External
+}
