@@ -6,6 +6,8 @@ pub mod config;
 
 pub mod store;
 
+pub mod messages;
+
 pub mod intake;
 
 pub mod door;

@@ -1,3 +1,28 @@
 //! Hooks, the API and the console.
 
+pub mod api;
+pub mod body;
 pub mod console;
+pub mod hooks;
+pub mod metrics;
+pub mod problem;
+pub mod receipts;
+
+use std::sync::Arc;
+
+use actix_web::web::ServiceConfig;
+
+use crate::{config::Config, door::Door, store::Db};
+
+pub struct App {
+    pub config: Arc<Config>,
+    pub db: Db,
+    pub door: Door,
+}
+
+pub fn routes(config: &mut ServiceConfig) {
+    hooks::routes(config);
+    receipts::routes(config);
+    metrics::routes(config);
+    api::routes(config);
+}

@@ -1,0 +1,146 @@
+//! An operation as programs see it.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    config::Config,
+    door::Snapshot,
+    rules::{Attempt, AttemptKind, Cause, Channel, Delivery, OperationState, Outcome, Reason, Stage, StageState},
+};
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Operation)]
+pub struct OperationJson {
+    id: String,
+    workflow: String,
+    /// Null if the event had no key, or the key was erased.
+    key: Option<Vec<String>>,
+    contact: Option<String>,
+    owner: Option<String>,
+    /// Arrivals, repeats included.
+    events: i64,
+    state: OperationState,
+    reason: Option<Reason>,
+    created_at: DateTime<Utc>,
+    stages: Vec<StageJson>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Stage)]
+struct StageJson {
+    name: String,
+    destination: String,
+    state: StageState,
+    reference: String,
+    /// Null until the stage is reached.
+    version: Option<u32>,
+    external_id: Option<String>,
+    #[serde(flatten)]
+    mail: Option<MailJson>,
+    attempts: Vec<AttemptJson>,
+}
+
+/// Only for a stage that sends mail.
+#[derive(Serialize, ToSchema)]
+#[schema(as = MailFacts)]
+struct MailJson {
+    /// The mail server's 250 reply. It is not delivery.
+    acceptance: Option<AcceptanceJson>,
+    delivery: Delivery,
+    recipients: Vec<RecipientJson>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Acceptance)]
+struct AcceptanceJson {
+    reply: String,
+    at: DateTime<Utc>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Recipient)]
+struct RecipientJson {
+    address: String,
+    delivery: Delivery,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Attempt)]
+struct AttemptJson {
+    id: String,
+    kind: AttemptKind,
+    actor: String,
+    /// Null while the attempt is open.
+    outcome: Option<Outcome>,
+    cause: Option<Cause>,
+    /// What was proven of a send after its outcome was recorded.
+    late_outcome: Option<Outcome>,
+    /// The destination's words.
+    detail: Option<String>,
+    started_at: DateTime<Utc>,
+    ended_at: Option<DateTime<Utc>>,
+}
+
+impl OperationJson {
+    pub fn of(snapshot: &Snapshot, config: &Config) -> Self {
+        let operation = &snapshot.operation;
+        Self {
+            id: operation.id.to_string(),
+            workflow: config.workflow_name(&operation.workflow).to_owned(),
+            key: operation.key.clone(),
+            contact: operation.contact.clone(),
+            owner: operation.owner.as_ref().map(ToString::to_string),
+            events: snapshot.events,
+            state: snapshot.status.state,
+            reason: snapshot.status.reason,
+            created_at: operation.created_at,
+            stages: operation.stages.iter().map(|stage| StageJson::of(stage, snapshot)).collect(),
+        }
+    }
+}
+
+impl StageJson {
+    fn of(stage: &Stage, snapshot: &Snapshot) -> Self {
+        Self {
+            name: stage.name.to_string(),
+            destination: stage.destination.to_string(),
+            state: stage.state(snapshot.now()),
+            reference: snapshot.operation.reference(stage).to_string(),
+            version: stage.version.as_ref().map(|version| version.number),
+            external_id: stage.external_id().map(str::to_owned),
+            mail: (stage.channel == Channel::Smtp).then(|| MailJson::of(stage)),
+            attempts: stage.attempts.iter().map(AttemptJson::of).collect(),
+        }
+    }
+}
+
+impl MailJson {
+    fn of(stage: &Stage) -> Self {
+        let recipients = stage.recipients.iter();
+        Self {
+            acceptance: stage.acceptance.as_ref().map(|it| AcceptanceJson { reply: it.reply.clone(), at: it.at }),
+            delivery: stage.delivery(),
+            recipients: recipients
+                .map(|it| RecipientJson { address: it.address.clone(), delivery: it.delivery })
+                .collect(),
+        }
+    }
+}
+
+impl AttemptJson {
+    fn of(attempt: &Attempt) -> Self {
+        Self {
+            id: attempt.id.to_string(),
+            kind: attempt.kind,
+            actor: attempt.actor.name().to_owned(),
+            outcome: attempt.outcome,
+            cause: attempt.cause,
+            late_outcome: attempt.late_outcome,
+            detail: attempt.detail.clone(),
+            started_at: attempt.started_at,
+            ended_at: attempt.ended_at,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Where events come in, and how a load balancer knows that they can.
+
+use actix_web::{
+    HttpRequest, HttpResponse, ResponseError,
+    http::{StatusCode, header},
+    web::{self, Data, Json, Path, Payload, ServiceConfig},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    App,
+    api::OperationJson,
+    body::{headers_of, read_body},
+    problem::Problem,
+};
+use crate::{
+    config::SourceKind,
+    door::DoorError,
+    intake::{Arrival, BODY_LIMIT, source},
+    store::{self, DbError, events::EventOutcome},
+};
+
+/// Reading a larger body would hold up the other requests on its thread.
+const LARGE_BODY: usize = 64 * 1024;
+
+pub fn routes(config: &mut ServiceConfig) {
+    let hook =
+        web::resource(["/hooks/{workflow}", "/hooks/{workflow}/"]).post(take_event).default_service(web::to(post_only));
+    config.service(hook).service(web::resource("/healthz").get(health).head(health));
+}
+
+/// What became of a stored event.
+#[derive(Serialize, ToSchema)]
+pub struct EventAnswer {
+    outcome: EventOutcome,
+    /// Null for an ignored event.
+    operation: Option<OperationJson>,
+}
+
+/// Post an event
+///
+/// Answered only once the event is stored. Sending it again is always safe, provided that it has a key.
+#[utoipa::path(
+    post, path = "/hooks/{workflow}", tag = "events", security(("source" = [])),
+    params(("workflow" = String, Path, description = "The workflow's name")),
+    request_body(content((Object = "application/json"), (Object = "application/x-www-form-urlencoded"))),
+    responses(
+        (status = 200, description = "Stored", body = EventAnswer),
+        (status = 422, description = "Stored, and in conflict with earlier data (`bearer` sources)", body = EventAnswer),
+        (status = 400, description = "Unreadable", body = Problem, content_type = "application/problem+json"),
+        (status = 401, description = "Wrong secret or signature", body = Problem, content_type = "application/problem+json"),
+        (status = 404, description = "No such workflow", body = Problem, content_type = "application/problem+json"),
+        (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
+        (status = 413, description = "Over 5 MiB", body = Problem, content_type = "application/problem+json"),
+        (status = 503, description = "The database is away", body = Problem, content_type = "application/problem+json"),
+    )
+)]
+pub async fn take_event(
+    app: Data<App>,
+    name: Path<String>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse, Problem> {
+    let unknown =
+        || Problem::new(StatusCode::NOT_FOUND, "no_such_workflow", format!("there is no workflow {:?}", *name));
+    let workflow = app.config.workflows.get(name.as_str()).ok_or_else(unknown)?;
+    let body = read_body(&request, payload, BODY_LIMIT).await?;
+    let headers = headers_of(&request);
+    source::authenticate(&workflow.source, &headers, &body, chrono::Utc::now())
+        .map_err(|error| Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", error))?;
+    let peer = request.peer_addr().map(|peer| peer.ip().to_string());
+    let arrival = if body.len() < LARGE_BODY {
+        Arrival::read(app.door.secret(), workflow, &headers, peer, body.into())
+    } else {
+        let (door, workflow) = (app.door.clone(), workflow.clone());
+        let read = web::block(move || Arrival::read(door.secret(), &workflow, &headers, peer, body.into()));
+        read.await.map_err(|error| DbError::Unavailable(error.to_string()))?
+    };
+    let arrival = arrival.map_err(|error| Problem::new(StatusCode::BAD_REQUEST, "unreadable", error))?;
+    let admitted = app.door.admit(arrival).await.map_err(|error| match error {
+        DoorError::Db(error) => error,
+        other => DbError::Unreadable(other.to_string()),
+    })?;
+    // A webhook sender would retry, or drop its subscription, on anything but 200.
+    let tells_conflict = admitted.outcome == EventOutcome::Conflict && workflow.source.kind == SourceKind::Bearer;
+    let operation = admitted.snapshot.map(|snapshot| OperationJson::of(&snapshot, &app.config));
+    let status = if tells_conflict { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
+    Ok(HttpResponse::build(status).json(EventAnswer { outcome: admitted.outcome, operation }))
+}
+
+async fn post_only() -> HttpResponse {
+    let problem = Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "send events with POST");
+    let mut response = problem.error_response();
+    response.headers_mut().insert(header::ALLOW, header::HeaderValue::from_static("POST"));
+    response
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Health {
+    status: &'static str,
+}
+
+/// Check that events can be taken
+#[utoipa::path(
+    get, path = "/healthz", tag = "events", security(()),
+    responses(
+        (status = 200, description = "Ready", body = Health),
+        (status = 503, description = "The database is away", body = Problem, content_type = "application/problem+json"),
+    )
+)]
+pub async fn health(app: Data<App>) -> Result<Json<Health>, Problem> {
+    app.db.run(store::check_writable).await?;
+    Ok(Json(Health { status: "ok" }))
+}

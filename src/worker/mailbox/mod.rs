@@ -1,0 +1,1 @@
+pub async fn run(_: crate::door::Door, _: tokio_util::sync::CancellationToken) {}
