@@ -1,1 +1,113 @@
+//! Accounts, roles, sign-ins and tokens. Every change here is checked and audited.
 
+pub mod accounts;
+mod password;
+mod secret;
+pub mod setup;
+pub mod sign_in;
+pub mod tokens;
+
+use diesel::PgConnection;
+pub use password::{LONGEST_PASSWORD, SHORTEST_PASSWORD};
+pub use secret::Credential;
+pub use setup::first_run_link;
+use unicode_normalization::UnicodeNormalization;
+
+pub use crate::store::accounts::{Account, Language, Preferences, Role, Theme};
+use crate::{
+    rules::{AccountName, Actor},
+    store::{self, DbError, audit},
+};
+
+const LONGEST_NAME: usize = 64;
+
+/// The text is for the command line. Pages look `auth-` and [`AuthError::code`] up in their catalogues.
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum AuthError {
+    #[error("a name has up to {LONGEST_NAME} letters, digits and . _ - @, and starts with a letter or a digit")]
+    BadName,
+    #[error("that name is reserved for Constancia's own actions")]
+    ReservedName,
+    #[error("that name is taken; names are never used again, since the audit trail refers to them")]
+    NameTaken,
+    #[error("that is not a mail address")]
+    BadEmail,
+    #[error("an account needs at least one role")]
+    NoRole,
+    #[error("a password needs at least {SHORTEST_PASSWORD} characters")]
+    ShortPassword,
+    #[error("a password can have at most {LONGEST_PASSWORD} characters")]
+    LongPassword,
+    #[error("the name or the password is wrong")]
+    WrongPassword,
+    #[error("too many wrong passwords; wait a quarter of an hour")]
+    Throttled,
+    #[error("there is no account of that name")]
+    NoSuchAccount,
+    #[error("no token of that name is in use")]
+    NoSuchToken,
+    #[error("that would leave no admin")]
+    LastAdmin,
+    #[error("the set-up link has been used or has expired")]
+    SpentLink,
+    #[error("the password could not be hashed")]
+    Hashing,
+    #[error(transparent)]
+    Db(#[from] DbError),
+}
+
+impl AuthError {
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+}
+
+impl From<diesel::result::Error> for AuthError {
+    fn from(error: diesel::result::Error) -> Self {
+        Self::Db(error.into())
+    }
+}
+
+/// A name as it is stored, however it was typed.
+pub fn fold_name(typed: &str) -> AccountName {
+    AccountName::new(typed.trim().to_lowercase().nfc().collect::<String>())
+}
+
+/// Whom the audit trail names for a change made with `constancia user` or `constancia token`. No name has a space.
+pub fn command_line() -> Actor {
+    Actor::Person(AccountName::new("command line"))
+}
+
+fn new_name(typed: &str) -> Result<AccountName, AuthError> {
+    let name = fold_name(typed);
+    let text = name.as_str();
+    let well_formed = text.starts_with(char::is_alphanumeric)
+        && text.chars().count() <= LONGEST_NAME
+        && text.chars().all(|letter| letter.is_alphanumeric() || "._-@".contains(letter));
+    match text {
+        _ if !well_formed => Err(AuthError::BadName),
+        _ if [Actor::Worker.name(), Actor::Restore.name()].contains(&text) => Err(AuthError::ReservedName),
+        _ => Ok(name),
+    }
+}
+
+crate::rules::named_enum! {
+    /// The `action` of an audit entry about an account or a token, which is its `subject`.
+    pub enum Change {
+        AddAccount, SetRoles, SetEmail, DisableAccount, EnableAccount, ResetPassword, ChangePassword,
+        AddToken, RevokeToken,
+    }
+}
+
+/// `choice` is the roles, separated by commas, or the scope.
+fn record(
+    connection: &mut PgConnection,
+    by: &Actor,
+    change: Change,
+    subject: &str,
+    choice: Option<String>,
+) -> Result<(), DbError> {
+    let entry = audit::Entry::new(by, change.as_str(), store::now(connection)?).about(subject);
+    audit::append(connection, &[(audit::Entry { choice, ..entry }, None)])
+}

@@ -1,1 +1,147 @@
+//! Filtered lists of operations, for the console, the API, exports and bulk actions.
 
+mod filter;
+pub mod queues;
+
+use std::{fmt, str::FromStr};
+
+use diesel::{dsl::sql, pg::Pg, prelude::*, sql_types};
+pub use filter::*;
+
+use super::{DbError, schema::operations, storable, terms};
+use crate::rules::{AccountName, OperationId, OperationState, Time};
+
+/// Counting stops here, so that a count costs the same at any size.
+pub const COUNT_CAP: i64 = 1000;
+
+/// The last row of a page. The next page starts after it, whatever has arrived since.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cursor {
+    at: Time,
+    id: OperationId,
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.at.timestamp_micros(), self.id)
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = BadFilter;
+
+    fn from_str(text: &str) -> Result<Self, BadFilter> {
+        let parts = text.split_once('.').and_then(|(micros, id)| {
+            let at = Time::from_timestamp_micros(micros.parse().ok().filter(|micros| *micros >= 0)?)?;
+            Some(Self { at, id: OperationId::parse(id)? })
+        });
+        parts.ok_or_else(|| BadFilter { parameter: "cursor", expected: "the one that a page gave".to_owned() })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Listed {
+    pub ids: Vec<OperationId>,
+    pub next: Option<Cursor>,
+}
+
+impl Listed {
+    /// `rows` has one more than `limit` if there is a next page.
+    fn of(mut rows: Vec<(Time, String)>, limit: usize) -> Self {
+        let more = rows.len() > limit;
+        rows.truncate(limit);
+        let next = rows.last().filter(|_| more).map(|(at, id)| Cursor { at: *at, id: OperationId::new(id) });
+        Self { ids: rows.into_iter().map(|(_, id)| OperationId::new(id)).collect(), next }
+    }
+}
+
+/// Exact up to a cap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Count {
+    pub at_least: i64,
+    pub capped: bool,
+}
+
+type Query = operations::BoxedQuery<'static, Pg>;
+
+/// Newest first.
+pub fn page(
+    connection: &mut PgConnection,
+    filter: &Filter,
+    after: Option<&Cursor>,
+    limit: usize,
+) -> Result<Listed, DbError> {
+    let mut query = matching(connection, filter)?;
+    if let Some(Cursor { at, id }) = after {
+        let earlier = operations::created_at.lt(*at).or(operations::id.lt(id.to_string()));
+        query = query.filter(operations::created_at.le(*at).and(earlier));
+    }
+    let rows = (query.select((operations::created_at, operations::id)))
+        .order((operations::created_at.desc(), operations::id.desc()))
+        .limit(limit as i64 + 1);
+    Ok(Listed::of(rows.load(connection)?, limit))
+}
+
+pub fn count(connection: &mut PgConnection, filter: &Filter, cap: i64) -> Result<Count, DbError> {
+    let query = matching(connection, filter)?;
+    count_up_to(connection, query, cap)
+}
+
+/// The unfinished operations that a person owns.
+pub fn open_cases_of(connection: &mut PgConnection, owner: &AccountName) -> Result<Vec<OperationId>, DbError> {
+    let ids = operations::table
+        .filter(operations::owner.eq(owner.as_str()))
+        .filter(operations::state.ne(OperationState::Completed.as_str()))
+        .filter(operations::state.ne(OperationState::Cancelled.as_str()))
+        .select(operations::id);
+    Ok(ids.load::<String>(connection)?.into_iter().map(OperationId::new).collect())
+}
+
+fn count_up_to(connection: &mut PgConnection, query: Query, cap: i64) -> Result<Count, DbError> {
+    let found = query.select(true.into_sql::<sql_types::Bool>()).limit(cap + 1).execute(connection)? as i64;
+    Ok(Count { at_least: found.min(cap), capped: found > cap })
+}
+
+fn matching(connection: &mut PgConnection, filter: &Filter) -> Result<Query, DbError> {
+    let mut query = operations::table.into_boxed();
+    match filter.states.as_slice() {
+        [] => {}
+        // Postgres reads an index in order for `=`, but not for a list of one.
+        [state] => query = query.filter(operations::state.eq(state.as_str())),
+        states => {
+            query = query.filter(operations::state.eq_any(states.iter().map(|it| it.as_str()).collect::<Vec<_>>()))
+        }
+    }
+    if filter.reason.is_some() || filter.destination.is_some() {
+        // True of every such row. Saying so lets Postgres use the small index.
+        query = query.filter(operations::state.ne(OperationState::Completed.as_str()));
+    }
+    if let Some(reason) = filter.reason {
+        query = query.filter(operations::reason.eq(reason.as_str()));
+    }
+    if let Some(destination) = &filter.destination {
+        query = query.filter(operations::destination.eq(storable(destination.as_str())));
+    }
+    if let Some(workflow) = &filter.workflow {
+        query = query.filter(operations::workflow.eq(storable(workflow.as_str())));
+    }
+    match &filter.owner {
+        None => {}
+        Some(Owner::Account(name)) => query = query.filter(operations::owner.eq(storable(name.as_str()))),
+        Some(Owner::Nobody) => {
+            let unowned = "(owner IS NULL OR owner NOT IN (SELECT name FROM accounts WHERE disabled_at IS NULL))";
+            query = query.filter(sql::<sql_types::Bool>(unowned));
+        }
+    }
+    if let Some(from) = filter.created_from {
+        query = query.filter(operations::created_at.ge(from));
+    }
+    if let Some(before) = filter.created_before {
+        query = query.filter(operations::created_at.lt(before));
+    }
+    if let Some(text) = &filter.search {
+        let found: Vec<_> = terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
+        query = query.filter(operations::id.eq_any(found));
+    }
+    Ok(query)
+}

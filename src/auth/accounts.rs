@@ -1,0 +1,199 @@
+//! Adding and changing accounts. `by` is who does it, for the audit trail.
+
+use diesel::{Connection, PgConnection};
+
+use super::{Account, AuthError, Change, Credential, Preferences, Role, new_name, password, record, sign_in};
+use crate::{
+    door::{Door, DoorError},
+    rules::{AccountName, Actor, Command},
+    store::{
+        self, Db, DbError,
+        accounts::{self, sign_ins},
+    },
+};
+
+/// As typed: nothing here has been checked.
+#[derive(Clone, Default)]
+pub struct NewAccount {
+    pub name: String,
+    pub email: String,
+    pub roles: Vec<Role>,
+    pub password: String,
+    pub preferences: Preferences,
+}
+
+pub async fn list(db: &Db) -> Result<Vec<Account>, DbError> {
+    db.run(accounts::all).await
+}
+
+pub async fn add(db: &Db, new: NewAccount, by: &Actor) -> Result<Account, AuthError> {
+    let (checked, by) = (Checked::of(new).await?, by.clone());
+    db.run(move |connection| connection.transaction(|connection| checked.insert(connection, &by))).await
+}
+
+pub(super) struct Checked {
+    pub name: AccountName,
+    email: String,
+    roles: Vec<Role>,
+    preferences: Preferences,
+    hash: String,
+}
+
+impl Checked {
+    pub async fn of(new: NewAccount) -> Result<Self, AuthError> {
+        Ok(Self {
+            name: new_name(&new.name)?,
+            email: checked_email(&new.email)?,
+            roles: checked_roles(new.roles)?,
+            preferences: new.preferences,
+            hash: password::hash_new(&new.password).await?,
+        })
+    }
+
+    pub fn insert(self, connection: &mut PgConnection, by: &Actor) -> Result<Account, AuthError> {
+        let Self { name, email, roles, preferences, hash } = self;
+        let created_at = store::now(connection)?;
+        let account = Account { name, email, roles, preferences, created_at, disabled_at: None };
+        if !accounts::insert(connection, &account, &hash)? {
+            return Err(AuthError::NameTaken);
+        }
+        sign_ins::spend_setup_links(connection)?;
+        record(connection, by, Change::AddAccount, account.name.as_str(), Some(role_list(&account.roles)))?;
+        Ok(account)
+    }
+}
+
+pub async fn set_roles(db: &Db, name: &AccountName, roles: Vec<Role>, by: &Actor) -> Result<(), AuthError> {
+    let (roles, by) = (checked_roles(roles)?, by.clone());
+    change(db, name, move |connection, account| {
+        if account.roles != roles {
+            record(connection, &by, Change::SetRoles, account.name.as_str(), Some(role_list(&roles)))?;
+            account.roles = roles;
+        }
+        Ok(())
+    })
+    .await
+}
+
+pub async fn set_email(db: &Db, name: &AccountName, email: &str, by: &Actor) -> Result<(), AuthError> {
+    let (email, by) = (checked_email(email)?, by.clone());
+    change(db, name, move |connection, account| {
+        if account.email != email {
+            record(connection, &by, Change::SetEmail, account.name.as_str(), None)?;
+            account.email = email;
+        }
+        Ok(())
+    })
+    .await
+}
+
+pub async fn set_preferences(db: &Db, name: &AccountName, preferences: Preferences) -> Result<(), AuthError> {
+    change(db, name, move |_, account| {
+        account.preferences = preferences;
+        Ok(())
+    })
+    .await
+}
+
+pub async fn enable(db: &Db, name: &AccountName, by: &Actor) -> Result<(), AuthError> {
+    let by = by.clone();
+    change(db, name, move |connection, account| match account.disabled_at.take() {
+        Some(_) => record(connection, &by, Change::EnableAccount, account.name.as_str(), None),
+        None => Ok(()),
+    })
+    .await
+}
+
+/// Ends the person's sign-ins and frees their cases. Repeating it finishes what a failure left undone.
+pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), AuthError> {
+    let by = by.clone();
+    change(door.db(), name, move |connection, account| {
+        if account.is_active() {
+            account.disabled_at = Some(store::now(connection)?);
+            record(connection, &by, Change::DisableAccount, account.name.as_str(), None)?;
+        }
+        sign_ins::end_all(connection, &account.name, None)
+    })
+    .await?;
+    let owner = name.clone();
+    for id in door.db().run(move |connection| store::listing::open_cases_of(connection, &owner)).await? {
+        // Any other refusal means that the case is gone, and so needs no freeing.
+        if let Err(DoorError::Db(error)) = door.tell(&id, Command::Disown { account: name.clone() }).await {
+            return Err(error.into());
+        }
+    }
+    Ok(())
+}
+
+/// Sets a password without knowing the old one, and ends the person's sign-ins.
+pub async fn reset_password(db: &Db, name: &AccountName, password: &str, by: &Actor) -> Result<(), AuthError> {
+    set_password(db, name, password, None, by.clone(), Change::ResetPassword).await
+}
+
+/// A person's change of their own password. Every sign-in of theirs ends but `current`.
+pub async fn change_password(
+    db: &Db,
+    name: &AccountName,
+    old: &str,
+    new: &str,
+    current: &Credential,
+) -> Result<(), AuthError> {
+    sign_in::check_password(db, name, old, "signed in").await?;
+    set_password(db, name, new, Some(current.digest()), Actor::Person(name.clone()), Change::ChangePassword).await
+}
+
+async fn set_password(
+    db: &Db,
+    name: &AccountName,
+    password: &str,
+    kept_sign_in: Option<Vec<u8>>,
+    by: Actor,
+    how: Change,
+) -> Result<(), AuthError> {
+    let hash = password::hash_new(password).await?;
+    change(db, name, move |connection, account| {
+        accounts::set_password_hash(connection, &account.name, &hash)?;
+        sign_ins::end_all(connection, &account.name, kept_sign_in.as_deref())?;
+        sign_in::forget_tries(connection, &account.name)?;
+        record(connection, &by, how, account.name.as_str(), None)
+    })
+    .await
+}
+
+/// Applies `edit` in one transaction, unless it takes away the last admin.
+async fn change(
+    db: &Db,
+    name: &AccountName,
+    edit: impl FnOnce(&mut PgConnection, &mut Account) -> Result<(), DbError> + Send + 'static,
+) -> Result<(), AuthError> {
+    let name = name.clone();
+    let is_admin = |account: &Account| account.is_active() && account.has(Role::Admin);
+    db.run(move |connection| {
+        connection.transaction(|connection| {
+            accounts::lock(connection)?;
+            let mut account = accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?;
+            let was_admin = is_admin(&account);
+            edit(connection, &mut account)?;
+            accounts::update(connection, &account)?;
+            if was_admin && !accounts::all(connection)?.iter().any(is_admin) {
+                return Err(AuthError::LastAdmin);
+            }
+            Ok(())
+        })
+    })
+    .await
+}
+
+fn checked_email(typed: &str) -> Result<String, AuthError> {
+    typed.trim().parse::<lettre::Address>().map(|address| address.to_string()).map_err(|_| AuthError::BadEmail)
+}
+
+fn checked_roles(mut roles: Vec<Role>) -> Result<Vec<Role>, AuthError> {
+    roles.sort();
+    roles.dedup();
+    if roles.is_empty() { Err(AuthError::NoRole) } else { Ok(roles) }
+}
+
+fn role_list(roles: &[Role]) -> String {
+    roles.iter().map(|role| role.as_str()).collect::<Vec<_>>().join(",")
+}

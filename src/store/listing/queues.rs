@@ -1,0 +1,117 @@
+//! The work that waits for people: the inbox and the approvals.
+
+use diesel::{
+    dsl::{count_star, min},
+    prelude::*,
+};
+
+use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, count_up_to, matching};
+use crate::{
+    rules::{DestinationName, OperationId, OperationState, Reason, Time},
+    store::{
+        DbError,
+        schema::{installation, operations},
+    },
+};
+
+diesel::allow_columns_to_appear_in_same_group_by_clause!(operations::reason, operations::destination);
+
+/// From this many cases with one cause at one destination, they are one incident.
+const INCIDENT_FROM: i64 = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Incident {
+    pub reason: Reason,
+    pub destination: DestinationName,
+    pub cases: i64,
+    pub since: Time,
+    /// When the first protection that still holds runs out.
+    pub protected_until: Option<Time>,
+    /// The case that was held last, whose words from the destination are the freshest.
+    pub latest: OperationId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Inbox {
+    pub incidents: Vec<Incident>,
+    /// Cases outside any incident: protection about to lapse first, then the oldest.
+    pub cases: Vec<OperationId>,
+    pub has_more: bool,
+}
+
+/// `filter` narrows [`Filter::needing_person`]. A case that was handed to someone is never folded into an incident.
+pub fn inbox(connection: &mut PgConnection, filter: &Filter, now: Time, limit: usize) -> Result<Inbox, DbError> {
+    let incidents = incidents(connection, filter, now)?;
+    let mut query = matching(connection, filter)?;
+    for Incident { reason, destination, .. } in &incidents {
+        let elsewhere = operations::destination.is_distinct_from(destination.to_string());
+        let handed_off = operations::state.eq(OperationState::HandedOff.as_str());
+        query = query.filter(handed_off.or(operations::reason.is_distinct_from(reason.as_str())).or(elsewhere));
+    }
+    let lapses =
+        diesel::dsl::case_when(operations::protected_until.gt(now).assume_not_null(), operations::protected_until);
+    let ids = query.select(operations::id).order((lapses.asc(), operations::state_since, operations::id));
+    let ids: Vec<String> = ids.limit(limit as i64 + 1).load(connection)?;
+    Ok(Inbox { incidents, has_more: ids.len() > limit, cases: ids.iter().take(limit).map(OperationId::new).collect() })
+}
+
+fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Result<Vec<Incident>, DbError> {
+    let held = Filter { states: vec![OperationState::NeedsReview], ..filter.clone() };
+    let groups: Vec<(Option<String>, Option<String>, i64, Option<Time>)> = operations::table
+        .filter(operations::id.eq_any(matching(connection, &held)?.select(operations::id)))
+        .group_by((operations::reason, operations::destination))
+        .having(count_star().ge(INCIDENT_FROM))
+        .select((operations::reason, operations::destination, count_star(), min(operations::state_since)))
+        .load(connection)?;
+    let mut incidents = Vec::new();
+    for (reason, destination, cases, since) in groups {
+        let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
+        let (Some(reason), Some(destination), Some(since)) = (reason, destination, since) else { continue };
+        let destination = DestinationName::new(destination);
+        let members = Filter { reason: Some(reason), destination: Some(destination.clone()), ..held.clone() };
+        let newest = matching(connection, &members)?.select(operations::id).order(operations::state_since.desc());
+        let Some(latest) = newest.first::<String>(connection).optional()?.map(OperationId::new) else { continue };
+        let protected = matching(connection, &members)?.filter(operations::protected_until.gt(now));
+        let protected_until = protected.select(min(operations::protected_until)).get_result(connection)?;
+        incidents.push(Incident { reason, destination, cases, since, protected_until, latest });
+    }
+    Ok(incidents)
+}
+
+fn wanting_approval(now: Time) -> Query {
+    operations::table.filter(operations::approval_wanted_at.le(now)).into_boxed()
+}
+
+/// The longest wait first. A lapsed approval is wanted again.
+pub fn approvals(
+    connection: &mut PgConnection,
+    now: Time,
+    after: Option<&Cursor>,
+    limit: usize,
+) -> Result<Listed, DbError> {
+    let wanted_at = operations::approval_wanted_at.assume_not_null();
+    let mut query = wanting_approval(now);
+    if let Some(Cursor { at, id }) = after {
+        query = query.filter(wanted_at.ge(*at).and(wanted_at.gt(*at).or(operations::id.gt(id.to_string()))));
+    }
+    let rows = query.select((wanted_at, operations::id)).order((wanted_at, operations::id)).limit(limit as i64 + 1);
+    Ok(Listed::of(rows.load(connection)?, limit))
+}
+
+/// What every page shows around its own content.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outlook {
+    pub needing_person: Count,
+    pub wanting_approval: Count,
+    /// Until then, a new operation may have run before a restore from backup.
+    pub suspect_until: Option<Time>,
+}
+
+pub fn outlook(connection: &mut PgConnection, now: Time) -> Result<Outlook, DbError> {
+    let suspect_until: Option<Time> = installation::table.select(installation::suspect_until).first(connection)?;
+    Ok(Outlook {
+        needing_person: super::count(connection, &Filter::needing_person(), COUNT_CAP)?,
+        wanting_approval: count_up_to(connection, wanting_approval(now), COUNT_CAP)?,
+        suspect_until: suspect_until.filter(|until| *until > now),
+    })
+}

@@ -1,0 +1,92 @@
+//! What a browser sends: a query, or a form that is checked to come from one of our pages.
+
+use std::{
+    future::{Ready, ready},
+    ops::Deref,
+};
+
+use actix_web::{
+    FromRequest, HttpRequest,
+    dev::Payload,
+    http::header::{self, HeaderName},
+    web,
+};
+use futures_util::future::LocalBoxFuture;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::{Page, PageError, PageResult};
+use crate::{store::storable, web::App};
+
+/// Room for the largest event, corrected by hand and percent-encoded.
+const LARGEST_FORM: usize = 16 << 20;
+const LARGEST_ANONYMOUS_FORM: usize = 32 << 10;
+
+pub(super) type Pairs = Vec<(String, String)>;
+
+/// A POST whose origin and CSRF token are right. Line ends are `\n`, and there is no NUL. Give `T` `#[serde(default)]`.
+pub struct Form<T = IgnoredAny> {
+    pub fields: T,
+    pub pairs: Pairs,
+}
+
+impl<T> Deref for Form<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.fields
+    }
+}
+
+impl<T: DeserializeOwned> FromRequest for Form<T> {
+    type Error = PageError;
+    type Future = LocalBoxFuture<'static, PageResult<Self>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let (page, ours) = (Page::of(request), is_from_our_origin(request));
+        let payload = web::Payload::from_request(request, payload);
+        Box::pin(async move {
+            let page = page?;
+            let limit = if page.account.is_some() { LARGEST_FORM } else { LARGEST_ANONYMOUS_FORM };
+            let cut_off = |_| PageError::Unreadable("form".to_owned());
+            let body = payload.await.map_err(cut_off)?.to_bytes_limited(limit).await;
+            let pairs = pairs(&body.map_err(|_| PageError::TooLarge)?.map_err(cut_off)?);
+            let token = pairs.iter().find(|(name, _)| name == "csrf");
+            if !ours || !token.is_some_and(|(_, token)| page.credential.accepts_csrf_token(token)) {
+                return Err(PageError::Forged);
+            }
+            Ok(Self { fields: read(&pairs)?, pairs })
+        })
+    }
+}
+
+/// The query string. A repeated parameter can fill a `Vec`.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest for Query<T> {
+    type Error = PageError;
+    type Future = Ready<PageResult<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(read(&pairs(request.query_string().as_bytes())).map(Self))
+    }
+}
+
+fn pairs(encoded: &[u8]) -> Pairs {
+    let clean = |text: &str| storable(&text.replace("\r\n", "\n"));
+    form_urlencoded::parse(encoded).map(|(name, value)| (clean(&name), clean(&value))).collect()
+}
+
+fn read<T: DeserializeOwned>(pairs: &Pairs) -> PageResult<T> {
+    let encoded = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+    serde_path_to_error::deserialize(serde_html_form::Deserializer::from_bytes(encoded.as_bytes()))
+        .map_err(|error| PageError::Unreadable(error.path().to_string()))
+}
+
+/// Browsers name the origin of every POST. It must be the public address, or the one that this request was sent to.
+fn is_from_our_origin(request: &HttpRequest) -> bool {
+    let text = |name: HeaderName| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let Some(origin) = text(header::ORIGIN) else { return true };
+    let public = request.app_data::<web::Data<App>>().map(|app| app.config.server.public_url.origin());
+    public.is_some_and(|public| public.ascii_serialization() == origin)
+        || origin.split_once("://").is_some_and(|(_, host)| Some(host) == text(header::HOST))
+}

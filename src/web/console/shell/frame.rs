@@ -1,0 +1,133 @@
+//! What happens around every page: who is reading, the page for an error, cookies and security headers.
+
+use actix_web::{
+    HttpMessage, HttpResponse,
+    body::MessageBody,
+    cookie::{Cookie, SameSite, time},
+    dev::{ServiceRequest, ServiceResponse},
+    http::{
+        Method,
+        header::{self, AcceptLanguage, Header, HeaderName, HeaderValue},
+    },
+    middleware::Next,
+    web,
+};
+use data_encoding::BASE64URL_NOPAD;
+
+use super::{Page, PageError};
+use crate::{
+    auth::{self, Credential, Language, sign_in::SIGN_IN_LASTS},
+    config::Config,
+    store::{self, DbError, listing::queues},
+    web::App,
+};
+
+/// Holds a sign-in or, before one, a random value that the sign-in form's CSRF token is made from.
+const CREDENTIAL_COOKIE: &str = "constancia";
+const NOTICE_COOKIE: &str = "constancia_notice";
+
+/// A response keeps any of these that it sets itself.
+const HEADERS: [(HeaderName, &str); 4] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; style-src 'self'; img-src 'self'; frame-src 'self'; form-action 'self'; \
+         base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub async fn frame(
+    app: web::Data<App>,
+    mut request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> actix_web::Result<ServiceResponse> {
+    let presented = request.cookie(CREDENTIAL_COOKIE).map(|cookie| Credential::presented(cookie.value()));
+    let presented = presented.filter(|credential| !credential.expose().is_empty());
+    let mut page = page_for(&request, presented.clone().unwrap_or_else(|| Credential::fresh("")));
+    // The connection remembers that it was HEAD, and leaves the body out.
+    if request.method() == Method::HEAD {
+        request.head_mut().method = Method::GET;
+    }
+    let mut response = match identify(&app, &mut page).await {
+        Ok(()) => {
+            request.extensions_mut().insert(page.clone());
+            next.call(request).await?.map_into_boxed_body()
+        }
+        Err(error) => request.error_response(PageError::Db(error)),
+    };
+    let error = response.response().error().and_then(|error| error.as_error::<PageError>());
+    if let Some(explained) = error.map(|error| error.respond(&page)) {
+        response = response.into_response(explained);
+    }
+    let reply = response.response_mut();
+    if presented.is_none() && reply.status().is_success() {
+        set(reply, credential_cookie(&app.config, &page.credential));
+    }
+    if page.notice.is_some() && reply.status().is_success() {
+        set(reply, cookie(NOTICE_COOKIE, String::new(), 0));
+    }
+    for (name, value) in HEADERS {
+        if !reply.headers().contains_key(&name) {
+            reply.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
+    }
+    Ok(response)
+}
+
+fn page_for(request: &ServiceRequest, credential: Credential) -> Page {
+    let ranked = AcceptLanguage::parse(request).map(|accepted| accepted.ranked()).unwrap_or_default();
+    let language = ranked.iter().find_map(|tag| tag.item()?.primary_language().parse().ok());
+    let mut page = Page::new(language.unwrap_or(Language::En), credential);
+    page.here = request.uri().path_and_query().map_or("/", |here| here.as_str()).to_owned();
+    page.is_automatic = request.method() == Method::HEAD
+        || request.headers().contains_key("sec-purpose")
+        || request.query_string().split('&').any(|pair| pair == "refresh=1");
+    let notice = request.cookie(NOTICE_COOKIE).and_then(|it| BASE64URL_NOPAD.decode(it.value().as_bytes()).ok());
+    page.notice = notice.and_then(|bytes| String::from_utf8(bytes).ok()).filter(|notice| !notice.is_empty());
+    page
+}
+
+async fn identify(app: &App, page: &mut Page) -> Result<(), DbError> {
+    let credential = page.credential.clone();
+    let found = app.db.run(move |connection| {
+        let Some(account) = auth::sign_in::account_of(connection, &credential)? else { return Ok(None) };
+        let now = store::now(connection)?;
+        Ok::<_, DbError>(Some((account, now, queues::outlook(connection, now)?)))
+    });
+    if let Some((account, now, outlook)) = found.await? {
+        page.clock.language = account.preferences.language.unwrap_or(page.language);
+        page.clock.zone = account.preferences.time_zone.unwrap_or(page.zone);
+        (page.clock.now, page.outlook, page.account) = (now, outlook, Some(account));
+    }
+    Ok(())
+}
+
+/// Gives the browser a new sign-in.
+pub fn sign_in_cookie(mut response: HttpResponse, config: &Config, credential: &Credential) -> HttpResponse {
+    set(&mut response, credential_cookie(config, credential));
+    response
+}
+
+/// The next page shows `notice`, once.
+pub(super) fn leave_notice(response: &mut HttpResponse, notice: &str) {
+    let short: String = notice.chars().take(600).collect();
+    set(response, cookie(NOTICE_COOKIE, BASE64URL_NOPAD.encode(short.as_bytes()), 60));
+}
+
+fn credential_cookie(config: &Config, credential: &Credential) -> Cookie<'static> {
+    let mut cookie = cookie(CREDENTIAL_COOKIE, credential.expose().to_owned(), SIGN_IN_LASTS.num_seconds());
+    cookie.set_secure(config.server.public_url.scheme() == "https");
+    cookie
+}
+
+/// Lax, so that a link in a notification opens signed in.
+fn cookie(name: &'static str, value: String, seconds: i64) -> Cookie<'static> {
+    let cookie = Cookie::build(name, value).path("/").http_only(true).same_site(SameSite::Lax);
+    cookie.max_age(time::Duration::seconds(seconds)).finish()
+}
+
+fn set(response: &mut HttpResponse, cookie: Cookie) {
+    response.add_cookie(&cookie).expect("our cookies are ASCII");
+}

@@ -1,0 +1,21 @@
+//! What every page is made with.
+//!
+//! A handler takes a [`Viewer`] (or a [`Page`], if nobody need be signed in) as its first argument, and a [`Form`] if
+//! it is a POST. Its template has a field `page` and extends `base.html`.
+
+pub mod assets;
+mod badge;
+mod error;
+mod field;
+mod form;
+mod frame;
+mod page;
+mod viewer;
+
+pub use badge::{Badge, Badged, Tone};
+pub use error::{PageError, PageResult};
+pub use field::Field;
+pub use form::{Form, Query};
+pub use frame::{frame, sign_in_cookie};
+pub use page::{Page, see_other, url};
+pub use viewer::Viewer;

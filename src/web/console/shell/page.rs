@@ -1,0 +1,250 @@
+//! Everything that a template may ask about its reader and its request.
+
+use std::{
+    borrow::Borrow,
+    fmt::Display,
+    future::{Ready, ready},
+    ops::Deref,
+};
+
+use actix_web::{
+    FromRequest, HttpMessage, HttpRequest, HttpResponse,
+    dev::Payload,
+    http::{StatusCode, header},
+};
+use askama::{Template, filters::Safe};
+use chrono_tz::Tz;
+
+use super::{Badge, Badged, Form, PageError, PageResult, Tone, assets::STYLESHEET, form::Pairs, frame::leave_notice};
+use crate::{
+    auth::{Account, Credential, Language, Role, Theme},
+    messages::{Argument, Clock, Text},
+    rules::{Actor, Refusal, Time},
+    store::listing::{Count, queues::Outlook},
+};
+
+/// It derefs to the reader's [`Clock`]: `page.time(at)`, `page.zone`, `page.now`.
+#[derive(Clone)]
+pub struct Page {
+    pub clock: Clock,
+    pub account: Option<Account>,
+    pub credential: Credential,
+    /// The path and query.
+    pub here: String,
+    /// A refresh, a prefetch or a HEAD: no person asked for it.
+    pub is_automatic: bool,
+    pub outlook: Outlook,
+    pub notice: Option<String>,
+    /// What is wrong with the form that was sent, by field.
+    pub problems: Vec<(String, String)>,
+    typed: Option<Pairs>,
+}
+
+impl Deref for Page {
+    type Target = Clock;
+
+    fn deref(&self) -> &Clock {
+        &self.clock
+    }
+}
+
+impl FromRequest for Page {
+    type Error = PageError;
+    type Future = Ready<PageResult<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(Self::of(request))
+    }
+}
+
+pub struct NavLink {
+    pub path: &'static str,
+    pub name: &'static str,
+    pub count: Option<Text>,
+    pub is_current: bool,
+}
+
+/// Answering.
+impl Page {
+    pub(super) fn new(language: Language, credential: Credential) -> Self {
+        Self {
+            clock: Clock { language, zone: Tz::UTC, now: chrono::Utc::now() },
+            account: None,
+            credential,
+            here: String::new(),
+            is_automatic: false,
+            outlook: Outlook::default(),
+            notice: None,
+            problems: Vec::new(),
+            typed: None,
+        }
+    }
+
+    pub(super) fn of(request: &HttpRequest) -> PageResult<Self> {
+        request.extensions().get::<Self>().cloned().ok_or(PageError::NotFound)
+    }
+
+    /// 200, or 422 if the form that was sent has problems.
+    pub fn show(&self, template: &impl Template) -> PageResult {
+        let status = if self.problems.is_empty() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
+        Ok(HttpResponse::build(status).content_type(mime::TEXT_HTML_UTF_8).body(template.render()?))
+    }
+
+    /// Like [`Self::show`], and the browser asks again after `seconds`. Never for a page with something to fill in.
+    pub fn show_refreshing(&self, template: &impl Template, seconds: u32) -> PageResult {
+        let (path, query) = self.here.split_once('?').unwrap_or((&self.here, ""));
+        let kept = form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| name != "refresh");
+        let again = url(path, kept.chain([("refresh".into(), "1".into())]));
+        let mut response = self.show(template)?;
+        if let Ok(value) = format!("{seconds}; url={again}").parse() {
+            response.headers_mut().insert(header::REFRESH, value);
+        }
+        Ok(response)
+    }
+
+    /// A 303 to `path`, whose page shows `notice` once.
+    pub fn done(&self, path: impl Display, notice: Text) -> HttpResponse {
+        let mut response = see_other(path);
+        leave_notice(&mut response, &notice.to_string());
+        response
+    }
+
+    /// Fields will show what was typed into `form`.
+    pub fn keep<T>(&mut self, form: &Form<T>) {
+        self.typed = Some(form.pairs.clone());
+    }
+
+    /// Keeps what was typed, and shows `problem` at `field` and at the top. An empty `field` means the whole form.
+    pub fn refuse<T>(&mut self, form: &Form<T>, field: &str, problem: Text) {
+        self.keep(form);
+        self.problems.push((field.to_owned(), problem.to_string()));
+    }
+}
+
+/// For templates.
+impl Page {
+    pub fn t(&self, key: impl Display) -> Text {
+        self.language.t(key)
+    }
+
+    /// The message for one of an enum's values: `word("reason", reason)`.
+    pub fn word(&self, family: &str, value: impl Display) -> Text {
+        self.language.word(family, value)
+    }
+
+    pub fn number(&self, number: impl Argument) -> Text {
+        self.t("number").with("count", number)
+    }
+
+    /// "12" or "1,000+"
+    pub fn count(&self, count: &Count) -> Text {
+        self.t(if count.capped { "number-capped" } else { "number" }).with("count", count.at_least)
+    }
+
+    /// "14 min ago", with the exact time on hover.
+    pub fn ago(&self, at: &Time) -> Safe<String> {
+        Safe(format!(r#"<time datetime="{}" title="{}">{}</time>"#, rfc3339(at), self.exact(at), self.relative(at)))
+    }
+
+    pub fn badge(&self, state: impl Badged) -> Badge {
+        let (family, name, tone) = state.look();
+        Badge { tone, text: self.word(family, name) }
+    }
+
+    /// `tone` is a [`Tone`]'s name.
+    pub fn badge_saying(&self, tone: &str, text: Text) -> Badge {
+        Badge { tone: tone.parse().unwrap_or(Tone::Idle), text }
+    }
+
+    /// One of `parts/icons.html`.
+    pub fn icon(&self, name: impl Display) -> Safe<String> {
+        Safe(format!(r##"<svg class="icon" aria-hidden="true"><use href="#i-{name}"/></svg>"##))
+    }
+
+    /// Says which words are software's, so that a token cannot pass for a person.
+    pub fn actor(&self, actor: &Actor) -> Text {
+        self.word("actor", actor.kind()).with("name", actor.name())
+    }
+
+    pub fn refusal(&self, refusal: &Refusal) -> Text {
+        let text = self.word("refusal", refusal.code());
+        match refusal {
+            Refusal::Stale { by: Some(act) } => (self.t("refusal-stale-by").with("name", self.actor(&act.actor)))
+                .with("action", self.word("action", act.action))
+                .with("time", self.exact(&act.at)),
+            Refusal::Held(reason) | Refusal::HeldAtIntake(reason) => text.with("reason", self.word("reason", reason)),
+            _ => text,
+        }
+    }
+
+    pub fn needs_role(&self, roles: &[Role]) -> Text {
+        let names: Vec<_> = roles.iter().map(|role| self.word("role", role).to_string()).collect();
+        self.t("error-forbidden").with("roles", names.join(&format!(" {} ", self.t("or"))))
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.account.as_ref().is_some_and(|account| account.has(role))
+    }
+
+    /// The hidden field that every POST form needs.
+    pub fn csrf(&self) -> Safe<String> {
+        Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.credential.csrf_token()))
+    }
+
+    pub fn typed(&self, field: &str) -> Option<&str> {
+        self.typed.as_ref()?.iter().find(|(name, _)| name == field).map(|(_, value)| value.as_str())
+    }
+
+    /// ` checked` for a radio button or checkbox that was ticked or, on a fresh form, is ticked `at_first`.
+    pub fn checked(&self, field: &str, value: impl Display, at_first: impl Borrow<bool>) -> &'static str {
+        let pair = (field.to_owned(), value.to_string());
+        if self.typed.as_ref().map_or(*at_first.borrow(), |typed| typed.contains(&pair)) { " checked" } else { "" }
+    }
+
+    pub fn problem(&self, field: &str) -> Option<&str> {
+        self.problems.iter().find(|(name, _)| name == field).map(|(_, problem)| problem.as_str())
+    }
+
+    pub fn theme(&self) -> Theme {
+        self.account.as_ref().map_or(Theme::System, |account| account.preferences.theme)
+    }
+
+    pub fn stylesheet(&self) -> &'static str {
+        &STYLESHEET.path
+    }
+
+    pub fn navigation(&self) -> Vec<NavLink> {
+        let section = self.here.split(['/', '?']).nth(1).unwrap_or_default();
+        let link = |path: &'static str, name, count: Count| NavLink {
+            path,
+            name,
+            count: (count.at_least > 0).then(|| self.count(&count)),
+            is_current: path[1..] == *section,
+        };
+        let mut links = vec![
+            link("/", "inbox", self.outlook.needing_person),
+            link("/operations", "operations", Count::default()),
+            link("/approvals", "approvals", self.outlook.wanting_approval),
+            link("/reports", "reports", Count::default()),
+            link("/destinations", "destinations", Count::default()),
+            link("/audit", "audit", Count::default()),
+        ];
+        links.extend(self.has(Role::Admin).then(|| link("/people", "people", Count::default())));
+        links
+    }
+}
+
+fn rfc3339(at: &Time) -> String {
+    at.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+}
+
+pub fn see_other(path: impl Display) -> HttpResponse {
+    HttpResponse::SeeOther().insert_header((header::LOCATION, path.to_string())).finish()
+}
+
+/// `path` with a query. Empty values are left out.
+pub fn url(path: &str, pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> String {
+    let given = pairs.into_iter().filter(|(_, value)| !value.as_ref().is_empty());
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
+    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
+}
