@@ -1,1 +1,3 @@
+//! The console in real Chromium.
 
+pub mod chromium;
