@@ -14,6 +14,8 @@ mod operation;
 mod people;
 mod permit;
 mod policy;
+#[cfg(test)]
+mod proof;
 mod recovery;
 mod refusal;
 mod stage;
