@@ -36,6 +36,10 @@ struct Cli {
 enum Command {
     /// Run the web server and the workers
     Serve(serve::Args),
+    /// Manage the people who sign in to the console
+    User(user::Args),
+    /// Manage API tokens
+    Token(token::Args),
 }
 
 /// What every command is given.
@@ -91,6 +95,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let result = runtime.block_on(async {
         match cli.command {
             Command::Serve(args) => serve::run(args, &setting).await,
+            Command::User(args) => user::run(args, &setting).await,
+            Command::Token(args) => token::run(args, &setting).await,
         }
     });
     // A query that still waits for a database that is gone must not keep the process alive.

@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Setting;
 use crate::{
+    auth,
     config::Config,
     door::{self, Door},
     store::{Db, queue},
@@ -44,6 +45,9 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     database.db.run(move |connection| door::register_workflows(connection, &own, &args.confirm_key)).await?;
     let listen = config.server.listen;
     let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
+    if let Some(link) = auth::first_run_link(&database.db, &config).await? {
+        println!("There are no accounts yet. Open this link to make the first one; it works once:\n\n    {link}\n");
+    }
     let public_url = config.server.public_url.clone();
     let server = Server::start(config, database.db.clone(), listener, |_| {}).await?;
     tracing::info!(%listen, %public_url, "ready");

@@ -1,12 +1,9 @@
 //! Room at a destination: its `concurrency` and its rate limit. Room is taken before a call is reserved.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use tokio::{
-    sync::{OwnedSemaphorePermit, Semaphore},
+    sync::{Mutex, OwnedSemaphorePermit, Semaphore},
     time::Instant,
 };
 use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
@@ -41,30 +38,26 @@ impl Slots {
     /// None if there is no room now. Whoever waits in [`Self::take`] goes first.
     pub fn try_take(&self) -> Option<Slot> {
         let permit = self.free.clone().try_acquire_owned().ok()?;
-        self.book(false).map(|_| self.slot(permit))
+        if let Some((gap, next)) = &self.pace {
+            let now = Instant::now();
+            *next.try_lock().ok().filter(|next| **next <= now)? = now + *gap;
+        }
+        Some(self.slot(permit))
     }
 
-    /// None once the door is closing.
+    /// None once the door is closing. A caller that stops waiting uses up no turn.
     pub async fn take(&self) -> Option<Slot> {
         let permit = self.free.clone().acquire_owned().await.ok()?;
-        let turn = self.book(true)?;
-        if turn > Instant::now() {
-            tokio::time::sleep_until(turn).await;
+        if let Some((gap, next)) = &self.pace {
+            let mut next = next.lock().await;
+            tokio::time::sleep_until(*next).await;
+            *next = Instant::now() + *gap;
         }
         (!self.free.is_closed()).then(|| self.slot(permit))
     }
 
     pub fn close(&self) {
         self.free.close();
-    }
-
-    /// Books the next turn under the rate limit, and returns its time.
-    fn book(&self, will_wait: bool) -> Option<Instant> {
-        let now = Instant::now();
-        let Some((gap, next)) = &self.pace else { return Some(now) };
-        let mut next = next.lock().unwrap_or_else(PoisonError::into_inner);
-        let turn = now.max(*next);
-        (will_wait || turn == now).then(|| *next = turn + *gap).map(|()| turn)
     }
 
     fn slot(&self, permit: OwnedSemaphorePermit) -> Slot {

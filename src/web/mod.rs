@@ -25,4 +25,6 @@ pub fn routes(config: &mut ServiceConfig) {
     receipts::routes(config);
     metrics::routes(config);
     api::routes(config);
+    // Last, since it answers every other address with a page.
+    console::routes(config);
 }

@@ -74,7 +74,8 @@ fn comes_to_rest(mut world: World, scenario: &Scenario, ends_well: &mut HashSet<
         run.push(state);
         let status = world.with_context(scenario, |context| world.operation.status(context));
         let Some(due) = status.due.filter(|_| !ends_well.contains(&state)) else {
-            let rests_in_sight = ends_well.contains(&state) || status.state.is_finished() || has_way_out(&world, status.state, scenario);
+            let rests_in_sight =
+                ends_well.contains(&state) || status.state.is_finished() || has_way_out(&world, status.state, scenario);
             ends_well.extend(run);
             return if rests_in_sight { Ok(()) } else { Err("an operation is stuck out of sight") };
         };
@@ -93,7 +94,9 @@ fn has_way_out(world: &World, state: OperationState, scenario: &Scenario) -> boo
     };
     let (operation, anyone) = (&world.operation, Actor::Person(AccountName::new("anyone")));
     let is_allowed = |action: &Action| {
-        world.with_context(scenario, |context| permit(operation, *action, operation.current_stage(), &anyone, context)).is_ok()
+        world
+            .with_context(scenario, |context| permit(operation, *action, operation.current_stage(), &anyone, context))
+            .is_ok()
     };
     ways.iter().any(is_allowed)
 }

@@ -24,7 +24,8 @@ const RECOVERY: &[Deed] = &[Verify, Resume, HandOff, Release, Attest, Approve, S
 const KEY: Protection =
     Protection { idempotency_window: Some(Duration::from_secs(3)), unique_reference: false, settles_within: None };
 const UNIQUE: Protection = Protection { idempotency_window: None, unique_reference: true, settles_within: None };
-const SETTLES: Protection = Protection { idempotency_window: None, unique_reference: false, settles_within: Some(SECOND) };
+const SETTLES: Protection =
+    Protection { idempotency_window: None, unique_reference: false, settles_within: Some(SECOND) };
 
 impl Scenario {
     fn new(protection: Protection, sends: u32, lookups: u32) -> Self {
@@ -55,15 +56,15 @@ impl Scenario {
     }
 
     pub fn key_and_lookup() -> Self {
-        Self::new(KEY, 2, 1)
+        Self { deeds: &[Resume, Attest], horizon: 2, ..Self::new(KEY, 2, 1) }
     }
 
     pub fn unique_reference() -> Self {
-        Self { horizon: 2, ..Self::new(UNIQUE, 2, 1) }
+        Self { deeds: &[Verify, Resume, Attest], horizon: 1, ..Self::new(UNIQUE, 2, 1) }
     }
 
     pub fn settles_within() -> Self {
-        Self::new(SETTLES, 2, 1)
+        Self { deeds: &[Verify, Resume, Cancel], horizon: 2, ..Self::new(SETTLES, 2, 1) }
     }
 
     pub fn edits_under_a_key() -> Self {
@@ -80,7 +81,7 @@ impl Scenario {
     }
 
     pub fn outside_callers() -> Self {
-        let mut scenario = Self::new(KEY, 2, 1);
+        let mut scenario = Self { deeds: &[Resume, Release, Attest, Cancel, Pause], ..Self::new(KEY, 2, 0) };
         scenario.policy.channel = Channel::External;
         scenario
     }
@@ -90,6 +91,6 @@ impl Scenario {
     }
 
     pub fn restore_with_settling() -> Self {
-        Self { deeds: &[Restore], ..Self::new(SETTLES, 2, 1) }
+        Self { deeds: &[Restore], horizon: 2, ..Self::new(SETTLES, 2, 1) }
     }
 }

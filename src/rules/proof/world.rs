@@ -162,10 +162,13 @@ impl World {
                 }
                 (Progress::Travelling, false) => {
                     moves.push(Move::Arrive(at));
-                    let lags = |deadline| scenario.policy.protection.settles_within.is_none() || self.second <= deadline;
+                    let lags =
+                        |deadline| scenario.policy.protection.settles_within.is_none() || self.second <= deadline;
                     moves.extend(self.truth[call.stage].effect.is_some_and(lags).then_some(Move::ArriveLagging(at)));
                 }
-                (_, is_send) => moves.extend([Move::Record(at)].into_iter().chain(is_send.then_some(Move::TimeOut(at)))),
+                (_, is_send) => {
+                    moves.extend([Move::Record(at)].into_iter().chain(is_send.then_some(Move::TimeOut(at))))
+                }
             }
         }
         for deed in scenario.deeds.iter().filter(|_| self.deeds < scenario.most_deeds) {
@@ -184,7 +187,8 @@ impl World {
         let name = DestinationName::new("d");
         let protection = if self.declared { scenario.policy.protection } else { Protection::default() };
         let policies = Policies::from([(name.clone(), Policy { protection, ..scenario.policy.clone() })]);
-        let pauses = Pauses::from_iter(self.paused.then_some((name, Pause { paused: true, changed_at: Time::UNIX_EPOCH })));
+        let pauses =
+            Pauses::from_iter(self.paused.then_some((name, Pause { paused: true, changed_at: Time::UNIX_EPOCH })));
         let now = Time::UNIX_EPOCH + SECOND * self.second as u32;
         ask(&Context { now, entropy: self.restores, policies: &policies, pauses: &pauses, workflow_configured: true })
     }
@@ -223,14 +227,18 @@ impl World {
             }
         }
         let calls = std::mem::take(&mut next.calls).into_iter();
-        let matters = |it: &Call| it.attempt.is_some() || it.is_send && it.progress == Progress::Travelling && next.can_arrive(it, scenario);
+        let matters = |it: &Call| {
+            it.attempt.is_some() || it.is_send && it.progress == Progress::Travelling && next.can_arrive(it, scenario)
+        };
         next.calls = calls.filter(matters).collect();
         next.check().map(|()| Some(next))
     }
 
     fn knock(&self, scenario: &Scenario) -> Command {
         match self.with_context(scenario, |context| next_step(&self.operation, context)) {
-            Step::Render { stage } => Command::Rendered { stage, content: Ok(content(self.operation.payload().as_str())) },
+            Step::Render { stage } => {
+                Command::Rendered { stage, content: Ok(content(self.operation.payload().as_str())) }
+            }
             _ => Command::Advance,
         }
     }
@@ -277,14 +285,18 @@ impl World {
     fn attempt_deed(&mut self, deed: Deed, at: usize, scenario: &Scenario) -> Option<Option<Command>> {
         self.deeds += 1;
         let stage = self.operation.stages[at].name.clone();
-        let could_arrive = self.calls.iter().any(|it| it.stage == at && it.is_send && it.progress == Progress::Travelling && self.can_arrive(it, scenario));
+        let could_arrive = self.calls.iter().any(|it| {
+            it.stage == at && it.is_send && it.progress == Progress::Travelling && self.can_arrive(it, scenario)
+        });
         let (event, truth) = (PayloadId::new("other"), &mut self.truth[at]);
         let request = match deed {
             Deed::Verify => Ask::Verify { stage },
             Deed::Resume => Ask::Resume { stage },
             Deed::HandOff => Ask::HandOff { stage, to: AccountName::new("operator") },
             Deed::Release => Ask::Release,
-            Deed::Attest if truth.effect.is_some() => Ask::Resolve { stage, finding: Finding::Applied { external_id: None } },
+            Deed::Attest if truth.effect.is_some() => {
+                Ask::Resolve { stage, finding: Finding::Applied { external_id: None } }
+            }
             Deed::Attest if could_arrive => return None,
             Deed::Attest => {
                 (truth.needs_approval, truth.approved) = (true, None);
@@ -350,7 +362,8 @@ impl World {
             let is_done = |earlier: &Truth| earlier.effect.is_some() || earlier.skipped;
             require(self.truth[..at].iter().all(is_done), "a stage sent before its predecessor")?;
             let approved = truth.approved.as_ref().filter(|(_, second)| self.second < second + APPROVAL_SECONDS);
-            let is_approved = approved.is_some_and(|(seen, _)| stage.version.as_ref().is_some_and(|it| it.digest == *seen));
+            let is_approved =
+                approved.is_some_and(|(seen, _)| stage.version.as_ref().is_some_and(|it| it.digest == *seen));
             require(is_approved || !truth.needs_approval, "content sent without a valid approval")?;
             require(!self.cancelled && !truth.skipped, "a send after a cancel or a skip")?;
             require(!self.disputed, "a send while a conflict is undecided")?;
@@ -408,7 +421,8 @@ fn forget_history(stage: &mut Stage, awaited: &BTreeSet<&AttemptId>) {
     stage.round.send_at = stage.round.send_at.filter(|_| stage.channel == Channel::External);
     for attempt in &mut stage.attempts {
         (attempt.ended_at, attempt.actor) = (None, Actor::Worker);
-        attempt.cause = attempt.cause.filter(|cause| matches!(cause, Cause::Duplicate | Cause::Refused | Cause::Restored));
+        attempt.cause =
+            attempt.cause.filter(|cause| matches!(cause, Cause::Duplicate | Cause::Refused | Cause::Restored));
         if attempt.freed == Some(Freed::NotApplied) && !awaited.contains(&attempt.id) {
             (attempt.started_at, attempt.deadline, attempt.cause) = (zero, zero, None);
         }
