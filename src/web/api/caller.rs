@@ -1,0 +1,56 @@
+//! Who is calling: a token, with the scope that the route needs.
+
+use actix_web::{
+    FromRequest, HttpRequest,
+    dev::Payload,
+    http::{StatusCode, header},
+    web::Data,
+};
+use futures_util::future::LocalBoxFuture;
+
+use crate::{
+    auth::tokens::{self, Scope, Token},
+    web::{App, problem::Problem},
+};
+
+/// Any token that is in use.
+pub struct Reader(pub Token);
+
+/// A token with the scope `automate`.
+pub struct Automator(pub Token);
+
+impl FromRequest for Reader {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let request = request.clone();
+        Box::pin(async move { token_of(&request, Scope::Read).await.map(Self) })
+    }
+}
+
+impl FromRequest for Automator {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let request = request.clone();
+        Box::pin(async move { token_of(&request, Scope::Automate).await.map(Self) })
+    }
+}
+
+async fn token_of(request: &HttpRequest, needed: Scope) -> Result<Token, Problem> {
+    let refuse = |detail| Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", detail);
+    let bearer = (request.headers().get(header::AUTHORIZATION))
+        .and_then(|value| value.to_str().ok()?.split_once(' '))
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .ok_or_else(|| refuse("send the header `Authorization: Bearer TOKEN`; `constancia token add` makes a token"))?;
+    let app = request.app_data::<Data<App>>().expect("the server gives every route the app");
+    let token = tokens::authenticate(&app.db, bearer.1.trim()).await?;
+    let token = token.ok_or_else(|| refuse("that is no API token, or it was revoked"))?;
+    if !token.allows(needed) {
+        let detail = format!("the token {} has the scope `{}`, and this needs `{needed}`", token.name, token.scope);
+        return Err(Problem::new(StatusCode::FORBIDDEN, "scope_too_narrow", detail));
+    }
+    Ok(token)
+}

@@ -1,0 +1,39 @@
+//! The door's refusals as problems. A 409 says whether asking again can help.
+
+use actix_web::http::StatusCode;
+
+use crate::{door::DoorError, rules::Refusal, store::DbError, web::problem::Problem};
+
+/// For what software will end, in seconds.
+const SOON: u32 = 2;
+/// For what waits on a person, in seconds.
+const LATER: u32 = 60;
+
+pub fn bad_query(detail: impl ToString) -> Problem {
+    Problem::new(StatusCode::BAD_REQUEST, "bad_query", detail)
+}
+
+impl From<DoorError> for Problem {
+    fn from(error: DoorError) -> Self {
+        match error {
+            DoorError::NoSuchOperation => Self::new(StatusCode::NOT_FOUND, "no_such_operation", error),
+            DoorError::Refused(refusal) => refusal.into(),
+            DoorError::Busy => DbError::Unavailable(error.to_string()).into(),
+            DoorError::Db(error) => error.into(),
+        }
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        use Refusal::*;
+        let wait = match refusal {
+            NoSuchStage | NoSuchAttempt => return Self::new(StatusCode::NOT_FOUND, refusal.code(), refusal),
+            AttemptOpen | NotReached | LookingUp => Some(SOON),
+            NeedsApproval | ApprovalLapsed | Paused | HeldAtIntake(_) | Held(_) | HandedOff => Some(LATER),
+            CouldDuplicate | ProtectionLapsed | InDoubt => Some(LATER),
+            _ => None,
+        };
+        Self::new(StatusCode::CONFLICT, refusal.code(), refusal).retry(wait)
+    }
+}

@@ -1,0 +1,96 @@
+//! Reading operations.
+
+use actix_web::web::{Data, Json, Path};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{OperationJson, Query, Reader, problems::bad_query};
+use crate::{
+    door::DoorError,
+    rules::OperationId,
+    store::listing::{self, Criteria, Cursor},
+    web::{App, problem::Problem},
+};
+
+const USUAL_LIMIT: usize = 50;
+const GREATEST_LIMIT: usize = 1000;
+
+/// An empty parameter does not filter. An unknown one is refused: ignored, it would list everything.
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ListQuery {
+    /// A workflow's name.
+    workflow: String,
+    /// A state, `unresolved` or `needs_person`.
+    state: String,
+    /// Why the operation waits for a person.
+    reason: String,
+    /// An account's name, or `-` for nobody.
+    owner: String,
+    /// The destination at which an unfinished operation stands.
+    destination: String,
+    /// Created on or after this day (`2026-01-31`, UTC) or RFC 3339 time.
+    from: String,
+    /// Created on or before this day, or before this time.
+    to: String,
+    /// A key, contact, address, reference, operation id or destination's id.
+    q: String,
+    /// How many to return: 1 to 1000.
+    #[param(value_type = usize, minimum = 1, maximum = 1000, default = 50)]
+    limit: String,
+    /// The `next` of the page before.
+    cursor: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct OperationPage {
+    operations: Vec<OperationJson>,
+    /// The `cursor` of the next page. Null on the last.
+    next: Option<String>,
+}
+
+/// List operations
+///
+/// Newest first. Operations that arrive while you page do not shift the pages.
+#[utoipa::path(
+    get, path = "/api/v1/operations", tag = "operations", params(ListQuery),
+    responses((status = 200, description = "One page", body = OperationPage))
+)]
+pub async fn list_operations(
+    _: Reader,
+    app: Data<App>,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<OperationPage>, Problem> {
+    let ListQuery { workflow, state, reason, owner, destination, from, to, q, limit, cursor } = query;
+    let criteria = Criteria { state, workflow, reason, owner, destination, from, to, q };
+    let filter = criteria.filter(&app.config, chrono_tz::UTC).map_err(bad_query)?;
+    let limit = match limit.trim() {
+        "" => USUAL_LIMIT,
+        given => (given.parse().ok().filter(|limit| (1..=GREATEST_LIMIT).contains(limit)))
+            .ok_or_else(|| bad_query(format!("`limit` must be a whole number from 1 to {GREATEST_LIMIT}")))?,
+    };
+    let cursor = Some(cursor.trim()).filter(|cursor| !cursor.is_empty());
+    let cursor = cursor.map(str::parse::<Cursor>).transpose().map_err(bad_query)?;
+    let listed = app.db.run(move |connection| listing::page(connection, &filter, cursor.as_ref(), limit)).await?;
+    let snapshots = app.door.read_many(listed.ids).await?;
+    Ok(Json(OperationPage {
+        operations: snapshots.iter().map(|snapshot| OperationJson::of(snapshot, &app.config)).collect(),
+        next: listed.next.map(|cursor| cursor.to_string()),
+    }))
+}
+
+/// Read an operation
+#[utoipa::path(
+    get, path = "/api/v1/operations/{id}", tag = "operations",
+    params(("id" = String, Path, description = "The operation's id")),
+    responses((status = 200, description = "The operation", body = OperationJson))
+)]
+pub async fn get_operation(_: Reader, app: Data<App>, id: Path<String>) -> Result<Json<OperationJson>, Problem> {
+    let snapshot = app.door.read(&operation_id(&id)?).await?;
+    Ok(Json(OperationJson::of(&snapshot, &app.config)))
+}
+
+pub(super) fn operation_id(text: &str) -> Result<OperationId, DoorError> {
+    OperationId::parse(text.trim()).ok_or(DoorError::NoSuchOperation)
+}
