@@ -1,1 +1,101 @@
-pub fn routes(_: &mut actix_web::web::ServiceConfig) {}
+//! Where delivery reports come in.
+
+use actix_web::{
+    HttpRequest,
+    http::StatusCode,
+    web::{self, Data, Json, Path, Payload, ServiceConfig},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    App,
+    body::{headers_of, read_body},
+    problem::Problem,
+};
+use crate::{
+    config::DestinationKind,
+    door::{DoorError, receipts::Taken},
+    intake::{
+        BODY_LIMIT,
+        receipts::{self, Claim, MAILGUN_TOLERANCE, Rejected},
+    },
+    rules::DestinationName,
+    store::{DbError, receipts::tokens},
+};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(web::resource(["/receipts/{destination}", "/receipts/{destination}/"]).post(take_reports));
+}
+
+/// What the reports said, one entry for each recipient. Empty for a message that is no delivery report.
+#[derive(Serialize, ToSchema)]
+pub struct ReceiptsAnswer {
+    receipts: Vec<Taken>,
+}
+
+/// Post a delivery report
+///
+/// A mail provider's webhook or, for `dsn`, a whole report message. Answered only once it is stored and applied.
+/// Sending it again is always safe.
+#[utoipa::path(
+    post, path = "/receipts/{destination}", tag = "events", security(("source" = [])),
+    params(("destination" = String, Path, description = "The name of an `smtp` destination that has `receipts`")),
+    request_body(content((String = "message/rfc822"), (Object = "application/json"))),
+    responses(
+        (status = 200, description = "Stored", body = ReceiptsAnswer),
+        (status = 400, description = "Unreadable", body = Problem, content_type = "application/problem+json"),
+        (status = 401, description = "Wrong secret or signature", body = Problem, content_type = "application/problem+json"),
+        (status = 404, description = "No such destination", body = Problem, content_type = "application/problem+json"),
+        (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
+        (status = 413, description = "Over 5 MiB", body = Problem, content_type = "application/problem+json"),
+        (status = 503, description = "The database is away", body = Problem, content_type = "application/problem+json"),
+    )
+)]
+pub async fn take_reports(
+    app: Data<App>,
+    name: Path<String>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<Json<ReceiptsAnswer>, Problem> {
+    let name = DestinationName::new(&*name);
+    let settings = match app.config.destinations.get(&name).map(|destination| &destination.kind) {
+        Some(DestinationKind::Smtp(smtp)) => smtp.receipts.clone(),
+        _ => None,
+    };
+    let unknown = || not_found(format!("there is no destination {:?} that has `receipts`", name.as_str()));
+    let settings = settings.ok_or_else(unknown)?;
+    let body = read_body(&request, payload, BODY_LIMIT).await?;
+    let headers = headers_of(&request);
+    let read = web::block(move || receipts::read(&settings, &headers, &body, chrono::Utc::now()));
+    let posted = read.await.map_err(|error| DbError::Unavailable(error.to_string()))?.map_err(refusal)?;
+    if let Some(Claim { token, event }) = posted.claim {
+        // A signed time is believed from one tolerance before it until one after.
+        if !app.db.run(move |connection| tokens::bind(connection, &token, &event, 2 * MAILGUN_TOLERANCE)).await? {
+            return Err(unauthenticated("this signature has already come with another event"));
+        }
+    }
+    let taken = app.door.take_receipts(&name, posted.readings).await.map_err(|error| match error {
+        DoorError::Db(error) => error,
+        other => DbError::Unavailable(other.to_string()),
+    })?;
+    Ok(Json(ReceiptsAnswer { receipts: taken }))
+}
+
+fn refusal(rejected: Rejected) -> Problem {
+    match rejected {
+        Rejected::NotPosted => not_found(rejected),
+        Rejected::Unauthenticated(_) => unauthenticated(rejected),
+        Rejected::NotJson(_) | Rejected::Lacks(_) | Rejected::TooManyRecipients => {
+            Problem::new(StatusCode::BAD_REQUEST, "unreadable", rejected)
+        }
+    }
+}
+
+fn not_found(why: impl ToString) -> Problem {
+    Problem::new(StatusCode::NOT_FOUND, "no_such_destination", why)
+}
+
+fn unauthenticated(why: impl ToString) -> Problem {
+    Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", why)
+}

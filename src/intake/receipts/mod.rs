@@ -13,11 +13,12 @@ use serde_json::Value;
 
 pub use self::tag::Tag;
 use super::source::{
-    Headers, Unauthenticated,
+    Unauthenticated,
     signature::{self, Window},
 };
 use crate::{
     config::{self, Provider, Receipts, Secret},
+    intake::Headers,
     rules::{Delivery, Digest, Time},
 };
 

@@ -6,12 +6,11 @@ use serde_json::Value;
 
 pub use self::signature::Unauthenticated;
 
+use super::Headers;
 use crate::{
     config::{Source, SourceKind},
     rules::Time,
 };
-
-pub(super) type Headers = std::collections::BTreeMap<String, String>;
 
 pub fn authenticate(source: &Source, headers: &Headers, body: &[u8], now: Time) -> Result<(), Unauthenticated> {
     let (secrets, window) = (&source.secrets, signature::Window { now, tolerance: source.tolerance });

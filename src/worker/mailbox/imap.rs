@@ -130,7 +130,11 @@ async fn secure(imap: &Imap, stream: Box<dyn Stream>) -> io::Result<Box<dyn Stre
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(tokio::task::spawn_blocking(rustls_native_certs::load_native_certs).await?.certs);
     roots.add_parsable_certificates(imap.authorities.clone());
-    let config = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+    let config = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+        .with_safe_default_protocol_versions()
+        .map_err(io::Error::other)?
+        .with_root_certificates(roots)
+        .with_no_client_auth();
     let name = ServerName::try_from(imap.host.clone()).map_err(io::Error::other)?;
     Ok(Box::new(TlsConnector::from(Arc::new(config)).connect(name, stream).await?))
 }
