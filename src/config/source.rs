@@ -28,6 +28,11 @@ impl SourceKind {
     pub fn has_identity(self) -> bool {
         self != Self::Bearer
     }
+
+    /// What it changes between deliveries of one event, which is never "other data".
+    pub fn changing_fields(self) -> &'static [&'static str] {
+        if self == Self::Stripe { &["/pending_webhooks"] } else { &[] }
+    }
 }
 
 #[derive(Clone, Debug)]
