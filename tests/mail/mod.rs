@@ -25,7 +25,10 @@ const WEBHOOK_SECRET: &str = "whsec_YSBrZXkgZm9yIHRoZSB0ZXN0cyBvbmx5";
 
 /// The default workflow without its task, so that the mail is stage 0.
 fn only_mail() -> Setup {
-    Setup::default().without("destinations.crm").without("workflows.campaign.stages.0").stage(0, r#"text = "{{ event.message }}""#)
+    Setup::default()
+        .without("destinations.crm")
+        .without("workflows.campaign.stages.0")
+        .stage(0, r#"text = "{{ event.message }}""#)
 }
 
 fn event_to(key: &str, address: &str) -> Value {

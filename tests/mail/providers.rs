@@ -192,7 +192,7 @@ fn mailgun_reports_with_a_token_that_serves_for_one_event() {
 
 #[test]
 fn sendgrid_reports_in_signed_batches() {
-    let (made, random) = (rcgen::KeyPair::generate().unwrap(), SystemRandom::new());
+    let (made, random) = (rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap(), SystemRandom::new());
     let key = EcdsaKeyPair::from_pkcs8(&ECDSA_P256_SHA256_ASN1_SIGNING, &made.serialize_der(), &random).unwrap();
     let public = BASE64.encode(&rcgen::PublicKeyData::subject_public_key_info(&made));
     let rig = Rig::start(reporting("sendgrid", &public));

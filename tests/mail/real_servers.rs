@@ -173,19 +173,20 @@ fn a_mailbox_is_read_over_tls_and_says_why_when_it_is_not() {
     change(&format!("port = {}", fronts[1].1.port()));
     await_problem(&rig, "certificate");
     change("ca_file = 'ca.pem'\nfolder = 'Absent'");
-    await_problem(&rig, "refused the folder");
+    await_problem(&rig, "refused the folder: Mailbox doesn");
+    let mail = Message { raw: b"Subject: Not ours\r\n\r\n".into(), ..Message::default() };
     for (count, (tls, front)) in (1..).zip(&fronts) {
         rig.kill();
         put(
             &postfix,
             ".Devoluci&APM-n",
             tls,
-            &Message::default().report(&format!("{tls}@example.org"), Report::Failed),
+            &mail.report(&format!("{tls}@example.org"), Report::Failed),
         );
         change(&format!("tls = '{tls}'\nport = {}\nfolder = 'Devolución'", front.port()));
         until("the report", || rig.db.count("receipts") == count);
     }
     change("password = 'a wrong password'");
-    await_problem(&rig, "refused the sign-in");
+    await_problem(&rig, "refused the sign-in: %Authentication failed.");
     assert!(!rig.log().contains("a wrong password") && !rig.log().contains(PASSWORD));
 }

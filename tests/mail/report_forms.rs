@@ -4,6 +4,7 @@ use constancia::{
     intake::receipts::{Reading, dsn},
     rules::Delivery,
 };
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 const KEY: &str = "cst-0123456789abcdefghijklmn-Second-mail.v2";
 
@@ -108,5 +109,28 @@ fn a_persons_mail_is_not_worth_downloading() {
         ("\r\n", false),
     ] {
         assert_eq!(dsn::may_be_report(headers.as_bytes()), expected, "{headers}");
+    }
+}
+
+/// Anyone can write to the mailbox, so no message may stop its reader.
+#[test]
+fn a_damaged_or_endless_report_does_no_harm() {
+    let fields = format!("Original-Envelope-Id: {KEY}.a1\n\nFinal-Recipient: a@example.org\nAction: failed\n");
+    let whole = report(&fields.replace("cst-", ""), "Content-Type: message/rfc822\n\nMessage-Id: <a@b>\n\nHello.");
+    let pieces = ["\n", "\n\n", "\0", "ñ", "--b\n", "--b--", ":", ";", "<", " ", "Content-Transfer-Encoding: base64\n"];
+    let mut random = StdRng::seed_from_u64(3464);
+    for round in 0..5000 {
+        let mut damaged = whole.clone().into_bytes();
+        for _ in 0..round % 4 {
+            let at = random.random_range(0..damaged.len());
+            let until = damaged.len().min(at + random.random_range(0..30));
+            damaged.splice(at..until, pieces[random.random_range(0..pieces.len())].bytes());
+        }
+        damaged.truncate(random.random_range(0..2 * whole.len()));
+        dsn::may_be_report(&damaged);
+        assert!(dsn::read(&damaged).unwrap().iter().all(|reading| reading.tag.is_none()));
+    }
+    for layer in ["Content-Type: message/rfc822\n\n", "Content-Type: multipart/mixed; boundary=c\n\n--c\n"] {
+        assert_eq!(read(&report(&fields, &layer.repeat(30_000))).len(), 1);
     }
 }

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fmt::Debug, io, sync::Arc, time::Duration};
 
 use async_imap::{
     Client, Session,
+    error::Error,
     imap_proto::{AttributeValue, MailboxDatum, Response, Status},
 };
 use data_encoding::BASE64_NOPAD;
@@ -41,14 +42,10 @@ impl Folder {
     pub async fn open(imap: &Imap) -> Result<Self, ImapError> {
         let opening = async {
             let (username, password) = (imap.login.username.expose(), imap.login.password.expose());
-            let refused = |what, error: async_imap::error::Error| match error {
-                async_imap::error::Error::Io(error) => ImapError::Connection(error),
-                error => ImapError::Refused(what, error.to_string().replace(password, "[secret]")),
-            };
             let signed_in = connect(imap).await?.login(username, password).await;
-            let mut session = signed_in.map_err(|(error, _)| refused("the sign-in", error))?;
+            let mut session = signed_in.map_err(|(error, _)| refusal(imap, "the sign-in", error))?;
             let folder = session.examine(modified_utf7(&imap.folder)).await;
-            let validity = folder.map_err(|error| refused("the folder", error))?.uid_validity;
+            let validity = folder.map_err(|error| refusal(imap, "the folder", error))?.uid_validity;
             Ok(Self { session, validity: validity.ok_or_else(|| io::Error::other("the folder has no UIDVALIDITY"))? })
         };
         tokio::time::timeout(PATIENCE, opening).await?
@@ -111,6 +108,13 @@ impl Folder {
     }
 }
 
+fn refusal(imap: &Imap, what: &'static str, error: Error) -> ImapError {
+    let (Error::No(dump) | Error::Bad(dump)) = error else { return io::Error::other(error).into() };
+    // The library gives the server's words in quotes, inside a dump of its own types.
+    let quoted = dump.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'));
+    ImapError::Refused(what, quoted.map_or("", |(words, _)| words).replace(imap.login.password.expose(), "[secret]"))
+}
+
 async fn connect(imap: &Imap) -> Result<Client<Box<dyn Stream>>, ImapError> {
     let mut stream: Box<dyn Stream> = Box::new(TcpStream::connect((imap.host.as_str(), imap.port)).await?);
     if imap.tls == Tls::Implicit {
@@ -120,7 +124,7 @@ async fn connect(imap: &Imap) -> Result<Client<Box<dyn Stream>>, ImapError> {
     let _greeting = client.read_response().await?;
     if imap.tls == Tls::Starttls {
         let agreed = client.run_command_and_check_ok("STARTTLS", None).await;
-        agreed.map_err(|error| ImapError::Refused("STARTTLS", error.to_string()))?;
+        agreed.map_err(|error| refusal(imap, "STARTTLS", error))?;
         client = Client::new(secure(imap, client.into_inner()).await?);
     }
     Ok(client)
