@@ -48,7 +48,8 @@ const EXTERNAL_KEYS: &[&str] = &["preset", "claim_within", "idempotency", "uniqu
 impl Destination {
     pub(super) fn parse(written: &Item) -> Result<Self, ConfigError> {
         let channel: Channel = written.need("kind", r#""http""#)?.choice()?;
-        let preset = written.optional("preset", Item::choice::<Preset>)?.filter(|_| channel != Channel::Smtp);
+        let preset =
+            written.get("preset").filter(|_| channel != Channel::Smtp).map(|item| item.choice()).transpose()?;
         let completed = preset.map(|preset| presets::complete(preset, written, channel)).transpose()?;
         let item = &written.with_node(completed.as_ref().unwrap_or(written.node));
 

@@ -1,0 +1,148 @@
+//! Connections and credentials for one service.
+
+use std::{net::IpAddr, path::Path, time::Duration};
+
+use reqwest::{
+    Certificate, Method, RequestBuilder, StatusCode,
+    header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue},
+};
+use serde_json::Value;
+use tokio::time::Instant;
+use url::Url;
+
+use super::{
+    ClientError,
+    oauth::{Token, Tokens},
+    reply::{Failure, Reply, causes},
+};
+use crate::config::Api;
+
+/// Shorter than servers keep an idle connection: a write that races their close would end as unknown.
+const IDLE: Duration = Duration::from_secs(1);
+const LONGEST_DETAIL: usize = 2000;
+/// Hiding anything shorter, such as a version number in a header, would only garble the text.
+const SHORTEST_SECRET: usize = 4;
+
+pub struct Session {
+    pub api: Api,
+    http: reqwest::Client,
+    headers: HeaderMap,
+    tokens: Option<Tokens>,
+}
+
+impl Session {
+    pub fn new(api: &Api) -> Result<Self, ClientError> {
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("constancia/", env!("CARGO_PKG_VERSION")))
+            .retry(reqwest::retry::never())
+            .redirect(reqwest::redirect::Policy::none())
+            .pool_idle_timeout(IDLE);
+        let token_url = api.oauth.as_ref().map(|oauth| oauth.token_url.as_str());
+        builder = match &api.ca_file {
+            Some(path) => builder.tls_certs_merge(authorities(path)?),
+            None if api.base_url.scheme() == "https" || token_url.is_some_and(|url| url.starts_with("https")) => {
+                builder
+            }
+            // Plain HTTP must work on a machine that has no certificates.
+            None => builder.tls_certs_only([]),
+        };
+        if is_local(&api.base_url) {
+            builder = builder.no_proxy();
+        }
+        Ok(Self {
+            http: builder.build().map_err(|error| ClientError::Setup(causes(&error)))?,
+            headers: header_map(api)?,
+            tokens: api.oauth.clone().map(Tokens::new),
+            api: api.clone(),
+        })
+    }
+
+    pub async fn token(&self, deadline: Instant) -> Result<Option<Token>, Failure> {
+        let Some(tokens) = &self.tokens else { return Ok(None) };
+        tokens.get(&self.http, deadline).await.map(Some)
+    }
+
+    pub fn request(&self, method: Method, url: &str, token: Option<&Token>) -> RequestBuilder {
+        let mut headers = self.headers.clone();
+        if method != Method::GET {
+            headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
+        }
+        let request = self.http.request(method, url).headers(headers);
+        token.into_iter().fold(request, |request, token| request.bearer_auth(token.value.expose()))
+    }
+
+    /// Forgets a token that `reply` refuses. True if a new one may do better.
+    pub fn outlived(&self, token: Option<&Token>, reply: &Reply) -> bool {
+        let refused = self.tokens.as_ref().zip(token).filter(|_| reply.status == StatusCode::UNAUTHORIZED);
+        refused.inspect(|(tokens, token)| tokens.forget(token)).is_some_and(|(_, token)| !token.is_new)
+    }
+
+    /// A request that changes nothing, and so can be asked once more with a new token.
+    pub async fn read(
+        &self,
+        method: &Method,
+        url: &str,
+        body: Option<&Value>,
+        deadline: Instant,
+    ) -> Result<Value, Failure> {
+        let mut may_renew = true;
+        loop {
+            let token = self.token(deadline).await?;
+            let request = self.request(method.clone(), url, token.as_ref());
+            let request = body.into_iter().fold(request, |request, body| request.body(body.to_string()));
+            let mut reply = Reply::to(request, deadline).await?;
+            if !(self.outlived(token.as_ref(), &reply) && std::mem::take(&mut may_renew)) {
+                hide_token(&mut reply, token.as_ref());
+                return reply.success_json();
+            }
+        }
+    }
+
+    pub fn explain(&self, failure: &Failure) -> String {
+        match failure {
+            Failure::Silence(problem) | Failure::Unusable(problem) => problem.clone(),
+            Failure::Refusal(reply) => reply.words(&self.api.error),
+        }
+    }
+
+    /// Text that is fit to be stored: bounded, and without our credentials, which some services repeat in their errors.
+    pub fn detail(&self, text: &str) -> String {
+        let headers = self.api.headers.iter().map(|(_, value)| value);
+        let secrets = headers.chain(self.api.oauth.iter().map(|oauth| &oauth.client_secret));
+        let hidden = secrets
+            .filter_map(|secret| secret.expose().split_whitespace().next_back())
+            .filter(|secret| secret.len() >= SHORTEST_SECRET)
+            .fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"));
+        hidden.chars().filter(|c| *c != '\0').take(LONGEST_DETAIL).collect()
+    }
+}
+
+pub fn hide_token(reply: &mut Reply, token: Option<&Token>) {
+    if let Some(token) = token.filter(|_| !reply.status.is_success()) {
+        reply.body = reply.body.replace(token.value.expose(), "[secret]");
+    }
+}
+
+fn header_map(api: &Api) -> Result<HeaderMap, ClientError> {
+    let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("application/json"))]);
+    for (name, secret) in &api.headers {
+        let header = HeaderName::try_from(name).ok().zip(HeaderValue::from_str(secret.expose()).ok());
+        let (name, mut value) = header.ok_or_else(|| ClientError::Setup(format!("the header {name} is not valid")))?;
+        value.set_sensitive(true);
+        headers.insert(name, value);
+    }
+    Ok(headers)
+}
+
+fn authorities(path: &Path) -> Result<Vec<Certificate>, ClientError> {
+    let unreadable = |problem: String| ClientError::Authorities { path: path.to_owned(), problem };
+    let pem = std::fs::read(path).map_err(|error| unreadable(error.to_string()))?;
+    let certificates = Certificate::from_pem_bundle(&pem).ok().filter(|certificates| !certificates.is_empty());
+    certificates.ok_or_else(|| unreadable("it holds none in PEM form".to_owned()))
+}
+
+/// A proxy named in the environment would reach its own machine instead.
+fn is_local(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+}
