@@ -8,13 +8,12 @@ use std::{
 use url::Url;
 
 use super::{ConfigError, Item};
-use crate::rules::Digest;
 
 #[derive(Clone, Debug)]
 pub struct Server {
     pub listen: SocketAddr,
     pub public_url: Url,
-    /// For the embedded Postgres.
+    /// For the embedded Postgres. By default beside the configuration, so that the two move together.
     pub data_dir: PathBuf,
 }
 
@@ -26,7 +25,7 @@ impl Server {
         Ok(Self {
             listen,
             public_url: setting("public_url").map_or_else(|| Ok(local_url(listen)), |item| item.url())?,
-            data_dir: setting("data_dir").map_or_else(|| Ok(default_data_dir(folder)), |item| item.path())?,
+            data_dir: setting("data_dir").map_or_else(|| Ok(folder.join("constancia-data")), |item| item.path())?,
         })
     }
 }
@@ -40,14 +39,4 @@ fn local_url(listen: SocketAddr) -> Url {
     let host = if listen.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { listen.ip() };
     let address = SocketAddr::new(host, listen.port());
     Url::parse(&format!("http://{address}")).expect("an IP address and a port make a URL")
-}
-
-/// Beside the configuration. Root's Postgres runs as another user, who may not enter that folder, so root's data goes
-/// under `/var/lib`, in a place named after the folder.
-pub fn default_data_dir(folder: &Path) -> PathBuf {
-    if nix::unistd::geteuid().is_root() {
-        Path::new("/var/lib/constancia").join(Digest::of(folder.as_os_str().as_encoded_bytes()).as_str())
-    } else {
-        folder.join("constancia-data")
-    }
 }
