@@ -23,8 +23,8 @@ pub enum Finding {
 }
 
 impl Finding {
-    pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Fault(_))
+    pub fn fault(&self) -> Option<&str> {
+        if let Self::Fault(text) = self { Some(text) } else { None }
     }
 }
 
