@@ -1,0 +1,123 @@
+//! `check`: validates the configuration, and says what it guarantees. It sends nothing.
+
+mod event;
+mod words;
+
+use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, process::ExitCode};
+
+use anyhow::bail;
+pub(super) use event::{Sample, workflow_named};
+
+use super::Setting;
+use crate::{
+    config::{Config, Destination, DestinationKind},
+    door,
+};
+
+/// Lets the rest of the file be checked while a variable is not set.
+const STAND_IN: &str = "unset";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An event, as JSON or as a URL-encoded form: show its key and its rendered stages
+    #[arg(long, value_name = "FILE")]
+    event: Option<PathBuf>,
+    /// The workflow that receives the event, if there are several
+    #[arg(long, value_name = "NAME", requires = "event")]
+    workflow: Option<String>,
+    /// A header that comes with the event
+    #[arg(long = "header", value_name = "NAME: VALUE", requires = "event")]
+    headers: Vec<String>,
+    /// Check the file alone: ask no destination, and accept environment variables that are not set
+    #[arg(long)]
+    offline: bool,
+}
+
+pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
+    let (config, unset) = load(setting)?;
+    let sample = args.event.map(|path| Sample::read(&path, &args.headers)).transpose()?;
+    let trial =
+        sample.map(|sample| workflow_named(&config, args.workflow.as_deref()).map(|workflow| (workflow, sample)));
+    let trial = trial.transpose()?;
+    println!("{} is valid.", setting.config_path.display());
+
+    let mut problems = Vec::new();
+    for (name, destination) in &config.destinations {
+        println!("\nDestination {name}: {}", words::kind(destination));
+        print_indented(words::protection(destination));
+        if unset.is_empty() {
+            let found = inspect(destination, args.offline).await;
+            problems.extend(found.into_iter().map(|problem| format!("destination {name}: {problem}")));
+        }
+    }
+    for (name, workflow) in &config.workflows {
+        let public_url = config.server.public_url.as_str().trim_end_matches('/');
+        println!("\nWorkflow {name}: {} events at {public_url}/hooks/{name}", workflow.source.kind);
+        print_indented(words::workflow(workflow));
+        let unusable = workflow.source.unusable_secret().filter(|_| unset.is_empty());
+        problems.extend(unusable.map(|problem| format!("workflow {name}: {problem}")));
+    }
+    if config.workflows.is_empty() {
+        println!("\nThere is no workflow, so no event can be taken.");
+    }
+    if config.notifications.is_none() {
+        println!("\nNobody is notified of work that waits for a person: there is no [notifications] section.");
+    }
+    if let Some((workflow, sample)) = trial {
+        problems.extend(event::show(workflow, &sample)?);
+    }
+
+    match (unset.is_empty(), args.offline) {
+        (true, _) => {}
+        (false, true) => println!("\nBefore `serve`, set these environment variables: {}", unset.join(", ")),
+        (false, false) => problems.push(format!(
+            "set these environment variables, or check the file alone with --offline: {}",
+            unset.join(", ")
+        )),
+    }
+    if !problems.is_empty() {
+        println!();
+        bail!("{}", problems.join("\nerror: "));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The configuration, and the variables that it reads and that are not set.
+fn load(setting: &Setting) -> anyhow::Result<(Config, Vec<String>)> {
+    let unset = RefCell::new(BTreeSet::new());
+    let config = Config::load_with(&setting.config_path, &|name| {
+        let value = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+        unset.borrow_mut().extend(value.is_none().then(|| name.to_owned()));
+        Some(value.unwrap_or_else(|| STAND_IN.to_owned()))
+    })?;
+    Ok((config, unset.into_inner().into_iter().collect()))
+}
+
+/// Prints what the live service says, and gives the problems.
+async fn inspect(destination: &Destination, offline: bool) -> Vec<String> {
+    let mut problems = Vec::new();
+    if let DestinationKind::Smtp(smtp) = &destination.kind {
+        let unusable = smtp.receipts.as_ref().and_then(|receipts| receipts.unusable_secret());
+        problems.extend(unusable.map(|problem| format!("receipts: {problem}")));
+    }
+    if offline {
+        return problems;
+    }
+    match door::probe(destination).await {
+        Ok(findings) => {
+            print_indented(findings.iter().map(ToString::to_string));
+            problems.extend(findings.iter().filter_map(|finding| finding.fault()).map(str::to_owned));
+        }
+        Err(problem) => problems.push(problem.to_string()),
+    }
+    problems
+}
+
+/// Text from an event or a service could otherwise drive the terminal.
+fn print_indented(paragraphs: impl IntoIterator<Item = String>) {
+    for paragraph in paragraphs {
+        for line in paragraph.lines() {
+            println!("  {}", line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}"));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! What the configuration guarantees, in words.
+
+use std::time::Duration;
+
+use crate::{
+    config::{Compare, Destination, DestinationKind, SimilarKeys, SourceKind, Workflow},
+    rules::Channel,
+};
+
+fn span(duration: Duration) -> String {
+    // Months and years have no one length, and nobody wrote them.
+    match (duration.as_secs() / 86_400, duration.as_millis() % 86_400_000) {
+        (days @ 2.., 0) => format!("{days}d"),
+        (1, 0) => "24h".to_owned(),
+        _ => humantime::format_duration(duration).to_string(),
+    }
+}
+
+pub fn kind(destination: &Destination) -> String {
+    match &destination.kind {
+        DestinationKind::Http(http) => {
+            let service = destination.preset.map_or("http", |preset| preset.as_str());
+            format!("{service} at {}", http.api.address(""))
+        }
+        DestinationKind::Smtp(smtp) => format!("smtp at {}:{}", smtp.host, smtp.port),
+        DestinationKind::External(_) => "external, so the caller performs the effect".to_owned(),
+    }
+}
+
+pub fn protection(destination: &Destination) -> Vec<String> {
+    let (policy, protection) = (&destination.policy, destination.policy.protection);
+    let mut remedies = Vec::new();
+    if let Some(lookup) = policy.lookup {
+        remedies
+            .push(format!("it is looked up by its reference, up to {} times; a record confirms it", lookup.attempts));
+    }
+    if protection.unique_reference {
+        remedies.push("it can be sent again safely, since the destination refuses a duplicate reference".to_owned());
+    }
+    if let Some(window) = protection.idempotency_window {
+        remedies
+            .push(format!("it can be sent again under its idempotency key, for {} from the first send", span(window)));
+    }
+    match protection.settles_within {
+        Some(wait) => {
+            remedies.push(format!("it can be sent again if still not found {} after its deadline", span(wait)))
+        }
+        None if policy.lookup.is_some() => {
+            remedies.push("finding nothing proves nothing, and allows no resend".to_owned())
+        }
+        None => {}
+    }
+    let receipts = if let DestinationKind::Smtp(smtp) = &destination.kind { smtp.receipts.as_ref() } else { None };
+    remedies.extend(receipts.map(|receipts| format!("a delivery report ({}) confirms it", receipts.kind())));
+
+    let mut lines = Vec::new();
+    if remedies.is_empty() {
+        lines.push(
+            "No protection: a send whose outcome is unknown is never repeated, and waits for a person.".to_owned(),
+        );
+    } else {
+        lines.push("When a send's outcome is unknown:".to_owned());
+        lines.extend(remedies.into_iter().map(|remedy| format!("- {remedy};")));
+        lines.push("- otherwise it waits for a person.".to_owned());
+    }
+    lines.push(format!(
+        "A send has {} to answer. One that provably did nothing is tried {} times at most.",
+        span(policy.timeout),
+        policy.retry.attempts
+    ));
+    if policy.channel == Channel::Smtp && receipts.is_none() {
+        lines.push("Without `receipts`, only acceptance is known: never delivery, nor a bounce.".to_owned());
+    }
+    lines.extend(destination.rate.map(|rate| format!("At most {} attempts start in {}.", rate.calls, span(rate.per))));
+    lines
+}
+
+pub fn key_parts(workflow: &Workflow) -> String {
+    let own = match workflow.source.kind {
+        _ if !workflow.key.is_empty() => {
+            return workflow.key.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ");
+        }
+        SourceKind::Shopify => "the shop, topic and event id headers",
+        SourceKind::ShopifyFlow => "the shop and action_run_id",
+        SourceKind::StandardWebhooks => "the webhook-id header",
+        SourceKind::Stripe => "the event's id",
+        SourceKind::Github => "the X-GitHub-Delivery header",
+        SourceKind::Bearer => "a key",
+    };
+    own.to_owned()
+}
+
+pub fn workflow(workflow: &Workflow) -> Vec<String> {
+    let mut lines = vec![format!("Key: {}.", key_parts(workflow))];
+    lines.push(match workflow.key.len() {
+        0 => "It cannot tell that two different events describe one request: each would run.".to_owned(),
+        1 => "It cannot tell apart two requests that reuse the value, nor recognise a retry that gets a new one."
+            .to_owned(),
+        _ => "It cannot tell apart two real requests that agree in all these parts: the second counts as a repeat."
+            .to_owned(),
+    });
+    if workflow.key.iter().any(|part| Some(part.to_string()) == workflow.contact) && workflow.key.len() == 1 {
+        lines.push("Warning: the key is the contact, so one person can make only one request, ever.".to_owned());
+    }
+    lines.push(match &workflow.compare {
+        Compare::AllBut(ignored) if ignored.is_empty() => {
+            "A repeat whose data differs in any way is held as a conflict.".to_owned()
+        }
+        Compare::AllBut(ignored) => {
+            format!("A repeat whose data differs outside {} is held as a conflict.", ignored.join(", "))
+        }
+        Compare::Only(compared) if compared.is_empty() => "A repeat is never a conflict, whatever its data.".to_owned(),
+        Compare::Only(compared) => {
+            format!("A repeat whose data differs in {} is held as a conflict.", compared.join(", "))
+        }
+    });
+    let treatment = match workflow.similar_keys {
+        SimilarKeys::Review => "is held for review",
+        SimilarKeys::Distinct => "runs as a request of its own",
+    };
+    lines.push(format!("A key that differs from another only in case, outer spaces or leading zeros {treatment}."));
+    lines.extend(workflow.when.iter().map(|condition| format!("Events are ignored unless: {}", condition.as_str())));
+    let stages = workflow.stages.iter().map(|stage| {
+        let approval = if stage.plan.approval { ", after an approval" } else { "" };
+        format!("{} (to {}{approval})", stage.plan.name, stage.plan.destination)
+    });
+    lines.push(format!("Stages: {}.", stages.collect::<Vec<_>>().join(", then ")));
+    lines
+}

@@ -1,0 +1,75 @@
+//! `init`: writes a commented configuration to start from.
+
+mod destinations;
+mod sources;
+
+use std::{
+    fs::{self, OpenOptions},
+    io::{ErrorKind, Write},
+    os::unix::fs::OpenOptionsExt,
+    process::ExitCode,
+};
+
+use anyhow::{Context, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use destinations::{Crm, Mail};
+use strum::VariantArray;
+
+use super::Setting;
+use crate::config::SourceKind;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What sends the events
+    #[arg(long, default_value = "bearer", value_parser = source_kinds())]
+    source: SourceKind,
+    /// Where tasks are created
+    #[arg(long, value_enum, default_value_t = Crm::Http)]
+    crm: Crm,
+    /// What sends the mail
+    #[arg(long, value_enum, default_value_t = Mail::Smtp)]
+    mail: Mail,
+}
+
+fn source_kinds() -> impl TypedValueParser<Value = SourceKind> {
+    PossibleValuesParser::new(SourceKind::VARIANTS.iter().map(|kind| kind.as_str()))
+        .try_map(|name| name.parse::<SourceKind>())
+}
+
+pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
+    let path = &setting.config_path;
+    let cannot_write = || format!("cannot write {}", path.display());
+    path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
+    // Only its owner may read it, since it can hold secrets.
+    let mut file = match OpenOptions::new().write(true).create_new(true).mode(0o600).open(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            bail!("{} exists already, and is left as it is: name another file with --config", path.display())
+        }
+        opened => opened.with_context(cannot_write)?,
+    };
+    file.write_all(compose(&args).as_bytes()).with_context(cannot_write)?;
+    println!(
+        "Wrote {}. Next:
+  1. Put your own addresses in it, and set the environment variables that it names.
+  2. constancia check    validates it, and says what protects each destination.
+  3. constancia serve    starts the server.",
+        path.display()
+    );
+    Ok(ExitCode::SUCCESS)
+}
+
+fn compose(args: &Args) -> String {
+    let source = sources::example(args.source);
+    let secret = data_encoding::HEXLOWER.encode(&rand::random::<[u8; 24]>());
+    let parts = [
+        ("$CRM", args.crm.destination()),
+        ("$MAIL", args.mail.destination()),
+        ("$SOURCE", source.settings),
+        ("$TASK", args.crm.task()),
+        ("$SECRET", &secret),
+        ("$NAME", source.name),
+        ("$EMAIL", source.email),
+        ("$REQUEST", source.request),
+    ];
+    parts.into_iter().fold(include_str!("skeleton.toml").to_owned(), |text, (mark, part)| text.replace(mark, part))
+}
