@@ -83,7 +83,7 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
 }
 
 /// The configuration, and the variables that it reads and that are not set.
-fn load(setting: &Setting) -> anyhow::Result<(Config, Vec<String>)> {
+pub(super) fn load(setting: &Setting) -> anyhow::Result<(Config, Vec<String>)> {
     let unset = RefCell::new(BTreeSet::new());
     let config = Config::load_with(&setting.config_path, &|name| {
         let value = std::env::var(name).ok().filter(|value| !value.trim().is_empty());

@@ -5,7 +5,7 @@ mod smtp;
 
 use tokio::time::Instant;
 
-pub use self::{smtp::send_notice, waiting::Finding as ProbeFinding};
+pub use self::{smtp::send_notice, http::Finding as ProbeFinding};
 use super::reservation::Reservation;
 use crate::{
     config::{Destination, DestinationKind},
@@ -14,7 +14,7 @@ use crate::{
 
 pub(super) struct Client {
     /// Creates, looks up, or both.
-    http: Option<waiting::Client>,
+    http: Option<http::Client>,
     smtp: Option<smtp::Client>,
 }
 
@@ -22,7 +22,7 @@ impl Client {
     pub fn new(destination: &Destination) -> Result<Self, String> {
         let speaks_http = matches!(destination.kind, DestinationKind::Http(_)) || destination.policy.lookup.is_some();
         let http =
-            speaks_http.then(|| waiting::Client::new(destination)).transpose().map_err(|error| error.to_string())?;
+            speaks_http.then(|| http::Client::new(destination)).transpose().map_err(|error| error.to_string())?;
         let smtp = match &destination.kind {
             DestinationKind::Smtp(settings) => Some(smtp::Client::new(settings).map_err(|error| error.to_string())?),
             _ => None,
@@ -55,25 +55,4 @@ pub async fn probe(destination: &Destination) -> Result<Vec<ProbeFinding>, Strin
         Some(http) => http.probe().await,
         None => Vec::new(),
     })
-}
-
-/// Stands in until the HTTP client exists.
-mod waiting {
-    use super::*;
-    pub struct Client;
-    pub struct Finding;
-    impl Client {
-        pub fn new(_: &Destination) -> Result<Self, String> {
-            Err("there is no HTTP client yet".into())
-        }
-        pub async fn send(&self, _: Reservation) -> SendResult {
-            unreachable!()
-        }
-        pub async fn lookup(&self, _: &Reference, _: Instant) -> LookupResult {
-            unreachable!()
-        }
-        pub async fn probe(&self) -> Vec<Finding> {
-            unreachable!()
-        }
-    }
 }
