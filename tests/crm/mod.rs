@@ -1,1 +1,25 @@
+//! The `http` destination and its presets, through the built binary.
 
+mod lookups;
+mod outcomes;
+mod presets;
+mod probe;
+mod stand_ins;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// One stage, at the CRM.
+fn task_only() -> Setup {
+    Setup::default().without("workflows.campaign.stages.1")
+}
+
+/// What the destination said to each of an operation's attempts.
+fn details(rig: &Rig, id: &str) -> String {
+    rig.db.value(&format!("SELECT coalesce(string_agg(detail, ' | '), '') FROM attempts WHERE operation_id = '{id}'"))
+}
+
+fn external_id(operation: &Value) -> &str {
+    operation["stages"][0]["external_id"].as_str().unwrap()
+}
