@@ -90,13 +90,13 @@ impl Workflow {
         Ok(Self {
             name: name.to_owned(),
             id: WorkflowId::new(item.optional("id", Item::name)?.unwrap_or(name)),
+            compare: Compare::parse(item, &source)?,
             source,
             key,
             contact: item.optional("contact", parse_pointer)?,
             owner: item
                 .optional("owner", Item::string)?
                 .map(|name| AccountName::new(name.to_lowercase().nfc().to_string())),
-            compare: Compare::parse(item)?,
             when: item.optional("when", Condition::parse)?,
             similar_keys: item.optional("similar_keys", Item::choice)?.unwrap_or(SimilarKeys::Review),
             terms: Terms {
@@ -142,11 +142,14 @@ impl fmt::Display for KeyPart {
 }
 
 impl Compare {
-    fn parse(workflow: &Item) -> Result<Self, ConfigError> {
+    fn parse(workflow: &Item, source: &Source) -> Result<Self, ConfigError> {
         let pointers = |key| workflow.optional(key, |list| list.each(parse_pointer));
         match (pointers("ignore")?, pointers("compare")?) {
             (Some(_), Some(_)) => Err(workflow.error_at("compare", "cannot be used with `ignore`: keep one of them")),
-            (ignored, None) => Ok(Self::AllBut(ignored.unwrap_or_default())),
+            (ignored, None) => {
+                let changing = source.kind.changing_fields().iter().map(ToString::to_string);
+                Ok(Self::AllBut(ignored.into_iter().flatten().chain(changing).collect()))
+            }
             (None, Some(compared)) => Ok(Self::Only(compared)),
         }
     }

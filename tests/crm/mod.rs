@@ -17,7 +17,8 @@ fn task_only() -> Setup {
 
 /// What the destination said to each of an operation's attempts.
 fn details(rig: &Rig, id: &str) -> String {
-    rig.db.value(&format!("SELECT coalesce(string_agg(detail, ' | '), '') FROM attempts WHERE operation_id = '{id}'"))
+    let details = rig.db.value(&format!("SELECT string_agg(detail, ' | ') FROM attempts WHERE operation_id = '{id}'"));
+    details.as_str().unwrap().to_owned()
 }
 
 fn external_id(operation: &Value) -> &str {

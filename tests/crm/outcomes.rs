@@ -183,5 +183,5 @@ fn a_rate_spreads_the_calls_out() {
     let ids: Vec<_> = (1..=5).map(|key| rig.begin(&event(key))).collect();
     ids.iter().for_each(|id| drop(rig.reach(id, "completed")));
     let spread = rig.db.value("SELECT max(started_at) - min(started_at) > interval '3 seconds' FROM attempts");
-    assert!(spread.starts_with('t'), "five calls began within three seconds");
+    assert_eq!(spread, true, "five calls began within three seconds");
 }
