@@ -34,6 +34,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a commented constancia.toml
+    Init(init::Args),
+    /// Validate the configuration, and say what protects each destination
+    Check(check::Args),
     /// Run the web server and the workers
     Serve(serve::Args),
     /// Manage the people who sign in to the console
@@ -94,6 +98,8 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let runtime = tokio::runtime::Runtime::new().context("cannot start")?;
     let result = runtime.block_on(async {
         match cli.command {
+            Command::Init(args) => init::run(args, &setting).await,
+            Command::Check(args) => check::run(args, &setting).await,
             Command::Serve(args) => serve::run(args, &setting).await,
             Command::User(args) => user::run(args, &setting).await,
             Command::Token(args) => token::run(args, &setting).await,
