@@ -177,12 +177,7 @@ fn a_mailbox_is_read_over_tls_and_says_why_when_it_is_not() {
     let mail = Message { raw: b"Subject: Not ours\r\n\r\n".into(), ..Message::default() };
     for (count, (tls, front)) in (1..).zip(&fronts) {
         rig.kill();
-        put(
-            &postfix,
-            ".Devoluci&APM-n",
-            tls,
-            &mail.report(&format!("{tls}@example.org"), Report::Failed),
-        );
+        put(&postfix, ".Devoluci&APM-n", tls, &mail.report(&format!("{tls}@example.org"), Report::Failed));
         change(&format!("tls = '{tls}'\nport = {}\nfolder = 'Devolución'", front.port()));
         until("the report", || rig.db.count("receipts") == count);
     }

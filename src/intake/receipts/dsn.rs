@@ -1,8 +1,6 @@
 //! RFC 3464 delivery status notifications. Only their fields count: prose is never guessed at.
 
-use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders};
-
-use super::{Reading, Rejected, Tag};
+use super::{Reading, Rejected, Tag, mime::Part};
 use crate::rules::{Delivery, Digest};
 
 pub const MOST_RECIPIENTS: usize = 1000;
@@ -11,28 +9,29 @@ pub const TELLING_HEADERS: &str = "Content-Type From Return-Path";
 
 /// Whether a message with these headers is worth downloading. Some servers wrap a report in `multipart/mixed`.
 pub fn may_be_report(headers: &[u8]) -> bool {
-    let Some(message) = MessageParser::new().parse_headers(headers) else { return false };
-    let sender = message.from().and_then(|from| from.first()?.address()?.split('@').next()).unwrap_or_default();
+    let Some(message) = Part::new(headers) else { return false };
+    let sender = message.head.from().and_then(|from| from.first()?.address()?.split('@').next()).unwrap_or_default();
     let from_a_server = ["mailer-daemon", "postmaster"].iter().any(|name| sender.eq_ignore_ascii_case(name))
-        || message.header_raw("Return-Path").is_some_and(|path| path.trim() == "<>");
-    from_a_server || is(message.root_part(), "multipart", &["report"])
+        || message.head.header_raw("Return-Path").is_some_and(|path| path.trim() == "<>");
+    from_a_server || message.is("multipart", &["report"])
 }
 
 /// Empty for any other message. A report that someone attached to a mail of their own is not read.
 pub fn read(bytes: &[u8]) -> Result<Vec<Reading>, Rejected> {
-    let Some(message) = MessageParser::new().parse(bytes) else { return Ok(Vec::new()) };
-    let is_status = |part: &&MessagePart| is(part, "message", &["delivery-status", "global-delivery-status"]);
-    let Some(status) = message.parts.iter().find(is_status) else { return Ok(Vec::new()) };
-    let status = String::from_utf8_lossy(status.contents());
+    let Some(message) = Part::new(bytes) else { return Ok(Vec::new()) };
+    let parts = message.leaves();
+    let status = parts.iter().find(|part| part.is("message", &["delivery-status", "global-delivery-status"]));
+    let status = status.map(Part::text).unwrap_or_default();
     let groups = groups(&status);
     let recipients: Vec<_> = groups.iter().filter(|group| group.get("Action").is_some()).collect();
     if recipients.len() > MOST_RECIPIENTS {
         return Err(Rejected::TooManyRecipients);
     }
     let envelope_id = groups.iter().find_map(|group| group.get("Original-Envelope-Id"));
-    let tag = envelope_id.and_then(Tag::parse).or_else(|| returned_tag(&message));
+    let tag = envelope_id.and_then(Tag::parse).or_else(|| returned_tag(&message, &parts));
     let heading = groups.first().filter(|group| group.get("Action").is_none()).map(Group::text).unwrap_or_default();
-    let identity = Digest::of(format!("{:?} {:?} {tag:?} {status}", message.message_id(), message.date()).as_bytes());
+    let identity =
+        Digest::of(format!("{:?} {:?} {tag:?} {status}", message.head.message_id(), message.head.date()).as_bytes());
     let read = |group: &Group| {
         let original_recipient = group.get("Original-Recipient").and_then(address);
         let recipient = group.get("Final-Recipient").and_then(address).or(original_recipient)?;
@@ -58,21 +57,14 @@ fn delivery(action: &str) -> Option<Delivery> {
 }
 
 /// From the Message-ID of the mail that comes back with the report or, if none does, that the report answers.
-fn returned_tag(report: &Message) -> Option<Tag> {
-    let returned = report.parts.iter().find(|part| {
-        is(part, "message", &["rfc822", "global", "global-headers"]) || is(part, "text", &["rfc822-headers"])
+fn returned_tag(report: &Part, parts: &[Part]) -> Option<Tag> {
+    let returned = parts.iter().find(|part| {
+        part.is("message", &["rfc822", "global", "global-headers"]) || part.is("text", &["rfc822-headers"])
     });
     match returned {
-        Some(part) => match part.message() {
-            Some(mail) => Tag::in_message_id(mail.message_id()?),
-            None => Tag::in_message_id(MessageParser::new().parse_headers(part.contents())?.message_id()?),
-        },
-        None => Tag::in_message_id(report.in_reply_to().as_text()?),
+        Some(part) => Tag::in_message_id(Part::new(part.text().trim_start().as_bytes())?.head.message_id()?),
+        None => Tag::in_message_id(report.head.in_reply_to().as_text()?),
     }
-}
-
-fn is(part: &MessagePart, kind: &str, subtypes: &[&str]) -> bool {
-    subtypes.iter().any(|subtype| part.is_content_type(kind, subtype))
 }
 
 /// `rfc822; <someone@example.org>` without its type and brackets.

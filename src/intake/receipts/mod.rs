@@ -1,6 +1,7 @@
 //! Delivery reports: who may post them, and what they say of each recipient.
 
 pub mod dsn;
+mod mime;
 mod providers;
 mod tag;
 

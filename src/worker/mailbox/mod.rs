@@ -90,9 +90,11 @@ impl Reader<'_> {
 
     async fn take_report(&self, folder: &mut Folder, uid: u32) -> Result<(), Failure> {
         for message in folder.peek(uid, uid, &format!("[]<0.{FIRST_BYTES}>")).await?.into_values() {
-            match dsn::read(&message) {
-                Ok(readings) => drop(self.door.take_receipts(self.name, readings).await?),
-                Err(error) => tracing::warn!(destination = %self.name, uid, %error, "a report was left in the mailbox"),
+            // Anyone can write to the mailbox, so not even a panic over one message may stop the reader.
+            match tokio::task::spawn_blocking(move || dsn::read(&message)).await {
+                Ok(Ok(readings)) => drop(self.door.take_receipts(self.name, readings).await?),
+                Ok(Err(error)) => tracing::warn!(destination = %self.name, uid, %error, "a report was passed over"),
+                Err(_) => tracing::warn!(destination = %self.name, uid, "a report could not be parsed"),
             }
         }
         Ok(())
