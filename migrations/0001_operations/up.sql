@@ -36,6 +36,12 @@ CREATE TABLE pauses (
     changed_by  text NOT NULL
 );
 
+-- When each periodic job last began, on any server.
+CREATE TABLE chores (
+    name     text PRIMARY KEY,
+    began_at timestamptz NOT NULL
+);
+
 CREATE TABLE servers (
     id      text PRIMARY KEY,
     seen_at timestamptz NOT NULL
@@ -59,12 +65,15 @@ CREATE TABLE operations (
     approval_wanted_at timestamptz,
     protected_until    timestamptz,
     events             bigint NOT NULL,
+    -- It has finished, and holds data that retention will remove.
+    erasable           boolean NOT NULL DEFAULT false,
     record             text NOT NULL
 );
 CREATE INDEX operations_by_age ON operations (created_at, id);
 CREATE INDEX operations_due ON operations (queue, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX operations_not_completed ON operations (state, created_at, id) WHERE state <> 'completed';
 CREATE INDEX operations_for_approvers ON operations (approval_wanted_at) WHERE approval_wanted_at IS NOT NULL;
+CREATE INDEX operations_erasable ON operations (state_since, id) WHERE erasable;
 
 -- What an operation can be found by.
 CREATE TABLE terms (
@@ -73,6 +82,8 @@ CREATE TABLE terms (
     operation_id text COLLATE "C" NOT NULL,
     PRIMARY KEY (term, kind, operation_id)
 );
+-- For erasure, which knows an operation's other terms from its record.
+CREATE INDEX terms_addresses ON terms (operation_id) WHERE kind = 'address';
 
 CREATE TABLE events (
     id           text COLLATE "C" PRIMARY KEY,
@@ -83,6 +94,8 @@ CREATE TABLE events (
     received_at  timestamptz NOT NULL,
     delivery_id  text,
     origin       text NOT NULL,
+    -- Whom it is about, if that is not its operation's contact. Erasure finds it by this.
+    contact      text COLLATE "C",
     -- The raw bytes; null once erased.
     body         bytea,
     -- The body as JSON, unless it is that already.
@@ -90,6 +103,8 @@ CREATE TABLE events (
 );
 CREATE INDEX events_of_operation ON events (operation_id, received_at);
 CREATE INDEX events_of_workflow ON events (workflow, received_at);
+CREATE INDEX events_of_other_contacts ON events (contact) WHERE contact IS NOT NULL;
+CREATE INDEX events_ignored ON events (received_at) WHERE operation_id IS NULL AND body IS NOT NULL;
 
 -- Data that a person supplied in place of an event's.
 CREATE TABLE corrections (
@@ -99,6 +114,7 @@ CREATE TABLE corrections (
     created_at   timestamptz NOT NULL,
     data         text
 );
+CREATE INDEX corrections_of_operation ON corrections (operation_id);
 
 CREATE TABLE versions (
     operation_id text COLLATE "C" NOT NULL REFERENCES operations,

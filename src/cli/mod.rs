@@ -1,10 +1,15 @@
 //! One file a command.
 
+mod after_restore;
+mod backup;
 mod check;
 mod demo;
 mod drill;
+mod erase;
 mod init;
+mod reconcile;
 pub mod serve;
+mod setting;
 mod token;
 mod user;
 
@@ -14,10 +19,8 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::{
-    config::Config,
-    store::{Db, embedded::Embedded},
-};
+pub use self::setting::{Database, Setting};
+use self::setting::{duration, locate_database, workflow_id};
 
 /// Makes automations safe to retry: no effect repeated on a guess, no request dropped.
 ///
@@ -44,40 +47,16 @@ enum Command {
     User(user::Args),
     /// Manage API tokens
     Token(token::Args),
-}
-
-/// What every command is given.
-pub struct Setting {
-    pub config_path: PathBuf,
-}
-
-/// A migrated database. If it is the embedded one, it runs until this is dropped.
-pub struct Database {
-    pub db: Db,
-    pub url: String,
-    _embedded: Option<Embedded>,
-}
-
-impl Setting {
-    pub fn config(&self) -> anyhow::Result<Config> {
-        Ok(Config::load(&self.config_path)?)
-    }
-
-    pub async fn database(&self, config: &Config) -> anyhow::Result<Database> {
-        let data_dir = config.server.data_dir.clone();
-        let open = move || {
-            // Falling back to an empty embedded database would make every old request look new.
-            let (url, embedded) = match std::env::var("DATABASE_URL") {
-                Err(std::env::VarError::NotPresent) => Embedded::start(&data_dir).map(|it| (it.url(), Some(it)))?,
-                Ok(url) if !url.trim().is_empty() => (url.trim().to_owned(), None),
-                _ => anyhow::bail!(
-                    "DATABASE_URL is set, but to no URL: give it one, or unset it to use the embedded Postgres"
-                ),
-            };
-            Ok(Database { db: Db::open(&url)?, url, _embedded: embedded })
-        };
-        tokio::task::spawn_blocking(open).await?
-    }
+    /// Compare our record with the destinations', and list what is missing or doubled
+    Reconcile(reconcile::Args),
+    /// Write the whole database to a file
+    Backup(backup::BackupArgs),
+    /// Load a backup into an empty database, and make it safe to run
+    Restore(backup::RestoreArgs),
+    /// Make a database that was restored by other means safe to run. Run it before any server starts
+    AfterRestore(after_restore::Args),
+    /// Remove a person's data, and keep deduplication working
+    Erase(erase::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -103,6 +82,11 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
             Command::Serve(args) => serve::run(args, &setting).await,
             Command::User(args) => user::run(args, &setting).await,
             Command::Token(args) => token::run(args, &setting).await,
+            Command::Reconcile(args) => reconcile::run(args, &setting).await,
+            Command::Backup(args) => backup::backup(args, &setting).await,
+            Command::Restore(args) => backup::restore(args, &setting).await,
+            Command::AfterRestore(args) => after_restore::run(args, &setting).await,
+            Command::Erase(args) => erase::run(args, &setting).await,
         }
     });
     // A query that still waits for a database that is gone must not keep the process alive.

@@ -35,7 +35,16 @@ impl Pass<'_> {
         };
         let operation = arrival.identity.operation().cloned();
         let snapshot = operation.as_ref().map(|id| self.finish(id, &Actor::Worker)).transpose()?;
-        self.ledger.events.push(NewEvent { envelope: arrival.envelope.clone(), operation, outcome });
+        let known = snapshot.as_ref().map(|snapshot| &snapshot.operation);
+        // A redelivery must not bring back what was erased.
+        let (envelope, contact) = match known {
+            Some(known) if known.erased && outcome == EventOutcome::Duplicate => {
+                (arrival.envelope.emptied().into(), None)
+            }
+            _ => (arrival.envelope.clone(), arrival.contact.clone()),
+        };
+        let other_contact = contact.filter(|contact| known.is_none_or(|it| it.contact.as_ref() != Some(contact)));
+        self.ledger.events.push(NewEvent { envelope, operation, outcome, other_contact });
         Ok(Done { snapshot, outcome: Some(outcome), ..Done::default() })
     }
 

@@ -44,8 +44,8 @@ use crate::{
     config::{Config, StageTemplate},
     intake::Arrival,
     rules::{
-        Actor, Ask, Command, DestinationName, Digest, Finding, IdSecret, OperationId, Policies, Proof, Refusal, Stage,
-        decide,
+        Actor, Ask, AttemptId, Command, DestinationName, Digest, Finding, IdSecret, OperationId, Policies, Proof,
+        Refusal, Stage, StageName, decide,
     },
     store::{
         self, Db, DbError, audit,
@@ -63,6 +63,7 @@ const WAIT_FOR_ROOM: Duration = Duration::from_secs(10);
 pub struct Door(Arc<Shared>);
 
 struct Shared {
+    duty: Duty,
     config: Arc<Config>,
     db: Db,
     secret: IdSecret,
@@ -74,6 +75,14 @@ struct Shared {
     jobs: mpsc::Sender<Job>,
     calls: TaskTracker,
     runtime: tokio::runtime::Handle,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Duty {
+    /// Makes each call that falls due.
+    Serving,
+    /// Makes only the calls that it is asked for.
+    Errands,
 }
 
 /// What this server keeps for one destination.
@@ -97,6 +106,15 @@ pub fn fresh_operation_id() -> OperationId {
 impl Door {
     /// Calls run on the runtime that opens the door.
     pub async fn open(config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
+        Self::open_for(Duty::Serving, config, db).await
+    }
+
+    /// For a command that ends soon: calls that fall due are left to the servers.
+    pub async fn open_for_errands(config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
+        Self::open_for(Duty::Errands, config, db).await
+    }
+
+    async fn open_for(duty: Duty, config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
         let own = config.clone();
         let prepare = move |connection: &mut _| {
             opening::keep_templates(connection, &own)?;
@@ -114,6 +132,7 @@ impl Door {
         let policies = config.policies();
         let (jobs, waiting) = mpsc::channel();
         let shared = Arc::new(Shared {
+            duty,
             config,
             db,
             secret,
@@ -173,6 +192,19 @@ impl Door {
     ) -> impl Future<Output = Result<(), DoorError>> + use<> {
         let done = self.submit(tell(operation, Command::Advance), slot);
         async { done.await.map(drop) }
+    }
+
+    /// Looks a sent stage up when its destination has room, and gives the result with the look-up's id.
+    pub async fn compare(
+        &self,
+        operation: &OperationId,
+        stage: &StageName,
+        destination: &DestinationName,
+    ) -> Result<(Snapshot, AttemptId), DoorError> {
+        let slot = self.room_at(destination).await;
+        let done = self.submit(tell(operation, Command::Compare { stage: stage.clone() }), slot).await?;
+        let (attempt, call) = done.attempt.zip(done.call.0).ok_or(DoorError::Busy)?;
+        Ok((call.await.map_err(|_| DoorError::Busy)??, attempt))
     }
 
     pub async fn act(&self, mut request: Request) -> Result<Acted, DoorError> {

@@ -6,7 +6,7 @@ use diesel::PgConnection;
 use tokio::time::Instant;
 
 use super::{
-    DoorError, Shared, Slot, Snapshot,
+    DoorError, Duty, Shared, Slot, Snapshot,
     calls::{Errand, Order},
     job::{Done, Job, Work},
     journal::{self, Entry},
@@ -133,7 +133,9 @@ impl Pass<'_> {
                 self.render(id, at)?;
                 continue;
             }
-            if step.makes_call() && (self.call.is_some() || !self.find_room(id, at)?) {
+            if step.makes_call()
+                && (self.call.is_some() || self.shared.duty == Duty::Errands || !self.find_room(id, at)?)
+            {
                 return Ok(());
             }
             let applied = self.apply(id, Command::Advance, &Actor::Worker)?;

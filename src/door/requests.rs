@@ -11,8 +11,8 @@ use super::{
 use crate::{
     config::Workflow,
     intake::contact_of,
-    rules::{Action, Actor, Ask, Channel, Command, Finding, OperationId, PayloadId, Ruling},
-    store::{audit::Entry, events::Correction, fresh_id},
+    rules::{Action, Actor, Ask, Channel, Command, Erasure, Finding, OperationId, PayloadId, Ruling},
+    store::{audit::Entry, erasure::Erased, events::Correction, fresh_id},
 };
 
 impl Pass<'_> {
@@ -27,14 +27,36 @@ impl Pass<'_> {
             _ => None,
         };
         let (stage, by) = ended.map_or((None, Actor::Worker), |(stage, attempt)| (Some(stage), attempt.actor.clone()));
-        // The worker's knock is nothing but carrying on, which finds room before it reserves.
-        if *command != Command::Advance {
-            let applied = self.apply(id, command.clone(), &by)?;
-            if let (Command::Checked { finding, .. }, Some(stage), true) = (command, stage, applied.changed) {
+        let mut done = Done::default();
+        match (command, stage) {
+            // The worker's knock is nothing but carrying on, which finds room before it reserves.
+            (Command::Advance, _) => {}
+            (Command::Erase(erasure), _) => self.erase(id, *erasure)?,
+            (Command::Checked { finding, .. }, Some(stage)) => {
+                self.apply(id, command.clone(), &by)?;
                 self.audit(id, &by, &Ask::Resolve { stage, finding: finding.clone() }, note)?;
             }
+            (Command::Compare { .. }, _) if self.slot.is_none() => return Err(DoorError::Busy),
+            _ => {
+                if let Some((at, attempt)) = self.apply(id, command.clone(), &by)?.opened {
+                    self.order_call(id, at, &attempt)?;
+                    done.attempt = Some(attempt);
+                }
+            }
         }
-        Ok(Done { snapshot: Some(self.finish(id, &by)?), ..Done::default() })
+        Ok(Done { snapshot: Some(self.finish(id, &by)?), ..done })
+    }
+
+    fn erase(&mut self, id: &OperationId, erasure: Erasure) -> Result<(), DoorError> {
+        let operation = self.operation(id)?.clone();
+        self.apply(id, Command::Erase(erasure), &Actor::Worker)?;
+        let of_person = erasure != Erasure::Payloads;
+        if of_person {
+            let entry = Entry::new(&Actor::Worker, "erase", self.world.surroundings.now);
+            self.ledger.audit.push((Entry { operation_id: Some(id.to_string()), ..entry }, None));
+        }
+        self.ledger.erased.push(Erased { operation, of_person });
+        Ok(())
     }
 
     pub(super) fn act(&mut self, request: &Request, finding: Option<&Finding>) -> Result<Done, DoorError> {

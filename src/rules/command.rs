@@ -1,8 +1,8 @@
 //! Everything that can be asked of an operation, or told to it.
 
 use super::{
-    AccountName, Actor, AttemptId, Content, Delivery, Digest, Gap, LookupResult, OperationId, PayloadId, Reason,
-    SendResult, StageName, StagePlan, named_enum,
+    AccountName, Actor, AttemptId, Content, Delivery, Digest, Gap, LookupResult, OperationId, PayloadId, SendResult,
+    StageName, StagePlan, named_enum,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,11 +35,15 @@ pub enum Command {
     },
     /// A delivery report.
     Reported(Report),
-    /// A comparison with the destination found a confirmed stage's record missing or doubled.
-    Flag {
+    /// Look a sent stage up, to compare our record with the destination's.
+    Compare {
         stage: StageName,
-        reason: Reason,
     },
+    /// That look-up did not find a confirmed stage's record.
+    FlagMissing {
+        stage: StageName,
+    },
+    Erase(Erasure),
     /// The database was restored from a backup.
     Restored,
     /// The owner's account was disabled.
@@ -52,6 +56,16 @@ pub enum Command {
         revision: Option<u32>,
         request: Ask,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Erasure {
+    /// Payloads, content and free text, of a finished operation.
+    Payloads,
+    /// Those, and the key and the contact.
+    Person,
+    /// The same, cancelling the operation if it has not finished.
+    PersonEvenIfOpen,
 }
 
 /// What a person or a token asks for.

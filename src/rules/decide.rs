@@ -28,6 +28,7 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
         routine: false,
     };
     let mut asked = None;
+    let brings_data = matches!(command, Command::Dispute { .. } | Command::Reported(_) | Command::Ask { .. });
     match command {
         Command::Advance => change.advance()?,
         Command::Rendered { stage, content } => change.rendered(stage, content)?,
@@ -38,7 +39,9 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
             asked = Some((change.checked(&attempt, result, finding)?, Action::Resolve));
         }
         Command::Reported(report) => change.reported(&report)?,
-        Command::Flag { stage, reason } => change.flag(&stage, reason)?,
+        Command::Compare { stage } => change.compare(&stage)?,
+        Command::FlagMissing { stage } => change.flag_missing(&stage)?,
+        Command::Erase(erasure) => change.erase(erasure)?,
         Command::Restored => change.restored(),
         Command::Disown { account } => change.disown(&account),
         Command::Ask { actor, revision, request } => {
@@ -50,6 +53,7 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
     change.tidy();
     let Change { mut decision, routine, .. } = change;
     let changed = &mut decision.operation;
+    changed.data_since_erasure |= changed.erased && brings_data;
     if !routine && changed != operation {
         changed.revision += 1;
         if let Some((actor, action)) = asked {
@@ -134,31 +138,6 @@ impl Change<'_> {
         }
     }
 
-    /// Its time and version are forgotten, so no idempotency key covers the presumed send.
-    fn presume(&mut self, at: usize) -> Result<(), Refusal> {
-        let (context, now) = (self.context, self.context.now);
-        let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
-        let resend_of = self.supersede(at);
-        let presumed = self.record(at, AttemptKind::Send, &Actor::Restore, Some(Outcome::Unknown));
-        presumed.deadline = policy.deadline(now);
-        presumed.cause = Some(Cause::Restored);
-        presumed.resend_of = resend_of;
-        presumed.protection = Protection { idempotency_window: None, ..policy.protection };
-        let stage = self.stage(at);
-        stage.suspect = false;
-        stage.round = Round { send_at: Some(now), ..Round::default() };
-        Ok(())
-    }
-
-    fn restored(&mut self) {
-        let cancelled = self.operation().cancelled;
-        for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled() && !cancelled) {
-            stage.suspect = true;
-            // What the stage was held for may have been mended, and the stage sent, since the backup.
-            stage.hold = stage.hold.filter(|hold| hold.reason.is_acknowledgeable());
-        }
-    }
-
     fn rendered(&mut self, at: usize, content: Result<Content, Gap>) -> Result<(), Refusal> {
         let now = self.context.now;
         let name = self.operation().stages.get(at).ok_or(Refusal::NoSuchStage)?.name.clone();
@@ -225,7 +204,7 @@ impl Change<'_> {
     }
 
     /// Frees the standing send's place for its successor, and returns the chain that the successor continues.
-    fn supersede(&mut self, at: usize) -> Option<u32> {
+    pub fn supersede(&mut self, at: usize) -> Option<u32> {
         self.free_standing(at, Freed::Superseded).map(Attempt::chain)
     }
 

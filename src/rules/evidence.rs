@@ -1,10 +1,10 @@
 //! What replies, look-ups and reports prove, whenever they come.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use super::{
     Acceptance, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, Freed, LookupResult, Outcome,
-    Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Stage, StageName,
+    Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Stage,
     decide::Change,
     guard::{Guard, guarded},
     permit::require,
@@ -115,7 +115,12 @@ impl Change<'_> {
             self.close_lookup(at, id, &result, None);
         }
         let stage = self.stage(at);
+        let same_finding = |it: &Attempt| (it.outcome, it.external_id.clone(), it.detail.clone());
+        let finding = stage.attempt(id).filter(|_| lookup.is_open()).map(same_finding);
+        let is_old_news = stage.attempts.iter().any(|it| it.id != *id && Some(same_finding(it)) == finding);
         match result {
+            // What a person has acknowledged does not come back with each later look-up.
+            LookupResult::Found { .. } | LookupResult::Several { .. } if is_old_news && stage.is_confirmed() => {}
             LookupResult::Found { external_id } => self.confirm(at, Proof::Lookup, Some(external_id), None),
             LookupResult::Several { external_ids } => {
                 let known = stage.external_id().map(str::to_owned);
@@ -140,7 +145,10 @@ impl Change<'_> {
         let context = self.context;
         let (outcome, external_id, detail) = match result {
             LookupResult::Found { external_id } => (Outcome::Found, Some(external_id.clone()), None),
-            LookupResult::Several { external_ids } => (Outcome::Several, None, Some(external_ids.join(", "))),
+            LookupResult::Several { external_ids } => {
+                let ids: BTreeSet<_> = external_ids.iter().map(String::as_str).collect();
+                (Outcome::Several, None, Some(Vec::from_iter(ids).join(", ")))
+            }
             LookupResult::Absent => (Outcome::Absent, None, None),
             LookupResult::Inconclusive { detail } => {
                 (Outcome::Inconclusive, None, Some(detail.clone()).filter(|detail| !detail.is_empty()))
@@ -180,13 +188,6 @@ impl Change<'_> {
         Ok(())
     }
 
-    pub(super) fn flag(&mut self, stage: &StageName, reason: Reason) -> Result<(), Refusal> {
-        let at = self.stage_named(stage.as_str())?;
-        require(reason.is_acknowledgeable() && self.stage(at).is_confirmed(), Refusal::NothingToAcknowledge)?;
-        self.hold(at, reason);
-        Ok(())
-    }
-
     /// Proof always counts, whatever the stage's state. `send` is the send that it is about, if it names one.
     pub(super) fn confirm(&mut self, at: usize, proof: Proof, external_id: Option<String>, send: Option<&Attempt>) {
         let now = self.context.now;
@@ -205,9 +206,7 @@ impl Change<'_> {
             Some(known) if known.external_id.is_none() || known.proof == Proof::Person && proof == Proof::Lookup => {
                 known.external_id = external_id.or(known.external_id.take());
             }
-            Some(known) => {
-                doubled = stage.channel != Channel::Smtp && external_id.is_some() && external_id != known.external_id;
-            }
+            Some(_) => doubled = external_id.is_some_and(|id| stage.names_another_record(&id)),
         }
         let is_news = send.is_some_and(|send| send.verdict() != Some(Outcome::Confirmed));
         if let Some(send) = send.filter(|_| is_news) {

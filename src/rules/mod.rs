@@ -21,6 +21,7 @@ mod refusal;
 mod stage;
 mod status;
 mod step;
+mod upkeep;
 
 pub use attempt::*;
 pub use command::*;

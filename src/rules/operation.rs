@@ -49,6 +49,9 @@ pub struct Operation {
     /// Its payloads and content were removed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub erased: bool,
+    /// An event, a report or a note came afterwards, so there is more to erase.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data_since_erasure: bool,
     pub stages: Vec<Stage>,
 }
 
@@ -166,6 +169,7 @@ impl Operation {
             cancelled: false,
             links: Vec::new(),
             erased: false,
+            data_since_erasure: false,
             stages: (opening.stages.into_iter())
                 .map(|plan| Stage { suspect: opening.suspect, ..Stage::planned(plan) })
                 .collect(),

@@ -60,6 +60,9 @@ pub struct Stage {
     /// A restored backup may have forgotten a send of this stage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub suspect: bool,
+    /// A comparison found no record of it at the destination, and a person was told.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub found_missing: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub round: Round,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -159,6 +162,7 @@ impl Stage {
             skipped: false,
             hold: None,
             suspect: false,
+            found_missing: false,
             round: Round::default(),
             acceptance: None,
             recipients: Vec::new(),
@@ -187,6 +191,11 @@ impl Stage {
 
     pub fn external_id(&self) -> Option<&str> {
         self.confirmation.as_ref()?.external_id.as_deref()
+    }
+
+    /// Whether `id` is a second record beside the confirmed one. One mail goes by a different id at each hop.
+    pub fn names_another_record(&self, id: &str) -> bool {
+        self.channel != Channel::Smtp && self.external_id().is_some_and(|known| known != id)
     }
 
     pub fn held_for(&self) -> Option<Reason> {

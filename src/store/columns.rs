@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use diesel::{
     pg::Pg,
     prelude::*,
-    sql_types::{Array, BigInt, Bytea, Nullable, Text, Timestamptz},
+    sql_types::{Array, BigInt, Bool, Bytea, Nullable, Text, Timestamptz},
 };
 
 use super::{DbError, storable};
@@ -15,7 +15,8 @@ enum Values<'a> {
     Text(Vec<Option<Cow<'a, str>>>),
     Int(Vec<Option<i64>>),
     Time(Vec<Option<Time>>),
-    Bytes(Vec<&'a [u8]>),
+    Bytes(Vec<Option<&'a [u8]>>),
+    Flag(Vec<bool>),
 }
 
 /// Rows of type `R`, taken apart into named columns.
@@ -58,7 +59,12 @@ impl<'a, R> Columns<'a, R> {
         self.with(name, Values::Time(values))
     }
 
-    pub fn bytes(self, name: &'static str, get: impl Fn(&'a R) -> &'a [u8]) -> Self {
+    pub fn flag(self, name: &'static str, get: impl Fn(&'a R) -> bool) -> Self {
+        let values = self.rows.iter().map(get).collect();
+        self.with(name, Values::Flag(values))
+    }
+
+    pub fn bytes(self, name: &'static str, get: impl Fn(&'a R) -> Option<&'a [u8]>) -> Self {
         let values = self.rows.iter().map(get).collect();
         self.with(name, Values::Bytes(values))
     }
@@ -110,7 +116,8 @@ impl<'a> Statement<'a> {
                 Values::Text(values) => query.bind::<Array<Nullable<Text>>, _>(values),
                 Values::Int(values) => query.bind::<Array<Nullable<BigInt>>, _>(values),
                 Values::Time(values) => query.bind::<Array<Nullable<Timestamptz>>, _>(values),
-                Values::Bytes(values) => query.bind::<Array<Bytea>, _>(values),
+                Values::Bytes(values) => query.bind::<Array<Nullable<Bytea>>, _>(values),
+                Values::Flag(values) => query.bind::<Array<Bool>, _>(values),
             };
         }
         query.execute(connection)?;

@@ -45,10 +45,27 @@ pub struct Envelope {
     pub data: Option<String>,
 }
 
+impl Envelope {
+    /// The fact of the arrival, and nothing that came with it.
+    pub fn emptied(&self) -> Self {
+        let origin = Origin { source: self.origin.source.clone(), ..Origin::default() };
+        Self {
+            id: self.id.clone(),
+            workflow: self.workflow.clone(),
+            delivery_id: None,
+            origin,
+            body: Vec::new(),
+            data: None,
+        }
+    }
+}
+
 pub struct NewEvent {
     pub envelope: Arc<Envelope>,
     pub operation: Option<OperationId>,
     pub outcome: EventOutcome,
+    /// Whom it is about, if that is not its operation's contact.
+    pub other_contact: Option<String>,
 }
 
 pub struct Correction {

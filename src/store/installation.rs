@@ -90,6 +90,10 @@ pub struct KnownWorkflow {
 /// Call it in a transaction: it keeps servers that start together from passing each other.
 pub fn lock_workflows(connection: &mut PgConnection) -> Result<Vec<KnownWorkflow>, DbError> {
     diesel::sql_query("LOCK TABLE workflows IN EXCLUSIVE MODE").execute(connection)?;
+    workflows(connection)
+}
+
+pub fn workflows(connection: &mut PgConnection) -> Result<Vec<KnownWorkflow>, DbError> {
     Ok(workflows::table.order(workflows::id).load(connection)?)
 }
 

@@ -6,8 +6,10 @@ use super::{
     DbError,
     audit::{self, Noted},
     columns::{Columns, Statement},
+    erasure::{Erased, erase_rows},
     events::{Correction, NewEvent},
     fresh_id,
+    reports::tallies,
     terms::Term,
 };
 use crate::rules::{
@@ -103,6 +105,7 @@ pub struct Ledger {
     pub ended_spells: Vec<(OperationId, Actor)>,
     pub announcements: Vec<Announcement>,
     pub audit: Vec<Noted>,
+    pub erased: Vec<Erased>,
 }
 
 impl Ledger {
@@ -113,7 +116,9 @@ impl Ledger {
         first.execute(connection)?;
 
         let announcement_ids: Vec<_> = self.announcements.iter().map(|it| (fresh_id("ann"), it)).collect();
+        let tallies = tallies::of(self, now);
         let mut rest = Statement::default();
+        rest.insert("fresh_tallies", tallies::columns(&tallies), "");
         let new_operations = operation_states(&self.new_operations)
             .text("workflow", |it| it.operation.workflow.as_str())
             .time("created_at", |it| it.operation.created_at);
@@ -130,7 +135,8 @@ impl Ledger {
         rest.insert("announcements", announcements(&announcement_ids, now), "");
         rest.execute(connection)?;
 
-        audit::append(connection, &self.audit)
+        audit::append(connection, &self.audit)?;
+        self.erased.iter().try_for_each(|erased| erase_rows(connection, erased))
     }
 }
 
@@ -151,6 +157,9 @@ fn operation_states(rows: &[OperationRow]) -> Columns<'_, OperationRow> {
         .time("approval_wanted_at", |it| it.status.approval_wanted_at)
         .time("protected_until", |it| it.status.protected_until)
         .int("events", |it| Some(it.events))
+        .flag("erasable", |it| {
+            it.status.state.is_finished() && (!it.operation.erased || it.operation.data_since_erasure)
+        })
         .json("record", |it| &it.operation)
 }
 
@@ -192,7 +201,8 @@ fn events(rows: &[NewEvent], now: Time) -> Columns<'_, NewEvent> {
         .time("received_at", |_| now)
         .text("delivery_id", |it| it.envelope.delivery_id.as_deref())
         .json("origin", |it| &it.envelope.origin)
-        .bytes("body", |it| &it.envelope.body)
+        .text("contact", |it| it.other_contact.as_deref())
+        .bytes("body", |it| Some(&it.envelope.body[..]).filter(|body| !body.is_empty()))
         .text("data", |it| it.envelope.data.as_deref())
 }
 

@@ -7,6 +7,7 @@ pub mod bulk;
 mod columns;
 mod db;
 pub mod embedded;
+pub mod erasure;
 pub mod events;
 pub mod installation;
 pub mod ledger;
@@ -19,6 +20,7 @@ pub mod reports;
 pub mod schema;
 pub mod servers;
 pub mod terms;
+pub mod upkeep;
 pub mod versions;
 
 pub use db::*;

@@ -2,9 +2,13 @@
 
 pub mod announcements;
 pub mod bulk;
+mod chores;
 mod heartbeat;
 mod mailbox;
 mod queues;
+pub mod reconcile;
+mod retention;
+mod tallies;
 
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -17,10 +21,13 @@ pub async fn run(door: Door, stop: CancellationToken) {
     for queue in door.config().destinations.keys().cloned().map(Some).chain([None]) {
         jobs.spawn(queues::run(door.clone(), queue, stop.clone()));
     }
+    jobs.spawn(tallies::run(door.clone(), stop.clone()));
     jobs.spawn(heartbeat::run(door.clone(), stop.clone()));
     jobs.spawn(mailbox::run(door.clone(), stop.clone()));
     jobs.spawn(bulk::run(door.clone(), stop.clone()));
     jobs.spawn(announcements::run(door.clone(), stop.clone()));
+    jobs.spawn(chores::retention(door.clone(), stop.clone()));
+    jobs.spawn(chores::reconciliation(door.clone(), stop.clone()));
     while let Some(ended) = jobs.join_next().await {
         if let Err(error) = ended {
             // A server that answers but no longer works would hide the fault.

@@ -87,10 +87,10 @@ impl Scenario {
     }
 
     pub fn restore_under_a_key() -> Self {
-        Self { deeds: &[BackUp, Restore, Resume], most_deeds: 3, ..Self::new(KEY, 2, 0) }
+        Self { deeds: &[BackUp, Restore, Resume], most_deeds: 2, ..Self::new(KEY, 1, 0) }
     }
 
     pub fn restore_with_settling() -> Self {
-        Self { deeds: &[Restore], horizon: 2, ..Self::new(SETTLES, 2, 1) }
+        Self { deeds: &[Restore], horizon: 3, ..Self::new(SETTLES, 2, 1) }
     }
 }

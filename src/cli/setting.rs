@@ -1,0 +1,73 @@
+//! What the commands share: the configuration, the database, and the door.
+
+use std::{
+    env::VarError,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::Context;
+
+use crate::{
+    config::Config,
+    door::Door,
+    rules::WorkflowId,
+    store::{Db, embedded::Embedded},
+};
+
+const TEN_YEARS: Duration = Duration::from_secs(3653 * 24 * 3600);
+
+pub struct Setting {
+    pub config_path: PathBuf,
+}
+
+/// A migrated database. If it is the embedded one, it runs until this is dropped.
+pub struct Database {
+    pub db: Db,
+    pub url: String,
+    _embedded: Option<Embedded>,
+}
+
+impl Setting {
+    pub fn config(&self) -> anyhow::Result<Config> {
+        Ok(Config::load(&self.config_path)?)
+    }
+
+    pub async fn database(&self, config: &Config) -> anyhow::Result<Database> {
+        let data_dir = config.server.data_dir.clone();
+        let open = move || {
+            let (url, embedded) = locate_database(&data_dir)?;
+            Ok(Database { db: Db::open(&url)?, url, _embedded: embedded })
+        };
+        tokio::task::spawn_blocking(open).await?
+    }
+
+    /// A door that leaves due calls to the servers, and the database that it needs kept.
+    pub async fn door(&self) -> anyhow::Result<(Door, Database)> {
+        let config = self.config()?;
+        let database = self.database(&config).await?;
+        Ok((Door::open_for_errands(Arc::new(config), database.db.clone()).await?, database))
+    }
+}
+
+pub(super) fn locate_database(data_dir: &Path) -> anyhow::Result<(String, Option<Embedded>)> {
+    match std::env::var("DATABASE_URL") {
+        Err(VarError::NotPresent) => Ok(Embedded::start(data_dir).map(|it| (it.url(), Some(it)))?),
+        Ok(url) if !url.trim().is_empty() => Ok((url.trim().to_owned(), None)),
+        // Falling back to an empty embedded database would make every old request look new.
+        _ => anyhow::bail!("DATABASE_URL is set, but to no URL: give it one, or unset it to use the embedded Postgres"),
+    }
+}
+
+pub(super) fn workflow_id(config: &Config, name: &str) -> anyhow::Result<WorkflowId> {
+    let known = || config.workflows.keys().cloned().collect::<Vec<_>>().join(", ");
+    let workflow =
+        config.workflows.get(name).with_context(|| format!("there is no workflow {name:?}; there is: {}", known()));
+    Ok(workflow?.id.clone())
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    let parsed = humantime::parse_duration(text.trim()).ok().filter(|duration| *duration <= TEN_YEARS);
+    parsed.ok_or("write a number and a unit, such as 12h or 7d, of ten years at most")
+}

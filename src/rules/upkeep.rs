@@ -1,0 +1,90 @@
+//! What keeps a record true and lawful over the years: restores, comparisons with the destination, erasure.
+
+use super::{
+    Actor, AttemptKind, Cause, Digest, Erasure, Outcome, Proof, Protection, Reason, Refusal, Round, Stage, StageName,
+    decide::Change, permit::require,
+};
+
+impl Stage {
+    /// Whether the destination should hold a record with this stage's reference, or may.
+    pub fn is_comparable(&self) -> bool {
+        let by_hand = self.confirmation.as_ref().is_some_and(|confirmation| confirmation.proof == Proof::Person);
+        self.standing_send().is_some_and(|send| !send.is_open()) && !by_hand
+    }
+}
+
+impl Change<'_> {
+    pub(super) fn restored(&mut self) {
+        let cancelled = self.operation().cancelled;
+        for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled() && !cancelled) {
+            stage.suspect = true;
+            // What the stage was held for may have been mended, and the stage sent, since the backup.
+            stage.hold = stage.hold.filter(|hold| hold.reason.is_acknowledgeable());
+        }
+    }
+
+    /// Its time and version are forgotten, so no idempotency key covers the presumed send.
+    pub(super) fn presume(&mut self, at: usize) -> Result<(), Refusal> {
+        let (context, now) = (self.context, self.context.now);
+        let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
+        let resend_of = self.supersede(at);
+        let presumed = self.record(at, AttemptKind::Send, &Actor::Restore, Some(Outcome::Unknown));
+        presumed.deadline = policy.deadline(now);
+        presumed.cause = Some(Cause::Restored);
+        presumed.resend_of = resend_of;
+        presumed.protection = Protection { idempotency_window: None, ..policy.protection };
+        let stage = self.stage(at);
+        stage.suspect = false;
+        stage.round = Round { send_at: Some(now), ..Round::default() };
+        Ok(())
+    }
+
+    pub(super) fn compare(&mut self, stage: &StageName) -> Result<(), Refusal> {
+        let (context, at) = (self.context, self.stage_named(stage.as_str())?);
+        let stage = self.stage(at);
+        require(context.policy(stage).is_some_and(|policy| policy.lookup.is_some()), Refusal::NoLookup)?;
+        require(stage.open_attempt().is_none(), Refusal::AttemptOpen)?;
+        require(stage.is_comparable(), Refusal::NotReached)?;
+        require(!context.is_paused(&stage.destination), Refusal::Paused)?;
+        self.routine = true;
+        self.open_lookup(at, &Actor::Worker)
+    }
+
+    /// A person hears of it once, however often the comparison runs.
+    pub(super) fn flag_missing(&mut self, stage: &StageName) -> Result<(), Refusal> {
+        let at = self.stage_named(stage.as_str())?;
+        if self.stage(at).is_confirmed() && !std::mem::replace(&mut self.stage(at).found_missing, true) {
+            self.hold(at, Reason::Contradicted);
+        }
+        Ok(())
+    }
+
+    /// What stays is what deduplication and the figures need: ids, keyed digests, states and times.
+    pub(super) fn erase(&mut self, erasure: Erasure) -> Result<(), Refusal> {
+        require(!self.operation().has_open_attempt(), Refusal::AttemptOpen)?;
+        let operation = self.operation();
+        if erasure == Erasure::PersonEvenIfOpen {
+            operation.cancelled = operation.current_stage().is_some();
+            operation.reviews.clear();
+            self.lift_holds(|_| true);
+        }
+        let operation = self.operation();
+        require(operation.has_ended() && !operation.is_held(), Refusal::NotReached)?;
+        (operation.erased, operation.data_since_erasure) = (true, false);
+        if erasure != Erasure::Payloads {
+            (operation.key, operation.contact) = (None, None);
+        }
+        for stage in &mut operation.stages {
+            // Templated content is guessable, and its plain digest would confirm a guess.
+            stage.version.iter_mut().for_each(|version| version.digest = Digest::new(""));
+            stage.approval.iter_mut().for_each(|approval| approval.digest = Digest::new(""));
+            stage
+                .acceptance
+                .iter_mut()
+                .for_each(|it| it.reply = it.reply.chars().take_while(char::is_ascii_digit).collect());
+            stage.recipients.iter_mut().for_each(|recipient| recipient.address.clear());
+            stage.attempts.iter_mut().filter(|it| it.outcome != Some(Outcome::Several)).for_each(|it| it.detail = None);
+        }
+        Ok(())
+    }
+}
