@@ -18,6 +18,7 @@ pub struct Field<'a> {
     kind: &'static str,
     autocomplete: &'static str,
     rows: u32,
+    required: bool,
     optional: bool,
     /// Values and their labels.
     options: Vec<(String, String)>,
@@ -36,6 +37,7 @@ impl Page {
             kind: "text",
             autocomplete: "off",
             rows: 0,
+            required: true,
             optional: false,
             options: Vec::new(),
         }
@@ -72,11 +74,16 @@ impl Field<'_> {
     }
 
     pub fn optional(self) -> Self {
-        Self { optional: true, ..self }
+        self.required_if(false)
+    }
+
+    /// It may be left empty, and its label does not say so.
+    pub fn may_be_empty(self) -> Self {
+        Self { required: false, ..self }
     }
 
     pub fn required_if(self, required: impl Borrow<bool>) -> Self {
-        Self { optional: !required.borrow(), ..self }
+        Self { required: *required.borrow(), optional: !required.borrow(), ..self }
     }
 
     fn shown(&self) -> &str {

@@ -14,7 +14,7 @@ use actix_web::{
 };
 use data_encoding::BASE64URL_NOPAD;
 
-use super::{Page, PageError};
+use super::{Page, PageError, Practice};
 use crate::{
     auth::{self, Credential, Language, sign_in::SIGN_IN_LASTS},
     config::Config,
@@ -81,6 +81,7 @@ fn page_for(request: &ServiceRequest, credential: Credential) -> Page {
     let language = ranked.iter().find_map(|tag| tag.item()?.primary_language().parse().ok());
     let mut page = Page::new(language.unwrap_or(Language::En), credential);
     page.here = request.uri().path_and_query().map_or("/", |here| here.as_str()).to_owned();
+    page.is_practice = request.app_data::<Practice>().is_some();
     page.is_automatic = request.method() == Method::HEAD
         || request.headers().contains_key("sec-purpose")
         || request.query_string().split('&').any(|pair| pair == "refresh=1");

@@ -17,5 +17,5 @@ pub use error::{PageError, PageResult};
 pub use field::Field;
 pub use form::{Form, Query};
 pub use frame::{frame, sign_in_cookie};
-pub use page::{Page, see_other, url};
+pub use page::{Page, Practice, see_other, url};
 pub use viewer::Viewer;

@@ -33,6 +33,7 @@ pub struct Page {
     pub here: String,
     /// A refresh, a prefetch or a HEAD: no person asked for it.
     pub is_automatic: bool,
+    pub is_practice: bool,
     pub outlook: Outlook,
     pub notice: Option<String>,
     /// What is wrong with the form that was sent, by field.
@@ -57,6 +58,9 @@ impl FromRequest for Page {
     }
 }
 
+/// As app data, it adds the demo's practice page to the navigation.
+pub struct Practice;
+
 pub struct NavLink {
     pub path: &'static str,
     pub name: &'static str,
@@ -73,6 +77,7 @@ impl Page {
             credential,
             here: String::new(),
             is_automatic: false,
+            is_practice: false,
             outlook: Outlook::default(),
             notice: None,
             problems: Vec::new(),
@@ -230,6 +235,7 @@ impl Page {
             link("/audit", "audit", Count::default()),
         ];
         links.extend(self.has(Role::Admin).then(|| link("/people", "people", Count::default())));
+        links.extend(self.is_practice.then(|| link("/practice", "practice", Count::default())));
         links
     }
 }

@@ -1,0 +1,117 @@
+//! Approve and reject: the exact content, what changed, and what the approver should know first.
+
+use askama::Template;
+
+use super::{Asking, Problem, Sheet, Wish};
+use crate::{
+    messages::Text,
+    rules::{Action, Actor, Ask, Content, Digest, Outcome, Question, Relation},
+    store::{self, versions::StoredVersion},
+    web::console::{
+        case::{Button, Case},
+        content::{Change, Preview, changes},
+        operation::{Record, of_same_contact},
+        shell::{Page, PageResult},
+    },
+};
+
+const OTHERS_CHECKED: usize = 200;
+const NOTES_SHOWN: usize = 5;
+
+#[derive(Template)]
+#[template(path = "actions/approval.html")]
+struct ApprovalPage<'a> {
+    page: &'a Page,
+    sheet: Sheet<'a>,
+    rejecting: bool,
+    version: Option<&'a StoredVersion>,
+    preview: Option<Preview<'a>>,
+    changes: Vec<Change>,
+    warnings: Vec<Warning>,
+    /// Who wrote each, and what.
+    notes: Vec<(Text, &'a str)>,
+    alternatives: Vec<Button<'a>>,
+}
+
+struct Warning {
+    text: Text,
+    /// The operation that it is about, if that is another.
+    link: Option<String>,
+}
+
+pub async fn show(asking: &Asking) -> PageResult {
+    let (page, case, stage) = (&asking.viewer, asking.case(), asking.stage());
+    let record = Record::of(&asking.app, &asking.snapshot).await?;
+    // By number, since a newer version may have been stored after the operation was read.
+    let numbered = |number| record.versions.iter().find(|it| it.stage == stage.name && it.number == number);
+    let version = stage.version.as_ref().and_then(|version| numbered(version.number));
+    let content = version.and_then(|version| version.content.as_ref());
+    let previous = version.and_then(|version| numbered(version.number - 1)?.content.as_ref());
+    let notes =
+        record.audit.iter().rev().filter_map(|(entry, note)| Some((page.actor(&entry.actor()), note.as_deref()?)));
+    let rejecting = asking.action == Action::Reject;
+    let alternatives = [if rejecting { Action::Approve } else { Action::Reject }, Action::Edit, Action::Withdraw];
+    let alternatives = case.buttons(alternatives, asking.stage).all.into_iter().filter(|it| it.locked.is_none());
+    page.show(&ApprovalPage {
+        page,
+        sheet: asking.sheet(),
+        rejecting,
+        version,
+        preview: version.map(|version| Preview::new(case, version)),
+        changes: previous.zip(content).map(|(old, new)| changes(page, old, new)).unwrap_or_default(),
+        warnings: if stage.is_settled() { Vec::new() } else { warnings(asking, content).await? },
+        notes: notes.take(NOTES_SHOWN).collect(),
+        alternatives: alternatives.collect(),
+    })
+}
+
+async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<Warning>> {
+    let (page, stage, operation) = (&asking.viewer, asking.stage(), &asking.snapshot.operation);
+    let mut warnings = Vec::new();
+    let mut warn = |text, other: Option<&crate::rules::OperationId>| {
+        warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
+    };
+    let others = of_same_contact(&asking.app, &asking.snapshot, OTHERS_CHECKED).await?;
+    let is_uncertain = |other: &&crate::door::Snapshot| {
+        let maybe_a_twin = |question: &Question| matches!(question, Question::NoKey | Question::SimilarKey { .. });
+        other.operation.has_doubt() || other.operation.reviews.iter().any(|review| maybe_a_twin(&review.question))
+    };
+    for other in others.iter().filter(is_uncertain).take(3) {
+        let key = if other.operation.has_doubt() { "warning-contact-in-doubt" } else { "warning-contact-twin" };
+        let title = Case::new(page, &asking.app.config, other).title();
+        warn(page.t(key).with("title", title), Some(&other.operation.id));
+    }
+    let addresses = content.map(Content::recipients).unwrap_or_default();
+    for bounce in asking.app.db.run(move |connection| store::receipts::last_bounces(connection, &addresses)).await? {
+        let text = page.t("warning-bounced").with("address", &bounce.recipient).with("detail", &bounce.detail);
+        warn(text.with("time", page.time(&bounce.received_at)), bounce.about.as_ref().map(|(id, _)| id));
+    }
+    if let Some(name) = &stage.attested_by {
+        warn(page.t("warning-attested").with("name", name), None);
+    }
+    if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
+        warn(page.t("warning-software").with("name", name), None);
+    }
+    if stage.doubt().is_some() && stage.sends().any(|send| send.outcome == Some(Outcome::Unknown)) {
+        warn(asking.say("warning-resend"), None);
+    }
+    if let Some(lapsed) = stage.current_approval().filter(|approval| approval.lapses_at <= page.now) {
+        warn(page.t("warning-lapsed").with("name", &lapsed.by).with("time", page.time(&lapsed.at)), None);
+    }
+    if operation.on_probation {
+        match (operation.linked(Relation::ReissueOf), operation.linked(Relation::SplitFrom)) {
+            (Some(original), _) => warn(page.t("warning-reissue"), Some(original)),
+            (None, original) => warn(page.t("warning-own-request"), original),
+        }
+    }
+    Ok(warnings)
+}
+
+pub fn read(asking: &Asking) -> Result<Wish, Problem> {
+    let stage = asking.stage_name();
+    let ask = match asking.action {
+        Action::Reject => asking.required("note", "problem-no-reason").map(|_| Ask::Reject { stage })?,
+        _ => Ask::Approve { stage, digest: Digest::new(asking.typed("digest").unwrap_or_default()) },
+    };
+    Ok(Wish(ask, None))
+}

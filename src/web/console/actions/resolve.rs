@@ -1,0 +1,66 @@
+//! Resolve: a person says what they found at the destination.
+
+use askama::Template;
+
+use super::{Asking, Problem, Sheet, Wish};
+use crate::{
+    messages::Text,
+    rules::{Ask, Channel, Finding, Reference},
+    web::console::shell::{Page, PageResult},
+};
+
+const LONGEST_ID: usize = 500;
+
+#[derive(Template)]
+#[template(path = "actions/resolve.html")]
+struct ResolvePage<'a> {
+    page: &'a Page,
+    sheet: Sheet<'a>,
+    asking: &'a Asking,
+    /// What to search the destination for.
+    reference: Reference,
+    is_mail: bool,
+    can_look: bool,
+    /// Each finding, and why it cannot be chosen.
+    findings: [(&'static str, Option<Text>); 3],
+}
+
+pub fn show(asking: &Asking) -> PageResult {
+    let (case, stage) = (asking.case(), asking.stage());
+    let lock = |finding| case.would_refuse(Ask::Resolve { stage: stage.name.clone(), finding });
+    asking.viewer.show(&ResolvePage {
+        page: &asking.viewer,
+        sheet: asking.sheet(),
+        asking,
+        reference: case.operation.reference(stage),
+        is_mail: stage.channel == Channel::Smtp,
+        can_look: case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some()),
+        findings: [
+            ("applied", lock(Finding::Applied { external_id: None })),
+            ("not_applied", lock(Finding::NotApplied)),
+            ("skip", lock(Finding::Skip)),
+        ],
+    })
+}
+
+pub fn read(asking: &Asking) -> Result<Wish, Problem> {
+    let external_id = asking.typed("external_id");
+    let finding = match (asking.typed("finding"), external_id) {
+        (Some("applied"), Some(id)) if id.len() > LONGEST_ID || id.contains(char::is_control) => {
+            return Err(asking.problem("external_id", "problem-odd-id"));
+        }
+        // Later stages may quote a record's id. A mail's log may show none, and then the note is the evidence.
+        (Some("applied"), None) if asking.stage().channel != Channel::Smtp => {
+            return Err(asking.problem("external_id", "problem-no-id"));
+        }
+        (Some("applied"), id) => Finding::Applied { external_id: id.map(str::to_owned) },
+        (Some("not_applied"), Some(_)) => return Err(asking.problem("external_id", "problem-id-of-nothing")),
+        (Some("not_applied"), None) => Finding::NotApplied,
+        (Some("skip"), _) => Finding::Skip,
+        _ => return Err(asking.problem("finding", "problem-no-choice")),
+    };
+    if !matches!(finding, Finding::Applied { external_id: Some(_) }) {
+        asking.required("note", "problem-no-check")?;
+    }
+    Ok(Wish(Ask::Resolve { stage: asking.stage_name(), finding }, None))
+}

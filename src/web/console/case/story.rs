@@ -1,0 +1,193 @@
+//! What is known about an operation, and the next safe step, in a sentence each.
+
+use super::{Button, Case};
+use crate::{
+    messages::Text,
+    rules::{
+        Action::{self, *},
+        AttemptKind, Cause, Channel, Delivery, Gap, Outcome, Question, Reason, Relation, Stage, Step, next_step,
+    },
+    web::console::shell::{Badged, Tone},
+};
+
+pub struct Story<'a> {
+    pub tone: Tone,
+    pub what: Text,
+    pub next: Option<Text>,
+    /// The destination's own words.
+    pub quote: Option<&'a str>,
+    /// What this person can press, the best first.
+    pub buttons: Vec<Button<'a>>,
+}
+
+/// The keys of the two sentences, after `story-` and `next-`, and the actions that they speak of.
+struct Plot(&'static str, &'static str, &'static [Action]);
+
+const NOTHING: &str = "";
+
+impl<'a> Case<'a> {
+    pub fn story(&self) -> Story<'a> {
+        let step = next_step(&self.operation, &self.context());
+        let doubted = self.operation.stages.iter().position(|stage| stage.doubt().is_some());
+        let at = self.status.stage.or(step.stage()).or(doubted);
+        let Plot(what, next, actions) = match (self.status.reason, at) {
+            (Some(reason), _) => self.plot_of_hold(reason, at),
+            (None, Some(at)) if !self.operation.has_ended() => self.plot_under_way(at, step),
+            (None, _) => self.plot_of_ending(),
+        };
+        let on_stage =
+            |action: &Action| at.filter(|_| !matches!(action, Decide | Reissue | Cancel | Release | Acknowledge));
+        let offered = actions.iter().map(|action| self.button(*action, on_stage(action)));
+        let mut buttons: Vec<_> = offered.filter(|button| button.locked.is_none()).collect();
+        if let Some(best) = buttons.first_mut().filter(|_| !self.status.state.is_finished()) {
+            best.primary = true;
+        }
+        let tone = match self.status.reason {
+            Some(Reason::Doubled | Reason::Contradicted | Reason::Bounced) => Tone::Bad,
+            None if doubted.is_some() && self.operation.has_ended() => Tone::Doubt,
+            _ => self.status.state.look().2,
+        };
+        let stage = at.map(|at| self.stage(at));
+        let quoted = stage.filter(|it| !it.is_confirmed() && !matches!(self.status.reason, Some(Reason::Rejected)));
+        let answer = quoted.and_then(|stage| stage.sends().next_back());
+        let answer =
+            answer.filter(|send| matches!(send.cause, Some(Cause::Refused | Cause::Deferred | Cause::Unreachable)));
+        Story {
+            tone,
+            what: self.fill(self.viewer.word("story", what), stage, step),
+            next: (next != NOTHING).then(|| self.fill(self.viewer.word("next", next), stage, step)),
+            quote: answer.filter(|_| self.operation.reviews.is_empty()).and_then(|send| send.detail.as_deref()),
+            buttons,
+        }
+    }
+
+    fn plot_of_hold(&self, reason: Reason, at: Option<usize>) -> Plot {
+        let can = |action| self.allows(action, at);
+        match (reason, at) {
+            (Reason::OutcomeUnknown, Some(at)) => self.plot_of_doubt(at),
+            (Reason::Doubled, _) => Plot("doubled", "doubled", &[Acknowledge]),
+            (Reason::Contradicted, _) => Plot("contradicted", "contradicted", &[Acknowledge, Verify]),
+            (Reason::Bounced, _) => Plot("bounced", "bounced", &[Reissue, Acknowledge]),
+            (Reason::Rejected, _) => Plot("rejected", "rejected", &[Edit, Cancel]),
+            (Reason::Unclaimed, _) => Plot("unclaimed", "unclaimed", &[Release]),
+            (Reason::Refused, _) if can(Approve) => Plot("refused", "approve-again", &[Approve, Edit]),
+            (Reason::Refused, _) => Plot("refused", "refused", &[Resume, Edit]),
+            (Reason::RetriesExhausted, _) if can(Approve) => Plot("exhausted", "approve-again", &[Approve]),
+            (Reason::RetriesExhausted, _) => Plot("exhausted", "exhausted", &[Resume]),
+            (Reason::DestinationRemoved | Reason::WorkflowRemoved, _) if can(Resume) => {
+                Plot("configured-again", "resume", &[Resume])
+            }
+            (Reason::DestinationRemoved, _) => Plot("destination-removed", "removed", &[Resolve, Cancel]),
+            (Reason::WorkflowRemoved, _) => Plot("workflow-removed", "removed", &[Resolve, Cancel]),
+            _ => {
+                self.operation.reviews.first().map_or(Plot("queued", "wait", &[]), |it| plot_of_question(&it.question))
+            }
+        }
+    }
+
+    /// What a question at intake is about.
+    pub fn question(&self, question: &Question) -> Text {
+        self.fill(self.viewer.word("story", plot_of_question(question).0), None, Step::Rest)
+    }
+
+    fn plot_of_doubt(&self, at: usize) -> Plot {
+        let stage = self.stage(at);
+        let looked =
+            stage.attempts.last().is_some_and(|it| it.kind == AttemptKind::Lookup && it.actor.person().is_some());
+        let (next, actions): (_, &[_]) = match stage.channel {
+            _ if self.allows(Resume, Some(at)) => ("protected", &[Resume, Verify]),
+            _ if self.allows(Verify, Some(at)) && !looked => ("verify", &[Verify, Resolve]),
+            Channel::Smtp => ("mail-log", &[Resolve]),
+            _ => ("look-yourself", &[Resolve]),
+        };
+        Plot(doubt_of(stage), next, actions)
+    }
+
+    fn plot_under_way(&self, at: usize, step: Step) -> Plot {
+        let stage = self.stage(at);
+        let (handed_off, in_doubt) = (self.operation.handed_off.is_some(), stage.doubt().is_some());
+        let calls = step.makes_call() || matches!(step, Step::AwaitCaller { .. });
+        match step {
+            Step::Expire { .. } if stage.open_attempt().is_some_and(|it| it.is_send()) => Plot("sending", "wait", &[]),
+            Step::Expire { .. } => Plot("looking", "wait", &[]),
+            _ if handed_off && in_doubt => self.plot_of_doubt(at),
+            _ if handed_off => Plot("handed-off", "release", &[Release]),
+            _ if calls && self.context().is_paused(&stage.destination) => Plot("paused", "paused", &[]),
+            Step::AwaitApproval { .. } if stage.current_approval().is_some() => Plot("lapsed", "approve", &[Approve]),
+            Step::AwaitApproval { .. } => Plot("awaiting-approval", "approve", &[Approve]),
+            Step::Lookup { .. } => Plot(doubt_of(stage), "will-look", &[]),
+            Step::Send { .. } if in_doubt => Plot(doubt_of(stage), "will-resend", &[]),
+            Step::Send { .. } if stage.round.sends > 0 => Plot("retrying", "will-retry", &[]),
+            Step::AwaitCaller { .. } => Plot("awaiting-caller", "caller", &[]),
+            _ => Plot("queued", "wait", &[]),
+        }
+    }
+
+    fn plot_of_ending(&self) -> Plot {
+        let operation = &self.operation;
+        let mails = || operation.stages.iter().filter(|it| it.channel == Channel::Smtp && !it.recipients.is_empty());
+        let what = match () {
+            () if operation.has_doubt() => return Plot("ended-in-doubt", "ended-in-doubt", &[Resolve, Verify]),
+            () if operation.linked(Relation::ReissuedAs).is_some() => "reissued",
+            () if operation.linked(Relation::CopyOf).is_some() => "copy",
+            () if operation.cancelled => "cancelled",
+            () if operation.stages.iter().any(|stage| stage.skipped) => "completed-skipping",
+            () if mails().any(|mail| mail.delivery() == Delivery::Bounced) => "completed-bounced",
+            () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
+            () => "completed",
+        };
+        Plot(what, NOTHING, &[])
+    }
+
+    fn gap(&self) -> Option<&'a Gap> {
+        self.snapshot.operation.reviews.iter().find_map(|review| match &review.question {
+            Question::MissingData { gap, .. } => Some(gap),
+            _ => None,
+        })
+    }
+
+    /// Every sentence is offered every fact, and uses those that it needs.
+    fn fill(&self, text: Text, stage: Option<&Stage>, step: Step) -> Text {
+        let page = self.viewer;
+        let due = step.due(self.now()).filter(|due| (*due - page.now).num_seconds() > 0);
+        let text = text.with("when", due.map_or_else(|| page.t("time-soon"), |due| page.relative(&due)));
+        let text = text.with("owner", self.owner()).with("field", self.gap().map_or("", field_of));
+        let Some(stage) = stage else { return text };
+        let bounced = stage.recipients.iter().filter(|it| it.delivery == Delivery::Bounced);
+        text.with("stage", &stage.name)
+            .with("destination", &stage.destination)
+            .with("tries", stage.sends().filter(|send| send.verdict() == Some(Outcome::NotApplied)).count())
+            .with("addresses", bounced.map(|it| it.address.as_str()).collect::<Vec<_>>().join(", "))
+    }
+}
+
+fn plot_of_question(question: &Question) -> Plot {
+    match question {
+        Question::Conflict { .. } => Plot("conflict", "conflict", &[Decide]),
+        Question::NoKey => Plot("no-key", "twins", &[Decide]),
+        Question::SimilarKey { .. } => Plot("similar-key", "twins", &[Decide]),
+        Question::MissingData { gap: Gap::Absent { field }, .. } if field.starts_with("stages") => {
+            Plot("needs-earlier", "needs-earlier", &[Cancel, Decide])
+        }
+        Question::MissingData { gap: Gap::Absent { .. }, .. } => Plot("absent", "supply", &[Decide]),
+        Question::MissingData { gap: Gap::InvalidAddress { .. }, .. } => Plot("invalid-address", "supply", &[Decide]),
+        Question::MissingData { .. } => Plot("unrenderable", "mend", &[Decide]),
+    }
+}
+
+fn doubt_of(stage: &Stage) -> &'static str {
+    match (stage.doubt().and_then(|send| send.cause), stage.channel) {
+        (Some(Cause::Restored), _) => "unknown-restored",
+        (Some(Cause::Duplicate), _) => "unknown-duplicate",
+        (_, Channel::External) => "unknown-caller",
+        (Some(Cause::Expired), _) => "unknown-interrupted",
+        (_, Channel::Smtp) => "unknown-mail",
+        (_, Channel::Http) => "unknown-request",
+    }
+}
+
+/// The field as it is named in the event, where a template says `event.contact.email`.
+pub fn field_of(gap: &Gap) -> &str {
+    let (Gap::Absent { field } | Gap::InvalidAddress { field } | Gap::Unrenderable { setting: field, .. }) = gap;
+    field.strip_prefix("event.").unwrap_or(field)
+}

@@ -1,0 +1,76 @@
+//! Showing what a stage sends, and data as a list of fields.
+
+mod changes;
+mod editor;
+
+use askama::Template;
+pub use changes::{Change, changes};
+pub use editor::Editor;
+use serde_json::Value;
+
+use super::{case::Case, shell::Page};
+use crate::{rules::Content, store::versions::StoredVersion};
+
+/// One version, exactly as it is sent.
+#[derive(Template)]
+#[template(path = "parts/content.html")]
+pub struct Preview<'a> {
+    page: &'a Page,
+    content: Option<&'a Content>,
+    /// Where the version has a page of its own.
+    path: String,
+}
+
+impl askama::filters::HtmlSafe for Preview<'_> {}
+
+impl<'a> Preview<'a> {
+    pub fn new(case: Case<'a>, version: &'a StoredVersion) -> Self {
+        Self { page: case.viewer, content: version.content.as_ref(), path: version_path(&case, version) }
+    }
+
+    fn fields(&self, body: &str) -> Vec<(String, String)> {
+        fields(&parsed(body))
+    }
+}
+
+pub fn version_path(case: &Case, version: &StoredVersion) -> String {
+    format!("{}/stages/{}/versions/{}", case.path(), version.stage, version.number)
+}
+
+/// A request's body, which was checked to be JSON before it was frozen.
+pub fn parsed(body: &str) -> Value {
+    serde_json::from_str(body).unwrap_or_default()
+}
+
+/// Each field's name and value, for reading.
+pub fn fields(data: &Value) -> Vec<(String, String)> {
+    leaves(data).into_iter().map(|(pointer, value)| (label(&pointer), plain(value))).collect()
+}
+
+/// Each value that has no parts, with its JSON Pointer, in the order of the data.
+pub fn leaves(data: &Value) -> Vec<(String, &Value)> {
+    let parts: Vec<(String, &Value)> = match data {
+        Value::Object(fields) => fields.iter().map(|(name, value)| (escaped(name), value)).collect(),
+        Value::Array(items) => items.iter().enumerate().map(|(at, item)| (at.to_string(), item)).collect(),
+        _ => Vec::new(),
+    };
+    if parts.is_empty() {
+        return vec![(String::new(), data)];
+    }
+    let under = |(step, part)| leaves(part).into_iter().map(move |(rest, leaf)| (format!("/{step}{rest}"), leaf));
+    parts.into_iter().flat_map(under).collect()
+}
+
+fn escaped(name: &str) -> String {
+    name.replace('~', "~0").replace('/', "~1")
+}
+
+/// `/contact/email` as `contact.email`.
+pub fn label(pointer: &str) -> String {
+    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect::<Vec<_>>().join(".")
+}
+
+/// Text without its quotes; anything else as JSON.
+pub fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}

@@ -1,0 +1,168 @@
+//! The inbox: what needs a person, and whether an empty one can be trusted.
+
+use actix_web::web;
+use askama::Template;
+use serde::Deserialize;
+
+use super::{
+    case::Case,
+    shell::{Page, PageResult, Query, Viewer, url},
+};
+use crate::{
+    auth::Role,
+    messages::Text,
+    rules::{Action, DestinationName, OperationState, Reason, Time, named_enum},
+    store::{
+        self, DbError,
+        listing::{
+            self, COUNT_CAP, Count, Criteria, Filter,
+            queues::{self, Inbox, Incident},
+        },
+    },
+    web::App,
+};
+
+const CASES_SHOWN: usize = 50;
+const REFRESH_SECONDS: u32 = 60;
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.route("/", web::get().to(show));
+}
+
+named_enum! {
+    pub enum Whose { All, Mine, Unowned }
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    show: Option<Whose>,
+}
+
+struct Source {
+    workflow: String,
+    last_heard: Option<Time>,
+    is_quiet: bool,
+}
+
+/// Whether the machinery that fills the inbox is running.
+struct Pulse {
+    servers: i64,
+    last_beat: Option<Time>,
+    sources: Vec<Source>,
+    paused: Vec<DestinationName>,
+    reconciling: Count,
+}
+
+struct IncidentRow<'a> {
+    incident: &'a Incident,
+    latest: Case<'a>,
+    /// Of the list that holds exactly its cases.
+    query: String,
+}
+
+impl IncidentRow<'_> {
+    /// What can be done to them all at once, the best first. The preview says to how many.
+    fn remedies(&self) -> Vec<Action> {
+        let stage = self.latest.status.stage;
+        let fitting: &[Action] = match self.incident.reason {
+            _ if !self.latest.viewer.has(Role::Operator) => &[],
+            Reason::OutcomeUnknown => &[Action::Verify, Action::Resume],
+            Reason::Bounced | Reason::Doubled | Reason::Contradicted | Reason::Rejected => &[],
+            _ => return vec![Action::Resume],
+        };
+        let protected = |action| action == Action::Resume && self.incident.protected_until.is_some();
+        fitting.iter().copied().filter(|action| protected(*action) || self.latest.allows(*action, stage)).collect()
+    }
+
+    fn summary(&self) -> Text {
+        let Incident { reason, destination, cases, .. } = self.incident;
+        self.latest.viewer.word("incident", reason).with("count", cases).with("destination", destination)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "inbox.html")]
+struct InboxPage<'a> {
+    page: &'a Page,
+    whose: Whose,
+    tabs: Vec<(Whose, Count)>,
+    incidents: Vec<IncidentRow<'a>>,
+    cases: Vec<Case<'a>>,
+    /// Where the rest are, if not all are shown.
+    more: Option<String>,
+    pulse: Pulse,
+}
+
+impl InboxPage<'_> {
+    fn tab_path(&self, whose: &Whose) -> String {
+        url("/", [("show", if *whose == Whose::All { "" } else { whose.as_str() })])
+    }
+}
+
+fn criteria(viewer: &Viewer, whose: Whose) -> Criteria {
+    let owner = match whose {
+        Whose::All => "",
+        Whose::Mine => viewer.me.name.as_str(),
+        Whose::Unowned => listing::NOBODY,
+    };
+    Criteria { state: listing::NEEDS_PERSON.to_owned(), owner: owner.to_owned(), ..Criteria::default() }
+}
+
+async fn show(viewer: Viewer, Query(choice): Query<Choice>, app: web::Data<App>) -> PageResult {
+    let (whose, now) = (choice.show.unwrap_or(Whose::All), viewer.now);
+    let filter_of = |whose| criteria(&viewer, whose).filter(&app.config, viewer.zone);
+    let filter = filter_of(whose)?;
+    let tabs = [Whose::All, Whose::Mine, Whose::Unowned].map(|whose| filter_of(whose).map(|filter| (whose, filter)));
+    let tabs = tabs.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let read = app.db.run(move |connection| {
+        let counted = tabs.iter().map(|(whose, filter)| Ok((*whose, listing::count(connection, filter, COUNT_CAP)?)));
+        let tabs = counted.collect::<Result<_, DbError>>()?;
+        Ok::<_, DbError>((tabs, queues::inbox(connection, &filter, now, CASES_SHOWN)?))
+    });
+    let (tabs, Inbox { mut incidents, cases, has_more }) = read.await?;
+    incidents.sort_by_key(|incident| (incident.protected_until.is_none(), incident.protected_until, incident.since));
+    let latest = app.door.read_many(incidents.iter().map(|incident| incident.latest.clone()).collect()).await?;
+    let cases = app.door.read_many(cases).await?;
+    let rows = incidents.iter().zip(Case::each(&viewer, &app.config, &latest)).map(|(incident, latest)| {
+        let members = Criteria {
+            state: OperationState::NeedsReview.to_string(),
+            reason: incident.reason.to_string(),
+            destination: incident.destination.to_string(),
+            ..criteria(&viewer, whose)
+        };
+        IncidentRow { incident, latest, query: members.to_query() }
+    });
+    let page = InboxPage {
+        page: &viewer,
+        whose,
+        tabs,
+        incidents: rows.collect(),
+        cases: Case::each(&viewer, &app.config, &cases),
+        more: has_more.then(|| format!("/operations?{}", criteria(&viewer, whose).to_query())),
+        pulse: pulse(&app, now).await?,
+    };
+    viewer.show_refreshing(&page, REFRESH_SECONDS)
+}
+
+async fn pulse(app: &App, now: Time) -> Result<Pulse, DbError> {
+    let config = app.config.clone();
+    let read = move |connection: &mut _| {
+        let mut sources = Vec::new();
+        for workflow in config.workflows.values() {
+            let last_heard = store::events::last_heard(connection, &workflow.id)?;
+            let is_quiet = last_heard.zip(workflow.quiet_after).is_some_and(|(heard, limit)| heard + limit < now);
+            sources.push(Source { workflow: workflow.name.clone(), last_heard, is_quiet });
+        }
+        let pauses = store::installation::surroundings(connection)?.pauses;
+        let paused = pauses.into_iter().filter(|(name, pause)| pause.paused && config.destinations.contains_key(name));
+        let reconciling = Filter { states: vec![OperationState::Reconciling], ..Filter::default() };
+        Ok(Pulse {
+            servers: store::servers::alive(connection)?,
+            last_beat: store::servers::last_seen(connection)?,
+            sources,
+            paused: paused.map(|(name, _)| name).collect(),
+            reconciling: listing::count(connection, &reconciling, COUNT_CAP)?,
+        })
+    };
+    app.db.run(read).await
+}

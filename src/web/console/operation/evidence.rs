@@ -1,0 +1,130 @@
+//! An operation's events and versions, one at a time.
+
+use actix_web::{HttpResponse, http::header, web};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::{
+    door::Snapshot,
+    rules::{Content, Mail, PayloadId},
+    store::{self, DbError, events::Event, versions::StoredVersion},
+    web::{
+        App,
+        console::{
+            case::{self, Case},
+            content::{self, Preview},
+            shell::{Page, PageError, PageResult, Query, Viewer},
+        },
+    },
+};
+
+const EVENTS_A_PAGE: usize = 100;
+const MOST_FIELDS: usize = 2000;
+
+/// A mail's HTML runs no script, loads nothing (so no tracking pixel fires), and has no origin of ours.
+const MAIL_POLICY: &str =
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; frame-ancestors 'self'";
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config
+        .route("/operations/{id}/events", web::get().to(events))
+        .route("/operations/{id}/events/{event}", web::get().to(event))
+        .route("/operations/{id}/stages/{stage}/versions/{number}", web::get().to(version))
+        .route("/operations/{id}/stages/{stage}/versions/{number}/html", web::get().to(mail_html));
+}
+
+#[derive(Deserialize)]
+struct Paging {
+    before: Option<PayloadId>,
+}
+
+#[derive(Template)]
+#[template(path = "operation/events.html")]
+struct EventsPage<'a> {
+    page: &'a Page,
+    case: Case<'a>,
+    events: Vec<Event>,
+    older_than: Option<PayloadId>,
+}
+
+async fn events(
+    viewer: Viewer,
+    id: web::Path<String>,
+    Query(paging): Query<Paging>,
+    app: web::Data<App>,
+) -> PageResult {
+    let snapshot = case::read(&app, &id).await?;
+    let id = snapshot.operation.id.clone();
+    let limit = EVENTS_A_PAGE as i64 + 1;
+    let mut events = app.db.run(move |it| store::events::page_of(it, &id, paging.before.as_ref(), limit)).await?;
+    let older_than = (events.len() > EVENTS_A_PAGE).then(|| events[EVENTS_A_PAGE - 1].id.clone());
+    events.truncate(EVENTS_A_PAGE);
+    viewer.show(&EventsPage { page: &viewer, case: Case::new(&viewer, &app.config, &snapshot), events, older_than })
+}
+
+#[derive(Template)]
+#[template(path = "operation/event.html")]
+struct EventPage<'a> {
+    page: &'a Page,
+    case: Case<'a>,
+    event: Event,
+    fields: Vec<(String, String)>,
+    /// None once erased.
+    body: Option<String>,
+}
+
+async fn event(viewer: Viewer, path: web::Path<(String, PayloadId)>, app: web::Data<App>) -> PageResult {
+    let (id, event) = path.into_inner();
+    let snapshot = case::read(&app, &id).await?;
+    let read = app.db.run(move |connection| {
+        let (data, body) = (store::events::data(connection, &event)?, store::events::raw_body(connection, &event)?);
+        Ok::<_, DbError>((store::events::summary(connection, &event)?, data, body))
+    });
+    let (event, data, body) = read.await?;
+    let operation = &snapshot.operation;
+    let event = event.filter(|it| it.operation.as_ref() == Some(&operation.id) || it.id == operation.first_event);
+    viewer.show(&EventPage {
+        page: &viewer,
+        case: Case::new(&viewer, &app.config, &snapshot),
+        event: event.ok_or(PageError::NotFound)?,
+        fields: data.iter().flat_map(content::fields).take(MOST_FIELDS).collect(),
+        body: body.map(|body| String::from_utf8_lossy(&body).into_owned()),
+    })
+}
+
+#[derive(Template)]
+#[template(path = "operation/version.html")]
+struct VersionPage<'a> {
+    page: &'a Page,
+    case: Case<'a>,
+    version: &'a StoredVersion,
+    preview: Preview<'a>,
+}
+
+type VersionPath = web::Path<(String, String, String)>;
+
+async fn find_version(app: &App, path: VersionPath) -> PageResult<(Snapshot, StoredVersion)> {
+    let (id, stage, number) = path.into_inner();
+    let snapshot = case::read(app, &id).await?;
+    let id = snapshot.operation.id.clone();
+    let mut versions = app.db.run(move |connection| store::versions::of_operation(connection, &id)).await?.into_iter();
+    let version = versions.find(|it| it.stage.as_str() == stage && number.parse() == Ok(it.number));
+    Ok((snapshot, version.ok_or(PageError::NotFound)?))
+}
+
+async fn version(viewer: Viewer, path: VersionPath, app: web::Data<App>) -> PageResult {
+    let (snapshot, version) = find_version(&app, path).await?;
+    let case = Case::new(&viewer, &app.config, &snapshot);
+    viewer.show(&VersionPage { page: &viewer, case, version: &version, preview: Preview::new(case, &version) })
+}
+
+async fn mail_html(_: Viewer, path: VersionPath, app: web::Data<App>) -> PageResult {
+    let Some(Content::Mail(Mail { html: Some(html), .. })) = find_version(&app, path).await?.1.content else {
+        return Err(PageError::NotFound);
+    };
+    let mut response = HttpResponse::Ok();
+    Ok(response
+        .content_type(mime::TEXT_HTML_UTF_8)
+        .insert_header((header::CONTENT_SECURITY_POLICY, MAIL_POLICY))
+        .body(html))
+}

@@ -1,0 +1,161 @@
+//! The operation page, and the pages behind it.
+
+mod evidence;
+mod stage;
+pub mod timeline;
+
+use actix_web::web;
+use askama::Template;
+
+use self::{stage::StageCard, timeline::Moment};
+use super::{
+    case::{self, Buttons, Case, Story},
+    shell::{Page, PageResult, Viewer, url},
+};
+use crate::{
+    auth::Role,
+    door::Snapshot,
+    messages::Text,
+    rules::{Action, Reason, Relation, Step, next_step},
+    store::{self, DbError, audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion},
+    web::App,
+};
+
+const EVENTS_SHOWN: i64 = 5;
+const OTHERS_SHOWN: usize = 8;
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.route("/operations/{id}", web::get().to(show)).configure(evidence::routes);
+}
+
+/// What is stored beside an operation.
+pub struct Record {
+    /// The first event, and the latest few.
+    pub events: Vec<Event>,
+    pub versions: Vec<StoredVersion>,
+    pub audit: Vec<Noted>,
+    pub receipts: Vec<Receipt>,
+}
+
+impl Record {
+    pub async fn of(app: &App, snapshot: &Snapshot) -> Result<Self, DbError> {
+        let (id, first) = (snapshot.operation.id.clone(), snapshot.operation.first_event.clone());
+        let read = move |connection: &mut _| {
+            let mut events = store::events::page_of(connection, &id, None, EVENTS_SHOWN)?;
+            if events.iter().all(|event| event.id != first) {
+                events.extend(store::events::summary(connection, &first)?);
+            }
+            Ok(Self {
+                events,
+                versions: store::versions::of_operation(connection, &id)?,
+                audit: store::audit::of_operation(connection, &id)?,
+                receipts: store::receipts::of_operation(connection, &id)?,
+            })
+        };
+        app.db.run(read).await
+    }
+}
+
+/// Up to `limit` of the contact's other operations in this workflow, newest first.
+pub async fn of_same_contact(app: &App, snapshot: &Snapshot, limit: usize) -> PageResult<Vec<Snapshot>> {
+    let operation = &snapshot.operation;
+    let (workflow, Some(contact)) = (operation.workflow.clone(), operation.contact.clone()) else {
+        return Ok(Vec::new());
+    };
+    let find = move |connection: &mut _| store::terms::of_contact(connection, &workflow, &contact, limit as i64 + 1);
+    let mut others = app.door.read_many(app.db.run(find).await?).await?;
+    others.retain(|other| other.operation.id != operation.id && other.operation.contact == operation.contact);
+    others.truncate(limit);
+    Ok(others)
+}
+
+#[derive(Template)]
+#[template(path = "operation/page.html")]
+struct OperationPage<'a> {
+    page: &'a Page,
+    case: Case<'a>,
+    story: Story<'a>,
+    /// Who rejected it or handed it off, and what they said.
+    last_word: Option<(Text, &'a str)>,
+    stages: Vec<StageCard<'a>>,
+    timeline: Vec<Moment>,
+    others: Vec<Case<'a>>,
+    links: Vec<(Relation, Case<'a>)>,
+    /// The page reloads itself, so it must hold nothing to type into.
+    refreshes: bool,
+}
+
+impl<'a> OperationPage<'a> {
+    fn actions(&self) -> Buttons<'a> {
+        let case = self.case;
+        let occasional = [Action::Decide, Action::Take, Action::Release, Action::Acknowledge];
+        let occasional = occasional.into_iter().filter(|action| case.allows(*action, None));
+        let cancel = (!case.operation.has_ended()).then_some(Action::Cancel);
+        case.buttons(occasional.chain([Action::Reissue]).chain(cancel), None)
+    }
+
+    fn may_note(&self) -> bool {
+        self.case.lock(Action::Note, None).is_none()
+    }
+
+    fn took_effort(&self) -> bool {
+        let operation = &self.case.operation;
+        self.page.has(Role::Operator) && (operation.is_held() || operation.last_act.is_some())
+    }
+
+    fn search_for(&self, text: &str) -> String {
+        url("/operations", [("q", text)])
+    }
+}
+
+async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let snapshot = case::read(&app, &id).await?;
+    let case = Case::new(&viewer, &app.config, &snapshot);
+    let record = Record::of(&app, &snapshot).await?;
+    let others = of_same_contact(&app, &snapshot, OTHERS_SHOWN).await?;
+    let links = &snapshot.operation.links;
+    let linked = app.door.read_many(links.iter().map(|link| link.operation.clone()).collect()).await?;
+    let linked = Case::each(&viewer, &app.config, &linked);
+    let links = links
+        .iter()
+        .filter_map(|link| Some((link.relation, *linked.iter().find(|other| other.operation.id == link.operation)?)));
+    let refresh = refresh_after(&snapshot);
+    let page = OperationPage {
+        page: &viewer,
+        case,
+        story: case.story(),
+        last_word: last_word(case, &record),
+        stages: (0..snapshot.operation.stages.len()).map(|at| StageCard::new(case, at, &record)).collect(),
+        timeline: timeline::abridged(case, &record),
+        others: Case::each(&viewer, &app.config, &others),
+        links: links.collect(),
+        refreshes: refresh.is_some(),
+    };
+    match refresh {
+        Some(seconds) => viewer.show_refreshing(&page, seconds),
+        None => viewer.show(&page),
+    }
+}
+
+fn last_word<'a>(case: Case, record: &'a Record) -> Option<(Text, &'a str)> {
+    let explains = |action: &str| match action.parse() {
+        Ok(Action::HandOff) => case.operation.handed_off.is_some(),
+        Ok(Action::Reject) => case.status.reason == Some(Reason::Rejected),
+        _ => false,
+    };
+    let (entry, note) = record.audit.iter().rfind(|(entry, _)| explains(&entry.action))?;
+    Some((case.viewer.actor(&entry.actor()), note.as_deref()?))
+}
+
+/// Seconds until it is worth looking again, if the automation is about to move.
+fn refresh_after(snapshot: &Snapshot) -> Option<u32> {
+    let due = snapshot.status.due.as_ref()?;
+    if due.queue.as_ref().is_some_and(|destination| snapshot.context().is_paused(destination)) {
+        return None;
+    }
+    match (next_step(&snapshot.operation, &snapshot.context()), (due.at - snapshot.now()).num_seconds()) {
+        (Step::Expire { .. }, _) | (_, -60..=2) => Some(3),
+        (_, wait @ 3..=60) => u32::try_from(wait + 1).ok(),
+        _ => None,
+    }
+}

@@ -1,0 +1,147 @@
+//! One stage's evidence and buttons.
+
+use askama::Template;
+
+use super::Record;
+use crate::{
+    messages::Text,
+    rules::{Action, Cause, Channel, Cover, Outcome, Proof, Stage, StageState},
+    store::versions::StoredVersion,
+    web::console::{
+        case::{Buttons, Case},
+        content::Preview,
+        shell::Page,
+    },
+};
+
+#[derive(Template)]
+#[template(path = "operation/stage.html")]
+pub struct StageCard<'a> {
+    page: &'a Page,
+    case: Case<'a>,
+    at: usize,
+    stage: &'a Stage,
+    version: Option<&'a StoredVersion>,
+}
+
+impl askama::filters::HtmlSafe for StageCard<'_> {}
+
+impl<'a> StageCard<'a> {
+    pub fn new(case: Case<'a>, at: usize, record: &'a Record) -> Self {
+        let stage = case.stage(at);
+        let version = record.versions.iter().rfind(|version| version.stage == stage.name);
+        Self { page: case.viewer, case, at, stage, version }
+    }
+
+    fn state(&self) -> StageState {
+        self.stage.state(self.case.now())
+    }
+
+    fn is_current(&self) -> bool {
+        self.case.operation.current_stage() == Some(self.at) && !self.case.operation.cancelled
+    }
+
+    fn wants_attention(&self) -> bool {
+        self.is_current() || self.stage.hold.is_some() || self.stage.doubt().is_some()
+    }
+
+    fn shows_mail_facts(&self) -> bool {
+        self.stage.channel == Channel::Smtp && self.stage.sends().next().is_some()
+    }
+
+    fn record_link(&self) -> Option<String> {
+        self.case.config.destinations.get(&self.stage.destination)?.link(self.stage.external_id()?)
+    }
+
+    /// How we know, or why nothing is known yet.
+    fn summary(&self) -> Option<Text> {
+        let (page, stage) = (self.page, self.stage);
+        if let Some(confirmation) = &stage.confirmation {
+            let lost_reply = stage.sends().any(|send| send.outcome == Some(Outcome::Unknown));
+            let witness = stage.attempts.iter().rfind(|attempt| attempt.outcome == Some(Outcome::Applied));
+            let text = match confirmation.proof {
+                Proof::Lookup if lost_reply => page.t("proof-lookup-after-loss"),
+                proof => page.word("proof", proof),
+            };
+            return Some(
+                text.with("time", page.exact(&confirmation.at)).with("name", witness.map_or("", |it| it.actor.name())),
+            );
+        }
+        match stage.sends().next_back() {
+            Some(send) => {
+                let sends = page.t("stage-sends").with("count", stage.sends().count());
+                Some(sends.with("time", page.exact(&send.started_at)))
+            }
+            None if self.case.operation.cancelled && !stage.skipped => Some(page.t("stage-never-sent")),
+            None if !self.is_current() && !stage.skipped => Some(page.t("stage-waits-its-turn")),
+            None => None,
+        }
+    }
+
+    /// For a mail with no 250 reply on record.
+    fn acceptance(&self) -> Text {
+        let last = self.stage.sends().next_back();
+        self.page.t(match self.state() {
+            StageState::Confirmed => "accepted-without-reply",
+            StageState::InFlight => "accepted-waiting",
+            _ if self.stage.doubt().is_some() => "accepted-no-reply",
+            _ if last.is_some_and(|send| send.cause == Some(Cause::Refused)) => "accepted-refused",
+            _ => "accepted-no",
+        })
+    }
+
+    fn approval(&self) -> Option<Text> {
+        let (page, stage) = (self.page, self.stage);
+        let Some(approval) = stage.current_approval() else {
+            return (stage.needs_approval() && !stage.is_settled()).then(|| page.t("approval-needed"));
+        };
+        let key = match () {
+            () if stage.is_settled() || stage.standing_send().is_some() => "approval-given",
+            () if approval.lapses_at <= page.now => "approval-lapsed",
+            () => "approval-valid",
+        };
+        let text = page.t(key).with("name", &approval.by).with("time", page.time(&approval.at));
+        Some(text.with("until", page.time(&approval.lapses_at)))
+    }
+
+    /// What stands between a send in doubt and a duplicate.
+    fn protection(&self) -> Option<Text> {
+        let (page, stage) = (self.page, self.stage);
+        stage.doubt()?;
+        let policy = self.case.context().policy(stage)?;
+        let declared = policy.protection.unique_reference || policy.protection.idempotency_window.is_some();
+        Some(match (stage.cover(policy), stage.settles_at(policy)) {
+            (Some(Cover::UniqueReference), _) => page.t("cover-unique"),
+            (Some(Cover::Key { until }), _) if until > page.now => {
+                page.t("cover-key").with("left", page.distance(&until)).with("until", page.time(&until))
+            }
+            (_, Some(settles)) if policy.lookup.is_some() => page.t("cover-settles").with("time", page.exact(&settles)),
+            (Some(Cover::Key { until }), _) => page.t("cover-lapsed").with("until", page.time(&until)),
+            (None, _) if declared => page.t("cover-not-this-send"),
+            (None, _) => page.t("cover-none"),
+        })
+    }
+
+    fn preview(&self) -> Option<Preview<'a>> {
+        Some(Preview::new(self.case, self.version?))
+    }
+
+    /// The four ways to recover are always there, locked or not, so that an operator learns where they are.
+    fn buttons(&self) -> Buttons<'a> {
+        let (case, at) = (self.case, Some(self.at));
+        let allowed = |actions: &'static [Action]| actions.iter().copied().filter(move |it| case.allows(*it, at));
+        let mut actions = Vec::new();
+        if self.state() == StageState::AwaitingApproval && self.is_current() && self.stage.hold.is_none() {
+            actions.push(Action::Approve);
+            actions.extend(allowed(&[Action::Reject, Action::Edit, Action::HandOff]));
+        } else if self.stage.is_confirmed() && self.wants_attention() {
+            actions.extend(allowed(&[Action::Verify, Action::HandOff]));
+        } else if self.wants_attention() && self.stage.version.is_none() {
+            actions.extend(allowed(&[Action::HandOff]));
+        } else if self.wants_attention() {
+            actions.extend([Action::Verify, Action::Resume, Action::HandOff, Action::Resolve]);
+            actions.extend(allowed(&[Action::Approve, Action::Edit, Action::Withdraw]));
+        }
+        case.buttons(actions, at)
+    }
+}

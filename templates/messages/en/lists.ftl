@@ -1,0 +1,90 @@
+## The inbox
+
+inbox-about = What needs a person, most urgent first.
+whose-all = All
+whose-mine = Mine
+whose-unowned = Unowned
+inbox-empty-all = Nothing needs a person
+inbox-empty-mine = Nothing is waiting for you
+inbox-empty-unowned = Every case has an owner
+inbox-empty-hint = When Constancia cannot go on safely by itself, the case appears here with what is known and what to do.
+inbox-protection = protection ends in { $left }
+inbox-more = See them all in the list
+all-verify = Verify all
+all-resume = Resume all
+
+incident-since = the oldest has waited { $duration }
+incident-see = See the cases
+incident-outcome_unknown = { $count } operations have an unknown outcome at { $destination }
+incident-doubled = { $count } operations may have been done twice at { $destination }
+incident-refused = { $count } operations were refused by { $destination }
+incident-rejected = { $count } operations for { $destination } were rejected by an approver
+incident-unclaimed = { $count } operations were never claimed at { $destination }
+incident-retries_exhausted = { $count } operations did not get through to { $destination }
+incident-bounced = { $count } mails sent through { $destination } bounced
+incident-contradicted = { $count } operations do not match what { $destination } says
+incident-destination_removed = { $count } operations stopped because { $destination } left the configuration
+incident-workflow_removed = { $count } operations for { $destination } stopped because their workflow left the configuration
+incident-next-outcome_unknown = Find out at the destination which of them happened, and resolve the rest one by one.
+incident-next-doubled = Check each at the destination, then acknowledge it.
+incident-next-refused = Mend what the destination complains of, then resume them. None was done.
+incident-next-rejected = Edit each into a new version, or cancel it.
+incident-next-unclaimed = Check that the outside program is running, then resume them.
+incident-next-retries_exhausted = Once the destination works again, resume them. None was done.
+incident-next-bounced = Reissue each with a corrected address, or acknowledge it.
+incident-next-contradicted = Check each at the destination, then acknowledge it.
+incident-next-destination_removed = Have the configuration put back, then resume them.
+incident-next-workflow_removed = Have the configuration put back, then resume them.
+
+pulse-title = Signs of life
+pulse-servers = { $count ->
+        [one] The automation is running
+       *[other] The automation is running on { $count } servers
+    }
+pulse-stopped = The automation is not running, so nothing is being sent or checked, and this inbox may be incomplete.
+pulse-last-beat = It was last seen { $when }.
+pulse-paused = The destination { $destination } is paused. Its work waits, and nothing is lost.
+pulse-heard = last request { $when }
+pulse-quiet = (quieter than expected)
+pulse-never = no request yet
+pulse-reconciling = Being checked automatically: { $count }
+
+## The list
+
+list-search = Key, contact, mail address, record id or reference
+list-filters = Filters
+list-operation = Operation
+list-state = State
+list-workflow = Workflow
+list-reason = Reason
+list-owner = Owner
+list-destination = Waiting at
+list-contact = Contact
+list-received = Received
+list-from = From
+list-to = To
+list-any = Any
+list-all = All
+list-apply = Apply
+list-clear = Clear the filters
+list-select = Select
+list-selected = The ticked ones:
+list-matching = Every unresolved match:
+list-bulk-jobs = Bulk actions
+list-newest = Newest
+list-older = Older
+list-none-yet = No request has arrived yet
+list-none-yet-hint = Each request that a shop, a form or another automation sends to Constancia appears here as one operation.
+list-no-match = No operation matches
+list-no-match-hint = Search for a whole value: a key, a contact, a mail address, a record’s id, a reference or a Message-ID. Capitals and stray spaces do not matter.
+
+## Approvals
+
+approvals-about = Nothing here is sent until an approver has read it. The longest wait is first.
+approvals-empty = Nothing waits for approval
+approvals-empty-hint = When a message needs a person’s yes, it appears here exactly as it would be sent.
+approvals-request = “{ $stage }” at { $destination }
+approvals-version = version { $version } by { $name }
+approvals-lapsed = its approval lapsed
+approvals-review = Review
+approvals-more = More

@@ -1,0 +1,166 @@
+## The operation page
+
+case-keyless = No key ({ $id })
+case-unowned = No owner
+case-owned-by = owner: { $name }
+case-for = for { $duration }
+case-next = Next:
+case-stages = Stages
+case-history = History
+case-about = This request
+case-arrivals = Arrivals
+case-events = { $count ->
+        [one] Arrived once
+       *[other] Arrived { $count } times
+    }
+case-actions = The whole operation
+case-others = The same contact
+open-approve = Review and approve
+
+relation-copy_of = A copy of
+relation-split_from = Split from
+relation-split_into = A later request was split off as
+relation-reissue_of = A reissue of
+relation-reissued_as = Reissued as
+
+channel-http = a record in { $destination }
+channel-smtp = an email through { $destination }
+channel-external = done by an outside program in { $destination }
+
+## One stage
+
+stage-record = Record
+stage-opens-outside = (opens the destination in a new tab)
+stage-evidence = Evidence
+stage-approval = Approval
+stage-accepted = Accepted
+stage-delivered = Delivered
+stage-protection = Protection
+stage-reference = Reference
+stage-content = Content, version { $version }
+stage-sends = { $count ->
+        [one] One attempt, on { $time }
+       *[other] { $count } attempts, the last on { $time }
+    }
+stage-never-sent = Never sent
+stage-waits-its-turn = Not sent. It waits for the stage before.
+
+proof-reply = The destination confirmed it on { $time }
+proof-late_reply = The destination’s answer came late, on { $time }
+proof-lookup = Found by look-up on { $time }
+proof-lookup-after-loss = Found by look-up on { $time }, after a lost reply
+proof-report = Proved by a delivery report on { $time }
+proof-person = { $name } said that it happened, on { $time }
+proof-carried_over = Done in the original operation, and not repeated
+
+accepted-yes = Yes:
+accepted-without-reply = Yes, though the server’s reply was never seen
+accepted-waiting = Waiting for the server’s reply
+accepted-no-reply = No reply
+accepted-refused = No: the server refused it
+accepted-no = No
+
+approval-needed = Needed before it is sent
+approval-given = Approved by { $name } on { $time }
+approval-valid = Approved by { $name } on { $time }, good until { $until }
+approval-lapsed = Approved by { $name } on { $time }, but it lapsed on { $until }
+
+cover-unique = The destination refuses a second record with this reference
+cover-key = Sending again is safe for another { $left }, until { $until }
+cover-lapsed = It ran out on { $until }
+cover-settles = From { $time }, a look-up that finds nothing proves that it did not happen
+cover-not-this-send = The destination’s protection does not cover this send
+cover-none = None at this destination
+
+## Content
+
+content-from = From
+content-to = To
+content-cc = Cc
+content-subject = Subject
+content-text = Text
+content-html = HTML
+content-path = Address
+content-html-caption = Formatted, as most readers see it. Pictures from the web are not loaded here.
+content-text-caption = As plain text
+content-source = The HTML itself, with its links
+content-bytes = Exactly as it is sent
+version-title = “{ $stage }”, version { $version }
+
+## History
+
+arrival-created = The request arrived.
+arrival-duplicate = It arrived again. Nothing ran twice.
+arrival-conflict = It arrived again with different data.
+arrival-no_key = The request arrived without a key.
+arrival-ignored = An event was ignored.
+
+moment-more-events = { $count ->
+        [one] It arrived once more.
+       *[other] It arrived { $count } more times.
+    }
+moment-more = { $count } entries are left out here.
+moment-prepared = Constancia prepared version { $version } of “{ $stage }”.
+moment-written = { $name } wrote version { $version } of “{ $stage }”.
+moment-send = { $name } tried to send “{ $stage }” to { $destination }.
+moment-resend = { $name } sent “{ $stage }” again, under protection.
+moment-reserved = { $name } took on “{ $stage }”.
+moment-presumed = After a restore from backup, “{ $stage }” counts as possibly sent.
+moment-lookup = { $name } looked for “{ $stage }” in { $destination }.
+moment-report = A report came about { $address }.
+moment-open = Under way
+moment-late = Later evidence: { $outcome }.
+moment-settled = A later look-up proved that it had no effect.
+moment-see-all = See all
+moment-see-data = Data
+moment-see-content = Content
+moment-see-other = Open that operation
+
+raw = Details
+raw-answer = Answer
+raw-record = Record
+raw-version = Version
+raw-ended = Ended
+raw-attempt = Attempt
+raw-report = Report
+
+did-verify = { $name } verified “{ $stage }”.
+did-resume = { $name } resumed “{ $stage }”.
+did-hand_off = { $name } handed the case to { $subject }.
+did-resolve = { $name } resolved “{ $stage }”.
+did-resolve-applied = { $name } said that “{ $stage }” happened.
+did-resolve-not_applied = { $name } said that “{ $stage }” did not happen.
+did-resolve-skip = { $name } skipped “{ $stage }”.
+did-approve = { $name } approved version { $version } of “{ $stage }”.
+did-reject = { $name } rejected version { $version } of “{ $stage }”.
+did-withdraw = { $name } withdrew the approval of “{ $stage }”.
+did-edit = { $name } edited “{ $stage }”.
+did-reserve = { $name } took on “{ $stage }”.
+did-decide = { $name } made a decision.
+did-decide-keep = { $name } kept the original data.
+did-decide-correct = { $name } chose the later data.
+did-decide-supply = { $name } supplied the missing data.
+did-decide-copy = { $name } marked a request as a copy of another.
+did-decide-go_ahead = { $name } decided that it is a request of its own.
+did-decide-split = { $name } split the later request off.
+did-reissue = { $name } reissued the operation.
+did-cancel = { $name } cancelled the operation.
+did-release = { $name } released it to the automation.
+did-acknowledge = { $name } acknowledged the hold.
+did-take = { $name } took the case.
+did-note = { $name } wrote a note.
+did-erase = { $name } erased its personal data.
+did-other = { $name }: { $action }.
+
+## Events
+
+events-about = Every arrival is kept. A repeat gets the saved result, and runs nothing again.
+events-outcome = What it was
+events-delivery = The sender’s delivery id
+event-title = One arrival
+event-data = Data
+event-body = Exactly as it came
+event-origin = Origin
+event-source = Kind of source
+event-peer = Network address
+event-id = Event id

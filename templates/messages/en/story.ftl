@@ -1,0 +1,75 @@
+## What is known about an operation (story-), and the next safe step (next-)
+
+story-unknown-mail = The mail server took the message but never answered. It may have been sent.
+story-unknown-request = The request reached { $destination }, but no clear answer came. It may have been done.
+story-unknown-interrupted = The send to { $destination } was cut short before its outcome was recorded. It may have worked.
+story-unknown-caller = An outside program took on “{ $stage }” and never said how it ended. It may have been done.
+story-unknown-duplicate = The destination { $destination } says that it has this already, but the record has not been found.
+story-unknown-restored = The database was restored from a backup, so “{ $stage }” may have run before.
+story-doubled = “{ $stage }” may have been done twice at { $destination }.
+story-contradicted = What { $destination } says about “{ $stage }” does not match our record.
+story-bounced = The mail to { $addresses } bounced. It did not arrive.
+story-rejected = An approver rejected “{ $stage }”. It was not sent.
+story-unclaimed = No outside program came to do “{ $stage }” in time. It has not been done.
+story-refused = “{ $stage }” was refused by { $destination }. It was not done.
+story-exhausted = “{ $stage }” did not get through to { $destination } after { $tries ->
+        [one] one try
+       *[other] { $tries } tries
+    }. It was not done.
+story-configured-again = “{ $stage }” stopped while its destination or workflow was missing from the configuration. It is back now.
+story-destination-removed = The destination { $destination } is no longer in the configuration, so “{ $stage }” cannot go on.
+story-workflow-removed = This workflow is no longer in the configuration, so “{ $stage }” cannot go on.
+story-conflict = The same key came again with different data. Nothing more is sent until someone chooses.
+story-no-key = This request came without its key, so it could be a repeat. Nothing has been sent.
+story-similar-key = Its key differs from another only in capitals, spaces or leading zeros. Nothing has been sent.
+story-absent = The field “{ $field }” is missing from the request.
+story-invalid-address = The field “{ $field }” does not hold a valid mail address.
+story-unrenderable = The template for “{ $field }” cannot be filled in with this request’s data.
+story-needs-earlier = The next stage quotes “{ $field }”, which an earlier stage did not give.
+story-handed-off = This case was handed to { $owner }. Nothing is sent automatically.
+story-sending = “{ $stage }” is on its way to { $destination }.
+story-looking = Constancia is looking for “{ $stage }” at { $destination }.
+story-paused = “{ $stage }” is waiting, because { $destination } is paused.
+story-lapsed = The approval of “{ $stage }” lapsed before it was sent.
+story-awaiting-approval = “{ $stage }” is ready, and waits for an approver.
+story-retrying = “{ $stage }” has not got through to { $destination } yet. It has not been done.
+story-awaiting-caller = “{ $stage }” waits for the outside program that performs it.
+story-queued = The request is stored, and its next stage is about to run.
+story-ended-in-doubt = Nothing more will be sent, but whether “{ $stage }” happened is still unknown.
+story-reissued = This operation was reissued. The work goes on in the new one.
+story-copy = This request repeats another. Nothing more will be sent.
+story-cancelled = The operation was cancelled. Nothing more will be sent.
+story-completed = Every stage is confirmed.
+story-completed-skipping = The operation has finished, with a stage skipped.
+story-completed-bounced = The operation has finished, but a mail bounced.
+story-completed-undelivered = Every stage is confirmed. The mail was accepted; no report says yet that it was delivered.
+
+next-protected = Resume it. That is safe: { $destination } will not do it twice.
+next-verify = Verify, to search { $destination } again. If it is still not found, look there yourself and resolve it. Sending again is locked.
+next-mail-log = Look for it in the mail provider’s log, then resolve it. Sending again is locked.
+next-look-yourself = Look for it in { $destination }, then resolve it. Sending again is locked.
+next-doubled = Check at the destination, remove the extra one if you can, then acknowledge.
+next-contradicted = Check at the destination which is right, then acknowledge.
+next-bounced = Reissue it with a corrected address, or acknowledge the bounce.
+next-rejected = Edit it into a new version, or cancel the operation.
+next-unclaimed = Check that the program is running, then release it to be claimed again.
+next-refused = Mend what the destination complains of, then resume. If the content is at fault, edit it.
+next-exhausted = Once { $destination } works again, resume it. That is safe.
+next-approve-again = It needs a fresh approval. Then it can be resumed.
+next-resume = Resume it.
+next-removed = Have the configuration put back, then resume. Otherwise skip the stage with Resolve, or cancel.
+next-conflict = Compare the two, and decide which one counts.
+next-twins = Compare it with its likely twins, and decide whether it is a request of its own.
+next-supply = Supply the right value, or cancel the operation.
+next-mend = Correct the data, or have the template mended and try again.
+next-needs-earlier = Cancel, then reissue with the earlier stage ticked; or have the template changed and try again.
+next-release = Release it to the automation when it may go on.
+next-wait = Nothing to do. It goes on by itself.
+next-paused = It goes on by itself when the pause ends, under Destinations.
+next-approve = An approver reads the exact content, and approves or rejects it.
+next-will-look = Nothing to do yet. Constancia will look for it there { $when }.
+next-will-resend = Nothing to do. Constancia will send it again { $when }, and { $destination } will not do it twice.
+next-will-retry = Nothing to do. Constancia will try again { $when }.
+next-caller = Nothing to do yet. If the program does not come, it goes to the inbox { $when }.
+next-ended-in-doubt = If you find out, resolve it, so that the record is true.
+time-soon = shortly

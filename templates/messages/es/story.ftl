@@ -1,0 +1,75 @@
+## What is known about an operation (story-), and the next safe step (next-)
+
+story-unknown-mail = El servidor de correo recibió el mensaje, pero nunca respondió. Puede que se haya enviado.
+story-unknown-request = La solicitud llegó a { $destination }, pero no hubo una respuesta clara. Puede que se haya hecho.
+story-unknown-interrupted = El envío a { $destination } se interrumpió antes de registrar el resultado. Puede que funcionara.
+story-unknown-caller = Un programa externo se encargó de «{ $stage }» y no dijo cómo terminó. Puede que se haya hecho.
+story-unknown-duplicate = El destino { $destination } dice que ya lo tiene, pero no se ha encontrado el registro.
+story-unknown-restored = La base de datos se restauró desde una copia, así que «{ $stage }» pudo haberse ejecutado antes.
+story-doubled = Puede que «{ $stage }» se haya hecho dos veces en { $destination }.
+story-contradicted = Lo que dice { $destination } sobre «{ $stage }» no coincide con nuestro registro.
+story-bounced = El correo a { $addresses } fue devuelto. No llegó.
+story-rejected = Se denegó la aprobación de «{ $stage }». No se envió.
+story-unclaimed = Ningún programa externo se encargó de «{ $stage }» a tiempo. No se ha hecho.
+story-refused = El destino { $destination } rechazó «{ $stage }». No se hizo.
+story-exhausted = «{ $stage }» no llegó a { $destination } tras { $tries ->
+        [one] un intento
+       *[other] { $tries } intentos
+    }. No se hizo.
+story-configured-again = «{ $stage }» se detuvo mientras su destino o su flujo faltaba en la configuración. Ya volvió.
+story-destination-removed = El destino { $destination } ya no está en la configuración, así que «{ $stage }» no puede continuar.
+story-workflow-removed = Este flujo ya no está en la configuración, así que «{ $stage }» no puede continuar.
+story-conflict = La misma clave llegó otra vez con datos distintos. No se envía nada más hasta que alguien decida.
+story-no-key = Esta solicitud llegó sin clave, así que podría ser una repetición. No se ha enviado nada.
+story-similar-key = Su clave solo se distingue de otra en mayúsculas, espacios o ceros iniciales. No se ha enviado nada.
+story-absent = A la solicitud le falta el campo «{ $field }».
+story-invalid-address = El campo «{ $field }» no contiene una dirección de correo válida.
+story-unrenderable = La plantilla de «{ $field }» no se puede completar con los datos de esta solicitud.
+story-needs-earlier = La siguiente etapa usa «{ $field }», pero una etapa anterior no lo proporcionó.
+story-handed-off = Este caso se derivó a { $owner }. No se envía nada de forma automática.
+story-sending = «{ $stage }» va de camino a { $destination }.
+story-looking = Constancia está buscando «{ $stage }» en { $destination }.
+story-paused = «{ $stage }» está en espera porque { $destination } está en pausa.
+story-lapsed = La aprobación de «{ $stage }» venció antes del envío.
+story-awaiting-approval = «{ $stage }» está a la espera de aprobación.
+story-retrying = «{ $stage }» todavía no ha llegado a { $destination }. No se ha hecho.
+story-awaiting-caller = «{ $stage }» espera al programa externo que debe realizarla.
+story-queued = La solicitud está guardada y su siguiente etapa está por ejecutarse.
+story-ended-in-doubt = No se enviará nada más, pero sigue sin saberse si «{ $stage }» ocurrió.
+story-reissued = Esta operación se reemitió. El trabajo continúa en la nueva.
+story-copy = Esta solicitud repite otra. No se enviará nada más.
+story-cancelled = La operación se canceló. No se enviará nada más.
+story-completed = Todas las etapas están confirmadas.
+story-completed-skipping = La operación terminó, con una etapa omitida.
+story-completed-bounced = La operación terminó, pero un correo fue devuelto.
+story-completed-undelivered = Todas las etapas están confirmadas. El correo fue aceptado; aún no hay aviso de que se haya entregado.
+
+next-protected = Reanúdala. Es seguro: { $destination } no lo hará dos veces.
+next-verify = Verifica para buscar otra vez en { $destination }. Si sigue sin aparecer, búscalo tú y resuélvelo. Volver a enviar está bloqueado.
+next-mail-log = Búscalo en el registro del proveedor de correo y luego resuélvelo. Volver a enviar está bloqueado.
+next-look-yourself = Búscalo en { $destination } y luego resuélvelo. Volver a enviar está bloqueado.
+next-doubled = Compruébalo en el destino, elimina el que sobre si puedes y dalo por visto.
+next-contradicted = Comprueba en el destino qué es lo correcto y dalo por visto.
+next-bounced = Reemítelo con la dirección corregida, o da la devolución por vista.
+next-rejected = Crea una versión nueva, o cancela la operación.
+next-unclaimed = Comprueba que el programa funciona y libérala para que pueda reclamarla.
+next-refused = Corrige lo que señala el destino y reanuda. Si el problema es el contenido, edítalo.
+next-exhausted = Cuando { $destination } vuelva a funcionar, reanúdala. Es seguro.
+next-approve-again = Necesita una nueva aprobación. Después se podrá reanudar.
+next-resume = Reanúdala.
+next-removed = Pide que restauren la configuración y reanuda. Si no, omite la etapa con Resolver, o cancela.
+next-conflict = Compara las dos y decide cuál vale.
+next-twins = Compárala con las más parecidas y decide si es una solicitud aparte.
+next-supply = Indica el valor correcto, o cancela la operación.
+next-mend = Corrige los datos, o pide que arreglen la plantilla y vuelve a intentarlo.
+next-needs-earlier = Cancela y reemite marcando la etapa anterior; o pide que cambien la plantilla y vuelve a intentarlo.
+next-release = Libérala cuando la automatización pueda continuar.
+next-wait = No hay que hacer nada. Continúa sola.
+next-paused = Continuará sola cuando se quite la pausa, en Destinos.
+next-approve = Un aprobador lee el contenido exacto y lo aprueba o lo rechaza.
+next-will-look = Aún no hay que hacer nada. Constancia lo buscará allí { $when }.
+next-will-resend = No hay que hacer nada. Constancia lo reenviará { $when }, y { $destination } no lo hará dos veces.
+next-will-retry = No hay que hacer nada. Constancia lo intentará de nuevo { $when }.
+next-caller = Aún no hay que hacer nada. Si el programa no llega, pasará a la bandeja { $when }.
+next-ended-in-doubt = Si lo averiguas, resuélvelo para que quede constancia.
+time-soon = en breve
