@@ -14,6 +14,7 @@ use crate::support::*;
 #[derive(Clone)]
 pub struct Certificate {
     pub pem: String,
+    pub key_pem: String,
     acceptor: TlsAcceptor,
 }
 
@@ -26,7 +27,11 @@ impl Certificate {
             .unwrap()
             .with_no_client_auth()
             .with_single_cert(vec![made.cert.der().clone()], key);
-        Self { pem: made.cert.pem(), acceptor: Arc::new(config.unwrap()).into() }
+        Self {
+            pem: made.cert.pem(),
+            key_pem: made.signing_key.serialize_pem(),
+            acceptor: Arc::new(config.unwrap()).into(),
+        }
     }
 
     /// `tls` is `implicit` or `starttls`. Nothing reaches the server behind until the handshake is done.

@@ -4,6 +4,7 @@ use std::{
     fs,
     os::unix::fs::{MetadataExt, chown},
     path::PathBuf,
+    process::Command,
     sync::Mutex,
 };
 
@@ -101,6 +102,57 @@ fn a_recipient_refused_by_postfix_is_held_in_its_words() {
     let id = rig.begin(&event_to("S-1", "nobody@example.org"));
     rig.held(&id, "refused");
     assert!(details(&rig, &id)[0].starts_with("550 5.1.1 <nobody@example.org>"), "{:?}", details(&rig, &id));
+}
+
+/// Adds two ports that take mail only after TLS and a sign-in, which Dovecot checks.
+fn secure(postfix: &Postfix, dovecot: &Dovecot, certificate: &Certificate) -> [(&'static str, Port); 2] {
+    let (sasl, ports) = (Port::reserve(), [("implicit", Port::reserve()), ("starttls", Port::reserve())]);
+    let append = |path: &Path, text: &str| fs::write(path, fs::read_to_string(path).unwrap() + text).unwrap();
+    let (etc, dovecot_conf) = (postfix.folder.path().join("etc"), dovecot.folder.path().join("dovecot.conf"));
+    let listener =
+        format!("service auth {{\n inet_listener {{\n address = 127.0.0.1\n port = {}\n }}\n}}\n", sasl.number);
+    append(&dovecot_conf, &format!("auth_mechanisms = plain login\n{listener}"));
+    Ran::of(Command::new("/usr/bin/doveadm").arg("-c").arg(dovecot_conf).arg("reload"), "").ok();
+
+    fs::write(etc.join("chain.pem"), format!("{}{}", certificate.key_pem, certificate.pem)).unwrap();
+    append(&etc.join("master.cf"), "tlsmgr unix - - n 1000? 1 tlsmgr\n");
+    for (tls, port) in &ports {
+        let options = [
+            format!("smtpd_tls_wrappermode={}", if *tls == "implicit" { "yes" } else { "no" }),
+            format!("smtpd_sasl_mechanism_filter={}", if *tls == "implicit" { "plain" } else { "login" }),
+            format!("smtpd_tls_chain_files={}/chain.pem", etc.display()),
+            format!("smtpd_sasl_path=inet:127.0.0.1:{}", sasl.number),
+            "smtpd_tls_security_level=encrypt -o smtpd_sasl_auth_enable=yes -o smtpd_sasl_type=dovecot".to_owned(),
+            "smtpd_client_restrictions=permit_sasl_authenticated,reject".to_owned(),
+        ];
+        let service = format!("127.0.0.1:{} inet n - n - - smtpd -o {}\n", port.number, options.join(" -o "));
+        append(&etc.join("master.cf"), &service);
+    }
+    Ran::of(Command::new("/usr/sbin/postfix").arg("-c").arg(etc).arg("reload"), "").ok();
+    until("the new ports", || sasl.is_open() && ports.iter().all(|(_, port)| port.is_open()));
+    ports
+}
+
+#[test]
+fn postfix_takes_mail_after_tls_and_a_sign_in() {
+    let ((postfix, dovecot), certificate) = (servers(), Certificate::of("127.0.0.1"));
+    let login = format!("ca_file = 'ca.pem'\nusername = '{SENDER}'\npassword = '{PASSWORD}'");
+    let rig = Rig::new(reading(postfix.port.number, dovecot.port.number).mail(&login));
+    rig.write("ca.pem", &certificate.pem);
+    rig.account("ops");
+    let ports = secure(&postfix, &dovecot, &certificate);
+    for (tls, port) in &ports {
+        rig.reconfigure(|setup| setup.mail(&format!("tls = '{tls}'\nport = {}", port.number)));
+        rig.restart();
+        reach_delivery(&rig, &rig.begin(&event(*tls)), "delivered");
+    }
+    rig.settled_effects();
+    rig.reconfigure(|setup| setup.mail("password = 'a wrong password'"));
+    rig.restart();
+    let id = rig.begin(&event("S-3"));
+    rig.held(&id, "refused");
+    assert!(details(&rig, &id)[0].starts_with("535 5.7.8 "), "{:?}", details(&rig, &id));
+    assert_eq!(postfix.mailbox(CONTACT).len(), 2);
 }
 
 #[test]

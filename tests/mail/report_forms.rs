@@ -115,8 +115,8 @@ fn a_persons_mail_is_not_worth_downloading() {
 /// Anyone can write to the mailbox, so no message may stop its reader.
 #[test]
 fn a_damaged_or_endless_report_does_no_harm() {
-    let fields = format!("Original-Envelope-Id: {KEY}.a1\n\nFinal-Recipient: a@example.org\nAction: failed\n");
-    let whole = report(&fields.replace("cst-", ""), "Content-Type: message/rfc822\n\nMessage-Id: <a@b>\n\nHello.");
+    let fields = "Original-Envelope-Id: a-relays-own\n\nFinal-Recipient: a@example.org\nAction: failed\n";
+    let whole = report(fields, "Content-Type: message/rfc822\n\nMessage-Id: <a@b>\n\nHello.");
     let pieces = ["\n", "\n\n", "\0", "ñ", "--b\n", "--b--", ":", ";", "<", " ", "Content-Transfer-Encoding: base64\n"];
     let mut random = StdRng::seed_from_u64(3464);
     for round in 0..5000 {
@@ -130,7 +130,11 @@ fn a_damaged_or_endless_report_does_no_harm() {
         dsn::may_be_report(&damaged);
         assert!(dsn::read(&damaged).unwrap().iter().all(|reading| reading.tag.is_none()));
     }
-    for layer in ["Content-Type: message/rfc822\n\n", "Content-Type: multipart/mixed; boundary=c\n\n--c\n"] {
-        assert_eq!(read(&report(&fields, &layer.repeat(30_000))).len(), 1);
+    let two_types = ["text/rfc822-headers", "message/rfc822"].map(|kind| format!("Content-Type: {kind}\n"));
+    let [first, last] = [[0, 1], [1, 0]].map(|[a, b]| format!("{}{}\n", two_types[a], two_types[b]));
+    for layer in
+        [&first, &last, "Content-Type: message/rfc822\n\n", "Content-Type: multipart/mixed; boundary=c\n\n--c\n"]
+    {
+        assert_eq!(read(&report(fields, &layer.repeat(30_000))).len(), 1);
     }
 }

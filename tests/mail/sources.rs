@@ -135,7 +135,7 @@ fn standard_webhooks_come_under_either_name_and_cannot_be_replayed() {
 fn stripe_events_are_keyed_by_id_and_filtered_by_when() {
     let rig = Rig::start(from_source("stripe", "whsec_test").workflow(r#"when = "event.type == 'invoice.paid'""#));
     let deliver = |id: &str, kind: &str, age: i64| {
-        let (body, time) = (json!({ "id": id, "type": kind }).to_string(), unix_now() - age);
+        let (body, time) = (json!({ "id": id, "type": kind, "pending_webhooks": age }).to_string(), unix_now() - age);
         let signature = HEXLOWER.encode(&hmac(b"whsec_test", &format!("{time}.{body}")));
         post(&rig, &[("Stripe-Signature", &format!("t={time},v1={signature}"))], &body)
     };
