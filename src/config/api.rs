@@ -1,11 +1,14 @@
 //! A service reached over HTTP: its address, its credentials, and the questions that we ask it.
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use reqwest::{Method, header::HeaderValue};
 use url::Url;
 
-use super::{ConfigError, Item, JsonTemplate, Secret, Selector, Template, reader::MINUTE, template::Escape};
+use super::{
+    Authorities, ConfigError, Item, JsonTemplate, Secret, Selector, Template, reader::MINUTE, smtp::parse_authorities,
+    template::Escape,
+};
 use crate::rules::Schedule;
 
 #[derive(Clone, Debug)]
@@ -14,8 +17,7 @@ pub struct Api {
     /// Names are in lower case. Any value may be a credential.
     pub headers: Vec<(String, Secret)>,
     pub oauth: Option<OAuth>,
-    /// Further authorities to trust, in PEM.
-    pub ca_file: Option<PathBuf>,
+    pub authorities: Authorities,
     /// Where a refusal gives its reason. With none, the whole body is shown.
     pub error: Vec<ErrorText>,
     pub lookup: Option<Lookup>,
@@ -90,7 +92,7 @@ impl Api {
         let api = Self {
             headers: parse_headers(item)?,
             oauth: item.optional("oauth", |item| OAuth::parse(item, &base_url))?,
-            ca_file: item.optional("ca_file", Item::path)?,
+            authorities: item.optional("ca_file", parse_authorities)?.unwrap_or_default(),
             error: item.optional("error", |item| item.each(ErrorText::parse))?.unwrap_or_default(),
             lookup: item.optional("lookup", Lookup::parse)?,
             describe: item.optional("describe", Describe::parse)?,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{
-    Api, ConfigError, Http, Item, Preset, Smtp, Template, presets,
+    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, presets,
     reader::{HOUR, MINUTE},
     template::Escape,
 };
@@ -47,9 +47,10 @@ const EXTERNAL_KEYS: &[&str] = &["preset", "claim_within", "idempotency", "uniqu
 
 impl Destination {
     pub(super) fn parse(written: &Item) -> Result<Self, ConfigError> {
+        let channel = written.optional("kind", Item::choice)?;
+        written.only(&keys(channel, written.get("preset").is_some()))?;
         let channel: Channel = written.need("kind", r#""http""#)?.choice()?;
-        let preset =
-            written.get("preset").filter(|_| channel != Channel::Smtp).map(|item| item.choice()).transpose()?;
+        let preset = written.optional("preset", Item::choice)?;
         let completed = preset.map(|preset| presets::complete(preset, written, channel)).transpose()?;
         let item = &written.with_node(completed.as_ref().unwrap_or(written.node));
 
@@ -103,27 +104,32 @@ impl DestinationKind {
     }
 }
 
+/// Until the kind is known, those of every kind.
+fn keys(channel: Option<Channel>, has_preset: bool) -> Vec<&'static str> {
+    let own = match channel {
+        Some(Channel::Http) => [Api::KEYS, Http::KEYS].concat(),
+        Some(Channel::Smtp) => Smtp::KEYS.to_vec(),
+        Some(Channel::External) => [Api::KEYS, EXTERNAL_KEYS].concat(),
+        None => [Api::KEYS, Http::KEYS, Smtp::KEYS, &["claim_within"]].concat(),
+    };
+    [SHARED_KEYS, &own, if has_preset { &["reference_field"] } else { &[] }].concat()
+}
+
 fn parse_kind(item: &Item, channel: Channel) -> Result<(DestinationKind, Protection), ConfigError> {
     match channel {
-        Channel::Http => {
-            item.only(&[SHARED_KEYS, Api::KEYS, Http::KEYS].concat())?;
-            Ok((DestinationKind::Http(Http::parse(item)?), parse_protection(item)?))
-        }
+        Channel::Http => Ok((DestinationKind::Http(Http::parse(item)?), parse_protection(item)?)),
         Channel::Smtp => {
-            item.only(&[SHARED_KEYS, Smtp::KEYS].concat())?;
             let smtp = Smtp::parse(item)?;
             let protection = smtp.protection();
             Ok((DestinationKind::Smtp(smtp), protection))
         }
         Channel::External => {
-            item.only(&[SHARED_KEYS, Api::KEYS, EXTERNAL_KEYS].concat())?;
             let reachable = Api::KEYS.iter().any(|key| item.get(key).is_some());
             let api = reachable.then(|| Api::parse(item)).transpose()?;
-            item.get("unique_reference")
-                .filter(|item| item.flag().is_err())
-                .as_ref()
-                .map(super::Matcher::parse)
-                .transpose()?;
+            // Only the caller sees the refusal, so `true` is enough here.
+            item.optional("unique_reference", |item| {
+                item.flag().map(drop).or_else(|_| Matcher::parse(item).map(drop))
+            })?;
             Ok((DestinationKind::External(External { api }), parse_protection(item)?))
         }
     }

@@ -9,8 +9,6 @@ mod reply;
 mod search;
 mod session;
 
-use std::path::PathBuf;
-
 pub use probe::Finding;
 use session::Session;
 
@@ -30,8 +28,6 @@ pub struct Client {
 pub enum ClientError {
     #[error("the destination is not reached over HTTP")]
     NotHttp,
-    #[error("cannot read certificates from the ca_file {}: {problem}", path.display())]
-    Authorities { path: PathBuf, problem: String },
     #[error("cannot set up HTTP: {0}")]
     Setup(String),
 }

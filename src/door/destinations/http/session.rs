@@ -1,6 +1,6 @@
 //! Connections and credentials for one service.
 
-use std::{net::IpAddr, path::Path, time::Duration};
+use std::{net::IpAddr, time::Duration};
 
 use reqwest::{
     Certificate, Method, RequestBuilder, StatusCode,
@@ -32,25 +32,23 @@ pub struct Session {
 
 impl Session {
     pub fn new(api: &Api) -> Result<Self, ClientError> {
+        let broken = |error: reqwest::Error| ClientError::Setup(causes(&error));
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("constancia/", env!("CARGO_PKG_VERSION")))
             .retry(reqwest::retry::never())
             .redirect(reqwest::redirect::Policy::none())
             .pool_idle_timeout(IDLE);
         let token_url = api.oauth.as_ref().map(|oauth| oauth.token_url.as_str());
-        builder = match &api.ca_file {
-            Some(path) => builder.tls_certs_merge(authorities(path)?),
-            None if api.base_url.scheme() == "https" || token_url.is_some_and(|url| url.starts_with("https")) => {
-                builder
-            }
-            // Plain HTTP must work on a machine that has no certificates.
-            None => builder.tls_certs_only([]),
-        };
+        let uses_tls = api.base_url.scheme() == "https" || token_url.is_some_and(|url| url.starts_with("https"));
+        let authorities = api.authorities.iter().map(|der| Certificate::from_der(der));
+        let authorities = authorities.collect::<Result<Vec<_>, _>>().map_err(broken)?;
+        // Plain HTTP must work on a machine that has no certificates.
+        builder = if uses_tls { builder.tls_certs_merge(authorities) } else { builder.tls_certs_only([]) };
         if is_local(&api.base_url) {
             builder = builder.no_proxy();
         }
         Ok(Self {
-            http: builder.build().map_err(|error| ClientError::Setup(causes(&error)))?,
+            http: builder.build().map_err(broken)?,
             headers: header_map(api)?,
             tokens: api.oauth.clone().map(Tokens::new),
             api: api.clone(),
@@ -132,13 +130,6 @@ fn header_map(api: &Api) -> Result<HeaderMap, ClientError> {
         headers.insert(name, value);
     }
     Ok(headers)
-}
-
-fn authorities(path: &Path) -> Result<Vec<Certificate>, ClientError> {
-    let unreadable = |problem: String| ClientError::Authorities { path: path.to_owned(), problem };
-    let pem = std::fs::read(path).map_err(|error| unreadable(error.to_string()))?;
-    let certificates = Certificate::from_pem_bundle(&pem).ok().filter(|certificates| !certificates.is_empty());
-    certificates.ok_or_else(|| unreadable("it holds none in PEM form".to_owned()))
 }
 
 /// A proxy named in the environment would reach its own machine instead.
