@@ -86,7 +86,7 @@ fn refusal(rejected: Rejected) -> Problem {
     match rejected {
         Rejected::NotPosted => not_found(rejected),
         Rejected::Unauthenticated(_) => unauthenticated(rejected),
-        Rejected::NotJson(_) | Rejected::Lacks(_) | Rejected::TooManyRecipients => {
+        Rejected::NotJson(_) | Rejected::Lacks(_) | Rejected::TooManyRecipients | Rejected::OneLine => {
             Problem::new(StatusCode::BAD_REQUEST, "unreadable", rejected)
         }
     }

@@ -22,7 +22,6 @@ fn read(message: &str) -> Vec<Reading> {
 
 fn said(fields: &str) -> Vec<String> {
     let readings = read(&report(&format!("Reporting-MTA: dns; mx.test\n\n{fields}"), ""));
-    assert_eq!(readings.len(), read(&report(fields, "").replace('\n', "\r\n")).len());
     readings.iter().map(|it| format!("{} {}", it.recipient, it.delivery)).collect()
 }
 
@@ -58,6 +57,17 @@ fn fields_come_in_any_order_case_and_spacing() {
     let folded =
         "Final-Recipient: rfc822; a@example.org\nAction: failed\nDiagnostic-Code: smtp; 550 No:\n  user: a; sorry";
     assert_eq!(read(&report(folded, ""))[0].detail, "550 No: user: a; sorry");
+}
+
+#[test]
+fn a_report_is_the_same_however_it_was_saved() {
+    let clean = report("Reporting-MTA: dns; mx.test\n\nFinal-Recipient: a@example.org\nAction: failed\n", "");
+    let ends = ["\r\n", "\r", "\r\r\n"].map(|end| clean.replace('\n', end));
+    let starts = ["\u{feff}", "\n", "From MAILER-DAEMON Thu Jan 15 10:05:02 2026\n"].map(|start| format!("{start}{clean}"));
+    assert_eq!(read(&clean).len(), 1);
+    for saved in ends.iter().chain(&starts) {
+        assert_eq!(read(saved), read(&clean), "{saved:?}");
+    }
 }
 
 #[test]
@@ -128,7 +138,7 @@ fn a_damaged_or_endless_report_does_no_harm() {
         }
         damaged.truncate(random.random_range(0..2 * whole.len()));
         dsn::may_be_report(&damaged);
-        assert!(dsn::read(&damaged).unwrap().iter().all(|reading| reading.tag.is_none()));
+        assert!(dsn::read(&damaged).unwrap_or_default().iter().all(|reading| reading.tag.is_none()));
     }
     let two_types = ["text/rfc822-headers", "message/rfc822"].map(|kind| format!("Content-Type: {kind}\n"));
     let [first, last] = [[0, 1], [1, 0]].map(|[a, b]| format!("{}{}\n", two_types[a], two_types[b]));

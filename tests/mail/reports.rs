@@ -135,6 +135,7 @@ fn what_cannot_be_taken_is_refused_with_its_cause() {
         (post("/receipts/mail", "wrong", &report), 401, "secret"),
         (post("/receipts/crm", SECRET, &report), 404, "receipts"),
         (post("/receipts/nothing", SECRET, &report), 404, "receipts"),
+        (post("/receipts/mail", SECRET, &report.replace("\r\n", "")), 400, "line breaks"),
         (post("/receipts/mail", SECRET, &crowd), 400, "1000 recipients"),
     ] {
         assert_eq!(reply.header("content-type"), Some("application/problem+json"));
@@ -155,4 +156,51 @@ fn a_report_that_was_not_stored_gets_no_200() {
     assert!(matched(&rig, &report));
     rig.held(&id, "bounced");
     assert_eq!(rig.db.count("receipts"), 1);
+}
+
+#[test]
+fn a_late_report_of_a_send_that_was_attested_absent_shows_the_double() {
+    let rig = Rig::start(with_reports());
+    rig.mail.on_message.next([MailMove::LoseReply]);
+    let id = rig.begin(&event("S-1"));
+    rig.held(&id, "outcome_unknown");
+    let finding = [("finding", "not_applied"), ("note", "It is not in the server's log.")];
+    rig.sign_in("ops").submit(&action(&id, "mail", "resolve"), &finding).expect(303);
+    rig.sign_in("approver").submit(&action(&id, "mail", "approve"), &[]).expect(303);
+    rig.reach(&id, "completed");
+
+    let mails = mails_of(&rig, &id);
+    assert!(matched(&rig, &mails[1].report(CONTACT, Report::Delivered)));
+    assert_eq!(rig.operation(&id)["state"], "completed");
+    assert!(matched(&rig, &mails[0].report(CONTACT, Report::Delivered)));
+    assert_eq!(rig.operation(&id)["reason"], "doubled");
+}
+
+#[test]
+fn a_bounce_is_shown_and_warns_the_next_approver_until_its_contact_is_erased() {
+    let rig = Rig::start(with_reports().stage(0, "approval = true"));
+    let (ops, approver) = (rig.sign_in("ops"), rig.sign_in("approver"));
+    let approval_of = |key| {
+        let id = rig.begin(&event(key));
+        rig.reach(&id, "awaiting_approval");
+        (action(&id, "mail", "approve"), id)
+    };
+    let (approve, id) = approval_of("S-1");
+    approver.submit(&approve, &[]).expect(303);
+    let report = mail_of(&rig, &id).report(CONTACT, Report::Failed);
+    assert!(matched(&rig, &report));
+    assert!(ops.get(&format!("/operations/{id}")).text().contains("no such mailbox"));
+    ops.submit(&format!("/operations/{id}/acknowledge"), &[("note", "We will call.")]).expect(303);
+    assert!(matched(&rig, &report));
+    rig.reach(&id, "completed");
+
+    let (approve, second) = approval_of("S-2");
+    assert!(approver.get(&approve).expect(200).text().contains("no such mailbox"));
+    ops.submit(&format!("/operations/{second}/cancel"), &[("note", "The address is gone.")]).expect(303);
+
+    assert!(!matched(&rig, &report.replace("cst-", "")));
+    rig.run(&["erase", "--workflow", "campaign", "--contact", "C-08"]).ok();
+    assert!(matched(&rig, &report));
+    assert_eq!(rig.db.count("receipts"), 0);
+    assert!(!rig.operation(&id).to_string().contains(CONTACT));
 }

@@ -18,7 +18,11 @@ pub fn may_be_report(headers: &[u8]) -> bool {
 
 /// Empty for any other message. A report that someone attached to a mail of their own is not read.
 pub fn read(bytes: &[u8]) -> Result<Vec<Reading>, Rejected> {
-    let Some(message) = Part::new(bytes) else { return Ok(Vec::new()) };
+    let text = with_plain_line_ends(bytes);
+    if !text.contains('\n') && text.contains("message/delivery-status") {
+        return Err(Rejected::OneLine);
+    }
+    let Some(message) = Part::new(text.as_bytes()) else { return Ok(Vec::new()) };
     let parts = message.leaves();
     let status = parts.iter().find(|part| part.is("message", &["delivery-status", "global-delivery-status"]));
     let status = status.map(Part::text).unwrap_or_default();
@@ -42,6 +46,12 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Reading>, Rejected> {
         Some(Reading { tag: tag.clone(), original_recipient: original_recipient.map(str::to_owned), ..reading })
     };
     Ok(recipients.into_iter().filter_map(read).collect())
+}
+
+/// So that a report is the same report however it was saved or passed on.
+fn with_plain_line_ends(bytes: &[u8]) -> String {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    text.trim().replace('\r', if text.contains('\n') { "" } else { "\n" })
 }
 
 /// By the action alone: a status of 4.x.x comes with a failure as well as with a delay.

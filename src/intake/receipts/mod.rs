@@ -83,6 +83,8 @@ pub enum Rejected {
     Lacks(&'static str),
     #[error("the report names more than {} recipients", dsn::MOST_RECIPIENTS)]
     TooManyRecipients,
+    #[error("the report has lost its line breaks: post it unchanged, with --data-binary if you use curl")]
+    OneLine,
 }
 
 pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> Result<Posted, Rejected> {
