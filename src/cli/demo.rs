@@ -1,1 +1,94 @@
+//! `demo`: the whole product with no configuration, on a scratch database, between practice destinations.
 
+use std::{
+    net::{SocketAddr, TcpListener},
+    process::ExitCode,
+    sync::Arc,
+};
+
+use anyhow::Context;
+use strum::VariantArray;
+use tokio::task::block_in_place;
+
+use super::serve::{Server, stop_signal};
+use crate::{
+    auth::{self, Role, accounts::NewAccount, tokens::Scope},
+    practice::demo::{self, Demo},
+    store::{Db, embedded::Scratch},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080", value_parser = parse_address)]
+    listen: SocketAddr,
+}
+
+fn parse_address(typed: &str) -> Result<SocketAddr, &'static str> {
+    typed
+        .trim()
+        .replace("localhost:", "127.0.0.1:")
+        .parse()
+        .or(Err("give an IP address and a port, as in 127.0.0.1:8081"))
+}
+
+pub async fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
+    let listener = TcpListener::bind(listen)
+        .with_context(|| format!("cannot listen on {listen} (choose another address with --listen)"))?;
+    let interrupted = stop_signal();
+    eprintln!("Starting a scratch database and the practice services...");
+    let scratch = block_in_place(Scratch::start)?;
+    let db = block_in_place(|| scratch.database())?;
+    let demo = Arc::new(Demo::start(listener.local_addr()?)?);
+    let shown = demo.clone();
+    let routes = move |config: &mut _| demo::routes(config, shown.clone());
+    let server = Server::start(demo.config.clone(), db.clone(), listener, routes).await?;
+    let reports = tokio::spawn(demo.clone().report_deliveries());
+
+    let show = async {
+        let password = add_accounts(&db).await?;
+        let token = auth::tokens::add(&db, "demo", Scope::Automate, &auth::command_line()).await?;
+        demo.play_all(server.door()).await?;
+        println!("{}", welcome(&demo, &password, token.expose()));
+        std::future::pending().await
+    };
+    let ended = tokio::select! {
+        failed = show => failed,
+        () = interrupted => Ok(ExitCode::SUCCESS),
+    };
+    reports.abort();
+    server.stop().await;
+    ended
+}
+
+/// One for each role, named after it. Gives their password.
+async fn add_accounts(db: &Db) -> anyhow::Result<String> {
+    let password = demo::fresh_secret();
+    for &role in Role::VARIANTS {
+        let roles = if role == Role::Admin { Role::VARIANTS.to_vec() } else { vec![role] };
+        let (name, email) = (role.to_string(), format!("{role}@example.com"));
+        let account = NewAccount { name, email, roles, password: password.clone(), ..NewAccount::default() };
+        auth::accounts::add(db, account, &auth::command_line()).await?;
+    }
+    Ok(password)
+}
+
+fn welcome(demo: &Demo, password: &str, token: &str) -> String {
+    let (origin, secret, event) = (demo.origin(), &demo.secret, demo::event(1));
+    format!(
+        "
+Constancia's demo is ready. Its CRM and mail server are simulated, and its data is sample data.
+
+  Console    {origin}
+  Practice   {origin}/practice
+  Sign in    operator, approver, manager, or admin (who has every role)
+  Password   {password}
+  API token  {token}
+
+Send an event, and then send it again:
+
+  curl {origin}/hooks/quote -H 'Authorization: Bearer {secret}' -H 'Content-Type: application/json' -d '{event}'
+
+Ctrl-C stops the demo and removes its data."
+    )
+}

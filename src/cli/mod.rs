@@ -37,10 +37,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Try everything, with practice services and no configuration
+    Demo(demo::Args),
     /// Write a commented constancia.toml
     Init(init::Args),
     /// Validate the configuration, and say what protects each destination
     Check(check::Args),
+    /// Rehearse faults on one of your workflows, against practice destinations
+    Drill(drill::Args),
     /// Run the web server and the workers
     Serve(serve::Args),
     /// Manage the people who sign in to the console
@@ -77,8 +81,10 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let runtime = tokio::runtime::Runtime::new().context("cannot start")?;
     let result = runtime.block_on(async {
         match cli.command {
+            Command::Demo(args) => demo::run(args).await,
             Command::Init(args) => init::run(args, &setting).await,
             Command::Check(args) => check::run(args, &setting).await,
+            Command::Drill(args) => drill::run(args, &setting).await,
             Command::Serve(args) => serve::run(args, &setting).await,
             Command::User(args) => user::run(args, &setting).await,
             Command::Token(args) => token::run(args, &setting).await,

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 use super::{
     Answer, Cues, HttpRequest, Listener,
+    keys::Keys,
     listener::{Gate, Gauge, hang},
     lock,
 };
@@ -77,6 +78,8 @@ pub struct CrmTraits {
     pub search_lag: Duration,
     /// A search returns every task.
     pub ignores_filter: bool,
+    /// Files a write under this reference if it carries it anywhere, and under no other.
+    pub only_reference: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,7 +121,7 @@ struct Books {
     /// By id. A deleted task leaves a gap.
     tasks: Vec<Option<Task>>,
     by_reference: HashMap<String, Vec<usize>>,
-    by_key: HashMap<String, Task>,
+    keys: Keys<Task>,
     writes: Vec<HttpRequest>,
     searches: Vec<HttpRequest>,
 }
@@ -178,7 +181,12 @@ impl Crm {
 
     /// As if the idempotency window had passed.
     pub fn forget_keys(&self) {
-        lock(&self.shared.books).by_key.clear();
+        lock(&self.shared.books).keys = Keys::default();
+    }
+
+    /// Ages the idempotency keys, to keep up with a clock that was moved on.
+    pub fn pass_time(&self, time: Duration) {
+        lock(&self.shared.books).keys.pass_time(time);
     }
 
     /// Lets held requests go on, and later ones too until [`Self::hold_again`].
@@ -288,17 +296,19 @@ impl Books {
 
     fn save(&mut self, request: &HttpRequest) -> Answer {
         let key = request.header("idempotency-key");
-        let known = key.and_then(|key| self.by_key.get(key));
-        if let Some(task) = known.filter(|task| task.at.elapsed() < self.traits.idempotency_window) {
+        if let Some(task) = key.and_then(|key| self.keys.recall(key, self.traits.idempotency_window)) {
             return Answer::json(201, &task.to_json());
         }
-        let reference = request.reference();
+        let reference = match &self.traits.only_reference {
+            Some(only) => request.mentions(only).then(|| only.clone()),
+            None => request.reference(),
+        };
         if self.traits.unique_reference && reference.as_ref().is_some_and(|it| self.with(it).next().is_some()) {
             return Answer::json(400, &json!({ "error": "DUPLICATE_VALUE" }));
         }
         let task = self.add(reference, request.json());
         if let Some(key) = key {
-            self.by_key.insert(key.to_owned(), task.clone());
+            self.keys.remember(key, task.clone());
         }
         Answer::json(201, &task.to_json())
     }

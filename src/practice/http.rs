@@ -55,6 +55,10 @@ impl HttpRequest {
         serde_json::from_slice(&self.body).unwrap_or_default()
     }
 
+    pub(super) fn mentions(&self, text: &str) -> bool {
+        self.target.contains(text) || String::from_utf8_lossy(&self.body).contains(text)
+    }
+
     /// The stage reference that the request carries: its `ref`, or else the first one anywhere in its body or target.
     pub fn reference(&self) -> Option<String> {
         let named = self.json()["ref"].as_str().map(str::to_owned).or_else(|| self.query("ref"));

@@ -11,6 +11,7 @@ use std::{
 
 use super::{
     Cues, Listener, Message,
+    keys::Keys,
     listener::{Gate, Gauge, hang},
     lock,
     message::address_in,
@@ -87,6 +88,8 @@ struct Books {
     refused: HashMap<String, String>,
     messages: Vec<Message>,
     offered: usize,
+    idempotency_window: Duration,
+    keys: Keys<usize>,
     commands: Vec<String>,
 }
 
@@ -114,6 +117,16 @@ impl MailServer {
     /// Gives this reply to every `RCPT` for the address.
     pub fn refuse_recipient(&self, address: &str, reply: &str) {
         lock(&self.shared.books).refused.insert(address.to_owned(), reply.to_owned());
+    }
+
+    /// Keeps one message for each `Resend-Idempotency-Key`, for this long.
+    pub fn honour_keys(&self, window: Duration) {
+        lock(&self.shared.books).idempotency_window = window;
+    }
+
+    /// Ages the idempotency keys, to keep up with a clock that was moved on.
+    pub fn pass_time(&self, time: Duration) {
+        lock(&self.shared.books).keys.pass_time(time);
     }
 
     /// The effects.
@@ -152,6 +165,21 @@ impl MailServer {
 impl Drop for MailServer {
     fn drop(&mut self) {
         self.release();
+    }
+}
+
+impl Books {
+    /// Gives the message's number, from 1.
+    fn keep(&mut self, message: Message) -> usize {
+        let key = message.header("Resend-Idempotency-Key");
+        if let Some(number) = key.as_ref().and_then(|key| self.keys.recall(key, self.idempotency_window)) {
+            return *number;
+        }
+        self.messages.push(message);
+        if let Some(key) = key {
+            self.keys.remember(&key, self.messages.len());
+        }
+        self.messages.len()
     }
 }
 
@@ -257,10 +285,8 @@ impl<'a> Session<'a> {
         let chosen = self.shared.on_message.take(&message);
         let mut books = lock(&self.shared.books);
         books.offered += 1;
-        if !matches!(chosen, MailMove::Refuse(_) | MailMove::LoseMessage) {
-            books.messages.push(message);
-        }
-        let accepted = format!("250 2.0.0 Ok: queued as Q{}", books.messages.len());
+        let is_kept = !matches!(chosen, MailMove::Refuse(_) | MailMove::LoseMessage);
+        let accepted = format!("250 2.0.0 Ok: queued as Q{}", if is_kept { books.keep(message) } else { 0 });
         drop(books);
         match chosen {
             MailMove::Ok => {}

@@ -40,6 +40,10 @@ impl Message {
         self.rcpt_to.iter().map(|command| address_in(command)).collect()
     }
 
+    pub fn header(&self, name: &str) -> Option<String> {
+        self.parsed().header_raw(name).map(|value| value.trim().to_owned())
+    }
+
     pub fn subject(&self) -> String {
         self.parsed().subject().unwrap_or_default().to_owned()
     }

@@ -3,7 +3,9 @@
 
 mod crm;
 mod cues;
+pub mod demo;
 mod http;
+mod keys;
 mod listener;
 mod mail;
 mod message;

@@ -1,5 +1,8 @@
 //! The private Postgres, the practice servers, `demo`, `drill`, and the product on real servers.
 
+mod demo;
+mod drill;
 mod embedded;
 mod layout;
 mod practice;
+mod real_servers;

@@ -21,6 +21,7 @@ use tempfile::TempDir;
 
 use super::{EmbeddedError, Programs};
 
+pub const DATABASE: &str = "postgres";
 const SOCKET: &str = ".s.PGSQL.5432";
 /// The shorter of Linux's and macOS's limits.
 const LONGEST_SOCKET_PATH: usize = 103;
@@ -36,17 +37,24 @@ const BETWEEN_STARTS: Duration = Duration::from_millis(300);
 const WATCHED: &str = r#"exec 8<"$HOME/users"; (read -r _ <&8; kill -INT $$) & exec "$@" 8<&-"#;
 
 /// The socket goes beside the data folder. Statements and their details stay out of the log: they hold customers' data.
-const SETTINGS: [&str; 7] = [
+const SETTINGS: [&str; 6] = [
     "--listen_addresses=",
     "--port=5432",
     "--unix_socket_directories=..",
-    "--fsync=on",
     "--log_checkpoints=off",
     "--log_error_verbosity=terse",
     "--log_min_error_statement=panic",
 ];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Durable,
+    /// For data that is thrown away: nothing waits for the disk.
+    Disposable,
+}
+
 pub struct Cluster {
+    durability: Durability,
     home: PathBuf,
     /// The user and group to run as, when we are root.
     account: Option<(u32, u32)>,
@@ -55,12 +63,13 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    pub fn open(data_dir: &Path) -> Result<Self, EmbeddedError> {
+    pub fn open(data_dir: &Path, durability: Durability) -> Result<Self, EmbeddedError> {
         let stand_in = Programs::stand_in()?.map(|user| (user.uid.as_raw(), user.gid.as_raw()));
-        Self::prepare(data_dir, stand_in).map_err(|cause| EmbeddedError::Folder { folder: data_dir.to_owned(), cause })
+        Self::prepare(data_dir, durability, stand_in)
+            .map_err(|cause| EmbeddedError::Folder { folder: data_dir.to_owned(), cause })
     }
 
-    fn prepare(data_dir: &Path, stand_in: Option<(u32, u32)>) -> io::Result<Self> {
+    fn prepare(data_dir: &Path, durability: Durability, stand_in: Option<(u32, u32)>) -> io::Result<Self> {
         fs::create_dir_all(data_dir)?;
         let home = data_dir.canonicalize()?.join("postgres");
         // Whoever can enter this folder can connect.
@@ -74,17 +83,17 @@ impl Cluster {
         if home.join(SOCKET).as_os_str().len() > LONGEST_SOCKET_PATH || home.to_string_lossy().contains(',') {
             symlink(&home, shortcut.insert(TempDir::with_prefix_in("constancia-", "/tmp")?).path().join("postgres"))?;
         }
-        Ok(Self { home, account, shortcut })
+        Ok(Self { durability, home, account, shortcut })
     }
 
     fn socket_folder(&self) -> PathBuf {
         self.shortcut.as_ref().map_or_else(|| self.home.clone(), |folder| folder.path().join("postgres"))
     }
 
-    pub fn url(&self) -> String {
+    pub fn url(&self, database: &str) -> String {
         let folder = self.socket_folder();
         let host = percent_encode(folder.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
-        format!("postgres://constancia@{host}:5432/postgres")
+        format!("postgres://constancia@{host}:5432/{database}")
     }
 
     fn open_file(&self, name: &str, options: &mut fs::OpenOptions) -> io::Result<File> {
@@ -136,7 +145,7 @@ impl Cluster {
         let deadline = Instant::now() + PATIENCE;
         let mut running: Option<JoinHandle<_>> = None;
         let mut starts = 0;
-        while let Err(refusal) = PgConnection::establish(&self.url()) {
+        while let Err(refusal) = PgConnection::establish(&self.url(DATABASE)) {
             let is_down = running.as_ref().is_none_or(JoinHandle::is_finished) && !self.is_listening();
             if Instant::now() > deadline {
                 return Err(EmbeddedError::Failed(refusal.to_string()));
@@ -182,6 +191,7 @@ impl Cluster {
     fn create(&self, programs: &Programs) -> Result<(), EmbeddedError> {
         let draft = format!("new-{:08x}", rand::random::<u32>());
         let made = self.command(r#"exec "$@""#, &programs.folder.join("initdb"), &draft).and_then(|mut initdb| {
+            initdb.args((self.durability == Durability::Disposable).then_some("--no-sync"));
             initdb.args(["--username=constancia", "--auth=trust", "--data-checksums"]).args(Programs::LOCALE).output()
         });
         let made = made.map_err(|cause| self.unusable(cause))?;
@@ -196,6 +206,7 @@ impl Cluster {
     fn spawn(&self, programs: &Programs) -> io::Result<Child> {
         let log = self.open_file("log", File::options().create(true).append(true))?;
         let mut postgres = self.command(WATCHED, &programs.folder.join("postgres"), "data")?;
+        postgres.arg(if self.durability == Durability::Durable { "--fsync=on" } else { "--fsync=off" });
         postgres.args(SETTINGS).stdout(log.try_clone()?).stderr(log).process_group(0).spawn()
     }
 

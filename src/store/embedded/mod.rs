@@ -5,6 +5,7 @@
 
 mod cluster;
 mod programs;
+mod scratch;
 
 use std::{
     fs::File,
@@ -18,8 +19,9 @@ use std::{
     time::Duration,
 };
 
-use cluster::Cluster;
+use cluster::{Cluster, Durability};
 pub use programs::{PROGRAMS_VARIABLE, Programs};
+pub use scratch::{Scratch, set_clock_ahead};
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
 
@@ -27,8 +29,8 @@ const CHECK_EVERY: Duration = Duration::from_millis(500);
 pub enum EmbeddedError {
     #[error(
         "Postgres's programs (version {oldest} or later) were not found. Install them with `apt install postgresql` \
-         or `brew install postgresql@17`, name their folder in {PROGRAMS_VARIABLE}, or set DATABASE_URL to use a \
-         Postgres that is already running",
+         or `brew install postgresql@17`, or name their folder in {PROGRAMS_VARIABLE}. Except for `demo` and \
+         `drill`, you can instead set DATABASE_URL to a Postgres that is already running",
         oldest = programs::OLDEST
     )]
     NoPrograms,
@@ -57,8 +59,12 @@ pub struct Embedded {
 impl Embedded {
     /// Starts Postgres in `data_dir`, or joins the one that runs there. Blocks until it takes connections.
     pub fn start(data_dir: &Path) -> Result<Self, EmbeddedError> {
+        Self::start_as(data_dir, Durability::Durable)
+    }
+
+    fn start_as(data_dir: &Path, durability: Durability) -> Result<Self, EmbeddedError> {
         let in_folder = |cause| EmbeddedError::Folder { folder: data_dir.to_owned(), cause };
-        let cluster = Arc::new(Cluster::open(data_dir)?);
+        let cluster = Arc::new(Cluster::open(data_dir, durability)?);
         let turn = cluster.take_turn().map_err(in_folder)?;
         let claim = cluster.claim().map_err(in_folder)?;
         cluster.bring_up()?;
@@ -71,7 +77,7 @@ impl Embedded {
     }
 
     pub fn url(&self) -> String {
-        self.cluster.url()
+        self.cluster.url(cluster::DATABASE)
     }
 }
 

@@ -1,0 +1,191 @@
+//! The seven cases: what is done to the workflow, and what must come of it.
+
+use std::time::Duration;
+
+use anyhow::{bail, ensure};
+
+use super::{rehearsal::Rehearsal, sample};
+use crate::{
+    cli::check::Sample,
+    config::Workflow,
+    door::Snapshot,
+    rules::{OperationState, Question, Reason, Step, named_enum},
+    store::events::EventOutcome::{self, Conflict, Created, Duplicate},
+};
+
+/// How long after a protection ends the repeat comes.
+const WELL_AFTER: Duration = Duration::from_secs(30 * 24 * 3600);
+
+named_enum! {
+    pub enum Case { Normal, Repeat, AtOnce, LostReply, ChangedData, Approval, Lapsed }
+}
+
+/// What a reader should know about a run that held.
+pub type Remark = Option<String>;
+
+impl Case {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Normal => "A normal run",
+            Self::Repeat => "A repeated event",
+            Self::AtOnce => "Two copies at once",
+            Self::LostReply => "A reply lost after the write",
+            Self::ChangedData => "The same key, changed data",
+            Self::Approval => "Resuming after approval",
+            Self::Lapsed => "A repeat after protection lapsed",
+        }
+    }
+
+    /// The stage that each run is about.
+    pub fn runs(self, workflow: &Workflow) -> Vec<Option<usize>> {
+        let stages = 0..workflow.stages.len();
+        let approved: Vec<_> = stages.clone().filter(|at| workflow.stages[*at].plan.approval).map(Some).collect();
+        match self {
+            Self::LostReply | Self::Lapsed => stages.map(Some).collect(),
+            Self::Approval if approved.is_empty() => vec![stages.last()],
+            Self::Approval => approved,
+            _ => vec![None],
+        }
+    }
+
+    /// The workflow to run, which is the user's unless the case needs an approval that it lacks.
+    pub fn cast(self, workflow: &Workflow, stage: Option<usize>) -> (Workflow, Remark) {
+        let mut workflow = workflow.clone();
+        let plan =
+            stage.map(|at| &mut workflow.stages[at].plan).filter(|plan| self == Self::Approval && !plan.approval);
+        let remark = plan.map(|plan| {
+            plan.approval = true;
+            "No stage asks for approval, so this one was made to.".to_owned()
+        });
+        (workflow, remark)
+    }
+
+    /// An error says what went wrong.
+    pub async fn play(self, run: &mut Rehearsal, sample: &Sample, stage: usize) -> anyhow::Result<Remark> {
+        match self {
+            Self::Normal => repeated(run, sample, 0).await,
+            Self::Repeat => repeated(run, sample, 1).await,
+            Self::AtOnce => at_once(run, sample).await,
+            Self::LostReply => lost_reply(run, sample, stage).await,
+            Self::ChangedData => changed_data(run, sample).await,
+            Self::Approval => approval(run, sample, stage).await,
+            Self::Lapsed => lapsed(run, sample, stage).await,
+        }
+    }
+}
+
+async fn repeated(run: &mut Rehearsal, sample: &Sample, repeats: usize) -> anyhow::Result<Remark> {
+    for _ in 0..=repeats {
+        run.deliver(sample).await?;
+        run.play().await?;
+    }
+    answered(run, &[Created, Duplicate][..=repeats])?;
+    completed(run).await
+}
+
+async fn at_once(run: &mut Rehearsal, sample: &Sample) -> anyhow::Result<Remark> {
+    run.deliver_twice_at_once(sample).await?;
+    run.play().await?;
+    answered(run, &[Created, Duplicate])?;
+    completed(run).await
+}
+
+async fn lost_reply(run: &mut Rehearsal, sample: &Sample, stage: usize) -> anyhow::Result<Remark> {
+    write_unanswered(run, sample, stage).await?;
+    run.stand_ins[stage].cut();
+    run.play().await?;
+    recovered(run, stage).await
+}
+
+/// The reply is lost and nothing runs until the destination has forgotten the key. Then the event comes again.
+async fn lapsed(run: &mut Rehearsal, sample: &Sample, stage: usize) -> anyhow::Result<Remark> {
+    write_unanswered(run, sample, stage).await?;
+    let seen = run.read().await?;
+    let window = seen.context().policy(&seen.operation.stages[stage]).and_then(|it| it.protection.idempotency_window);
+    run.pass_time(window.unwrap_or_default() + WELL_AFTER).await?;
+    run.stand_ins[stage].cut();
+    run.deliver(sample).await?;
+    run.play().await?;
+    answered(run, &[Created, Duplicate])?;
+    recovered(run, stage).await
+}
+
+async fn changed_data(run: &mut Rehearsal, sample: &Sample) -> anyhow::Result<Remark> {
+    let Some((changed, field)) = sample::changed(sample, &run.workflow) else {
+        repeated(run, sample, 1).await?;
+        return Ok(Some(
+            "Nothing that this workflow compares can change under one key, so it was a repeat.".to_owned(),
+        ));
+    };
+    for event in [sample, &changed] {
+        run.deliver(event).await?;
+        run.play().await?;
+    }
+    answered(run, &[Created, Conflict])?;
+    let seen = run.read().await?;
+    ensure!(seen.status.reason == Some(Reason::Conflict), "it was not held as a conflict: {}", ending(&seen));
+    took_effect(run, run.stand_ins.len())?;
+    Ok(Some(format!("With {field} changed, both events were kept for a person to decide.")))
+}
+
+/// The server restarts and the event repeats while the stage waits.
+async fn approval(run: &mut Rehearsal, sample: &Sample, stage: usize) -> anyhow::Result<Remark> {
+    let waits = |_: &Rehearsal, step| step == Step::AwaitApproval { stage };
+    run.deliver(sample).await?;
+    run.play_until(waits).await?;
+    run.restart().await?;
+    run.deliver(sample).await?;
+    run.play_until(waits).await?;
+    took_effect(run, stage)?;
+    run.play().await?;
+    answered(run, &[Created, Duplicate])?;
+    completed(run).await
+}
+
+async fn write_unanswered(run: &mut Rehearsal, sample: &Sample, stage: usize) -> anyhow::Result<()> {
+    run.stand_ins[stage].withhold_reply();
+    run.deliver(sample).await?;
+    run.play_until(|run, _| run.stand_ins[stage].effects() > 0).await
+}
+
+/// Finished by itself or, only where there is no look-up, held with nothing sent after the stage in doubt.
+async fn recovered(run: &Rehearsal, at: usize) -> anyhow::Result<Remark> {
+    let seen = run.read().await?;
+    let can_look = seen.context().policy(&seen.operation.stages[at]).is_some_and(|policy| policy.lookup.is_some());
+    if can_look || (seen.status.reason, seen.status.stage) != (Some(Reason::OutcomeUnknown), Some(at)) {
+        return completed(run).await;
+    }
+    took_effect(run, at + 1)?;
+    Ok(Some("No look-up, and nothing to make a resend safe: it waits for a person.".to_owned()))
+}
+
+async fn completed(run: &Rehearsal) -> anyhow::Result<Remark> {
+    let seen = run.read().await?;
+    ensure!(seen.status.state == OperationState::Completed, "it did not complete: {}", ending(&seen));
+    took_effect(run, run.stand_ins.len()).map(|()| None)
+}
+
+/// The first `stages` had one effect each, and the others none.
+fn took_effect(run: &Rehearsal, stages: usize) -> anyhow::Result<()> {
+    for (at, (stage, stand_in)) in run.workflow.stages.iter().zip(&run.stand_ins).enumerate() {
+        let (counted, expected) = (stand_in.effects(), usize::from(at < stages));
+        ensure!(counted == expected, "the stage {} had {counted} effects, not {expected}", stage.plan.name);
+    }
+    Ok(())
+}
+
+fn answered(run: &Rehearsal, expected: &[EventOutcome]) -> anyhow::Result<()> {
+    if run.answers != expected {
+        let words = |outcomes: &[EventOutcome]| outcomes.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", ");
+        bail!("the events were answered {}, not {}", words(&run.answers), words(expected));
+    }
+    Ok(())
+}
+
+fn ending(seen: &Snapshot) -> String {
+    match (seen.operation.reviews.first().map(|review| &review.question), seen.status.reason) {
+        (Some(Question::MissingData { stage, gap }), _) => format!("in the stage {stage}, {gap}"),
+        (_, Some(reason)) => format!("it is held as {reason}"),
+        (_, None) => format!("it is {}", seen.status.state),
+    }
+}

@@ -1,0 +1,133 @@
+//! A practice destination for one stage, with just the protection that the stage's real one declares.
+//!
+//! Each stage has its own, so whatever it holds is that stage's effect, whatever the templates say.
+
+use std::{
+    io::{BufReader, Write},
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::Context;
+use serde_json::json;
+
+use crate::{
+    config::{Config, Destination, DestinationKind},
+    practice::{Answer, Crm, CrmMove, HttpRequest, Listener, MailMove, MailServer},
+    rules::{Channel, Policy, Reference},
+};
+
+pub enum StandIn {
+    Crm(Crm),
+    Mail { server: Arc<MailServer>, search: Listener },
+}
+
+impl StandIn {
+    pub fn start(policy: &Policy) -> anyhow::Result<Self> {
+        let window = policy.protection.idempotency_window.unwrap_or_default();
+        if policy.channel == Channel::Smtp {
+            let server = Arc::new(MailServer::start(0)?);
+            server.honour_keys(window);
+            return Ok(Self::Mail { search: mail_search(server.clone())?, server });
+        }
+        let crm = Crm::start(0)?;
+        crm.set(|crm| (crm.idempotency_window, crm.unique_reference) = (window, policy.protection.unique_reference));
+        Ok(Self::Crm(crm))
+    }
+
+    /// Written afresh, so that no address or secret of `real` can carry over. Only its policy does.
+    pub fn destination(&self, real: &Destination) -> anyhow::Result<Destination> {
+        let settings = match self {
+            Self::Crm(crm) => crm_settings(crm, &real.policy),
+            Self::Mail { server, search } => mail_settings(server, search, real),
+        };
+        let mut config = Config::parse(&format!("[destinations.practice]\n{settings}"), Path::new("/"))?;
+        let (_, practice) = config.destinations.pop_first().context("the practice destination is missing")?;
+        Ok(Destination { policy: real.policy.clone(), ..practice })
+    }
+
+    pub fn expect(&self, reference: &Reference) {
+        if let Self::Crm(crm) = self {
+            crm.set(|crm| crm.only_reference = Some(reference.to_string()));
+        }
+    }
+
+    /// The next write takes effect and gets no answer, until [`Self::cut`].
+    pub fn withhold_reply(&self) {
+        match self {
+            Self::Crm(crm) => crm.on_write.next([CrmMove::Hang]),
+            Self::Mail { server, .. } => server.on_message.next([MailMove::Hang]),
+        }
+    }
+
+    pub fn cut(&self) {
+        match self {
+            Self::Crm(crm) => crm.listener.cut_connections(),
+            Self::Mail { server, .. } => server.listener.cut_connections(),
+        }
+    }
+
+    pub fn pass_time(&self, time: Duration) {
+        match self {
+            Self::Crm(crm) => crm.pass_time(time),
+            Self::Mail { server, .. } => server.pass_time(time),
+        }
+    }
+
+    pub fn effects(&self) -> usize {
+        match self {
+            Self::Crm(crm) => crm.task_count(),
+            Self::Mail { server, .. } => server.message_count(),
+        }
+    }
+}
+
+fn crm_settings(crm: &Crm, policy: &Policy) -> String {
+    let writes = policy.channel == Channel::Http;
+    let lines = [
+        (true, &*format!("kind = '{}'\nbase_url = '{}'", policy.channel, crm.url())),
+        (
+            true,
+            "lookup = { path = '/tasks?ref={{ reference }}', results = '/results', id = '/id', reference = '/ref' }",
+        ),
+        (writes, "create = { path = '/tasks', id = '/id' }"),
+        (
+            writes && policy.protection.idempotency_window.is_some(),
+            "idempotency = { header = 'Idempotency-Key', window = '24h' }",
+        ),
+        (
+            writes && policy.protection.unique_reference,
+            "unique_reference = { status = 400, body_contains = 'DUPLICATE_VALUE' }",
+        ),
+    ];
+    lines.iter().filter(|(applies, _)| *applies).map(|(_, line)| format!("{line}\n")).collect()
+}
+
+fn mail_settings(server: &MailServer, search: &Listener, real: &Destination) -> String {
+    let mut settings = format!("kind = 'smtp'\nhost = '127.0.0.1'\nport = {}\ntls = 'none'\n", server.port());
+    if let DestinationKind::Smtp(smtp) = &real.kind {
+        settings.extend(smtp.provider.map(|provider| format!("provider = '{provider}'\n")));
+    }
+    let lookup = format!("lookup = {{ token = 'practice', base_url = 'http://127.0.0.1:{}' }}", search.port());
+    settings.extend(real.policy.lookup.map(|_| lookup));
+    settings
+}
+
+/// Answers as Postmark's search does, the one look-up that mail can have.
+fn mail_search(server: Arc<MailServer>) -> std::io::Result<Listener> {
+    Listener::start(0, move |mut stream| {
+        let mut reader = BufReader::new(stream);
+        while HttpRequest::read(&mut reader)?.is_some() {
+            let listed: Vec<_> = (server.messages().iter().zip(1..))
+                .map(|(message, number)| {
+                    let reference = message.header("X-PM-Metadata-reference");
+                    json!({ "MessageID": format!("Q{number}"), "Metadata": { "reference": reference } })
+                })
+                .collect();
+            stream
+                .write_all(&Answer::json(200, &json!({ "TotalCount": listed.len(), "Messages": listed })).to_bytes())?;
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,50 @@
+## The demo's practice page
+
+nav-practice = Practice
+practice-intro = Break something and see what Constancia does. The CRM and the mail server are simulated, and nothing leaves this machine.
+practice-choose = What should go wrong?
+practice-send = Send an event
+practice-sent = { $key } was sent. It is first in the table below.
+practice-failed = The practice event did not go as planned. The terminal that runs the demo says why.
+practice-played = Events sent
+practice-played-hint = Tasks and emails are counted at the CRM and the mail server, not from Constancia's record.
+practice-request = Request
+practice-story = What happened
+practice-state = State
+practice-events = Events
+practice-tasks = Tasks
+practice-emails = Emails
+practice-crm = What the CRM holds
+practice-mailbox = What the mail server took
+practice-report = Send its delivery report
+practice-reported = The delivery report arrived. It proves that the email was sent.
+
+practice-scene-normal = Nothing goes wrong
+practice-scene-repeat = The event arrives twice
+practice-scene-lost_crm_reply = The CRM's reply is lost
+practice-scene-lost_mail_reply = The mail server's reply is lost
+practice-scene-changed_data = It returns with changed data
+practice-scene-approval = The email needs approval
+practice-scene-bounce = The email bounces
+practice-scene-crm_refuses = The CRM refuses the task
+practice-scene-crm_busy = The CRM asks for an hour's wait
+practice-scene-crm_overloaded = The CRM turns away every retry
+practice-scene-search_down = The CRM's reply is lost, and its search is down
+practice-scene-doubled = A rule inside the CRM copies the task
+practice-scene-no_key = The event has no key
+practice-scene-similar_key = The key nearly repeats another
+practice-scene-missing_data = The email address is missing
+practice-scene-approved = The approver approves the email
+practice-scene-rejected = The approver rejects the email
+practice-scene-handed_off = The email is lost, and the operator hands it off
+practice-scene-cancelled = The operator cancels it
+practice-scene-awaits_caller = It waits for other software to perform it
+
+practice-expect-normal = One task, then one email.
+practice-expect-repeat = The second gets the saved result. Nothing runs again.
+practice-expect-lost_crm_reply = The task is found by look-up, and the work goes on.
+practice-expect-lost_mail_reply = It may have been sent, so it waits for proof or a person.
+practice-expect-changed_data = Both are kept, and a person decides.
+practice-expect-approval = The task is made. The email waits for an approver.
+practice-expect-bounce = Accepted is not delivered: a person is told.
+practice-expect-crm_refuses = It is held with the CRM's words. Resume will work.

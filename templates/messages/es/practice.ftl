@@ -1,0 +1,50 @@
+## The demo's practice page
+
+nav-practice = Práctica
+practice-intro = Provoca un fallo y mira qué hace Constancia. El CRM y el servidor de correo son simulados, y nada sale de esta máquina.
+practice-choose = ¿Qué debe fallar?
+practice-send = Enviar un evento
+practice-sent = Se envió { $key }. Es la primera fila de la tabla de abajo.
+practice-failed = El evento de práctica no salió como estaba previsto. La terminal de la demo dice por qué.
+practice-played = Eventos enviados
+practice-played-hint = Las tareas y los correos se cuentan en el CRM y en el servidor de correo, no en el registro de Constancia.
+practice-request = Solicitud
+practice-story = Qué pasó
+practice-state = Estado
+practice-events = Eventos
+practice-tasks = Tareas
+practice-emails = Correos
+practice-crm = Lo que guarda el CRM
+practice-mailbox = Lo que recibió el servidor de correo
+practice-report = Enviar su aviso de entrega
+practice-reported = Llegó el aviso de entrega, que demuestra que el correo se envió.
+
+practice-scene-normal = Nada falla
+practice-scene-repeat = El evento llega dos veces
+practice-scene-lost_crm_reply = Se pierde la respuesta del CRM
+practice-scene-lost_mail_reply = Se pierde la respuesta del servidor de correo
+practice-scene-changed_data = Vuelve con otros datos
+practice-scene-approval = El correo necesita aprobación
+practice-scene-bounce = El correo es devuelto
+practice-scene-crm_refuses = El CRM rechaza la tarea
+practice-scene-crm_busy = El CRM pide esperar una hora
+practice-scene-crm_overloaded = El CRM no admite ningún reintento
+practice-scene-search_down = Se pierde la respuesta del CRM y su búsqueda no funciona
+practice-scene-doubled = Una regla del CRM copia la tarea
+practice-scene-no_key = El evento no tiene clave
+practice-scene-similar_key = La clave casi repite otra
+practice-scene-missing_data = Falta la dirección de correo
+practice-scene-approved = El aprobador aprueba el correo
+practice-scene-rejected = El aprobador rechaza el correo
+practice-scene-handed_off = El correo se pierde y el operador deriva el caso
+practice-scene-cancelled = El operador la cancela
+practice-scene-awaits_caller = Espera a que la realice otro programa
+
+practice-expect-normal = Una tarea y luego un correo.
+practice-expect-repeat = El segundo recibe el resultado guardado. Nada se repite.
+practice-expect-lost_crm_reply = Una consulta encuentra la tarea y el trabajo sigue.
+practice-expect-lost_mail_reply = Puede que se enviara, así que espera una prueba o a una persona.
+practice-expect-changed_data = Se guardan los dos y decide una persona.
+practice-expect-approval = Se crea la tarea. El correo espera a un aprobador.
+practice-expect-bounce = Aceptado no es entregado: se avisa a una persona.
+practice-expect-crm_refuses = Se retiene con la respuesta del CRM. Reanudar funcionará.

@@ -1,0 +1,4 @@
+//! The product between Debian's Redmine and Postfix.
+
+mod redmine;
+mod story;
