@@ -1,0 +1,50 @@
+//! The page that names an action's consequence, above the button that takes it.
+
+use askama::Template;
+use serde::Deserialize;
+
+use crate::{
+    messages::Text,
+    web::console::shell::{Page, PageError, PageResult},
+};
+
+const LONGEST_NOTE: usize = 2000;
+
+/// Its form posts to its own address. Its messages are `KEY-title`, `KEY-effect`, `KEY-detail` and `KEY-button`.
+#[derive(Template)]
+#[template(path = "admin/confirm.html")]
+pub struct Confirm<'a> {
+    pub page: &'a Page,
+    pub key: &'a str,
+    /// What the messages call `$name`.
+    pub name: &'a str,
+    pub back: &'static str,
+    pub asks_why: bool,
+    /// It takes something away.
+    pub is_grave: bool,
+}
+
+impl Confirm<'_> {
+    pub fn show(&self) -> PageResult {
+        self.page.show(self)
+    }
+
+    fn say(&self, part: &str) -> Text {
+        self.page.word(self.key, part).with("name", self.name)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Why {
+    pub note: String,
+}
+
+/// None if it is blank.
+pub fn checked_note(typed: &str) -> PageResult<Option<String>> {
+    match typed.trim() {
+        "" => Ok(None),
+        note if note.chars().count() > LONGEST_NOTE => Err(PageError::TooLarge),
+        note => Ok(Some(note.to_owned())),
+    }
+}

@@ -1,0 +1,175 @@
+//! Each destination: what protects it, how it has answered, what waits there, and its pause switch.
+
+use actix_web::web;
+use askama::Template;
+use chrono::TimeDelta;
+use serde::Deserialize;
+
+use super::confirm::{Confirm, Why, checked_note};
+use crate::{
+    auth::Role,
+    config::{Destination, DestinationKind, Receipts},
+    messages::Text,
+    rules::{Channel, DestinationName, OperationState, Time, named_enum},
+    store::{
+        DbError,
+        oversight::{
+            self, Paused,
+            traffic::{self, Traffic},
+        },
+        receipts::{self, Receipt, mailboxes},
+    },
+    web::{
+        App,
+        console::shell::{Form, Page, PageError, PageResult, Query, Viewer, url},
+    },
+};
+
+const MAY_PAUSE: &[Role] = &[Role::Operator, Role::Admin];
+const RECENT: TimeDelta = TimeDelta::hours(24);
+const REPORTS_A_PAGE: usize = 50;
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.route("/destinations", web::get().to(show));
+    config.route("/destinations/unmatched", web::get().to(unmatched));
+    config.route("/destinations/{name}/{switch}", web::get().to(ask));
+    config.route("/destinations/{name}/{switch}", web::post().to(switch));
+}
+
+named_enum! {
+    pub enum Switch { Pause, Unpause }
+}
+
+#[derive(Template)]
+#[template(path = "admin/destinations.html")]
+struct Destinations<'a> {
+    page: &'a Page,
+    cards: Vec<Card<'a>>,
+    may_pause: bool,
+    last_unmatched: Option<Receipt>,
+}
+
+struct Card<'a> {
+    page: &'a Page,
+    name: &'a DestinationName,
+    destination: &'a Destination,
+    paused: Option<Paused>,
+    traffic: Traffic,
+    mailbox: Option<&'a mailboxes::Health>,
+}
+
+impl Card<'_> {
+    /// Never the whole address, which may hold a secret.
+    fn host(&self) -> Option<&str> {
+        match &self.destination.kind {
+            DestinationKind::Smtp(smtp) => Some(&smtp.host),
+            _ => self.destination.api()?.base_url.host_str(),
+        }
+    }
+
+    /// Sentences, each with whether it is something that protects.
+    fn protection(&self) -> Vec<(bool, Text)> {
+        let (page, policy) = (self.page, &self.destination.policy);
+        let lasting = |key, duration| (true, page.t(key).with("duration", page.duration(&duration)));
+        let promises = policy.protection;
+        let is_unprotected = !promises.unique_reference && promises.idempotency_window.is_none();
+        let can_look = policy.lookup.is_some();
+        let lines = [
+            promises.unique_reference.then(|| (true, page.t("destination-unique"))),
+            promises.idempotency_window.map(|window| lasting("destination-key", window)),
+            is_unprotected.then(|| (false, page.t("destination-unprotected"))),
+            Some((can_look, page.t(if can_look { "destination-lookup" } else { "destination-no-lookup" }))),
+            promises.settles_within.map(|within| lasting("destination-settles", within)),
+            (policy.channel == Channel::Smtp).then(|| match self.receipts() {
+                Some(_) => (true, page.t("destination-reports")),
+                None => (false, page.t("destination-no-reports")),
+            }),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    fn receipts(&self) -> Option<&Receipts> {
+        let DestinationKind::Smtp(smtp) = &self.destination.kind else { return None };
+        smtp.receipts.as_ref()
+    }
+
+    fn reads_mailbox(&self) -> bool {
+        matches!(self.receipts(), Some(Receipts::Imap(_)))
+    }
+
+    fn mailbox_read_at(&self) -> Option<&Time> {
+        self.mailbox?.read_at.as_ref()
+    }
+
+    fn pace(&self) -> Vec<Text> {
+        let (page, Destination { policy, concurrency, rate, .. }) = (self.page, self.destination);
+        let limits = [
+            Some(page.t("destination-timeout").with("duration", page.duration(&policy.timeout))),
+            Some(page.t("destination-tries").with("count", policy.retry.attempts)),
+            (policy.channel != Channel::External).then(|| page.t("destination-at-once").with("count", concurrency)),
+            rate.map(|it| page.t("destination-rate").with("count", it.calls).with("duration", page.duration(&it.per))),
+        ];
+        limits.into_iter().flatten().collect()
+    }
+
+    fn list_of(&self, state: &OperationState) -> String {
+        url("/operations", [("state", state.as_str()), ("destination", self.name.as_str())])
+    }
+}
+
+async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
+    let (config, from) = (app.config.clone(), viewer.now - RECENT);
+    let read = app.db.run(move |connection| {
+        let mut facts = Vec::new();
+        for name in config.destinations.keys() {
+            facts.push((oversight::paused(connection, name)?, traffic::since(connection, name, from)?));
+        }
+        Ok::<_, DbError>((facts, mailboxes::health(connection)?, receipts::unmatched(connection, None, 1)?.pop()))
+    });
+    let (facts, mailboxes, last_unmatched) = read.await?;
+    let cards = app.config.destinations.iter().zip(facts).map(|((name, destination), (paused, traffic))| {
+        let mailbox = mailboxes.iter().find(|it| it.destination == name.as_str());
+        Card { page: &viewer, name, destination, paused, traffic, mailbox }
+    });
+    let may_pause = viewer.require(MAY_PAUSE).is_ok();
+    viewer.show(&Destinations { page: &viewer, cards: cards.collect(), may_pause, last_unmatched })
+}
+
+#[derive(Deserialize)]
+struct Paging {
+    cursor: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "admin/unmatched.html")]
+struct Unmatched<'a> {
+    page: &'a Page,
+    reports: Vec<Receipt>,
+    next: Option<String>,
+}
+
+async fn unmatched(viewer: Viewer, Query(paging): Query<Paging>, app: web::Data<App>) -> PageResult {
+    let limit = REPORTS_A_PAGE as i64 + 1;
+    let mut reports = app.db.run(move |it| receipts::unmatched(it, paging.cursor.as_deref(), limit)).await?;
+    let next = (reports.len() > REPORTS_A_PAGE).then(|| reports[REPORTS_A_PAGE - 1].id.clone());
+    reports.truncate(REPORTS_A_PAGE);
+    viewer.show(&Unmatched { page: &viewer, reports, next })
+}
+
+fn addressed(viewer: &Viewer, app: &App, (name, switch): &(String, String)) -> PageResult<(DestinationName, Switch)> {
+    viewer.require(MAY_PAUSE)?;
+    let name = app.config.destinations.contains_key(name.as_str()).then(|| DestinationName::new(name));
+    name.zip(switch.parse().ok()).ok_or(PageError::NotFound)
+}
+
+async fn ask(viewer: Viewer, path: web::Path<(String, String)>, app: web::Data<App>) -> PageResult {
+    let (name, switch) = addressed(&viewer, &app, &path)?;
+    let key = &format!("destination-{switch}");
+    Confirm { page: &viewer, key, name: name.as_str(), back: "/destinations", asks_why: true, is_grave: false }.show()
+}
+
+async fn switch(viewer: Viewer, why: Form<Why>, path: web::Path<(String, String)>, app: web::Data<App>) -> PageResult {
+    let (name, switch) = addressed(&viewer, &app, &path)?;
+    app.door.set_paused(&name, switch == Switch::Pause, &viewer.me.actor(), checked_note(&why.note)?).await?;
+    Ok(viewer.done("/destinations", viewer.t(format_args!("destination-{switch}-done")).with("name", name)))
+}

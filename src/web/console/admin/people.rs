@@ -1,0 +1,184 @@
+//! Accounts, for admins: adding people, their roles and passwords, and disabling them.
+
+use actix_web::web;
+use askama::Template;
+use serde::Deserialize;
+use strum::VariantArray;
+
+use super::{blame, confirm::Confirm};
+use crate::{
+    auth::{
+        self, Account, AuthError, Preferences, Role,
+        accounts::{self, NewAccount},
+    },
+    messages::Text,
+    store,
+    web::{
+        App,
+        console::shell::{Form, Page, PageError, PageResult, Viewer},
+    },
+};
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    let (get, post) = (web::get, web::post);
+    config.route("/people", get().to(list));
+    config.route("/people/new", get().to(ask_new)).route("/people/new", post().to(add));
+    let at = |end: &str| format!("/people/accounts/{{name}}{end}");
+    config.route(&at(""), get().to(show)).route(&at(""), post().to(change));
+    config.route(&at("/password"), get().to(ask_password)).route(&at("/password"), post().to(reset_password));
+    config.route(&at("/disable"), get().to(ask_disable)).route(&at("/disable"), post().to(disable));
+    config.route(&at("/enable"), get().to(ask_enable)).route(&at("/enable"), post().to(enable));
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    name: String,
+    email: String,
+    role: Vec<Role>,
+    password: String,
+}
+
+#[derive(Template)]
+#[template(path = "admin/people.html")]
+struct People<'a> {
+    page: &'a Page,
+    accounts: Vec<Account>,
+}
+
+#[derive(Template)]
+#[template(path = "admin/new_person.html")]
+struct NewPerson<'a> {
+    page: &'a Page,
+}
+
+#[derive(Template)]
+#[template(path = "admin/person.html")]
+struct Person<'a> {
+    page: &'a Page,
+    account: &'a Account,
+}
+
+/// A checkbox for each role, with what it allows.
+#[derive(Template)]
+#[template(path = "admin/roles.html")]
+struct Roles<'a> {
+    page: &'a Page,
+    held: &'a [Role],
+}
+
+impl askama::filters::HtmlSafe for Roles<'_> {}
+
+fn roles<'a>(page: &'a Page, held: &'a [Role]) -> Roles<'a> {
+    Roles { page, held }
+}
+
+async fn list(viewer: Viewer, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    let mut accounts = accounts::list(&app.db).await?;
+    accounts.sort_by_key(|account| !account.is_active());
+    viewer.show(&People { page: &viewer, accounts })
+}
+
+async fn ask_new(viewer: Viewer) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    viewer.show(&NewPerson { page: &viewer })
+}
+
+async fn add(mut viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    let new = NewAccount {
+        name: form.name.clone(),
+        email: form.email.clone(),
+        roles: form.role.clone(),
+        password: form.password.clone(),
+        // A colleague's time zone is a better first guess than UTC.
+        preferences: Preferences { time_zone: viewer.me.preferences.time_zone, ..Preferences::default() },
+    };
+    match accounts::add(&app.db, new, &viewer.me.actor()).await {
+        Ok(account) => return Ok(viewer.done("/people", about(&viewer, "person-added", &account))),
+        Err(error) => blame(&mut viewer, &form, error)?,
+    }
+    viewer.show(&NewPerson { page: &viewer })
+}
+
+/// The account that an address names, for an admin only.
+async fn find(viewer: &Viewer, app: &App, name: &str) -> PageResult<Account> {
+    viewer.require(&[Role::Admin])?;
+    let name = auth::fold_name(name);
+    app.db.run(move |connection| store::accounts::get(connection, &name)).await?.ok_or(PageError::NotFound)
+}
+
+fn about(page: &Page, key: &str, account: &Account) -> Text {
+    page.t(key).with("name", &account.name)
+}
+
+async fn show(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    viewer.show(&Person { page: &viewer, account: &find(&viewer, &app, &name).await? })
+}
+
+async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let (account, by) = (find(&viewer, &app, &name).await?, viewer.me.actor());
+    // The address is checked first, so that a refusal of either field changes neither.
+    let saved = async {
+        form.email.trim().parse::<lettre::Address>().map_err(|_| AuthError::BadEmail)?;
+        accounts::set_roles(&app.db, &account.name, form.role.clone(), &by).await?;
+        accounts::set_email(&app.db, &account.name, &form.email, &by).await
+    };
+    let stays_admin = account.name != viewer.me.name || form.role.contains(&Role::Admin);
+    let next = if stays_admin { "/people" } else { "/" };
+    match saved.await {
+        Ok(()) => return Ok(viewer.done(next, about(&viewer, "person-saved", &account))),
+        Err(error) => blame(&mut viewer, &form, error)?,
+    }
+    viewer.show(&Person { page: &viewer, account: &account })
+}
+
+async fn reset_password(
+    mut viewer: Viewer,
+    form: Form<Fields>,
+    name: web::Path<String>,
+    app: web::Data<App>,
+) -> PageResult {
+    let account = find(&viewer, &app, &name).await?;
+    match accounts::reset_password(&app.db, &account.name, &form.password, &viewer.me.actor()).await {
+        Ok(()) => return Ok(viewer.done("/people", about(&viewer, "person-password-done", &account))),
+        Err(error) => blame(&mut viewer, &form, error)?,
+    }
+    viewer.show(&NewPassword { page: &viewer, account: &account })
+}
+
+#[derive(Template)]
+#[template(path = "admin/reset_password.html")]
+struct NewPassword<'a> {
+    page: &'a Page,
+    account: &'a Account,
+}
+
+async fn ask_password(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    viewer.show(&NewPassword { page: &viewer, account: &find(&viewer, &app, &name).await? })
+}
+
+async fn ask_disable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find(&viewer, &app, &name).await?;
+    let name = account.name.as_str();
+    Confirm { page: &viewer, key: "person-disable", name, back: "/people", asks_why: false, is_grave: true }.show()
+}
+
+async fn disable(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find(&viewer, &app, &name).await?;
+    accounts::disable(&app.door, &account.name, &viewer.me.actor()).await?;
+    Ok(viewer.done("/people", about(&viewer, "person-disable-done", &account)))
+}
+
+async fn ask_enable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find(&viewer, &app, &name).await?;
+    let name = account.name.as_str();
+    Confirm { page: &viewer, key: "person-enable", name, back: "/people", asks_why: false, is_grave: false }.show()
+}
+
+async fn enable(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find(&viewer, &app, &name).await?;
+    accounts::enable(&app.db, &account.name, &viewer.me.actor()).await?;
+    Ok(viewer.done("/people", about(&viewer, "person-enable-done", &account)))
+}

@@ -1,0 +1,33 @@
+//! Ending the caution that follows a restore from backup before its time.
+
+use actix_web::web;
+
+use super::confirm::{Confirm, Why, checked_note};
+use crate::{
+    auth::Role,
+    store::oversight,
+    web::{
+        App,
+        console::shell::{Form, PageError, PageResult, Viewer},
+    },
+};
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.route("/after-restore/end", web::get().to(ask)).route("/after-restore/end", web::post().to(end));
+}
+
+async fn ask(viewer: Viewer) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    let until = viewer.outlook.suspect_until.ok_or_else(|| PageError::Conflict(viewer.t("restore-end-already")))?;
+    let name = &viewer.time(&until).to_string();
+    Confirm { page: &viewer, key: "restore-end", name, back: "/", asks_why: true, is_grave: true }.show()
+}
+
+async fn end(viewer: Viewer, why: Form<Why>, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    let (by, note) = (viewer.me.actor(), checked_note(&why.note)?);
+    match app.db.run(move |connection| oversight::end_restore_window(connection, &by, note)).await? {
+        true => Ok(viewer.done("/", viewer.t("restore-end-done"))),
+        false => Err(PageError::Conflict(viewer.t("restore-end-already"))),
+    }
+}

@@ -1,0 +1,217 @@
+//! Which operations are safe to act on, which are locked and why, and the form that starts the job.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use actix_web::web;
+use askama::Template;
+use diesel::Connection;
+use serde::Deserialize;
+use strum::VariantArray;
+
+use super::{Examples, progress};
+use crate::{
+    auth::Role,
+    door::Snapshot,
+    rules::{DestinationName, OperationId, OperationState, Refusal, Stage},
+    store::{
+        DbError,
+        bulk::{self, BulkAction, Item, Job, JobId, LARGEST_JOB},
+        listing::{self, Criteria, Filter},
+        reports::effort,
+    },
+    web::{
+        App,
+        console::{
+            admin::checked_note,
+            shell::{Form, Page, PageError, PageResult, Query, Viewer, see_other},
+        },
+    },
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    action: Option<BulkAction>,
+    id: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Order {
+    job: String,
+    action: BulkAction,
+    /// `id:revision` for each operation that was shown as safe, with spaces between.
+    seen: String,
+    #[serde(default)]
+    note: String,
+}
+
+#[derive(Template)]
+#[template(path = "bulk/preview.html")]
+struct Preview<'a> {
+    page: &'a Page,
+    action: BulkAction,
+    job: JobId,
+    seen: String,
+    safe: usize,
+    targets: Vec<Target<'a>>,
+    locked: usize,
+    /// By the words of the refusal.
+    locks: Vec<(String, Examples<'a>)>,
+    /// More match than one job takes.
+    has_more: bool,
+    /// The same selection under Verify, if that could settle a doubt that locks some of it.
+    verify_first: Option<String>,
+}
+
+/// The safe operations at one destination.
+struct Target<'a> {
+    destination: DestinationName,
+    is_paused: bool,
+    /// How many may have taken effect already, and count on the destination's protection.
+    protected: usize,
+    operations: Examples<'a>,
+}
+
+pub async fn show(
+    viewer: Viewer,
+    Query(selection): Query<Selection>,
+    Query(criteria): Query<Criteria>,
+    app: web::Data<App>,
+) -> PageResult {
+    let Some(action) = selection.action else { return progress::list(&viewer, &app).await };
+    viewer.require(&[Role::Operator])?;
+    let mut ids = chosen(&selection, criteria.filter(&app.config, viewer.zone)?, &app).await?;
+    let has_more = ids.len() > LARGEST_JOB;
+    ids.truncate(LARGEST_JOB);
+    let snapshots = app.door.read_many(ids).await?;
+    if !viewer.is_automatic {
+        let name = viewer.me.name.clone();
+        app.db.run(move |connection| effort::previewed(connection, &name)).await?;
+    }
+    viewer.show(&Preview { has_more, ..Preview::of(&viewer, action, &snapshots) })
+}
+
+/// Ticked operations, or else the unfinished ones that a filter finds. No filter at all chooses nothing.
+async fn chosen(selection: &Selection, mut filter: Filter, app: &App) -> PageResult<Vec<OperationId>> {
+    if !selection.id.is_empty() || filter == Filter::default() {
+        let ids: Option<BTreeSet<_>> = selection.id.iter().map(|id| OperationId::parse(id)).collect();
+        return Ok(ids.ok_or_else(|| PageError::Unreadable("id".to_owned()))?.into_iter().collect());
+    }
+    if filter.states.is_empty() {
+        filter.states = OperationState::VARIANTS.iter().copied().filter(|state| !state.is_finished()).collect();
+    }
+    Ok(app.db.run(move |connection| listing::page(connection, &filter, None, LARGEST_JOB + 1)).await?.ids)
+}
+
+impl<'a> Preview<'a> {
+    fn of(viewer: &'a Viewer, action: BulkAction, snapshots: &[Snapshot]) -> Self {
+        let (mut safe, mut locks) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut worth_verifying = false;
+        for snapshot in snapshots {
+            match check(snapshot, action, viewer) {
+                Ok(()) => safe.entry(&stage_for(snapshot, action).destination).or_default().push(snapshot),
+                Err(refusal) => {
+                    worth_verifying |= matches!(refusal, Refusal::CouldDuplicate | Refusal::ProtectionLapsed)
+                        && check(snapshot, BulkAction::Verify, viewer).is_ok();
+                    locks.entry(viewer.refusal(&refusal).to_string()).or_default().push(snapshot);
+                }
+            }
+        }
+        let examples = |group: &[&Snapshot]| Examples::new(viewer, group.len(), group.iter().copied());
+        let seen: Vec<_> =
+            safe.values().flatten().map(|it| format!("{}:{}", it.operation.id, it.operation.revision)).collect();
+        let targets = safe.iter().map(|(destination, group)| Target {
+            destination: (*destination).clone(),
+            is_paused: group.iter().any(|it| it.context().is_paused(destination)),
+            protected: group.iter().filter(|it| stage_for(it, action).doubt().is_some()).count(),
+            operations: examples(group),
+        });
+        Self {
+            page: viewer,
+            action,
+            job: JobId::fresh(),
+            safe: seen.len(),
+            locked: snapshots.len() - seen.len(),
+            seen: seen.join(" "),
+            targets: targets.collect(),
+            locks: locks.into_iter().map(|(why, group)| (why, examples(&group))).collect(),
+            has_more: false,
+            verify_first: worth_verifying.then(|| viewer.here.replace("action=resume", "action=verify")),
+        }
+    }
+}
+
+/// The stage that the action is about: for Verify one in doubt, else the one whose turn it is, else the last.
+fn stage_index(snapshot: &Snapshot, action: BulkAction) -> usize {
+    let stages = &snapshot.operation.stages;
+    let in_doubt = stages.iter().position(|stage| action == BulkAction::Verify && stage.doubt().is_some());
+    in_doubt.or(snapshot.operation.current_stage()).unwrap_or(stages.len() - 1)
+}
+
+fn stage_for(snapshot: &Snapshot, action: BulkAction) -> &Stage {
+    &snapshot.operation.stages[stage_index(snapshot, action)]
+}
+
+/// The rules' answer, except that a pause is waited out, and that nobody sweeps up a case handed to someone else.
+fn check(snapshot: &Snapshot, action: BulkAction, viewer: &Viewer) -> Result<(), Refusal> {
+    let operation = &snapshot.operation;
+    if operation.has_ended() && !operation.has_doubt() {
+        return Err(if operation.cancelled { Refusal::Cancelled } else { Refusal::Finished });
+    }
+    let is_anothers =
+        operation.handed_off.is_some() && operation.owner.as_ref().is_some_and(|it| *it != viewer.me.name);
+    if action == BulkAction::Resume && is_anothers {
+        return Err(Refusal::HandedOff);
+    }
+    match snapshot.permit(action.action(), Some(stage_index(snapshot, action)), &viewer.me.actor()) {
+        Err(Refusal::Paused) => Ok(()),
+        verdict => verdict,
+    }
+}
+
+pub async fn start(viewer: Viewer, order: Form<Order>, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Operator])?;
+    let job = Job {
+        id: JobId::parse(&order.job).ok_or_else(|| PageError::Unreadable("job".to_owned()))?,
+        action: order.action,
+        account: viewer.me.name.clone(),
+        created_at: viewer.now,
+        note: checked_note(&order.note)?,
+        stopped_at: None,
+        stopped_by: None,
+    };
+    let seen = read_seen(&order.seen).ok_or_else(|| PageError::Unreadable("seen".to_owned()))?;
+    let mut snapshots = app.door.read_many(seen.keys().cloned().collect()).await?;
+    // Protection that is about to lapse goes first, then the oldest.
+    snapshots
+        .sort_by_key(|it| (it.status.protected_until.is_none(), it.status.protected_until, it.operation.created_at));
+    let item = |snapshot: &Snapshot| {
+        let (operation, stage) = (snapshot.operation.id.clone(), stage_for(snapshot, job.action));
+        Item {
+            revision: seen[&operation],
+            operation,
+            stage: stage.name.clone(),
+            destination: stage.destination.clone(),
+        }
+    };
+    let items: Vec<_> = snapshots.iter().map(item).collect();
+    let progress = format!("/bulk/{}", job.id);
+    let keep = move |connection: &mut diesel::PgConnection| {
+        if bulk::start(connection, &job, &items)? {
+            let ids: Vec<_> = items.into_iter().map(|item| item.operation).collect();
+            effort::acted_on_many(connection, &job.account, &ids)?;
+        }
+        Ok::<_, DbError>(())
+    };
+    app.db.run(|connection| connection.transaction(keep)).await?;
+    Ok(see_other(progress))
+}
+
+fn read_seen(text: &str) -> Option<BTreeMap<OperationId, u32>> {
+    let read = |pair: &str| {
+        let (id, revision) = pair.split_once(':')?;
+        Some((OperationId::parse(id)?, revision.parse().ok()?))
+    };
+    let seen: BTreeMap<_, _> = text.split_whitespace().map(read).collect::<Option<_>>()?;
+    (1..=LARGEST_JOB).contains(&seen.len()).then_some(seen)
+}
