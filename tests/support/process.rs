@@ -50,14 +50,14 @@ impl Process {
     pub fn command(program: impl AsRef<OsStr>) -> Command {
         let watched = r#"exec 9<&0 </dev/null; (trap '' INT TERM; read -r _ <&9; kill -KILL 0) & exec "$@" 9<&-"#;
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", watched, "sh"]).arg(program);
+        command.args(["-c", watched, "sh"]).arg(program).process_group(0);
         command
     }
 
     /// Appends both outputs to `log`.
     pub fn spawn(command: &mut Command, log: &Path) -> Self {
         let log = File::options().create(true).append(true).open(log).unwrap();
-        command.stdin(Stdio::piped()).stdout(log.try_clone().unwrap()).stderr(log).process_group(0);
+        command.stdin(Stdio::piped()).stdout(log.try_clone().unwrap()).stderr(log);
         let mut child = command.spawn().unwrap();
         Self { _lifeline: child.stdin.take().unwrap(), child: Mutex::new(child) }
     }

@@ -28,7 +28,7 @@ pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
         .route("", web::post().to(send))
         .route("/report", web::post().to(report))
         .default_service(web::to(async || -> PageResult { Err(PageError::NotFound) }));
-    config.app_data(web::Data::from(demo)).service(pages);
+    config.app_data(shell::Practice).app_data(web::Data::from(demo)).service(pages);
 }
 
 #[derive(Template)]

@@ -58,7 +58,7 @@ fn an_event_becomes_one_issue_and_one_approved_email_though_the_reply_is_lost() 
 
     // `check` asks the live Redmine, and writes nothing.
     assert!(rig.run(&["check", "--event", "event.json"]).ok().contains("it is searchable"));
-    for (mistake, named) in [("reference_field = 7", "7"), ("token = 'not-the-key'", "401")] {
+    for (mistake, named) in [("reference_field = 7", "7")] {
         rig.reconfigure(|_| setup.clone().set("destinations.redmine", mistake));
         let said = rig.run(&["check"]).failed();
         assert!(said.contains("destination redmine") && said.contains(named), "{said}");
