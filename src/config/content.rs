@@ -89,7 +89,7 @@ pub fn clean_mailbox(text: &str) -> Option<String> {
     let text = text.trim();
     let (name, address) = text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).unwrap_or(("", text));
     let (name, address) = (unquoted(name.trim()), address.trim());
-    let hides_an_address = name.contains(['<', '>']) || name.contains('@') && name.contains([',', ';']);
+    let hides_an_address = name.contains(['<', '>']) || name.contains('@') && name.contains([',', ';', ' ']);
     if hides_an_address || name.contains(char::is_control) || !is_address(address) {
         return None;
     }

@@ -59,7 +59,7 @@ impl Node {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let table = DeTable::parse(&text).map_err(|error| {
             let line = line_at(text.as_bytes(), error.span().map_or(0, |span| span.start));
-            invalid(line, format!("this is not valid TOML: {}", error.message()))
+            invalid(line, format!("this is not valid TOML: {} (the mistake may be just above)", error.message()))
         })?;
         Self::convert(&DeValue::Table(table.into_inner()), 1, text.as_bytes())
     }

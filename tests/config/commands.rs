@@ -31,7 +31,7 @@ fn every_combination_of_init_is_valid_and_renders_its_sources_event() {
             for mail in ["smtp", "postmark", "resend", "mailgun", "sendgrid"] {
                 let file = format!("--config={source}/{crm}-{mail}.toml");
                 run(&folder, &[&file, "init", "--source", source, "--crm", crm, "--mail", mail]).ok();
-                let headers = ["--header=Webhook-Id: msg_1", "--header=X-GitHub-Event: issues"];
+                let headers = ["--header=Svix-Id: msg_1", "--header=X-GitHub-Event: issues"];
                 let report =
                     run(&folder, &[&[&file, "check", "--offline", "--event=event.json"], &headers[..]].concat()).ok();
                 assert!(report.contains("Subject: We have received") && report.contains("\"cst-"), "{report}");

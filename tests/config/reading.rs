@@ -35,7 +35,7 @@ const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("link = \"https:", "link = \"javascript:", 11, "web address"),
     ("[workflows.campaign]", "[workflows.\"a/b\"]\n[workflows.campaign]", 17, "not a valid name"),
     ("key = [\"/request_id\"]", "", 17, "needs a `key`"),
-    ("\"hidden-hook-secret\"", "\"hidden-hook-secret", 18, "not valid TOML"),
+    ("\"hidden-hook-secret\"", "\"hidden-hook-secret", 19, "may be just above"),
     ("\"hidden-hook-secret\"", "\" \"", 18, "is empty"),
     ("/request_id", "request_id", 19, "JSON Pointer"),
     ("/request_id", "/a~b", 19, "~0"),

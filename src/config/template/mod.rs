@@ -86,8 +86,8 @@ impl Template {
 
     pub(super) fn render_in(&self, scope: &Scope) -> Result<String, Gap> {
         let Compiled { environment, source, setting, reads } = &*self.0;
-        // MiniJinja's list of what a template reads misses what it slices, as in `event.note[:80]`.
-        let variables = scope.narrowed_to(reads, source.contains('['));
+        // MiniJinja's list of what a template reads misses what it slices (`event.note[:80]`) or assigns anew.
+        let variables = scope.narrowed_to(reads, source.contains(['[', '=']));
         let mut output = engine::Bounded::default();
         let rendered = environment
             .get_template(setting)

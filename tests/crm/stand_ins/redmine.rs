@@ -9,7 +9,13 @@ const AT: &str = "/issue/custom_field_values/1";
 
 fn answer(account: &mut Account, request: &HttpRequest) -> Answer {
     if request.header("x-redmine-api-key") != Some(KEY) {
-        return Answer::text(401, "");
+        // A visitor may search, and sees nothing.
+        let is_search = request.method == "GET" && request.path() == "/issues.json";
+        return if is_search {
+            Answer::json(200, &json!({ "issues": [], "total_count": 0 }))
+        } else {
+            Answer::text(401, "")
+        };
     }
     match (request.method.as_str(), request.path()) {
         ("POST", "/issues.json") if request.json()["issue"]["subject"].is_string() => {

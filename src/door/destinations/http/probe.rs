@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use reqwest::Method;
+use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
@@ -48,14 +48,24 @@ impl Client {
         };
         let mut findings = match self.probe_lookup(lookup).await {
             Ok(finding) => vec![Finding::Good("the service answers, and accepts the credentials".to_owned()), finding],
-            Err(Failure::Refusal(reply)) if reply.status.as_u16() == 401 => {
-                return vec![self.failed("signing in", &Failure::Refusal(reply))];
+            Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
+                return vec![self.failed("signing in", &failure)];
             }
             Err(failure @ Failure::Silence(_)) => return vec![self.failed("reaching the service", &failure)],
             Err(failure) => vec![self.failed("searching by reference", &failure)],
         };
         match &self.session.api.describe {
-            Some(describe) => findings.extend(self.probe_field(describe).await),
+            Some(describe) => match self.probe_field(describe).await {
+                Ok(found) => findings.extend(found),
+                // Redmine answers a search with a wrong key as it would a visitor's, and objects only here.
+                Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
+                    return vec![self.failed("signing in", &failure)];
+                }
+                Err(failure) => {
+                    let problem = format!("reading the field's definition failed: {}", self.session.explain(&failure));
+                    findings.push(Finding::Doubt(self.session.detail(&problem)));
+                }
+            },
             None if self.policy.protection.unique_reference => {
                 findings.push(Finding::Doubt("whether the reference is unique: there is no `describe`".to_owned()));
             }
@@ -97,23 +107,18 @@ impl Client {
         })
     }
 
-    async fn probe_field(&self, describe: &Describe) -> Vec<Finding> {
+    async fn probe_field(&self, describe: &Describe) -> Result<Vec<Finding>, Failure> {
         let field = &describe.field;
         let missing =
             || vec![Finding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))];
         let url = self.session.api.address(&describe.path);
         let document = match self.session.read(&Method::GET, &url, None, self.probe_deadline()).await {
-            Ok(document) => document,
-            Err(Failure::Refusal(reply)) if reply.status.as_u16() == 404 => return missing(),
-            Err(failure) => {
-                let problem =
-                    format!("reading the definition of field {field} failed: {}", self.session.explain(&failure));
-                return vec![Finding::Doubt(self.session.detail(&problem))];
-            }
+            Err(failure) if failure.status() == Some(StatusCode::NOT_FOUND) => return Ok(missing()),
+            read => read?,
         };
         // Not ignoring case: a look-up reads the field from each record by its exact name.
         let is_ours = |definition: &&Value| describe.name.text(definition).as_ref() == Some(field);
-        let Some(definition) = describe.fields.all(&document).into_iter().find(is_ours) else { return missing() };
+        let Some(definition) = describe.fields.all(&document).into_iter().find(is_ours) else { return Ok(missing()) };
         let flag = |at: &Option<Selector>| at.as_ref().map(|at| at.first(definition) == Some(&Value::Bool(true)));
 
         let mut findings = vec![Finding::Good(format!("the reference field {field} exists"))];
@@ -122,7 +127,7 @@ impl Client {
             false => Finding::Fault("it is not searchable: allow it to be used as a filter".to_owned()),
         }));
         findings.extend(uniqueness(flag(&describe.unique), self.policy.protection.unique_reference));
-        findings
+        Ok(findings)
     }
 }
 

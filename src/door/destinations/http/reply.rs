@@ -34,6 +34,12 @@ pub enum Failure {
     Unusable(String),
 }
 
+impl Failure {
+    pub fn status(&self) -> Option<StatusCode> {
+        if let Self::Refusal(reply) = self { Some(reply.status) } else { None }
+    }
+}
+
 impl Reply {
     pub async fn to(request: RequestBuilder, deadline: Instant) -> Result<Self, Failure> {
         let late = |_| Failure::Silence("no answer came in time".to_owned());
