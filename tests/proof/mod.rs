@@ -1,1 +1,9 @@
+//! The promise under faults, restores, erasure, changes of configuration and several machines.
 
+mod chaos;
+mod erasure;
+mod machines;
+mod properties;
+mod reconcile;
+mod reconfiguring;
+mod restore;

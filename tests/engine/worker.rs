@@ -1,0 +1,79 @@
+//! Concurrency, retries, pauses and stopping.
+
+use crate::support::*;
+
+#[test]
+fn calls_run_at_once_up_to_the_destinations_concurrency() {
+    let rig = Rig::start(Setup::default().crm("concurrency = 4"));
+    rig.crm.on_write.usually(CrmMove::HoldReply);
+    (1..=20).for_each(|key| drop(rig.begin(&event(key))));
+    until("four calls", || rig.crm.task_count() == 4);
+    assert_eq!(rig.db.count("operations WHERE state = 'received'"), 16);
+    rig.crm.release();
+    assert_eq!((rig.settled_effects(), rig.crm.peak_concurrency()), ((20, 20), 4));
+}
+
+#[test]
+fn a_dead_destination_holds_up_no_other() {
+    let rig = Rig::start(Setup::default().mail("concurrency = 2\ntimeout = \"5m\""));
+    rig.mail.on_session.usually(SessionMove::Hang(Phase::Greeting));
+    (1..=50).for_each(|key| drop(rig.begin(&event(key))));
+    until("every task", || rig.crm.task_count() == 50);
+    assert_eq!(rig.db.count("attempts WHERE destination = 'mail'"), 2);
+}
+
+#[test]
+fn each_destination_retries_by_its_own_policy_and_then_holds() {
+    let retry = |attempts| format!(r#"retry = {{ attempts = {attempts}, first = "50ms", max = "50ms" }}"#);
+    let rig = Rig::start(Setup::default().crm(&retry(5)).mail(&retry(2)));
+    rig.crm.on_write.next(vec![CrmMove::Refuse(Answer::status(429)); 4]);
+    rig.mail.on_message.usually(MailMove::Refuse("451 later".into()));
+    let operation = rig.held(&rig.begin(&event("S-100")), "retries_exhausted");
+    assert_eq!((attempts(&operation, 0).len(), attempts(&operation, 1).len()), (5, 2));
+    assert_eq!((rig.settled_effects(), rig.crm.writes().len(), rig.mail.offered()), ((1, 0), 5, 2));
+}
+
+#[test]
+fn a_backlog_is_shared_by_several_servers_and_sent_once() {
+    let rig = Rig::start(Setup::default().crm(r#"retry = { attempts = 2, first = "1h", max = "1h" }"#));
+    rig.crm.on_write.usually(CrmMove::Refuse(Answer::status(429)));
+    (1..=120).for_each(|key| drop(rig.begin(&event(key))));
+    assert_eq!(rig.settled_effects(), (0, 0));
+    rig.crm.on_write.usually(CrmMove::Ok);
+    (0..2).for_each(|_| drop(rig.serve()));
+    rig.db.shift_clock("1 hour");
+    assert_eq!((rig.settled_effects(), rig.crm.writes().len()), ((120, 120), 240));
+}
+
+#[test]
+fn a_graceful_stop_records_the_call_under_way_and_starts_no_other() {
+    let rig = Rig::start(Setup::default());
+    rig.crm.on_write.next([CrmMove::HoldReply]);
+    let id = rig.begin(&event("S-100"));
+    until("the task", || rig.crm.task_count() == 1);
+    let server = rig.server();
+    server.signal(Signal::SIGTERM);
+    until("the server to stop taking events", || !server.is_healthy());
+    assert_eq!(server.exit_status(), None);
+    rig.crm.release();
+    assert!(server.wait().success());
+    assert_eq!(
+        (rig.db.value("SELECT string_agg(outcome, ',') FROM attempts"), rig.effects()),
+        ("confirmed".into(), (1, 0))
+    );
+    rig.serve();
+    rig.reach(&id, "completed");
+    assert_eq!(rig.settled_effects(), (1, 1));
+}
+
+#[test]
+fn a_second_signal_stops_at_once() {
+    let rig = Rig::start(Setup::default().crm(r#"timeout = "10m""#));
+    rig.crm.on_write.next([CrmMove::Hang]);
+    rig.begin(&event("S-100"));
+    let server = rig.server();
+    server.signal(Signal::SIGTERM);
+    until("the server to stop taking events", || !server.is_healthy());
+    server.terminate();
+    assert_eq!(rig.db.count("attempts WHERE ended_at IS NULL"), 1);
+}

@@ -1,0 +1,93 @@
+//! A CRM for each kind of protection, and the ways in which they and the mail server fail.
+
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use serde_json::json;
+
+use crate::support::*;
+
+/// Longer than any freeze, late commit or lag here: that is the assumption which `settles_within` states.
+const SETTLES: &str = r#"settles_within = "8s""#;
+const PATIENT_LOOKUP: &str = r#"lookup = { path = "/tasks?ref={{ reference }}", results = "/results", id = "/id", reference = "/ref", attempts = 6, first = "300ms", max = "2s" }"#;
+const PACE: &str =
+    "timeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
+
+/// Each names a destination, and the workflow whose first stage goes there.
+pub const PROTECTIONS: [(&str, &[&str]); 5] = [
+    ("bare", &[]),
+    ("lookup", &[PATIENT_LOOKUP]),
+    ("key", &[IDEMPOTENCY]),
+    ("unique", &[PATIENT_LOOKUP, UNIQUE_REFERENCE]),
+    ("settles", &[PATIENT_LOOKUP, SETTLES]),
+];
+
+pub struct Destinations {
+    pub crms: Vec<Crm>,
+    _ports: Vec<Port>,
+}
+
+/// One time in `odds`, one of `faults`.
+fn sometimes<Request, Move: Clone + Default>(seed: u64, odds: u32, faults: Vec<Move>) -> impl FnMut(&Request) -> Move {
+    let mut rng = StdRng::seed_from_u64(seed);
+    move |_| if rng.random_ratio(1, odds) { faults.choose(&mut rng).unwrap().clone() } else { Move::default() }
+}
+
+impl Destinations {
+    pub fn start(seed: u64) -> Self {
+        let ports: Vec<_> = PROTECTIONS.iter().map(|_| Port::reserve()).collect();
+        let crms: Vec<_> = ports.iter().map(|port| Crm::start(port.number).unwrap()).collect();
+        for ((crm, (name, _)), seed) in crms.iter().zip(PROTECTIONS).zip(seed * 1000 + 300..) {
+            crm.set(|traits| {
+                traits.unique_reference = name == "unique";
+                traits.idempotency_window = Duration::from_secs(if name == "key" { 24 * 3600 } else { 0 });
+                traits.search_lag = Duration::from_millis(700);
+            });
+            let saves = [302, 408, 409, 500, 503].map(|status| CrmMove::SaveThen(Answer::status(status)));
+            let refuses = [422, 429, 429, 500].map(|status| CrmMove::Refuse(Answer::status(status)));
+            let others = [
+                CrmMove::SaveThen(Answer::json(200, &json!({}))),
+                CrmMove::LoseReply,
+                CrmMove::CutReply,
+                CrmMove::Hang,
+                CrmMove::HangUnsaved,
+                CrmMove::LoseRequest,
+                CrmMove::CommitLate(Duration::from_secs(3)),
+            ];
+            crm.on_write.by(sometimes(seed, 10, [&saves[..], &refuses, &others].concat()));
+            let unreadable = [Answer::status(500), Answer::text(200, "<html>")].map(SearchMove::Answer);
+            let silent = [SearchMove::LoseReply, SearchMove::CutReply, SearchMove::Hang];
+            crm.on_search.by(sometimes(seed + 100, 10, [&unreadable[..], &silent].concat()));
+        }
+        Self { crms, _ports: ports }
+    }
+
+    pub fn task_count(&self) -> usize {
+        self.crms.iter().map(Crm::task_count).sum()
+    }
+
+    pub fn setup(&self) -> Setup {
+        let default: toml::Table = Setup::default().text.parse().unwrap();
+        let mut setup = Setup::default().mail(PACE).without("workflows").without("destinations.crm");
+        for (crm, (name, protections)) in self.crms.iter().zip(PROTECTIONS) {
+            let destination = format!("destinations.{name}");
+            let lines = format!("{PACE}\nbase_url = \"{}\"\n{}", crm.url(), protections.join("\n"));
+            setup = (setup.set(&destination, &toml::to_string(&default["destinations"]["crm"]).unwrap()))
+                .set(&destination, &lines)
+                .set(&format!("workflows.{name}"), &toml::to_string(&default["workflows"]["campaign"]).unwrap())
+                .set(&format!("workflows.{name}.stages.0"), &format!("destination = \"{name}\""));
+        }
+        setup
+    }
+}
+
+pub fn misbehave(mail: &MailServer, seed: u64) {
+    let early = [Phase::Greeting, Phase::From, Phase::Recipient, Phase::Data];
+    let faults = early
+        .into_iter()
+        .flat_map(|at| [SessionMove::Close(at), SessionMove::Hang(at), SessionMove::Reply(at, "451 later".into())]);
+    mail.on_session.by(sometimes(seed * 1000 + 500, 30, faults.chain([SessionMove::Close(Phase::Body)]).collect()));
+    let refuses = ["451 later", "451 later", "554 no"].map(|reply| MailMove::Refuse(reply.into()));
+    let silent = [MailMove::LoseReply, MailMove::Hang, MailMove::LoseMessage];
+    mail.on_message.by(sometimes(seed * 1000 + 501, 50, [&refuses[..], &silent].concat()));
+}

@@ -1,0 +1,74 @@
+//! What happens to the servers, the database and the network.
+
+use std::{sync::atomic::Ordering::SeqCst, thread::sleep, time::Duration};
+
+use rand::{
+    RngExt,
+    rngs::StdRng,
+    seq::{IndexedRandom, SliceRandom},
+};
+
+use super::Chaos;
+use crate::support::*;
+
+#[derive(Clone, Copy)]
+enum Fault {
+    Kill,
+    Freeze,
+    CrashPostgres,
+    CutDatabaseConnections,
+    CutDestinationConnections,
+    DestinationDown,
+}
+
+/// Every kind of fault strikes once, in a random order, before any strikes again.
+pub fn strike_until_over(chaos: &Chaos, mut rng: StdRng) {
+    use Fault::*;
+    let mut deck = [Kill, Freeze, CrashPostgres, CutDatabaseConnections, CutDestinationConnections, DestinationDown];
+    loop {
+        deck.shuffle(&mut rng);
+        for fault in deck {
+            if chaos.over.load(SeqCst) {
+                return;
+            }
+            // Counting it releases more events, so that it strikes while they are being worked on.
+            chaos.faults.fetch_add(1, SeqCst);
+            sleep(Duration::from_millis(rng.random_range(100..500)));
+            strike(chaos, fault, &mut rng);
+            sleep(Duration::from_millis(rng.random_range(200..2000)));
+        }
+    }
+}
+
+fn strike(Chaos { rig, destinations, .. }: &Chaos, fault: Fault, rng: &mut StdRng) {
+    let server = rig.servers().choose(rng).unwrap().clone();
+    let listeners: Vec<_> = destinations.crms.iter().map(|crm| &crm.listener).chain([&rig.mail.listener]).collect();
+    match fault {
+        Fault::Kill => {
+            server.kill();
+            rig.serve();
+        }
+        Fault::Freeze => {
+            // Sometimes past the deadline of the server's calls.
+            server.signal(Signal::SIGSTOP);
+            sleep(Duration::from_millis(rng.random_range(500..4000)));
+            server.signal(Signal::SIGCONT);
+        }
+        Fault::CrashPostgres => {
+            rig.db.postgres.crash();
+            rig.db.postgres.start();
+        }
+        Fault::CutDatabaseConnections => rig.db.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity \
+             WHERE datname = current_database() AND pid <> pg_backend_pid()",
+        ),
+        Fault::CutDestinationConnections => listeners.iter().for_each(|listener| listener.cut_connections()),
+        Fault::DestinationDown => {
+            let listener = listeners.choose(rng).unwrap();
+            listener.go_down();
+            sleep(Duration::from_millis(rng.random_range(200..1000)));
+            listener.come_back().unwrap();
+        }
+    }
+    assert_eq!(rig.servers().len(), 3, "a server died by itself");
+}

@@ -1,0 +1,143 @@
+//! Three servers on one Postgres, while everything that can fail does. Judged at the destinations.
+//!
+//! `CHAOS_OPERATIONS` and `CHAOS_SEED` set the size and the seed. The seed fixes the faults, not the scheduler.
+
+mod destinations;
+mod faults;
+mod verdict;
+
+use std::{
+    collections::HashMap,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use serde_json::json;
+
+use self::destinations::{Destinations, PROTECTIONS};
+use crate::support::*;
+
+const SENDERS: u64 = 8;
+/// Senders wait so that at least this many faults strike while they send, however few the operations.
+const FEWEST_FAULTS: usize = 12;
+/// Senders also wait for the workers, so that faults meet calls and not only a backlog.
+const LONGEST_LEAD: usize = 1500;
+
+struct Chaos {
+    rig: Rig,
+    destinations: Destinations,
+    operations: usize,
+    next_key: AtomicUsize,
+    faults: AtomicUsize,
+    presses: AtomicUsize,
+    /// Each acknowledged key's operation, and how many of its events were acknowledged.
+    acknowledged: Mutex<HashMap<usize, (String, i64)>>,
+    over: AtomicBool,
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+#[test]
+fn nothing_is_doubled_lost_or_hidden() {
+    let (seed, started) = (setting("CHAOS_SEED", 1), Instant::now());
+    let rng = |stream: u64| StdRng::seed_from_u64(seed * 1000 + stream);
+    let destinations = Destinations::start(seed);
+    let rig = Rig::start(destinations.setup().private_postgres());
+    destinations::misbehave(&rig.mail, seed);
+    (0..2).for_each(|_| drop(rig.serve()));
+    let operators = ["ops", "ops2"].map(|name| rig.sign_in(name));
+    let chaos = &Chaos {
+        rig,
+        destinations,
+        operations: setting("CHAOS_OPERATIONS", 600) as usize,
+        next_key: 0.into(),
+        faults: 0.into(),
+        presses: 0.into(),
+        acknowledged: Mutex::default(),
+        over: false.into(),
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| faults::strike_until_over(chaos, rng(100)));
+        for (operator, stream) in operators.iter().zip(200..) {
+            scope.spawn(move || chaos.press_buttons(operator, rng(stream)));
+        }
+        let senders: Vec<_> = (0..SENDERS).map(|stream| scope.spawn(move || chaos.send(rng(stream)))).collect();
+        let ended: Vec<_> = senders.into_iter().map(|sender| sender.join()).collect();
+        chaos.over.store(true, SeqCst);
+        assert!(ended.iter().all(Result::is_ok), "a sender failed");
+    });
+    let mut summary = verdict::judge(chaos);
+    (summary["seed"], summary["seconds"]) = (json!(seed), json!(started.elapsed().as_secs()));
+    println!("{summary}");
+}
+
+impl Chaos {
+    /// Like a webhook sender: repeats until acknowledged, and now and then even after that.
+    fn send(&self, mut rng: StdRng) {
+        loop {
+            let key = self.next_key.fetch_add(1, SeqCst);
+            if key >= self.operations {
+                return;
+            }
+            until("the next fault", || self.faults.load(SeqCst) >= key * (FEWEST_FAULTS + 1) / self.operations);
+            until("the workers", || key * 9 / 10 < self.destinations.task_count() + LONGEST_LEAD);
+            let (workflow, mut event) = (PROTECTIONS[key % PROTECTIONS.len()].0, event(key));
+            event["contact"]["id"] = json!(key);
+            for copy in 0..*[1, 1, 1, 2, 3].choose(&mut rng).unwrap() {
+                if copy == 2 && rng.random_ratio(1, 50) {
+                    event["message"] = json!("Changed.");
+                }
+                let reply = wait_for("an acknowledgement", || {
+                    let reply = self.rig.servers().choose(&mut rng)?.try_deliver(workflow, &event).ok()?;
+                    assert!([200, 422, 503].contains(&reply.status), "{}: {}", reply.status, reply.body);
+                    (reply.status != 503).then_some(reply)
+                });
+                let id = reply.json()["operation"]["id"].as_str().unwrap().to_owned();
+                let mut acknowledged = self.acknowledged.lock().unwrap();
+                let known = acknowledged.entry(key).or_insert((id.clone(), 0));
+                assert_eq!(known.0, id, "one key, two operations");
+                known.1 += 1;
+            }
+        }
+    }
+
+    /// Presses any button on any recent operation, offered or not. Only the door stands in the way.
+    fn press_buttons(&self, signed_in: &Browser, mut rng: StdRng) {
+        let cookies = signed_in.cookies.lock().unwrap().clone();
+        while !self.over.load(SeqCst) {
+            thread::sleep(Duration::from_millis(rng.random_range(20..200)));
+            let Some(browser) = self.rig.servers().choose(&mut rng).map(|server| server.browser()) else { continue };
+            browser.cookies.lock().unwrap().clone_from(&cookies);
+            if press_one(&browser, &mut rng) == Some(303) {
+                self.presses.fetch_add(1, SeqCst);
+            }
+        }
+    }
+}
+
+/// The status of the POST, if a server was there to answer.
+fn press_one(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
+    let get = |path: &str| browser.try_request("GET", path, &[], b"").ok().filter(|reply| reply.status == 200);
+    let state = ["needs_review", "reconciling", "handed_off", "in_progress"].choose(rng)?;
+    let links = get(&format!("/operations?state={state}"))?.attributes("main a[href^='/operations/op_']", "href");
+    let id = links.choose(rng)?.split(['/', '?', '#']).nth(2)?.to_owned();
+    let stage = ["task", "mail"].choose(rng)?;
+    let hand_off = action(&id, stage, "hand-off");
+    let mut fields = get(&hand_off)?.form(&hand_off)?.fields;
+    fields.retain(|(name, _)| name != "to" && name != "note");
+    fields.extend([("to", "ops2"), ("note", "Yours.")].map(|(name, value)| (name.to_owned(), value.to_owned())));
+    let path = match *["resume", "resume", "resume", "verify", "verify", "hand-off", "release"].choose(rng)? {
+        "release" => format!("/operations/{id}/release"),
+        button => action(&id, stage, button),
+    };
+    let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+    let headers = [("Origin", browser.origin.as_str()), ("Content-Type", "application/x-www-form-urlencoded")];
+    browser.try_request("POST", &path, &headers, body.as_bytes()).ok().map(|reply| reply.status)
+}

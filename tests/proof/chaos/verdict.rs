@@ -1,0 +1,91 @@
+//! Our record, held against what the destinations really hold.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::atomic::Ordering::SeqCst,
+};
+
+use constancia::rules::Operation;
+use serde_json::{Value, json};
+
+use super::{Chaos, destinations::PROTECTIONS};
+use crate::support::*;
+
+/// Asserts the promise, and returns the run's figures.
+pub fn judge(chaos: &Chaos) -> Value {
+    let Chaos { rig, destinations, .. } = chaos;
+    let mut due = i64::MAX;
+    while due > 0 {
+        due = wait_for("the workers to get on", || {
+            Some(rig.db.count("operations WHERE due_at IS NOT NULL")).filter(|now| *now < due)
+        });
+    }
+    let tasks = destinations.crms.iter().flat_map(Crm::tasks).map(|task| (task.reference.unwrap(), Some(task.id)));
+    let mails = rig.mail.messages().into_iter().map(|message| (message.reference().unwrap(), None));
+    let mut effects = HashMap::new();
+    for (reference, id) in tasks.chain(mails) {
+        assert_eq!(effects.insert(reference.clone(), id), None, "{reference} took effect twice");
+    }
+
+    let rows = rig.db.rows("SELECT id, state, events, record FROM operations");
+    let by_id: HashMap<_, _> = rows.iter().map(|row| (row["id"].as_str().unwrap(), row)).collect();
+    let acknowledged = chaos.acknowledged.lock().unwrap();
+    assert_eq!((acknowledged.len(), rows.len()), (chaos.operations, chaos.operations));
+    for (id, events) in acknowledged.values() {
+        let row = by_id[id.as_str()];
+        assert!(row["events"].as_i64() >= Some(*events), "{id} lost an acknowledged event");
+        assert!(
+            ["completed", "needs_review", "handed_off"].contains(&row["state"].as_str().unwrap()),
+            "out of sight: {row}"
+        );
+        check_stages(&serde_json::from_str(row["record"].as_str().unwrap()).unwrap(), &effects);
+    }
+    assert_eq!(rig.db.value("SELECT sum(events)::bigint FROM operations"), rig.db.count("events"));
+    assert_eq!(rig.db.count("operations WHERE reason IN ('doubled', 'contradicted')"), 0);
+    assert_eq!(rig.db.count("attempts WHERE ended_at IS NULL"), 0);
+    // An effect that our record denies would be sent again by the next Resume.
+    let standing = rig.db.rows("SELECT 'cst-' || substr(operation_id, 4) || '-' || stage AS it FROM attempts WHERE kind = 'send' AND freed IS NULL");
+    let standing: HashSet<_> = standing.iter().map(|row| row["it"].as_str().unwrap()).collect();
+    assert_eq!(
+        effects.keys().find(|reference| !standing.contains(reference.as_str())),
+        None,
+        "an effect with no standing send"
+    );
+    for (crm, (name, _)) in destinations.crms.iter().zip(PROTECTIONS) {
+        let recorded = rig.db.count(&format!("attempts WHERE kind = 'send' AND destination = '{name}'"));
+        assert!(crm.writes().len() as i64 <= recorded, "{name} got a request with no attempt on record");
+    }
+    assert!(chaos.presses.load(SeqCst) > 0, "no button worked, so the operators proved nothing");
+    figures(chaos, effects.len())
+}
+
+fn check_stages(operation: &Operation, effects: &HashMap<String, Option<String>>) {
+    let mut earlier_confirmed = true;
+    for stage in &operation.stages {
+        let reference = operation.reference(stage);
+        let effect = effects.get(reference.as_str());
+        assert!(earlier_confirmed || effect.is_none(), "{reference} ran before its predecessor");
+        if stage.is_confirmed() {
+            assert_eq!(effect.map(Option::as_deref), Some(stage.external_id()), "{reference} is confirmed wrongly");
+        }
+        earlier_confirmed &= stage.is_confirmed();
+    }
+}
+
+fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usize) -> Value {
+    let unknown_by_destination = rig.db.rows(
+        "SELECT destination, count(*) FILTER (WHERE kind = 'doubt_began') AS unknown, \
+                count(*) FILTER (WHERE kind = 'doubt_settled_alone') AS settled_alone \
+         FROM milestones GROUP BY 1 ORDER BY 1",
+    );
+    let untouched =
+        "operations WHERE state = 'completed' AND NOT EXISTS (SELECT FROM audit WHERE operation_id = operations.id)";
+    json!({
+        "operations": operations, "events": rig.db.count("events"), "faults": faults.load(SeqCst),
+        "buttons": presses.load(SeqCst), "sends": rig.db.count("attempts WHERE kind = 'send'"), "effects": effects,
+        "completed": rig.db.count("operations WHERE state = 'completed'"),
+        "completed_without_a_person": rig.db.count(untouched),
+        "with_a_person": rig.db.rows("SELECT reason, count(*) FROM operations WHERE state <> 'completed' GROUP BY 1 ORDER BY 2 DESC"),
+        "destinations": unknown_by_destination,
+    })
+}

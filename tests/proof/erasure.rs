@@ -1,0 +1,104 @@
+//! What is erased is gone from the whole database, and a redelivery is still a duplicate.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Every word of it is distinctive, so that a dump can be searched for each.
+fn personal(key: &str) -> Value {
+    let contact = json!({ "id": "zqcontact", "name": "Zqname", "email": "zqaddress@example.org" });
+    json!({ "request_id": key, "contact": contact, "message": "Zqmessage" })
+}
+
+/// The distinctive words that the database still holds, as text or as bytes.
+fn traces(rig: &Rig) -> Vec<&'static str> {
+    let dump = Ran::of(rig.db.postgres.tool("pg_dump").args(["--data-only", &rig.db.url]), "").ok().to_lowercase();
+    let hex = |word: &str| data_encoding::HEXLOWER.encode(&word.as_bytes()[1..]);
+    let words = ["zqkey", "zqcontact", "zqname", "zqaddress", "zqmessage", "zqnote", "zqdetail"];
+    words.into_iter().filter(|word| dump.contains(word) || dump.contains(&hex(word))).collect()
+}
+
+/// An operation that has been through a refusal, a note, a conflict and a delivery report.
+fn lived(setup: Setup) -> (Rig, String) {
+    let setup =
+        setup.mail(r#"receipts = { kind = "dsn", secret = "$SECRET" }"#).env("CONSTANCIA_LOG", "constancia=trace");
+    let rig = Rig::start(setup.workflow(r#"when = "event.message != 'Zqmessage, ignored'""#));
+    rig.crm.on_write.next([CrmMove::Refuse(Answer::text(422, "zqdetail"))]);
+    rig.mail.on_message.next([MailMove::KeepThen("250 ok for zqaddress@example.org".into())]);
+    let id = rig.begin(&personal("zqkey"));
+    rig.held(&id, "refused");
+    let operator = rig.sign_in("ops");
+    operator.submit(&action(&id, "task", "hand-off"), &[("to", "ops"), ("note", "zqnote")]).expect(303);
+    operator.submit(&action(&id, "task", "resume"), &[]).expect(303);
+    rig.reach(&id, "completed");
+    let report = rig.mail.messages()[0].report("zqaddress@example.org", Report::Delivered);
+    let headers = [("Authorization", &*format!("Bearer {SECRET}")), ("Content-Type", "message/rfc822")];
+    rig.browser().request("POST", "/receipts/mail", &headers, report.as_bytes()).expect(200);
+    let mut ignored = personal("zqkey-2");
+    ignored["message"] = json!("Zqmessage, ignored");
+    assert_eq!(rig.deliver(&ignored).json()["outcome"], "ignored");
+    assert_eq!(traces(&rig).len(), 7);
+    (rig, id)
+}
+
+const ERASE: [&str; 5] = ["erase", "--workflow", "campaign", "--contact", "zqcontact"];
+
+#[test]
+fn erase_leaves_no_trace_and_keeps_deduplication_and_the_figures() {
+    let (rig, id) = lived(Setup::default());
+    let bystander = rig.begin(&event("S-100"));
+    rig.reach(&bystander, "completed");
+    let figures = rig.api().get("/metrics").expect(200).json();
+    assert!(rig.run(&ERASE).ok().contains("Operations erased: 1. Other events erased: 1."));
+    assert_eq!(traces(&rig), [""; 0]);
+    assert_eq!(rig.api().get("/metrics").json(), figures);
+    assert_eq!(rig.operation(&bystander)["contact"], "C-08");
+    rig.sign_in("ops").get(&format!("/operations/{id}")).expect(200);
+
+    rig.db.shift_clock("1 year");
+    let again = rig.deliver(&personal("zqkey")).expect(200).json();
+    assert_eq!((&again["outcome"], &again["operation"]["id"]), (&json!("duplicate"), &json!(id)));
+    assert_eq!((traces(&rig), rig.settled_effects()), (vec![], (2, 2)));
+    assert_eq!(rig.deliver(&personal("ZQKEY")).json()["operation"]["reason"], "similar_key");
+    let log = rig.log().to_lowercase();
+    assert!(!log.contains("zq") && !log.contains(SECRET) && !log.contains(&rig.token().to_lowercase()), "{log}");
+}
+
+#[test]
+fn erase_drops_an_unfinished_request_only_when_told_to() {
+    let rig = Rig::start(Setup::default().approval());
+    let id = rig.begin(&personal("zqkey"));
+    rig.reach(&id, "awaiting_approval");
+    assert!(rig.run(&ERASE).failed().contains(&format!("{id} is not erased")));
+    assert_eq!(rig.operation(&id)["contact"], "zqcontact");
+    rig.run(&[&ERASE[..], &["--cancel-unfinished"]].concat()).ok();
+    assert_eq!((traces(&rig), &rig.operation(&id)["state"]), (vec![], &json!("cancelled")));
+    assert!(rig.run(&ERASE).ok().contains("holds nothing"));
+}
+
+#[test]
+fn erase_reaches_an_event_that_came_under_another_contacts_key() {
+    let rig = Rig::start(Setup::default());
+    let id = rig.begin(&event("S-100"));
+    rig.reach(&id, "completed");
+    rig.deliver(&personal("S-100")).expect(422);
+    rig.run(&ERASE).ok();
+    assert_eq!((traces(&rig), &rig.operation(&id)["contact"]), (vec![], &json!("C-08")));
+    rig.sign_in("ops").get(&format!("/operations/{id}/decide")).expect(200);
+}
+
+#[test]
+fn retention_removes_old_payloads_and_keeps_keys_and_open_work() {
+    let (rig, id) = lived(Setup::default().append("[retention]\npayloads = \"90d\""));
+    let open = rig.begin(&event(""));
+    rig.db.shift_clock("89 days");
+    let young = rig.begin(&event("S-100"));
+    rig.reach(&young, "completed");
+    rig.db.shift_clock("2 days");
+    rig.restart();
+    until("the payloads to go", || traces(&rig) == ["zqkey", "zqcontact"]);
+    assert_eq!(rig.db.count(&format!("events WHERE body IS NOT NULL AND operation_id IN ('{open}', '{young}')")), 2);
+    assert_eq!(rig.begin(&personal("zqkey")), id);
+    rig.run(&ERASE).ok();
+    assert_eq!((traces(&rig), rig.settled_effects()), (vec![], (2, 2)));
+}

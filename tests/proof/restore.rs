@@ -1,0 +1,106 @@
+//! A restored backup has forgotten sends that really happened.
+
+use serde_json::json;
+
+use crate::support::*;
+
+/// With `pg_dump` and `pg_restore` themselves, into a new database of the same name.
+fn dump(rig: &Rig) {
+    Ran::of(rig.db.postgres.tool("pg_dump").args(["-Fc", "-f", &format!("{}.dump", rig.db.name), &rig.db.url]), "")
+        .ok();
+}
+
+fn empty_the_database(rig: &Rig) {
+    rig.kill();
+    let name = &rig.db.name;
+    let commands = ["-c", &format!("DROP DATABASE {name} WITH (FORCE)"), "-c", &format!("CREATE DATABASE {name}")];
+    Ran::of(rig.db.postgres.tool("psql").arg(rig.db.postgres.url("postgres")).args(commands), "").ok();
+}
+
+fn restore(rig: &Rig) {
+    empty_the_database(rig);
+    let file = format!("{}.dump", rig.db.name);
+    Ran::of(rig.db.postgres.tool("pg_restore").args(["--exit-on-error", "-d", &rig.db.url, &file]), "").ok();
+    rig.run(&["after-restore"]).ok();
+    rig.serve();
+}
+
+#[test]
+fn forgotten_sends_are_looked_up_or_brought_to_a_person_and_never_repeated() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP).approval());
+    let approver = rig.sign_in("approver");
+    let approve = |id: &str| {
+        rig.reach(id, "awaiting_approval");
+        approver.submit(&action(id, "mail", "approve"), &[]).expect(303);
+        rig.reach(id, "completed");
+    };
+    let [finished, unfinished] = ["S-100", "S-101"].map(|key| rig.begin(&event(key)));
+    approve(&finished);
+    rig.reach(&unfinished, "awaiting_approval");
+    dump(&rig);
+    let forgotten = rig.begin(&event("S-102"));
+    [&unfinished, &forgotten].into_iter().for_each(|id| approve(id));
+
+    restore(&rig);
+    assert_eq!(rig.deliver(&event("S-100")).json()["outcome"], "duplicate");
+    assert_eq!(rig.begin(&event("S-102")), forgotten, "an operation's id survives a restore");
+    assert_eq!(rig.held(&unfinished, "outcome_unknown")["stages"][1]["state"], "unknown");
+    let operation = rig.held(&forgotten, "outcome_unknown");
+    assert_eq!(attempts(&operation, 0), ["send:unknown", "lookup:found"]);
+    assert_eq!(
+        (&operation["stages"][0]["attempts"][0]["actor"], &operation["stages"][1]["state"]),
+        (&json!("restore"), &json!("unknown"))
+    );
+    assert_eq!((rig.settled_effects(), rig.operation(&finished)["state"].clone()), ((3, 3), json!("completed")));
+}
+
+#[test]
+fn an_idempotency_key_is_no_protection_after_a_restore() {
+    let rig = Rig::start(Setup::default().crm(IDEMPOTENCY));
+    rig.token();
+    dump(&rig);
+    let id = rig.begin(&event("S-100"));
+    rig.reach(&id, "completed");
+    restore(&rig);
+    rig.held(&rig.begin(&event("S-100")), "outcome_unknown");
+    let path = action(&id, "task", "resume");
+    assert!(rig.sign_in("ops").get(&path).form(&path).is_none());
+    assert_eq!((rig.settled_effects(), rig.crm.writes().len()), ((1, 1), 1));
+}
+
+#[test]
+fn a_unique_reference_lets_new_work_through_and_the_window_ends() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP).crm(UNIQUE_REFERENCE).without("workflows.campaign.stages.1"));
+    rig.crm.set(|traits| traits.unique_reference = true);
+    rig.run(&["after-restore", "--window", "1h"]).ok();
+    let during = rig.reach(&rig.begin(&event("S-100")), "completed");
+    assert_eq!(attempts(&during, 0), ["send:unknown", "lookup:absent", "send:confirmed"]);
+    rig.db.shift_clock("61 minutes");
+    assert_eq!(attempts(&rig.reach(&rig.begin(&event("S-101")), "completed"), 0), ["send:confirmed"]);
+    assert_eq!(rig.settled_effects(), (2, 0));
+}
+
+#[test]
+fn backup_and_restore_move_the_embedded_database() {
+    let rig = Rig::new(Setup::default());
+    std::fs::set_permissions(rig.folder.path(), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let embedded = |data_dir: &str, args: &[&str]| {
+        rig.reconfigure(|setup| setup.set("server", &format!("data_dir = \"{data_dir}\"")));
+        Ran::of(rig.command(args).env_remove("DATABASE_URL"), "")
+    };
+    embedded("old", &["token", "add", "kept"]).ok();
+    embedded("old", &["backup", "one.dump"]).ok();
+    assert!(embedded("old", &["backup", "one.dump"]).failed().contains("exists already"));
+    assert!(embedded("old", &["restore", "one.dump"]).failed().contains("in use"));
+    rig.write("broken.dump", "not a dump");
+    assert!(embedded("new", &["restore", "broken.dump"]).failed().contains("nothing was restored"));
+    assert!(embedded("new", &["restore", "one.dump"]).ok().contains("counts as unknown"));
+    assert!(embedded("new", &["token", "list"]).ok().contains("kept"));
+}
+
+#[test]
+fn a_database_from_a_newer_version_is_refused() {
+    let rig = Rig::start(Setup::default());
+    rig.db.execute("INSERT INTO __diesel_schema_migrations (version) VALUES ('9999')");
+    assert!(rig.run(&["token", "list"]).failed().contains("newer Constancia"));
+}
