@@ -31,7 +31,7 @@ enum Command {
         #[arg(value_parser = PossibleValuesParser::new(Role::VARIANTS.iter().map(|role| role.as_str())).try_map(|role| role.parse::<Role>()))]
         roles: Vec<Role>,
         #[command(flatten)]
-        password: Password,
+        password: FromStdin,
     },
     /// List the accounts
     List,
@@ -39,7 +39,7 @@ enum Command {
     Password {
         name: String,
         #[command(flatten)]
-        password: Password,
+        password: FromStdin,
     },
     /// End a person's sign-ins, refuse new ones, and free their cases
     Disable { name: String },
@@ -48,13 +48,13 @@ enum Command {
 }
 
 #[derive(clap::Args)]
-struct Password {
+struct FromStdin {
     /// Read the password from the first line of standard input
     #[arg(long, required = true)]
     password_stdin: bool,
 }
 
-impl Password {
+impl FromStdin {
     fn read(self) -> anyhow::Result<String> {
         let mut line = String::new();
         std::io::stdin().read_line(&mut line).context("cannot read the password from standard input")?;

@@ -1,0 +1,107 @@
+//! No message is missing, in either language.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Display,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use constancia::{
+    auth::{AuthError, Language, Role},
+    rules::*,
+    store::events::EventOutcome,
+};
+use fluent_bundle::FluentResource;
+use strum::{VariantArray, VariantNames};
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    entries
+        .map(|entry| entry.unwrap().path())
+        .flat_map(|it| if it.is_dir() { files_in(&it) } else { vec![it] })
+        .collect()
+}
+
+fn is_in_a_key(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_')
+}
+
+/// Each message's key, and the arguments that it reads.
+fn catalogue(language: Language) -> BTreeMap<String, BTreeSet<String>> {
+    let mut messages = BTreeMap::<String, BTreeSet<String>>::new();
+    for file in files_in(&Path::new("templates/messages").join(language.as_str())) {
+        let source = fs::read_to_string(&file).unwrap();
+        assert_eq!(FluentResource::try_new(source.clone()).err().map(|(_, faults)| faults), None, "{file:?}");
+        let mut current = "";
+        for line in source.lines().filter(|line| !line.starts_with('#')) {
+            if let Some((key, _)) =
+                line.split_once(" =").filter(|(key, _)| !key.is_empty() && key.chars().all(is_in_a_key))
+            {
+                assert!(messages.insert(key.to_owned(), BTreeSet::new()).is_none(), "{key} is defined twice");
+                current = key;
+            }
+            let arguments = line.split('$').skip(1).filter_map(|rest| rest.split(|it| !is_in_a_key(it)).next());
+            messages.get_mut(current).into_iter().for_each(|read| read.extend(arguments.clone().map(str::to_owned)));
+        }
+    }
+    messages
+}
+
+#[test]
+fn both_languages_have_the_same_messages_with_the_same_arguments() {
+    let (english, spanish) = (catalogue(Language::En), catalogue(Language::Es));
+    let differing: Vec<_> =
+        english.keys().chain(spanish.keys()).filter(|key| english.get(*key) != spanish.get(*key)).collect();
+    assert_eq!(differing, [""; 0]);
+    assert!(english.keys().all(|key| Language::En.has(key) && Language::Es.has(key)));
+}
+
+#[test]
+fn every_key_that_is_spelled_out_in_a_template_or_the_source_exists() {
+    let mut used = BTreeSet::new();
+    for file in ["templates", "src"].into_iter().flat_map(|folder| files_in(Path::new(folder))) {
+        let source = fs::read_to_string(file).unwrap_or_default();
+        let keys = [".t(\"", "asking.say(\""].into_iter().flat_map(|call| source.split(call).skip(1));
+        let keys = keys.filter_map(|rest| rest.split('"').next()).filter(|key| key.chars().all(is_in_a_key));
+        used.extend(keys.map(str::to_owned));
+        for plot in source.split("Plot(\"").skip(1).map(|rest| rest.splitn(4, '"').collect::<Vec<_>>()) {
+            used.extend([format!("story-{}", plot[0]), format!("next-{}", plot[2])]);
+        }
+    }
+    assert!(used.len() > 200);
+    assert_eq!(used.iter().filter(|key| !Language::En.has(key)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_value_of_an_enum_has_its_words() {
+    fn keys(families: &[&str], values: &[impl Display]) -> Vec<String> {
+        families.iter().flat_map(|family| values.iter().map(move |value| format!("{family}-{value}"))).collect()
+    }
+    let on_pages: Vec<_> = Action::VARIANTS.iter().filter(|action| **action != Action::Reserve).collect();
+    let at_intake = [Reason::Conflict, Reason::NoKey, Reason::SimilarKey, Reason::MissingData];
+    let at_a_destination: Vec<_> = Reason::VARIANTS.iter().filter(|reason| !at_intake.contains(reason)).collect();
+    let with_a_result: Vec<_> = on_pages.iter().filter(|action| ***action != Action::Verify).collect();
+    let wanted = [
+        keys(&["state"], OperationState::VARIANTS),
+        keys(&["stage"], StageState::VARIANTS),
+        keys(&["reason"], Reason::VARIANTS),
+        keys(&["incident", "incident-next"], &at_a_destination),
+        keys(&["delivery"], Delivery::VARIANTS),
+        keys(&["attempt"], AttemptKind::VARIANTS),
+        keys(&["outcome"], Outcome::VARIANTS),
+        keys(&["cause"], Cause::VARIANTS),
+        keys(&["proof"], Proof::VARIANTS),
+        keys(&["channel"], Channel::VARIANTS),
+        keys(&["relation"], Relation::VARIANTS),
+        keys(&["arrival"], EventOutcome::VARIANTS),
+        keys(&["action", "did"], Action::VARIANTS),
+        keys(&["ask", "confirm"], &on_pages),
+        keys(&["done"], &with_a_result),
+        keys(&["role"], Role::VARIANTS),
+        keys(&["refusal"], Refusal::VARIANTS),
+        keys(&["auth"], AuthError::VARIANTS),
+        keys(&["month"], &Vec::from_iter(1..=12)),
+    ];
+    assert_eq!(wanted.concat().into_iter().filter(|key| !Language::En.has(key)).collect::<Vec<_>>(), [""; 0]);
+}
