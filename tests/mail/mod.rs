@@ -1,6 +1,6 @@
 //! Sources, sending mail, and delivery reports.
 
-mod fronts;
+pub mod fronts;
 mod providers;
 mod real_servers;
 mod report_forms;

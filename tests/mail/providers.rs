@@ -222,6 +222,12 @@ fn sendgrid_reports_in_signed_batches() {
     });
     signed("[]", "[ ]").expect(401);
 
+    let foreign =
+        |number: usize| json!({ "event": "delivered", "email": "a@example.net", "sg_event_id": number.to_string() });
+    let batch = Value::from_iter((0..3000).map(|number| foreign(number % 2500))).to_string();
+    assert_eq!(signed(&batch, &batch).expect(200).json()["receipts"].as_array().unwrap().len(), 3000);
+    assert_eq!(rig.db.count("receipts WHERE operation_id IS NULL"), 2500);
+
     rig.reconfigure(|_| reporting("sendgrid", "SG.an-api-key"));
     rig.restart();
     assert!(signed("[]", "[]").expect(401).body.contains("not a SendGrid verification key"));

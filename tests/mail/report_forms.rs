@@ -63,7 +63,8 @@ fn fields_come_in_any_order_case_and_spacing() {
 fn a_report_is_the_same_however_it_was_saved() {
     let clean = report("Reporting-MTA: dns; mx.test\n\nFinal-Recipient: a@example.org\nAction: failed\n", "");
     let ends = ["\r\n", "\r", "\r\r\n"].map(|end| clean.replace('\n', end));
-    let starts = ["\u{feff}", "\n", "From MAILER-DAEMON Thu Jan 15 10:05:02 2026\n"].map(|start| format!("{start}{clean}"));
+    let starts =
+        ["\u{feff}", "\n", "From MAILER-DAEMON Thu Jan 15 10:05:02 2026\n"].map(|start| format!("{start}{clean}"));
     assert_eq!(read(&clean).len(), 1);
     for saved in ends.iter().chain(&starts) {
         assert_eq!(read(saved), read(&clean), "{saved:?}");

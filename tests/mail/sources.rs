@@ -128,6 +128,13 @@ fn standard_webhooks_come_under_either_name_and_cannot_be_replayed() {
     assert_eq!(outcome(deliver("svix", unix_now(), &[("webhook-id", "not signed")])), "duplicate");
     assert!(deliver("svix", unix_now() - 3600, &[]).expect(401).body.contains("signed time"));
     assert_eq!(delivery_ids(&rig), ["m1", "m1"]);
+    rig.write("sample.json", ORDER);
+    let sample =
+        ["check", "--offline", "--workflow", "campaign", "--event", "sample.json", "--header", "webhook-id: m-7"];
+    rig.reconfigure(|setup| {
+        setup.workflow(&format!("source = {{ kind = 'standard-webhooks', secret = '{WEBHOOK_SECRET}' }}"))
+    });
+    assert!(rig.run(&sample).ok().contains("m-7"));
     assert_eq!(rig.settled_effects(), (1, 0));
 }
 

@@ -55,16 +55,19 @@ fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
     headers.get(name).map(String::as_str).filter(|value| !value.trim().is_empty())
 }
 
-/// From the family of headers that carries the signature.
 fn shopify_header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
-    let family = if headers.contains_key("shopify-hmac-sha256") { "shopify" } else { "x-shopify" };
-    header(headers, &format!("{family}-{name}"))
+    family_header(headers, ["shopify-", "x-shopify-"], "hmac-sha256", name)
 }
 
-/// From the family of headers that carries the signature, so that the id read is the id that was signed.
 fn webhook_header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
-    let family = if headers.contains_key("webhook-signature") { "webhook" } else { "svix" };
-    header(headers, &format!("{family}-{name}"))
+    family_header(headers, ["webhook-", "svix-"], "signature", name)
+}
+
+/// From the family that carries the signature, so that the id read is the id that was signed. The sample event of
+/// `check` has no signature.
+fn family_header<'a>(headers: &'a Headers, families: [&str; 2], signature: &str, name: &str) -> Option<&'a str> {
+    let having = |name: &str| families.into_iter().find(|family| headers.contains_key(&format!("{family}{name}")));
+    header(headers, &format!("{}{name}", having(signature).or_else(|| having(name))?))
 }
 
 fn field<'a>(data: &'a Value, name: &str) -> Option<&'a str> {

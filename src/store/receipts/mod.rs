@@ -8,6 +8,8 @@ use diesel::{prelude::*, upsert::excluded};
 use super::{DbError, fresh_id, now, storable};
 use crate::rules::{Delivery, DestinationName, Digest, OperationId, StageName, Time};
 
+const ROWS_AT_ONCE: usize = 1000;
+
 diesel::table! {
     receipts {
         id -> Text,
@@ -86,25 +88,35 @@ fn folded(address: &str) -> String {
 }
 
 /// A repeat adds nothing, unless it matches a send that its first arrival did not.
-pub fn keep(connection: &mut PgConnection, destination: &DestinationName, new: NewReceipt) -> Result<(), DbError> {
-    let (operation_id, stage) = new.about.map(|(id, stage)| (id.to_string(), stage.to_string())).unzip();
-    let row = Row {
-        id: fresh_id("rcp"),
-        fingerprint: new.fingerprint.to_string(),
-        destination: destination.to_string(),
-        received_at: now(connection)?,
-        operation_id,
-        stage,
-        recipient: folded(&new.recipient),
-        delivery: new.delivery.to_string(),
-        detail: storable(&new.detail),
-        evidence: storable(&new.evidence),
+pub fn keep(connection: &mut PgConnection, destination: &DestinationName, new: Vec<NewReceipt>) -> Result<(), DbError> {
+    let received_at = now(connection)?;
+    let row = |new: NewReceipt| {
+        let (operation_id, stage) = new.about.map(|(id, stage)| (id.to_string(), stage.to_string())).unzip();
+        Row {
+            id: fresh_id("rcp"),
+            fingerprint: new.fingerprint.to_string(),
+            destination: destination.to_string(),
+            received_at,
+            operation_id,
+            stage,
+            recipient: folded(&new.recipient),
+            delivery: new.delivery.to_string(),
+            detail: storable(&new.detail),
+            evidence: storable(&new.evidence),
+        }
     };
-    let upsert = diesel::insert_into(receipts::table).values(row).on_conflict(receipts::fingerprint).do_update().set((
-        receipts::operation_id.eq(excluded(receipts::operation_id)),
-        receipts::stage.eq(excluded(receipts::stage)),
-    ));
-    diesel::query_dsl::methods::FilterDsl::filter(upsert, receipts::operation_id.is_null()).execute(connection)?;
+    let mut rows: Vec<_> = new.into_iter().map(row).collect();
+    // One order for every writer, so that two cannot deadlock; and one statement cannot touch a row twice.
+    rows.sort_by(|a, b| a.fingerprint.cmp(&b.fingerprint));
+    rows.dedup_by(|a, b| a.fingerprint == b.fingerprint);
+    for rows in rows.chunks(ROWS_AT_ONCE) {
+        let upsert =
+            diesel::insert_into(receipts::table).values(rows).on_conflict(receipts::fingerprint).do_update().set((
+                receipts::operation_id.eq(excluded(receipts::operation_id)),
+                receipts::stage.eq(excluded(receipts::stage)),
+            ));
+        diesel::query_dsl::methods::FilterDsl::filter(upsert, receipts::operation_id.is_null()).execute(connection)?;
+    }
     Ok(())
 }
 
