@@ -121,3 +121,16 @@ fn paging_misses_and_repeats_nothing_while_more_arrive() {
     assert_eq!(seen, Vec::from_iter(expected));
     assert_eq!(open(&ops, "/").texts(".queue > li").len(), 50);
 }
+
+#[test]
+fn the_inbox_says_when_a_source_is_quiet_and_counts_an_owner_without_an_account_as_none() {
+    let rig = Rig::start(Setup::default().workflow("owner = \"nobody-added-me\"\nquiet_after = \"1h\""));
+    let ops = rig.sign_in("ops");
+    rig.begin(&event(""));
+    rig.db.shift_clock("3 hours");
+
+    let inbox = open(&ops, "/");
+
+    says(&inbox, ".callout", "campaign has had no request for 3 h");
+    assert_eq!(inbox.texts(".tabs a"), ["All 1", "Mine 0", "Unowned 1"]);
+}

@@ -266,6 +266,7 @@ fn a_possible_duplicate_is_acknowledged_with_a_note() {
     rig.crm.on_search.usually(SearchMove::Ok);
     act(&ops, &action(&id, "task", "verify"), &[]);
     rig.held(&id, "doubled");
+    assert_eq!(open(&ops, &page_of(&id)).texts(".stages dd.row b"), ["4711", "4712"]);
     tour(&ops, &id);
 
     ops.submit(&whole(&id, "acknowledge"), &[("note", "  ")]).expect(422);

@@ -5,7 +5,7 @@ pub mod queues;
 
 use std::{fmt, str::FromStr};
 
-use diesel::{dsl::sql, pg::Pg, prelude::*, sql_types};
+use diesel::{pg::Pg, prelude::*, sql_types};
 pub use filter::*;
 
 use super::{DbError, schema::operations, storable, terms};
@@ -129,8 +129,8 @@ fn matching(connection: &mut PgConnection, filter: &Filter) -> Result<Query, DbE
         None => {}
         Some(Owner::Account(name)) => query = query.filter(operations::owner.eq(storable(name.as_str()))),
         Some(Owner::Nobody) => {
-            let unowned = "(owner IS NULL OR owner NOT IN (SELECT name FROM accounts WHERE disabled_at IS NULL))";
-            query = query.filter(sql::<sql_types::Bool>(unowned));
+            let absent = operations::owner.eq_any(absent_owners(connection)?);
+            query = query.filter(operations::owner.is_null().or(absent));
         }
     }
     if let Some(from) = filter.created_from {
@@ -144,4 +144,17 @@ fn matching(connection: &mut PgConnection, filter: &Filter) -> Result<Query, DbE
         query = query.filter(operations::id.eq_any(found));
     }
     Ok(query)
+}
+
+/// Owners who cannot sign in: disabled, or named by the configuration alone. It hops along the index, a name at a time.
+fn absent_owners(connection: &mut PgConnection) -> Result<Vec<String>, DbError> {
+    let names = diesel::dsl::sql::<sql_types::Array<sql_types::Text>>(
+        "ARRAY(WITH RECURSIVE owners (name) AS (
+                   SELECT min(owner) FROM operations
+                   UNION ALL
+                   SELECT (SELECT min(owner) FROM operations WHERE owner > name) FROM owners WHERE name IS NOT NULL)
+               SELECT name FROM owners WHERE name IS NOT NULL
+               EXCEPT SELECT name FROM accounts WHERE disabled_at IS NULL)",
+    );
+    Ok(diesel::select(names).get_result(connection)?)
 }

@@ -12,7 +12,7 @@ use crate::{
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/login", web::get().to(show)).route("/login", web::post().to(sign_in));
-    config.route("/logout", web::post().to(sign_out));
+    config.route("/logout", web::get().to(async || see_other("/"))).route("/logout", web::post().to(sign_out));
 }
 
 #[derive(Default, Deserialize)]

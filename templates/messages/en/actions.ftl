@@ -103,6 +103,7 @@ editor-new-value = Its value
 editor-literal = What I typed into an empty field is a number, or true or false, and not text
 
 ask-decide = Decide what this request is
+ask-supply = Supply the missing data
 decide-differences = What differs
 decide-whole-event = See all the data that came
 decide-other-conflicts = { $count ->
@@ -113,6 +114,7 @@ decide-other-conflict = no. { $number }
 decide-twins = Likely twins
 decide-no-twins = No other operation of this contact, and none that came just before, looks like it.
 decide-ruling = What should happen?
+decide-after-the-end = If the later data is a correction, keep the original and then reissue with the corrected field. That repeats only the stages that you choose.
 decide-of = Which operation does it repeat?
 decide-of-hint = Its key, its id or its link.
 compare-field = Field
@@ -121,6 +123,7 @@ compare-later = Came later
 compare-that = That one
 compare-this = This one
 compare-absent = not there
+compare-empty = empty
 compare-same = The same data
 compare-more = { $count ->
         [one] One more field differs.

@@ -45,7 +45,7 @@ pulse-stopped = The automation is not running, so nothing is being sent or check
 pulse-last-beat = It was last seen { $when }.
 pulse-paused = The destination { $destination } is paused. Its work waits, and nothing is lost.
 pulse-heard = last request { $when }
-pulse-quiet = (quieter than expected)
+pulse-quiet = The workflow { $workflow } has had no request for { $duration }, which is longer than expected. Check its source.
 pulse-never = no request yet
 pulse-reconciling = Being checked automatically: { $count }
 

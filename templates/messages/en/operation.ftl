@@ -23,13 +23,14 @@ relation-split_into = A later request was split off as
 relation-reissue_of = A reissue of
 relation-reissued_as = Reissued as
 
-channel-http = a record in { $destination }
-channel-smtp = an email through { $destination }
-channel-external = done by an outside program in { $destination }
+channel-http = Record · { $destination }
+channel-smtp = Email · { $destination }
+channel-external = Outside program · { $destination }
 
 ## One stage
 
 stage-record = Record
+stage-records = Records
 stage-opens-outside = (opens the destination in a new tab)
 stage-evidence = Evidence
 stage-approval = Approval
@@ -42,7 +43,7 @@ stage-sends = { $count ->
         [one] One attempt, on { $time }
        *[other] { $count } attempts, the last on { $time }
     }
-stage-never-sent = Never sent
+stage-never-sent = Not sent
 stage-waits-its-turn = Not sent. It waits for the stage before.
 
 proof-reply = The destination confirmed it on { $time }
@@ -102,12 +103,14 @@ moment-more-events = { $count ->
 moment-more = { $count } entries are left out here.
 moment-prepared = Constancia prepared version { $version } of “{ $stage }”.
 moment-written = { $name } wrote version { $version } of “{ $stage }”.
-moment-send = { $name } tried to send “{ $stage }” to { $destination }.
-moment-resend = { $name } sent “{ $stage }” again, under protection.
+moment-send = { $name } sent “{ $stage }”.
+moment-tried = { $name } tried to send “{ $stage }”.
+moment-resend = { $name } tried “{ $stage }” again, under protection.
 moment-reserved = { $name } took on “{ $stage }”.
 moment-presumed = After a restore from backup, “{ $stage }” counts as possibly sent.
 moment-lookup = { $name } looked for “{ $stage }” in { $destination }.
 moment-report = A report came about { $address }.
+moment-accepted = Accepted
 moment-open = Under way
 moment-late = Later evidence: { $outcome }.
 moment-settled = A later look-up proved that it had no effect.

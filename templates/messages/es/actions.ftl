@@ -103,6 +103,7 @@ editor-new-value = Su valor
 editor-literal = Lo que escribí en un campo vacío es un número, o true o false, y no texto
 
 ask-decide = Decidir qué es esta solicitud
+ask-supply = Completar los datos que faltan
 decide-differences = Qué cambia
 decide-whole-event = Ver todos los datos recibidos
 decide-other-conflicts = { $count ->
@@ -113,6 +114,7 @@ decide-other-conflict = n.º { $number }
 decide-twins = Las más parecidas
 decide-no-twins = No se parece a ninguna otra operación de este contacto ni a las que llegaron justo antes.
 decide-ruling = ¿Qué hacemos?
+decide-after-the-end = Si los datos posteriores son una corrección, mantén la original y luego reemite con el campo corregido. Así solo se repiten las etapas que elijas.
 decide-of = ¿Qué operación repite?
 decide-of-hint = Su clave, su id o su enlace.
 compare-field = Campo
@@ -121,6 +123,7 @@ compare-later = Llegó después
 compare-that = Aquella
 compare-this = Esta
 compare-absent = no está
+compare-empty = vacío
 compare-same = Los mismos datos
 compare-more = { $count ->
         [one] Cambia un campo más.

@@ -45,7 +45,7 @@ pulse-stopped = La automatización no está en marcha: no se envía ni se compru
 pulse-last-beat = Su última señal fue { $when }.
 pulse-paused = El destino { $destination } está en pausa. Su trabajo espera y no se pierde nada.
 pulse-heard = última solicitud { $when }
-pulse-quiet = (más silencio del previsto)
+pulse-quiet = El flujo { $workflow } lleva { $duration } sin recibir solicitudes, más de lo previsto. Revisa su origen.
 pulse-never = aún sin solicitudes
 pulse-reconciling = En comprobación automática: { $count }
 

@@ -23,18 +23,19 @@ relation-split_into = Una solicitud posterior se separó como
 relation-reissue_of = Es una reemisión de
 relation-reissued_as = Se reemitió como
 
-channel-http = registro en { $destination }
-channel-smtp = correo a través de { $destination }
-channel-external = a cargo de un programa externo en { $destination }
+channel-http = Registro · { $destination }
+channel-smtp = Correo · { $destination }
+channel-external = Programa externo · { $destination }
 
 ## One stage
 
 stage-record = Registro
+stage-records = Registros
 stage-opens-outside = (abre el destino en otra pestaña)
-stage-evidence = Constancia
+stage-evidence = Prueba
 stage-approval = Aprobación
-stage-accepted = Aceptado
-stage-delivered = Entregado
+stage-accepted = Aceptación
+stage-delivered = Entrega
 stage-protection = Protección
 stage-reference = Referencia
 stage-content = Contenido, versión { $version }
@@ -42,7 +43,7 @@ stage-sends = { $count ->
         [one] Un intento, el { $time }
        *[other] { $count } intentos, el último el { $time }
     }
-stage-never-sent = No se envió
+stage-never-sent = Sin enviar
 stage-waits-its-turn = Sin enviar. Espera a la etapa anterior.
 
 proof-reply = El destino lo confirmó el { $time }
@@ -102,12 +103,14 @@ moment-more-events = { $count ->
 moment-more = Aquí se omiten { $count } entradas.
 moment-prepared = Constancia preparó la versión { $version } de «{ $stage }».
 moment-written = { $name } escribió la versión { $version } de «{ $stage }».
-moment-send = { $name } intentó enviar «{ $stage }» a { $destination }.
-moment-resend = { $name } reenvió «{ $stage }», con protección.
+moment-send = { $name } envió «{ $stage }».
+moment-tried = { $name } intentó enviar «{ $stage }».
+moment-resend = { $name } volvió a intentar «{ $stage }», con protección.
 moment-reserved = { $name } se encargó de «{ $stage }».
 moment-presumed = Tras restaurar una copia, «{ $stage }» se considera posiblemente enviada.
 moment-lookup = { $name } buscó «{ $stage }» en { $destination }.
 moment-report = Llegó un aviso sobre { $address }.
+moment-accepted = Aceptado
 moment-open = En curso
 moment-late = Prueba posterior: { $outcome }.
 moment-settled = Una consulta posterior demostró que no tuvo efecto.

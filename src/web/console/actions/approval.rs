@@ -4,13 +4,14 @@ use askama::Template;
 
 use super::{Asking, Problem, Sheet, Wish};
 use crate::{
+    door::Snapshot,
     messages::Text,
-    rules::{Action, Actor, Ask, Content, Digest, Outcome, Question, Relation},
+    rules::{Action, Actor, Ask, Content, Digest, OperationId, Question, Relation},
     store::{self, versions::StoredVersion},
     web::console::{
         case::{Button, Case},
         content::{Change, Preview, changes},
-        operation::{Record, of_same_contact},
+        operation::of_same_contact,
         shell::{Page, PageResult},
     },
 };
@@ -41,12 +42,9 @@ struct Warning {
 
 pub async fn show(asking: &Asking) -> PageResult {
     let (page, case, stage) = (&asking.viewer, asking.case(), asking.stage());
-    let record = Record::of(&asking.app, &asking.snapshot).await?;
-    // By number, since a newer version may have been stored after the operation was read.
-    let numbered = |number| record.versions.iter().find(|it| it.stage == stage.name && it.number == number);
-    let version = stage.version.as_ref().and_then(|version| numbered(version.number));
+    let (record, version) = (&asking.record, asking.version(0));
     let content = version.and_then(|version| version.content.as_ref());
-    let previous = version.and_then(|version| numbered(version.number - 1)?.content.as_ref());
+    let previous = asking.version(1).and_then(|version| version.content.as_ref());
     let notes =
         record.audit.iter().rev().filter_map(|(entry, note)| Some((page.actor(&entry.actor()), note.as_deref()?)));
     let rejecting = asking.action == Action::Reject;
@@ -68,11 +66,11 @@ pub async fn show(asking: &Asking) -> PageResult {
 async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<Warning>> {
     let (page, stage, operation) = (&asking.viewer, asking.stage(), &asking.snapshot.operation);
     let mut warnings = Vec::new();
-    let mut warn = |text, other: Option<&crate::rules::OperationId>| {
+    let mut warn = |text, other: Option<&OperationId>| {
         warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
     };
     let others = of_same_contact(&asking.app, &asking.snapshot, OTHERS_CHECKED).await?;
-    let is_uncertain = |other: &&crate::door::Snapshot| {
+    let is_uncertain = |other: &&Snapshot| {
         let maybe_a_twin = |question: &Question| matches!(question, Question::NoKey | Question::SimilarKey { .. });
         other.operation.has_doubt() || other.operation.reviews.iter().any(|review| maybe_a_twin(&review.question))
     };
@@ -92,7 +90,7 @@ async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<
     if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
         warn(page.t("warning-software").with("name", name), None);
     }
-    if stage.doubt().is_some() && stage.sends().any(|send| send.outcome == Some(Outcome::Unknown)) {
+    if stage.doubt().is_some() {
         warn(asking.say("warning-resend"), None);
     }
     if let Some(lapsed) = stage.current_approval().filter(|approval| approval.lapses_at <= page.now) {

@@ -12,7 +12,7 @@ use crate::{
     door::{Snapshot, fresh_operation_id},
     intake::{Difference, differences},
     messages::Text,
-    rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Ruling},
+    rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Relation, Ruling},
     store::{self, listing},
     web::console::{
         case::Case,
@@ -66,7 +66,7 @@ impl Comparison<'_> {
     fn rows(&self) -> Vec<(String, [Option<String>; 2])> {
         // Quotes are shown only where they are the whole difference, or spaces would hide it.
         let row = |Difference { pointer, old, new }: &Difference| {
-            let plain = [old, new].map(|side| side.as_ref().map(content::plain));
+            let plain = [old, new].map(|side| side.as_ref().map(|value| self.shown(value)));
             let look_alike = plain[0].as_deref().map(str::trim) == plain[1].as_deref().map(str::trim);
             (
                 content::label(pointer),
@@ -74,6 +74,14 @@ impl Comparison<'_> {
             )
         };
         self.differences.iter().flatten().take(ROWS_SHOWN).map(row).collect()
+    }
+
+    fn shown(&self, value: &Value) -> String {
+        if value.is_null() || value == "" {
+            format!("({})", self.page.t("compare-empty"))
+        } else {
+            content::plain(value)
+        }
     }
 
     fn unshown(&self) -> usize {
@@ -146,7 +154,7 @@ pub async fn show(asking: &Asking) -> PageResult {
     let conflicts = case.operation.reviews.iter().filter_map(|review| conflicting(&review.question));
     page.show(&DecidePage {
         page,
-        sheet: asking.sheet(),
+        sheet: Sheet { title: page.t(if gap.is_some() { "ask-supply" } else { "ask-decide" }), ..asking.sheet() },
         asked: question.map(|question| case.question(question)),
         other_conflicts: conflicts.filter(|event| Some(*event) != question.and_then(conflicting)).collect(),
         conflict,
@@ -180,19 +188,18 @@ async fn likely_twins<'a>(
     similar: Option<&OperationId>,
 ) -> PageResult<Vec<(Snapshot, Comparison<'a>)>> {
     let (app, own) = (&asking.app, &asking.snapshot.operation);
-    let neighbours = |created_before| listing::Filter {
+    let filter = listing::Filter {
         workflow: Some(own.workflow.clone()),
-        created_before: Some(created_before),
+        created_before: Some(own.created_at + chrono::TimeDelta::minutes(1)),
         ..listing::Filter::default()
     };
-    let filter = neighbours(own.created_at + chrono::TimeDelta::minutes(1));
     let near = app.db.run(move |connection| listing::page(connection, &filter, None, CANDIDATES)).await?.ids;
     let mut candidates = of_same_contact(app, &asking.snapshot, CANDIDATES).await?;
     let is_new = |id: &OperationId| *id != own.id && candidates.iter().all(|it| it.operation.id != *id);
     let further = similar.cloned().into_iter().chain(near).filter(is_new).collect();
     candidates.extend(app.door.read_many(further).await?);
     let mut twins = Vec::new();
-    for candidate in candidates.into_iter().filter(|it| it.operation.linked(crate::rules::Relation::CopyOf).is_none()) {
+    for candidate in candidates.into_iter().filter(|it| it.operation.linked(Relation::CopyOf).is_none()) {
         let payload = candidate.operation.payload().clone();
         let theirs = app.db.run(move |connection| store::events::data(connection, &payload)).await?;
         let differences = compare(asking, theirs.as_ref(), data.as_ref());
@@ -245,7 +252,7 @@ async fn original(asking: &Asking, named: &str) -> PageResult<Result<OperationId
     found.truncate(2);
     Ok(match asking.app.door.read_many(found).await?.as_slice() {
         // Two that each defer to the other would drop the request.
-        [only] if only.operation.linked(crate::rules::Relation::CopyOf).is_some() => {
+        [only] if only.operation.linked(Relation::CopyOf).is_some() => {
             Err(asking.problem("of", "problem-copy-of-copy"))
         }
         [only] => Ok(only.operation.id.clone()),

@@ -7,7 +7,6 @@ use super::{Asking, Problem, Reading, Sheet, Wish};
 use crate::{
     config::check_content,
     rules::{Ask, Content, Gap, Mail, Refusal, Request},
-    store,
     web::console::{
         content::{Editor, leaves, parsed},
         shell::{Page, PageResult},
@@ -24,11 +23,8 @@ struct EditPage<'a> {
     second_person: bool,
 }
 
-async fn current(asking: &Asking) -> PageResult<Option<Content>> {
-    let (id, stage) = (asking.snapshot.operation.id.clone(), asking.stage());
-    let versions = asking.app.db.run(move |connection| store::versions::of_operation(connection, &id)).await?;
-    let number = stage.version.as_ref().map(|version| version.number);
-    Ok(versions.into_iter().find(|it| it.stage == stage.name && Some(it.number) == number).and_then(|it| it.content))
+fn current(asking: &Asking) -> Option<Content> {
+    asking.version(0)?.content.clone()
 }
 
 /// How often the body holds the stage's reference, without which no look-up could find the record.
@@ -45,8 +41,8 @@ fn editor<'a>(asking: &'a Asking, body: &'a Value) -> Editor<'a> {
     )
 }
 
-pub async fn show(asking: &Asking) -> PageResult {
-    let (mail, body) = match current(asking).await? {
+pub fn show(asking: &Asking) -> PageResult {
+    let (mail, body) = match current(asking) {
         Some(Content::Mail(mail)) => (Some(mail), None),
         Some(Content::Request(request)) => (None, Some(parsed(&request.body))),
         None => (None, None),
@@ -60,8 +56,8 @@ pub async fn show(asking: &Asking) -> PageResult {
     })
 }
 
-pub async fn read(asking: &Asking) -> Reading {
-    let edited = match current(asking).await?.ok_or(Refusal::Erased)? {
+pub fn read(asking: &Asking) -> Reading {
+    let edited = match current(asking).ok_or(Refusal::Erased)? {
         Content::Mail(mail) => Ok(edited_mail(asking, mail)),
         Content::Request(request) => edited_request(asking, request),
     };

@@ -15,13 +15,14 @@ use serde_json::Value;
 
 use super::{
     case::{self, Case, roles_for},
+    operation::{Record, last_word},
     shell::{Form, PageError, PageResult, Query, Viewer},
 };
 use crate::{
     door::{Acted, DoorError, Request, Snapshot},
     messages::Text,
     rules::{self, Action, Ask, AttemptKind, Command, Outcome, Stage, StageName},
-    store,
+    store::{self, versions::StoredVersion},
     web::App,
 };
 
@@ -47,6 +48,7 @@ struct Asking {
     viewer: Viewer,
     app: web::Data<App>,
     snapshot: Snapshot,
+    record: Record,
     action: Action,
     stage: Option<usize>,
     /// Which conflicting event a decision is about.
@@ -64,6 +66,7 @@ type Reading = PageResult<Result<Wish, Problem>>;
 /// What the frame of every action's page needs.
 struct Sheet<'a> {
     case: Case<'a>,
+    record: &'a Record,
     action: Action,
     path: String,
     title: Text,
@@ -72,6 +75,10 @@ struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
+    fn last_word(&self) -> Option<(Text, &str)> {
+        last_word(self.case, self.record)
+    }
+
     fn is_dangerous(&self) -> bool {
         matches!(self.action, Action::Cancel | Action::Reject)
     }
@@ -93,7 +100,8 @@ impl Asking {
         }
         let snapshot = case::read(&app, &address.id).await?;
         let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
-        Ok(Self { viewer, app, action, stage: stage.transpose()?, snapshot, event })
+        let (stage, record) = (stage.transpose()?, Record::of(&app, &snapshot).await?);
+        Ok(Self { viewer, app, snapshot, record, action, stage, event })
     }
 
     fn case(&self) -> Case<'_> {
@@ -103,6 +111,13 @@ impl Asking {
     /// Only for an action on a stage.
     fn stage(&self) -> &Stage {
         &self.snapshot.operation.stages[self.stage.unwrap_or_default()]
+    }
+
+    /// The stage's content, `back` versions ago. By number, since the record was read after the operation.
+    fn version(&self, back: u32) -> Option<&StoredVersion> {
+        let (stage, mut versions) = (self.stage(), self.record.versions.iter());
+        let number = stage.version.as_ref()?.number - back;
+        versions.find(|version| version.stage == stage.name && version.number == number)
     }
 
     fn stage_name(&self) -> StageName {
@@ -131,6 +146,7 @@ impl Asking {
         let case = self.case();
         Sheet {
             case,
+            record: &self.record,
             action: self.action,
             path: case.action_path(self.action, self.stage),
             title: self.say(format_args!("ask-{}", self.action)),
@@ -149,7 +165,7 @@ impl Asking {
         match self.action {
             Action::Resolve => resolve::show(self),
             Action::Approve | Action::Reject => approval::show(self).await,
-            Action::Edit => edit::show(self).await,
+            Action::Edit => edit::show(self),
             Action::Decide => decide::show(self).await,
             Action::Reissue => reissue::show(self).await,
             _ => plain::show(self).await,
@@ -163,7 +179,7 @@ impl Asking {
         match self.action {
             Action::Resolve => Ok(resolve::read(self)),
             Action::Approve | Action::Reject => Ok(approval::read(self)),
-            Action::Edit => edit::read(self).await,
+            Action::Edit => edit::read(self),
             Action::Decide => decide::read(self).await,
             Action::Reissue => reissue::read(self).await,
             _ => plain::read(self).await,
@@ -173,6 +189,7 @@ impl Asking {
     /// The action's page as things stand now, with what was typed and why it did nothing.
     async fn refuse(mut self, status: StatusCode, Problem(field, problem): Problem) -> PageResult {
         self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
+        self.record = Record::of(&self.app, &self.snapshot).await?;
         self.viewer.problems.push((field, problem.to_string()));
         let mut response = self.show().await?;
         *response.status_mut() = status;

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::{Asking, Problem, Reading, Sheet, Wish};
+use super::{Asking, Reading, Sheet, Wish};
 use crate::{
     auth::{Role, fold_name},
     messages::Text,
@@ -10,7 +10,6 @@ use crate::{
     store,
     web::console::{
         content::Preview,
-        operation::Record,
         shell::{Page, PageError, PageResult},
     },
 };
@@ -38,15 +37,14 @@ async fn operators(asking: &Asking) -> PageResult<Vec<AccountName>> {
 }
 
 pub async fn show(asking: &Asking) -> PageResult {
-    let (page, action, stage) = (&asking.viewer, asking.action, asking.stage());
+    let (page, action) = (&asking.viewer, asking.action);
     let mut people = Vec::new();
     if action == Action::HandOff {
         people.push((String::new(), page.t("hand-off-choose").to_string()));
         people.extend(operators(asking).await?.iter().map(|name| (name.to_string(), name.to_string())));
     }
-    let record = Record::of(&asking.app, &asking.snapshot).await?;
     let shows_content = matches!(action, Action::Resume | Action::Withdraw);
-    let version = record.versions.iter().rfind(|version| shows_content && version.stage == stage.name);
+    let version = asking.version(0).filter(|_| shows_content);
     let takes_note = !matches!(action, Action::Verify | Action::Take);
     page.show(&PlainPage {
         page,
@@ -91,18 +89,17 @@ pub async fn read(asking: &Asking) -> Reading {
         Action::Release => Ask::Release,
         Action::Acknowledge => Ask::Acknowledge,
         Action::Take => Ask::Take,
-        Action::Note => return Ok(fresh_note(asking).await?.map(|ask| Wish(ask, None))),
+        Action::Note if repeats_a_note(asking) => return Ok(Err(asking.problem("note", "problem-same-note"))),
+        Action::Note => Ask::Note,
         _ => return Err(PageError::NotFound),
     };
     Ok(Ok(Wish(ask, None)))
 }
 
 /// A note's form carries no revision, so a repeated one is known by its words.
-async fn fresh_note(asking: &Asking) -> PageResult<Result<Ask, Problem>> {
-    let id = asking.snapshot.operation.id.clone();
-    let last = asking.app.db.run(move |connection| store::audit::of_operation(connection, &id)).await?.pop();
-    let is_repeat = last.is_some_and(|(entry, note)| {
+fn repeats_a_note(asking: &Asking) -> bool {
+    let last = asking.record.audit.last();
+    last.is_some_and(|(entry, note)| {
         entry.actor() == asking.viewer.me.actor() && note.as_deref() == asking.typed("note")
-    });
-    Ok(if is_repeat { Err(asking.problem("note", "problem-same-note")) } else { Ok(Ask::Note) })
+    })
 }

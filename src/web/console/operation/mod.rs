@@ -75,7 +75,6 @@ struct OperationPage<'a> {
     page: &'a Page,
     case: Case<'a>,
     story: Story<'a>,
-    /// Who rejected it or handed it off, and what they said.
     last_word: Option<(Text, &'a str)>,
     stages: Vec<StageCard<'a>>,
     timeline: Vec<Moment>,
@@ -137,7 +136,8 @@ async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> Pag
     }
 }
 
-fn last_word<'a>(case: Case, record: &'a Record) -> Option<(Text, &'a str)> {
+/// Who rejected the operation or handed it off, and what they said.
+pub fn last_word<'a>(case: Case, record: &'a Record) -> Option<(Text, &'a str)> {
     let explains = |action: &str| match action.parse() {
         Ok(Action::HandOff) => case.operation.handed_off.is_some(),
         Ok(Action::Reject) => case.status.reason == Some(Reason::Rejected),

@@ -1,16 +1,18 @@
 //! One stage's evidence and buttons.
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 
 use super::Record;
 use crate::{
     messages::Text,
-    rules::{Action, Cause, Channel, Cover, Outcome, Proof, Stage, StageState},
+    rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState},
     store::versions::StoredVersion,
     web::console::{
         case::{Buttons, Case},
         content::Preview,
-        shell::Page,
+        shell::{Badge, Page},
     },
 };
 
@@ -37,6 +39,22 @@ impl<'a> StageCard<'a> {
         self.stage.state(self.case.now())
     }
 
+    /// Its state, and beside it any hold that the state would hide.
+    fn badges(&self) -> Vec<Badge> {
+        let (page, state) = (self.page, self.state());
+        let unsent = matches!(state, StageState::Pending | StageState::AwaitingApproval);
+        match self.stage.held_for() {
+            None if unsent && self.case.operation.cancelled => {
+                vec![page.badge_saying("closed", page.t("stage-never-sent"))]
+            }
+            Some(reason @ Reason::Rejected) => vec![page.badge_saying("bad", page.word("reason", reason))],
+            Some(reason) if reason.is_acknowledgeable() => {
+                vec![page.badge(state), page.badge_saying("bad", page.word("reason", reason))]
+            }
+            _ => vec![page.badge(state)],
+        }
+    }
+
     fn is_current(&self) -> bool {
         self.case.operation.current_stage() == Some(self.at) && !self.case.operation.cancelled
     }
@@ -45,12 +63,25 @@ impl<'a> StageCard<'a> {
         self.is_current() || self.stage.hold.is_some() || self.stage.doubt().is_some()
     }
 
+    /// Untried, and waiting on a decision or on another stage's hold: the buttons that matter are there.
+    fn is_held_elsewhere(&self) -> bool {
+        self.stage.sends().next().is_none() && self.stage.hold.is_none() && self.case.operation.is_held()
+    }
+
     fn shows_mail_facts(&self) -> bool {
         self.stage.channel == Channel::Smtp && self.stage.sends().next().is_some()
     }
 
-    fn record_link(&self) -> Option<String> {
-        self.case.config.destinations.get(&self.stage.destination)?.link(self.stage.external_id()?)
+    /// Every id that the destination has given for it, with its link. More than one is a duplicate.
+    fn records(&self) -> Vec<(&'a str, Option<String>)> {
+        let attempts = || self.stage.attempts.iter().filter(|attempt| attempt.kind != AttemptKind::Resolve);
+        let several =
+            attempts().filter(|it| it.outcome == Some(Outcome::Several)).filter_map(|it| it.detail.as_deref());
+        let named =
+            attempts().filter_map(|it| it.external_id.as_deref()).chain(several.flat_map(|ids| ids.split(", ")));
+        let ids: BTreeSet<_> = named.chain(self.stage.external_id()).collect();
+        let destination = self.case.config.destinations.get(&self.stage.destination);
+        ids.into_iter().map(|id| (id, destination.and_then(|it| it.link(id)))).collect()
     }
 
     /// How we know, or why nothing is known yet.
@@ -72,8 +103,9 @@ impl<'a> StageCard<'a> {
                 let sends = page.t("stage-sends").with("count", stage.sends().count());
                 Some(sends.with("time", page.exact(&send.started_at)))
             }
-            None if self.case.operation.cancelled && !stage.skipped => Some(page.t("stage-never-sent")),
-            None if !self.is_current() && !stage.skipped => Some(page.t("stage-waits-its-turn")),
+            None if !self.is_current() && !stage.skipped && !self.case.operation.cancelled => {
+                Some(page.t("stage-waits-its-turn"))
+            }
             None => None,
         }
     }
@@ -93,7 +125,8 @@ impl<'a> StageCard<'a> {
     fn approval(&self) -> Option<Text> {
         let (page, stage) = (self.page, self.stage);
         let Some(approval) = stage.current_approval() else {
-            return (stage.needs_approval() && !stage.is_settled()).then(|| page.t("approval-needed"));
+            return (stage.needs_approval() && !stage.is_settled() && !self.case.operation.cancelled)
+                .then(|| page.t("approval-needed"));
         };
         let key = match () {
             () if stage.is_settled() || stage.standing_send().is_some() => "approval-given",
@@ -136,8 +169,8 @@ impl<'a> StageCard<'a> {
             actions.extend(allowed(&[Action::Reject, Action::Edit, Action::HandOff]));
         } else if self.stage.is_confirmed() && self.wants_attention() {
             actions.extend(allowed(&[Action::Verify, Action::HandOff]));
-        } else if self.wants_attention() && self.stage.version.is_none() {
-            actions.extend(allowed(&[Action::HandOff]));
+        } else if self.wants_attention() && self.is_held_elsewhere() {
+            actions.extend(allowed(&[Action::HandOff, Action::Edit, Action::Withdraw]));
         } else if self.wants_attention() {
             actions.extend([Action::Verify, Action::Resume, Action::HandOff, Action::Resolve]);
             actions.extend(allowed(&[Action::Approve, Action::Edit, Action::Withdraw]));

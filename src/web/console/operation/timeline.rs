@@ -3,7 +3,7 @@
 use super::Record;
 use crate::{
     messages::Text,
-    rules::{Action, Actor, Attempt, AttemptKind, Delivery, Freed, OperationId, Time},
+    rules::{Action, Actor, Attempt, AttemptKind, Delivery, Freed, OperationId, Outcome, Time},
     store::{
         audit::Noted,
         events::{Event, EventOutcome},
@@ -100,6 +100,7 @@ fn call(page: &Page, attempt: &Attempt) -> Moment {
         _ if attempt.actor == Actor::Restore => ("destinations", "moment-presumed"),
         _ if matches!(attempt.actor, Actor::Token(_)) => ("destinations", "moment-reserved"),
         _ if attempt.resend_of.is_some() => ("destinations", "moment-resend"),
+        _ if attempt.outcome != Some(Outcome::Confirmed) => ("destinations", "moment-tried"),
         _ => ("destinations", "moment-send"),
     };
     let mut moment = Moment::new(attempt.started_at, icon, page.t(key).with("name", page.actor(&attempt.actor)));
@@ -126,7 +127,7 @@ fn report(page: &Page, receipt: &Receipt) -> Moment {
     let accepted_only = receipt.delivery == Delivery::Unconfirmed;
     Moment {
         badge: Some(if accepted_only {
-            page.badge_saying("good", page.t("stage-accepted"))
+            page.badge_saying("good", page.t("moment-accepted"))
         } else {
             page.badge(receipt.delivery)
         }),
