@@ -35,7 +35,7 @@ pub struct External {
     pub api: Option<Api>,
 }
 
-/// At most `calls` attempts start in any `per`.
+/// At most `calls` attempts start in any `per`, in each process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rate {
     pub calls: u32,

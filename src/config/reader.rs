@@ -228,13 +228,15 @@ impl<'a> Item<'a> {
         })
     }
 
-    /// One of an enum's variants, by the name that it displays.
+    /// One of an enum's variants, by the name that it displays, in any letter case.
     pub fn choice<T: VariantArray + Display + Copy>(&self) -> Result<T, ConfigError> {
         let written = self.text().unwrap_or_default();
-        T::VARIANTS.iter().copied().find(|variant| variant.to_string() == written).ok_or_else(|| {
-            let names: Vec<_> = T::VARIANTS.iter().map(|variant| format!("\"{variant}\"")).collect();
-            self.error(format!("must be one of {}", names.join(", ")))
-        })
+        T::VARIANTS.iter().copied().find(|variant| variant.to_string().eq_ignore_ascii_case(written.trim())).ok_or_else(
+            || {
+                let names: Vec<_> = T::VARIANTS.iter().map(|variant| format!("\"{variant}\"")).collect();
+                self.error(format!("must be one of {}", names.join(", ")))
+            },
+        )
     }
 
     pub fn name(&self) -> Result<&'a str, ConfigError> {

@@ -113,7 +113,7 @@ fn a_file_means_the_same_however_an_editor_saved_it() {
 
 #[test]
 fn a_preset_claims_no_protection_unless_told_and_yields_to_the_user() {
-    let redmine = "[destinations.crm]\nkind = 'http'\npreset = 'redmine'\nbase_url = 'https://example.com/redmine'\n\
+    let redmine = "[destinations.crm]\nkind = 'http'\npreset = 'Redmine'\nbase_url = 'https://example.com/redmine'\n\
                    token = 'hidden'\nreference_field = 1\n";
     let crm = |extra: &str| parse(&format!("{redmine}{extra}")).map(|config| config.destinations["crm"].clone());
     assert_eq!(crm("").unwrap().policy.protection, Default::default());
@@ -123,4 +123,21 @@ fn a_preset_claims_no_protection_unless_told_and_yields_to_the_user() {
     assert!(crm("unique_reference = true").unwrap_err().to_string().starts_with("line 7: "));
     assert!(crm("settles_within = '2m'").is_err());
     assert!(crm("settles_within = '2m'\ncreate.reference = false").is_ok());
+}
+
+#[test]
+fn the_examples_in_the_crm_pages_are_valid() {
+    let pages = [
+        include_str!("../../docs/services/hubspot.md"),
+        include_str!("../../docs/services/salesforce.md"),
+        include_str!("../../docs/services/espocrm.md"),
+        include_str!("../../docs/services/redmine.md"),
+    ];
+    for page in pages {
+        let example = page.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
+        let text =
+            format!("[workflows.campaign]\nsource = {{ kind = 'bearer', secret = 's' }}\nkey = '/id'\n{example}");
+        let config = Config::parse_with(&text, Path::new("."), &|_| Some("set".to_owned())).unwrap();
+        assert!(config.destinations["crm"].preset.is_some());
+    }
 }

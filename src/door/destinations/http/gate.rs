@@ -62,3 +62,27 @@ impl Body for Gate {
         SizeHint::with_exact(if self.released { 0 } else { self.length })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::{io::AsyncReadExt, net::TcpListener};
+
+    use super::*;
+
+    /// "Not applied" rests on the library writing nothing, not even headers, before it has the body.
+    #[tokio::test]
+    async fn past_the_deadline_not_one_byte_is_written() {
+        #[expect(deprecated, reason = "the same provider as the product's")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let server = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let gate = Gate::new("{}".to_owned(), Instant::now());
+        let request = client.post(format!("http://{}/tasks", server.local_addr().unwrap())).body(gate.body());
+        assert!(request.send().await.is_err());
+
+        let mut received = Vec::new();
+        server.accept().await.unwrap().0.read_to_end(&mut received).await.unwrap();
+        assert_eq!(String::from_utf8_lossy(&received), "");
+        assert!(gate.withdraw());
+    }
+}

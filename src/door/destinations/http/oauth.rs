@@ -58,7 +58,7 @@ impl Tokens {
         form.extend(scope.as_deref().map(|scope| ("scope", scope)));
         let asked_at = Instant::now();
         let answer = Reply::to(http.post(token_url).form(&form), deadline).await?.success_json()?;
-        let value = answer["access_token"].as_str();
+        let value = answer["access_token"].as_str().filter(|value| !value.is_empty());
         let value = value.ok_or_else(|| Failure::Unusable("the token endpoint gave no access_token".to_owned()))?;
         let seconds = answer["expires_in"].as_u64().or_else(|| answer["expires_in"].as_str()?.parse().ok());
         let life = seconds.map_or(ASSUMED_LIFE, Duration::from_secs).min(LONGEST_LIFE);
