@@ -9,6 +9,7 @@ use std::{
 use serde_json::json;
 
 use super::*;
+use crate::mail::fronts::Certificate;
 
 #[test]
 fn a_success_confirms_with_its_exact_id() {
@@ -124,15 +125,33 @@ fn a_tls_handshake_that_fails_or_hangs_proves_that_nothing_was_done() {
         if hangs { stream.read_to_end(&mut Vec::new()).map(drop) } else { Ok(()) }
     });
     let server = server.unwrap();
-    let authority = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+    let authority = Certificate::of("127.0.0.1");
     let address = format!("https://127.0.0.1:{}", server.port());
     let rig = Rig::new(
         task_only().crm(&format!("base_url = '{address}'\nca_file = 'ca.pem'\ntimeout = '2s'\ngrace = '30s'")),
     );
-    rig.write("ca.pem", authority.cert.pem());
+    rig.write("ca.pem", authority.pem);
     rig.serve();
     let operation = rig.held(&rig.begin(&event("S-100")), "retries_exhausted");
     assert_eq!(attempts(&operation, 0), ["send:not_applied"; 3]);
+}
+
+#[test]
+fn https_needs_a_certificate_that_is_trusted() {
+    let (genuine, other) = (Certificate::of("127.0.0.1"), Certificate::of("127.0.0.1"));
+    let rig = Rig::new(task_only());
+    let front = genuine.in_front_of(rig.crm.listener.port(), "implicit");
+    rig.reconfigure(|setup| setup.crm(&format!("base_url = 'https://127.0.0.1:{}'\nca_file = 'ca.pem'", front.port())));
+    rig.write("ca.pem", other.pem);
+    rig.serve();
+    let id = rig.begin(&event("untrusted"));
+    assert_eq!(attempts(&rig.held(&id, "retries_exhausted"), 0), ["send:not_applied"; 3]);
+    assert!(details(&rig, &id).contains("certificate"));
+
+    rig.write("ca.pem", genuine.pem);
+    rig.restart();
+    rig.reach(&rig.begin(&event("trusted")), "completed");
+    assert_eq!(rig.crm.writes().len(), 1);
 }
 
 #[test]

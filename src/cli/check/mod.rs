@@ -14,8 +14,8 @@ use crate::{
     door,
 };
 
-/// Lets the rest of the file be checked while a variable is not set.
-const STAND_IN: &str = "unset";
+/// Lets the rest of the file be checked while a variable is not set. It has the form of a signing secret.
+const STAND_IN: &str = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -71,7 +71,8 @@ pub fn protection(destination: &Destination) -> Vec<String> {
     if policy.channel == Channel::Smtp && receipts.is_none() {
         lines.push("Without `receipts`, only acceptance is known: never delivery, nor a bounce.".to_owned());
     }
-    lines.extend(destination.rate.map(|rate| format!("At most {} attempts start in {}.", rate.calls, span(rate.per))));
+    let limited = if policy.channel == Channel::External { "look-ups" } else { "attempts" };
+    lines.extend(destination.rate.map(|rate| format!("At most {} {limited} start in {}.", rate.calls, span(rate.per))));
     lines
 }
 

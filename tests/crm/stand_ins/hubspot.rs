@@ -45,7 +45,7 @@ fn answer(account: &mut Account, request: &HttpRequest) -> Answer {
 
 fn create(account: &mut Account, task: Value) -> Answer {
     let due = task["properties"]["hs_timestamp"].as_str().map(chrono::DateTime::parse_from_rfc3339);
-    if !due.is_some_and(|due| due.is_ok()) || !task["associations"].is_array() || account.field == Field::Missing {
+    if due.is_none_or(|due| due.is_err()) || !task["associations"].is_array() || account.field == Field::Missing {
         return error(400, "VALIDATION_ERROR", "Property values were not valid");
     }
     if account.field == Field::Unique && account.has(AT, &task["properties"][FIELD]) {
