@@ -2,11 +2,24 @@
 
 use std::future::{Ready, ready};
 
-use actix_web::{FromRequest, HttpRequest, dev::Payload};
-use serde::de::DeserializeOwned;
+use actix_web::{
+    FromRequest, HttpRequest, dev,
+    http::{StatusCode, header},
+    web::Payload,
+};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
+use serde_json::Value;
 
-use super::problems::bad_query;
-use crate::web::problem::Problem;
+use super::problems::{bad_field, bad_query};
+use crate::{
+    intake::parse_body,
+    web::{body::read_body, problem::Problem},
+};
+
+const BODY_LIMIT: usize = 1024 * 1024;
 
 pub struct Query<T>(pub T);
 
@@ -14,8 +27,38 @@ impl<T: DeserializeOwned> FromRequest for Query<T> {
     type Error = Problem;
     type Future = Ready<Result<Self, Problem>>;
 
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+    fn from_request(request: &HttpRequest, _: &mut dev::Payload) -> Self::Future {
         let query = serde_html_form::Deserializer::from_bytes(request.query_string().as_bytes());
         ready(serde_path_to_error::deserialize(query).map(Self).map_err(bad_query))
+    }
+}
+
+/// JSON or a form, as events are read. It is no extractor, so that nothing is read before the token is checked.
+pub async fn read_fields<T: DeserializeOwned>(request: &HttpRequest, payload: Payload) -> Result<T, Problem> {
+    let body = read_body(request, payload, BODY_LIMIT).await?;
+    let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let unreadable = |detail: String| Problem::new(StatusCode::BAD_REQUEST, "unreadable", detail);
+    match parse_body(content_type, &body).map_err(|error| unreadable(error.to_string()))? {
+        (fields @ Value::Object(_), _) => serde_path_to_error::deserialize(fields).map_err(bad_field),
+        _ => Err(unreadable("the body is a list; send an object".to_owned())),
+    }
+}
+
+/// Text without its outer spaces, or a number's digits. Blank is absent, since that is what an unfilled field sends.
+pub fn scalar<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(field)? {
+        Value::Null => Ok(None),
+        Value::Number(number) => Ok(Some(number.to_string())),
+        Value::String(text) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
+        _ => Err(D::Error::custom("expected text or a number")),
+    }
+}
+
+pub fn check_length(field: &str, text: Option<&str>, longest: usize) -> Result<(), Problem> {
+    match text {
+        Some(text) if text.chars().count() > longest => {
+            Err(bad_field(format!("{field}: it can have at most {longest} characters")))
+        }
+        _ => Ok(()),
     }
 }

@@ -1,14 +1,19 @@
 //! `/api/v1`.
 
 mod caller;
+mod drafts;
+mod guard;
 mod input;
+mod openapi;
 mod operation;
 mod problems;
 mod reading;
+mod reference;
 
 use actix_web::{
     FromRequest, Handler, HttpRequest, Resource, Responder, ResponseError,
     http::{Method, StatusCode, header},
+    middleware::from_fn,
     web::{self, ServiceConfig},
 };
 
@@ -17,12 +22,19 @@ pub use self::{
     input::Query,
     operation::OperationJson,
 };
-use super::problem::Problem;
+use super::{console::shell::frame, problem::Problem};
 
 pub fn routes(config: &mut ServiceConfig) {
+    let versions = resource("/v1/operations/{id}/stages/{stage}/versions", &[Method::GET, Method::POST]);
     let api = web::scope("/api")
         .service(endpoint(Method::GET, "/v1/operations", reading::list_operations))
         .service(endpoint(Method::GET, "/v1/operations/{id}", reading::get_operation))
+        .service(endpoint(Method::POST, "/v1/operations/{id}/stages/{stage}/reserve", guard::reserve))
+        .service(endpoint(Method::POST, "/v1/attempts/{id}/report", guard::report))
+        .service(versions.get(drafts::list_versions).post(drafts::propose_version))
+        .service(endpoint(Method::POST, "/v1/operations/{id}/notes", drafts::add_note))
+        .service(endpoint(Method::GET, "/v1/openapi.json", openapi::serve))
+        .service(endpoint(Method::GET, "/docs", reference::show).wrap(from_fn(frame)))
         .default_service(web::to(no_such_route));
     config.service(api);
 }
@@ -33,18 +45,20 @@ where
     F: Handler<Args, Output: Responder + 'static>,
     Args: FromRequest + 'static,
 {
-    let allowed = method.clone();
+    resource(path, std::slice::from_ref(&method)).route(web::method(method).to(handler))
+}
+
+fn resource(path: &str, methods: &[Method]) -> Resource {
+    let allowed = methods.iter().map(Method::as_str).collect::<Vec<_>>().join(", ");
     let refuse = move || {
         let detail = format!("this route takes {allowed}");
         let mut response = Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", detail).error_response();
-        if let Ok(allowed) = allowed.as_str().parse() {
+        if let Ok(allowed) = allowed.parse() {
             response.headers_mut().insert(header::ALLOW, allowed);
         }
         std::future::ready(response)
     };
-    web::resource([path.to_owned(), format!("{path}/")])
-        .route(web::method(method).to(handler))
-        .default_service(web::to(refuse))
+    web::resource([path.to_owned(), format!("{path}/")]).default_service(web::to(refuse))
 }
 
 async fn no_such_route(request: HttpRequest) -> Result<String, Problem> {

@@ -7,7 +7,10 @@ use utoipa::ToSchema;
 use crate::{
     config::Config,
     door::Snapshot,
-    rules::{Attempt, AttemptKind, Cause, Channel, Delivery, OperationState, Outcome, Reason, Stage, StageState},
+    rules::{
+        Acceptance, Attempt, AttemptKind, Cause, Channel, Delivery, OperationState, Outcome, Reason, Recipient, Stage,
+        StageState,
+    },
 };
 
 #[derive(Serialize, ToSchema)]
@@ -37,19 +40,19 @@ struct StageJson {
     /// Null until the stage is reached.
     version: Option<u32>,
     external_id: Option<String>,
-    #[serde(flatten)]
-    mail: Option<MailJson>,
+    /// Only for mail: the server's 250 reply, or null. It is not delivery.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<AcceptanceJson>)]
+    acceptance: Option<Option<AcceptanceJson>>,
+    /// Only for mail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    delivery: Option<Delivery>,
+    /// Only for mail.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    recipients: Option<Vec<RecipientJson>>,
     attempts: Vec<AttemptJson>,
-}
-
-/// Only for a stage that sends mail.
-#[derive(Serialize, ToSchema)]
-#[schema(as = MailFacts)]
-struct MailJson {
-    /// The mail server's 250 reply. It is not delivery.
-    acceptance: Option<AcceptanceJson>,
-    delivery: Delivery,
-    recipients: Vec<RecipientJson>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -103,6 +106,9 @@ impl OperationJson {
 
 impl StageJson {
     fn of(stage: &Stage, snapshot: &Snapshot) -> Self {
+        let is_mail = stage.channel == Channel::Smtp;
+        let acceptance = |it: &Acceptance| AcceptanceJson { reply: it.reply.clone(), at: it.at };
+        let recipient = |it: &Recipient| RecipientJson { address: it.address.clone(), delivery: it.delivery };
         Self {
             name: stage.name.to_string(),
             destination: stage.destination.to_string(),
@@ -110,21 +116,10 @@ impl StageJson {
             reference: snapshot.operation.reference(stage).to_string(),
             version: stage.version.as_ref().map(|version| version.number),
             external_id: stage.external_id().map(str::to_owned),
-            mail: (stage.channel == Channel::Smtp).then(|| MailJson::of(stage)),
+            acceptance: is_mail.then(|| stage.acceptance.as_ref().map(acceptance)),
+            delivery: is_mail.then(|| stage.delivery()),
+            recipients: is_mail.then(|| stage.recipients.iter().map(recipient).collect()),
             attempts: stage.attempts.iter().map(AttemptJson::of).collect(),
-        }
-    }
-}
-
-impl MailJson {
-    fn of(stage: &Stage) -> Self {
-        let recipients = stage.recipients.iter();
-        Self {
-            acceptance: stage.acceptance.as_ref().map(|it| AcceptanceJson { reply: it.reply.clone(), at: it.at }),
-            delivery: stage.delivery(),
-            recipients: recipients
-                .map(|it| RecipientJson { address: it.address.clone(), delivery: it.delivery })
-                .collect(),
         }
     }
 }

@@ -13,6 +13,10 @@ pub fn bad_query(detail: impl ToString) -> Problem {
     Problem::new(StatusCode::BAD_REQUEST, "bad_query", detail)
 }
 
+pub fn bad_field(detail: impl ToString) -> Problem {
+    Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "bad_field", detail)
+}
+
 impl From<DoorError> for Problem {
     fn from(error: DoorError) -> Self {
         match error {
@@ -29,7 +33,7 @@ impl From<Refusal> for Problem {
         use Refusal::*;
         let wait = match refusal {
             NoSuchStage | NoSuchAttempt => return Self::new(StatusCode::NOT_FOUND, refusal.code(), refusal),
-            AttemptOpen | NotReached | LookingUp => Some(SOON),
+            AttemptOpen | NotReached | LookingUp | Stale { .. } => Some(SOON),
             NeedsApproval | ApprovalLapsed | Paused | HeldAtIntake(_) | Held(_) | HandedOff => Some(LATER),
             CouldDuplicate | ProtectionLapsed | InDoubt => Some(LATER),
             _ => None,

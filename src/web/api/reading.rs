@@ -6,8 +6,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{OperationJson, Query, Reader, problems::bad_query};
 use crate::{
-    door::DoorError,
-    rules::OperationId,
+    door::{DoorError, Snapshot},
+    rules::{OperationId, Refusal, Stage},
     store::listing::{self, Criteria, Cursor},
     web::{App, problem::Problem},
 };
@@ -93,4 +93,24 @@ pub async fn get_operation(_: Reader, app: Data<App>, id: Path<String>) -> Resul
 
 pub(super) fn operation_id(text: &str) -> Result<OperationId, DoorError> {
     OperationId::parse(text.trim()).ok_or(DoorError::NoSuchOperation)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct StagePath {
+    /// The operation's id
+    id: String,
+    /// The stage's name
+    pub stage: String,
+}
+
+impl StagePath {
+    pub(super) fn operation(&self) -> Result<OperationId, DoorError> {
+        operation_id(&self.id)
+    }
+}
+
+pub(super) fn stage_of<'a>(snapshot: &'a Snapshot, name: &str) -> Result<(usize, &'a Stage), Refusal> {
+    let at = snapshot.operation.stage_index(name).ok_or(Refusal::NoSuchStage)?;
+    Ok((at, &snapshot.operation.stages[at]))
 }

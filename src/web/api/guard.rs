@@ -1,0 +1,180 @@
+//! An outside caller's two steps around its own effect: reserve, then report.
+
+use actix_web::{
+    HttpRequest, HttpResponse,
+    http::StatusCode,
+    web::{Data, Json, Path, Payload},
+};
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{
+    Automator, OperationJson,
+    drafts::content_json,
+    input::{check_length, read_fields, scalar},
+    problems::bad_field,
+    reading::{StagePath, stage_of},
+};
+use crate::{
+    door::{Acted, DoorError, Request},
+    rules::{Ask, AttemptId, Cause, Channel, Command, Refusal, SendResult, StageName, named_enum},
+    store::{DbError, storable},
+    web::{App, problem::Problem},
+};
+
+const LONGEST_ID: usize = 255;
+const LONGEST_DETAIL: usize = 2000;
+
+/// The right to perform a stage once.
+#[derive(Serialize, ToSchema)]
+pub struct Reservation {
+    /// Report the outcome to this attempt.
+    attempt: String,
+    /// Store it in the record that you make, so that a look-up or a person can find that record.
+    reference: String,
+    /// Send it if the destination honours such keys. It is the same for each attempt with this content.
+    idempotency_key: String,
+    version: u32,
+    /// The stage's `body`, as frozen and, if need be, approved. Act on this, not on your own copy.
+    #[schema(value_type = Object)]
+    content: Value,
+    /// Do not start after this. With no report by then, the outcome is unknown.
+    expires_at: DateTime<Utc>,
+}
+
+/// The stage was done before.
+#[derive(Serialize, ToSchema)]
+pub struct SavedResult {
+    /// Always `confirmed`.
+    state: &'static str,
+    external_id: Option<String>,
+}
+
+/// Reserve an external stage
+///
+/// Exactly one caller gets 201. Act on nothing else. The request needs no body.
+#[utoipa::path(
+    post, path = "/api/v1/operations/{id}/stages/{stage}/reserve", tag = "guard", params(StagePath),
+    responses(
+        (status = 201, description = "Act now, once, then report", body = Reservation),
+        (status = 200, description = "Already done: do not act", body = SavedResult),
+        (status = 409, description = "Do not act. `code` says why, and `retryable` whether asking again can help",
+            body = Problem, content_type = "application/problem+json"),
+    )
+)]
+pub async fn reserve(
+    Automator(token): Automator,
+    app: Data<App>,
+    path: Path<StagePath>,
+) -> Result<HttpResponse, Problem> {
+    let operation = path.operation()?;
+    let ask = Ask::Reserve { stage: StageName::new(&path.stage) };
+    let request =
+        Request { operation: operation.clone(), actor: token.actor(), revision: None, ask, note: None, supplied: None };
+    match app.door.act(request).await {
+        Ok(acted) => {
+            let lost = || DbError::Unreadable(format!("the reservation of {operation}"));
+            Ok(HttpResponse::Created().json(Reservation::of(acted, &path.stage).ok_or_else(lost)?))
+        }
+        Err(DoorError::Refused(Refusal::AlreadyConfirmed)) => {
+            let snapshot = app.door.read(&operation).await?;
+            let external_id = stage_of(&snapshot, &path.stage)?.1.external_id().map(str::to_owned);
+            Ok(HttpResponse::Ok().json(SavedResult { state: "confirmed", external_id }))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl Reservation {
+    fn of(Acted { snapshot, attempt, content, .. }: Acted, stage: &str) -> Option<Self> {
+        let (_, stage) = stage_of(&snapshot, stage).ok()?;
+        let attempt = stage.attempt(&attempt?)?;
+        let (reference, version) = (snapshot.operation.reference(stage), attempt.version?);
+        Some(Self {
+            attempt: attempt.id.to_string(),
+            idempotency_key: reference.versioned(version),
+            reference: reference.to_string(),
+            version,
+            content: content_json(&content?).ok()?,
+            expires_at: attempt.deadline,
+        })
+    }
+}
+
+named_enum! {
+    /// `not_applied`: you have proof that nothing was done, and the stage can be reserved again.
+    /// `refused`: nothing was done, and trying again would not help, so a person is asked.
+    /// `unknown`: anything else that is not success, such as a timeout or a 5xx.
+    pub enum ReportedOutcome { Confirmed, NotApplied, Refused, Unknown }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({ "outcome": "confirmed", "external_id": "4711" }))]
+pub struct Report {
+    #[serde(deserialize_with = "outcome")]
+    outcome: ReportedOutcome,
+    /// With `confirmed`: the destination's id for what was made. A number counts as its digits.
+    #[serde(default, deserialize_with = "scalar")]
+    #[schema(max_length = 255)]
+    external_id: Option<String>,
+    /// The destination's words, for whoever takes up the case. The first 2,000 characters are kept.
+    #[serde(default, deserialize_with = "scalar")]
+    detail: Option<String>,
+}
+
+fn outcome<'de, D: Deserializer<'de>>(field: D) -> Result<ReportedOutcome, D::Error> {
+    let typed = String::deserialize(field)?;
+    ReportedOutcome::deserialize(typed.trim().to_lowercase().replace(['-', ' '], "_").into_deserializer())
+}
+
+impl Report {
+    fn into_result(self) -> Result<SendResult, Problem> {
+        check_length("external_id", self.external_id.as_deref(), LONGEST_ID)?;
+        let external_id = self.external_id.as_deref().map(storable);
+        let reply = self.detail.map(|detail| storable(&detail).chars().take(LONGEST_DETAIL).collect::<String>());
+        let detail = reply.clone().unwrap_or_default();
+        Ok(match self.outcome {
+            ReportedOutcome::Confirmed => SendResult::Confirmed { external_id, reply },
+            other if external_id.is_some() => {
+                return Err(bad_field(format!("external_id: it goes with `confirmed`, not with `{other}`")));
+            }
+            ReportedOutcome::NotApplied => SendResult::NotApplied { cause: Cause::Deferred, detail, retry_after: None },
+            ReportedOutcome::Refused => SendResult::NotApplied { cause: Cause::Refused, detail, retry_after: None },
+            ReportedOutcome::Unknown => SendResult::Unknown { cause: Cause::UnclearReply, detail },
+        })
+    }
+}
+
+/// Report an attempt's outcome
+///
+/// Use the token that made the reservation. It is safe to repeat, and a late report still counts. One that contradicts
+/// the record holds the operation for a person.
+#[utoipa::path(
+    post, path = "/api/v1/attempts/{id}/report", tag = "guard", request_body = Report,
+    params(("id" = String, Path, description = "The reservation's `attempt`")),
+    responses((status = 200, description = "Recorded", body = OperationJson))
+)]
+pub async fn report(
+    Automator(token): Automator,
+    app: Data<App>,
+    id: Path<String>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<Json<OperationJson>, Problem> {
+    let result = read_fields::<Report>(&request, payload).await?.into_result()?;
+    let attempt = AttemptId::new(id.trim());
+    let operation = attempt.operation().ok_or(Refusal::NoSuchAttempt)?;
+    let seen = app.door.read(&operation).await?;
+    let mut stages = seen.operation.stages.iter();
+    let (stage, send) = stages.find_map(|it| Some((it, it.attempt(&attempt)?))).ok_or(Refusal::NoSuchAttempt)?;
+    // Whoever did not make the call can only attest its outcome, and that is for people.
+    if stage.channel != Channel::External || !send.is_send() || send.actor != token.actor() {
+        let detail = format!("the token {} did not reserve that attempt, so it cannot report on it", token.name);
+        return Err(Problem::new(StatusCode::FORBIDDEN, "not_your_attempt", detail));
+    }
+    let snapshot = app.door.tell(&operation, Command::SendEnded { attempt, result }).await?;
+    Ok(Json(OperationJson::of(&snapshot, &app.config)))
+}
