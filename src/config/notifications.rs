@@ -1,28 +1,61 @@
 //! `[notifications]`: how staff hear that something waits for them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
-use super::{ConfigError, Destination, DestinationKind, Item, clean_mailbox};
-use crate::rules::DestinationName;
+use super::{ConfigError, Destination, DestinationKind, Item, SecretUrl, Smtp, clean_mailbox};
+use crate::rules::named_enum;
 
+const USUAL_DIGEST_EVERY: Duration = Duration::from_secs(5 * 60);
+
+named_enum! {
+    pub enum NoticeLanguage { En, Es }
+}
+
+/// It has mail, a webhook or both.
 #[derive(Clone, Debug)]
 pub struct Notifications {
-    /// An `smtp` destination.
-    pub destination: DestinationName,
+    pub mail: Option<NoticeMail>,
+    pub webhook: Option<SecretUrl>,
+    /// For the webhook, and for people who have chosen none.
+    pub language: NoticeLanguage,
+    /// The least time between two messages to one recipient.
+    pub digest_every: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct NoticeMail {
+    pub smtp: Smtp,
+    pub timeout: Duration,
     pub from: String,
 }
 
+type Destinations = BTreeMap<crate::rules::DestinationName, Destination>;
+
 impl Notifications {
-    pub(super) fn parse(
-        item: &Item,
-        destinations: &BTreeMap<DestinationName, Destination>,
-    ) -> Result<Self, ConfigError> {
-        item.only(&["destination", "from"])?;
-        let destination = DestinationName::new(item.need("destination", r#""mail""#)?.text()?);
-        if !destinations.get(&destination).is_some_and(|found| matches!(found.kind, DestinationKind::Smtp(_))) {
-            return Err(item.error_at("destination", "must name an smtp destination"));
+    pub(super) fn parse(item: &Item, destinations: &Destinations) -> Result<Self, ConfigError> {
+        item.only(&["destination", "from", "webhook", "language", "digest_every"])?;
+        let by_mail = item.get("destination").or(item.get("from")).is_some();
+        let webhook = item.optional("webhook", SecretUrl::parse)?;
+        if !by_mail && webhook.is_none() {
+            return Err(item.error("tells nobody: give `destination` and `from` for mail, a `webhook`, or both"));
         }
+        Ok(Self {
+            mail: by_mail.then(|| NoticeMail::parse(item, destinations)).transpose()?,
+            webhook,
+            language: item.optional("language", Item::choice)?.unwrap_or(NoticeLanguage::En),
+            digest_every: item.optional("digest_every", Item::duration)?.unwrap_or(USUAL_DIGEST_EVERY),
+        })
+    }
+}
+
+impl NoticeMail {
+    fn parse(item: &Item, destinations: &Destinations) -> Result<Self, ConfigError> {
+        let name = item.need("destination", r#""mail""#)?;
+        let Some(Destination { kind: DestinationKind::Smtp(smtp), policy, .. }) = destinations.get(name.text()?) else {
+            return Err(name.error("must name an smtp destination"));
+        };
         let from = item.need("from", r#""Constancia <constancia@example.com>""#)?;
-        Ok(Self { destination, from: clean_mailbox(from.text()?).ok_or_else(|| from.error("is not a mail address"))? })
+        let from = clean_mailbox(from.text()?).ok_or_else(|| from.error("is not a mail address"))?;
+        Ok(Self { smtp: Smtp::clone(smtp), timeout: policy.timeout, from })
     }
 }
