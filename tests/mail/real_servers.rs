@@ -235,5 +235,6 @@ fn a_mailbox_is_read_over_tls_and_says_why_when_it_is_not() {
     }
     change("password = 'a wrong password'");
     await_problem(&rig, "refused the sign-in: %Authentication failed.");
+    assert!(rig.sign_in("admin").get("/destinations").text().contains("refused the sign-in"));
     assert!(!rig.log().contains("a wrong password") && !rig.log().contains(PASSWORD));
 }

@@ -8,7 +8,7 @@ use async_imap::{
     imap_proto::{AttributeValue, MailboxDatum, Response, Status},
 };
 use data_encoding::BASE64_NOPAD;
-use rustls::{ClientConfig, RootCertStore, pki_types::ServerName};
+use rustls::{ClientConfig, RootCertStore, crypto::CryptoProvider, pki_types::ServerName};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::TcpStream,
@@ -134,7 +134,8 @@ async fn secure(imap: &Imap, stream: Box<dyn Stream>) -> io::Result<Box<dyn Stre
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(tokio::task::spawn_blocking(rustls_native_certs::load_native_certs).await?.certs);
     roots.add_parsable_certificates(imap.authorities.clone());
-    let config = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into())
+    let provider = CryptoProvider::get_default().ok_or_else(|| io::Error::other("TLS is not set up"))?;
+    let config = ClientConfig::builder_with_provider(provider.clone())
         .with_safe_default_protocol_versions()
         .map_err(io::Error::other)?
         .with_root_certificates(roots)
