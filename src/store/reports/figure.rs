@@ -101,6 +101,11 @@ impl Figure {
         sums && !self.is_present() && self != Self::UnresolvedAtEnd
     }
 
+    /// Tallies are kept by workflow alone.
+    pub fn can_be_narrowed(self) -> bool {
+        self.recipe().0.sql().is_some()
+    }
+
     /// The family of messages that puts its rows' `detail` in words.
     pub fn detail_family(self) -> &'static str {
         match self.recipe().1 {

@@ -1,13 +1,18 @@
 //! The figures behind the reports page, its CSV files, the API and Prometheus. `docs/reports.md` defines each.
 
 pub mod effort;
+pub mod evidence;
 mod figure;
+mod period;
 mod queries;
+mod report;
 pub mod sample;
 mod scope;
 mod source;
 pub mod tallies;
 
 pub use figure::{Figure, Unit};
+pub use period::{Choice, LONGEST_PERIOD, Period, Selection};
 pub use queries::*;
+pub use report::{Report, Share, Split};
 pub use scope::{Age, NONE, Narrowing, Scope};

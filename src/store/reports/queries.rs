@@ -1,13 +1,14 @@
 //! The questions that reports ask.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use diesel::{
     connection::SimpleConnection,
     prelude::*,
     sql_types::{Array, Nullable, Text, Timestamptz},
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{
     Age, Figure, NONE, Scope,
@@ -16,6 +17,7 @@ use super::{
     source::{LASTING, Source},
 };
 use crate::{
+    config::Config,
     rules::{OperationId, Time, WorkflowId},
     store::{DbError, schema::workflows, storable},
 };
@@ -120,10 +122,12 @@ pub fn unresolved(connection: &mut PgConnection, scope: &Scope) -> Result<Vec<Gr
 }
 
 /// What the holds with one reason at one destination cost.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[schema(as = HoldCause)]
 pub struct Cause {
     /// A reason, or `handed_off`.
     pub reason: String,
+    /// `-` for a hold at intake.
     pub destination: String,
     pub holds: i64,
     pub hands_on_seconds: i64,
@@ -187,8 +191,8 @@ pub fn rows(
     Question(scope.ask(&sql).0.bind::<Nullable<Timestamptz>, _>(at).bind::<Nullable<Text>, _>(id)).load(connection)
 }
 
-/// Every workflow that a server has run, those that have left the configuration included.
-pub fn known_workflows(connection: &mut PgConnection) -> Result<Vec<WorkflowId>, DbError> {
-    let ids = workflows::table.select(workflows::id).order(workflows::id).load::<String>(connection)?;
-    Ok(ids.into_iter().map(WorkflowId::new).collect())
+/// Those that are configured, and those that once were.
+pub fn known_workflows(connection: &mut PgConnection, config: &Config) -> Result<BTreeSet<WorkflowId>, DbError> {
+    let stored = workflows::table.select(workflows::id).load::<String>(connection)?.into_iter().map(WorkflowId::new);
+    Ok(stored.chain(config.workflows.values().map(|workflow| workflow.id.clone())).collect())
 }

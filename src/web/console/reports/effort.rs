@@ -24,7 +24,10 @@ use crate::{
     },
     web::{
         App,
-        console::shell::{Form, PageError, PageResult, Viewer},
+        console::{
+            case,
+            shell::{Form, PageError, PageResult, Viewer},
+        },
     },
 };
 
@@ -81,19 +84,19 @@ pub struct Fields {
 }
 
 pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResult {
-    let case = super::read(&app, &id).await?;
+    let case = case::read(&app, &id).await?;
     let id = case.operation.id.clone();
     let read = move |connection: &mut _| {
         Ok::<_, DbError>((effort::was_held(connection, &id)?, effort::of_operation(connection, &id)?))
     };
     let (was_held, efforts) = app.db.run(read).await?;
-    let (title, entry) = (super::title(&case.operation), fresh_id("eff"));
+    let (title, entry) = (case::title(&viewer, &case.operation), fresh_id("eff"));
     viewer.show(&EffortPage { page: &viewer, case: &case, title, was_held, efforts, entry })
 }
 
 pub async fn change(mut viewer: Viewer, id: Path<String>, form: Form<Fields>, app: Data<App>) -> PageResult {
     viewer.require(&[Role::Operator])?;
-    let (operation, account) = (super::read(&app, &id).await?.operation.id, viewer.me.name.clone());
+    let (operation, account) = (case::read(&app, &id).await?.operation.id, viewer.me.name.clone());
     let here = format!("/operations/{operation}/time");
     if !form.retract.is_empty() {
         app.db.run(move |connection| effort::retract(connection, &account, &form.retract)).await?;

@@ -1,27 +1,28 @@
 //! Reports and exports.
 
+mod chart;
 mod effort;
+mod evidence;
+mod exports;
+mod lens;
+mod overview;
+mod remedy;
+mod rows;
 pub mod sheet;
 
 use actix_web::web;
 
 pub use self::effort::time_requests;
-use super::shell::{PageError, PageResult};
-use crate::{
-    door::Snapshot,
-    rules::{Operation, OperationId},
-    web::App,
-};
 
 pub fn routes(config: &mut web::ServiceConfig) {
-    config.service(web::resource("/operations/{id}/time").get(effort::show).post(effort::change));
-}
-
-async fn read(app: &App, id: &str) -> PageResult<Snapshot> {
-    Ok(app.door.read(&OperationId::parse(id).ok_or(PageError::NotFound)?).await?)
-}
-
-/// Its business key or, without one, its id.
-fn title(operation: &Operation) -> String {
-    operation.key.as_ref().map_or_else(|| operation.id.to_string(), |key| key.join(" · "))
+    config
+        .route("/reports", web::get().to(overview::show))
+        .route("/reports/definitions", web::get().to(overview::definitions))
+        .route("/reports/rows", web::get().to(rows::show))
+        .route("/reports/rows.csv", web::get().to(rows::download))
+        .route("/reports/{table}.csv", web::get().to(exports::table))
+        .route("/operations.csv", web::get().to(exports::operations))
+        .route("/operations/{id}/evidence", web::get().to(evidence::show))
+        .route("/operations/{id}/evidence.json", web::get().to(evidence::download))
+        .service(web::resource("/operations/{id}/time").get(effort::show).post(effort::change));
 }

@@ -4,10 +4,17 @@ use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Deserialize;
 
-use crate::{messages::Clock, rules::Time, web::console::shell::PageError};
+use crate::{
+    messages::Clock,
+    rules::{Operation, Time},
+    web::console::shell::PageError,
+};
 
 /// Without it, Excel reads the file in the computer's old code page.
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+
+/// How many lines to read at a time.
+pub const BATCH: usize = 500;
 
 pub type Line = Vec<String>;
 
@@ -62,6 +69,10 @@ pub fn download(
 /// In the reader's zone, as spreadsheets read a time.
 pub fn time(clock: &Clock, at: &Time) -> String {
     at.with_timezone(&clock.zone).format("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+pub fn key(operation: &Operation) -> String {
+    cell(operation.key.as_ref().map(|parts| parts.join(" · ")))
 }
 
 /// Empty for None.

@@ -1,0 +1,157 @@
+//! The list of operations and the report's tables, as CSV.
+
+use actix_web::web::{Data, Path};
+use futures_util::stream;
+
+use super::{
+    lens::Lens,
+    remedy::Remedy,
+    sheet::{self, Dialect, Line, cell},
+};
+use crate::{
+    config::Config,
+    door::Snapshot,
+    messages::Clock,
+    rules::{Channel, Stage},
+    store::{
+        listing::{self, Criteria},
+        reports::{Choice, Figure, NONE, Report},
+    },
+    web::{
+        App,
+        console::shell::{PageError, PageResult, Query, Viewer},
+    },
+};
+
+pub async fn operations(
+    viewer: Viewer,
+    Query(criteria): Query<Criteria>,
+    Query(dialect): Query<Dialect>,
+    app: Data<App>,
+) -> PageResult {
+    let (filter, clock) = (criteria.filter(&app.config, viewer.zone)?, viewer.clock);
+    let batches = stream::try_unfold(Some(None), move |state| {
+        let (app, filter) = (app.clone(), filter.clone());
+        async move {
+            let Some(after) = state else { return Ok(None) };
+            let listed = app.db.run(move |it| listing::page(it, &filter, Option::as_ref(&after), sheet::BATCH)).await?;
+            let snapshots = app.door.read_many(listed.ids).await?;
+            let lines = snapshots.iter().map(|snapshot| operation_line(snapshot, &app.config, &clock)).collect();
+            Ok(Some((lines, listed.next.map(Some))))
+        }
+    });
+    Ok(sheet::download(&format!("operations-{}", clock.today()), dialect, &OPERATION_COLUMNS, batches))
+}
+
+const OPERATION_COLUMNS: [&str; 14] = [
+    "id",
+    "workflow",
+    "key",
+    "contact",
+    "state",
+    "reason",
+    "owner",
+    "created_at",
+    "state_since",
+    "time_zone",
+    "events",
+    "stages",
+    "external_ids",
+    "delivery",
+];
+
+fn operation_line(snapshot: &Snapshot, config: &Config, clock: &Clock) -> Line {
+    let operation = &snapshot.operation;
+    let by_stage = |fact: &dyn Fn(&Stage) -> Option<String>| {
+        let facts = operation.stages.iter().filter_map(|stage| Some(format!("{}: {}", stage.name, fact(stage)?)));
+        facts.collect::<Vec<_>>().join(" | ")
+    };
+    let was_mailed = |stage: &Stage| stage.channel == Channel::Smtp && stage.sends().next().is_some();
+    vec![
+        operation.id.to_string(),
+        config.workflow_name(&operation.workflow).to_owned(),
+        sheet::key(operation),
+        cell(operation.contact.as_ref()),
+        snapshot.status.state.to_string(),
+        cell(snapshot.status.reason),
+        cell(operation.owner.as_ref()),
+        sheet::time(clock, &operation.created_at),
+        sheet::time(clock, &snapshot.state_since),
+        clock.zone.to_string(),
+        snapshot.events.to_string(),
+        by_stage(&|stage| Some(stage.state(snapshot.now()).to_string())),
+        by_stage(&|stage| stage.external_id().map(str::to_owned)),
+        by_stage(&|stage| was_mailed(stage).then(|| stage.delivery().to_string())),
+    ]
+}
+
+/// A header, and its lines.
+type Table = (Vec<&'static str>, Vec<Line>);
+
+pub async fn table(
+    viewer: Viewer,
+    name: Path<String>,
+    Query(choice): Query<Choice>,
+    Query(dialect): Query<Dialect>,
+    app: Data<App>,
+) -> PageResult {
+    let tabulate: fn(&Report, &Lens) -> Table = match name.as_str() {
+        "figures" => figures,
+        "days" => days,
+        "unresolved" => unresolved,
+        "causes" => causes,
+        _ => return Err(PageError::NotFound),
+    };
+    let lens = Lens::new(&viewer, &choice, &app).await?;
+    let selection = lens.selection();
+    let report = app.db.run(move |connection| Report::read(connection, &selection)).await?;
+    let (header, lines) = tabulate(&report, &lens);
+    let sample = if report.has_sample { "sample-" } else { "" };
+    let name = format!("{sample}{name}-{}-{}", lens.period.first, lens.period.last);
+    Ok(sheet::download(&name, dialect, &header, stream::iter([Ok(lines)])))
+}
+
+fn figures(report: &Report, lens: &Lens) -> Table {
+    let lines = report.figures.iter().map(|(figure, value)| {
+        let (label, previous) = (lens.page.word("figure", figure), report.previous.get(figure).copied().flatten());
+        vec![figure.to_string(), label.to_string(), figure.unit().to_string(), cell(*value), cell(previous)]
+    });
+    (vec!["figure", "label", "unit", "value", "previous"], lines.collect())
+}
+
+fn days(report: &Report, _: &Lens) -> Table {
+    let columns = || Figure::tallied().chain([Figure::UnresolvedAtEnd]);
+    let lines = (report.days.iter())
+        .map(|(day, figures)| [day.to_string()].into_iter().chain(columns().map(|it| cell(figures[&it]))).collect());
+    (["day"].into_iter().chain(columns().map(Figure::as_str)).collect(), lines.collect())
+}
+
+/// A lone dash would be defused.
+fn named(name: &str) -> String {
+    cell(Some(name).filter(|name| *name != NONE))
+}
+
+fn unresolved(report: &Report, lens: &Lens) -> Table {
+    let lines = (report.unresolved.iter())
+        .map(|it| vec![it.by.to_string(), named(&it.name), lens.name_in(it.by, &it.name), it.operations.to_string()]);
+    (vec!["by", "name", "label", "operations"], lines.collect())
+}
+
+fn causes(report: &Report, lens: &Lens) -> Table {
+    let lines = report.causes.iter().map(|cause| {
+        let remedy = Remedy::of(cause, &lens.config);
+        vec![
+            cause.reason.clone(),
+            named(&cause.destination),
+            cause.holds.to_string(),
+            cause.hands_on_seconds.to_string(),
+            cause.declared_seconds.to_string(),
+            cell(remedy.setting),
+            lens.page.word("remedy", remedy.advice).to_string(),
+        ]
+    });
+    (
+        vec!["reason", "destination", "holds", "hands_on_seconds", "declared_seconds", "setting", "advice"],
+        lines.collect(),
+    )
+}
