@@ -1,3 +1,5 @@
 //! The console in real Chromium.
 
+mod accessibility;
 pub mod chromium;
+mod stories;

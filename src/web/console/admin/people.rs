@@ -20,14 +20,13 @@ use crate::{
 };
 
 pub fn routes(config: &mut web::ServiceConfig) {
-    let (get, post) = (web::get, web::post);
-    config.route("/people", get().to(list));
-    config.route("/people/new", get().to(ask_new)).route("/people/new", post().to(add));
-    let at = |end: &str| format!("/people/accounts/{{name}}{end}");
-    config.route(&at(""), get().to(show)).route(&at(""), post().to(change));
-    config.route(&at("/password"), get().to(ask_password)).route(&at("/password"), post().to(reset_password));
-    config.route(&at("/disable"), get().to(ask_disable)).route(&at("/disable"), post().to(disable));
-    config.route(&at("/enable"), get().to(ask_enable)).route(&at("/enable"), post().to(enable));
+    config
+        .route("/people", web::get().to(list))
+        .service(web::resource("/people/new").get(ask_new).post(add))
+        .service(web::resource("/people/accounts/{name}").get(show).post(change))
+        .service(web::resource("/people/accounts/{name}/password").get(ask_password).post(reset_password))
+        .service(web::resource("/people/accounts/{name}/disable").get(ask_disable).post(disable))
+        .service(web::resource("/people/accounts/{name}/enable").get(ask_enable).post(enable));
 }
 
 #[derive(Default, Deserialize)]

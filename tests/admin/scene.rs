@@ -1,0 +1,104 @@
+//! Situations that several tests start from.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+pub const EXHAUSTED: &str = "/bulk?action=resume&state=needs_review&reason=retries_exhausted&destination=crm";
+pub const RECEIPTS: &str = r#"receipts = { kind = "dsn", secret = "$SECRET" }"#;
+
+/// Operations `S-0` and on ran out of retries while the CRM was down. It works again.
+pub fn outage(rig: &Rig, count: usize) -> Vec<String> {
+    rig.crm.on_write.usually(CrmMove::Refuse(Answer::status(429)));
+    let ids = (0..count).map(|number| rig.begin(&event(format!("S-{number}")))).collect();
+    until("the outage to hold them all", || {
+        rig.db.count("operations WHERE reason = 'retries_exhausted'") == count as i64
+    });
+    rig.crm.on_write.usually(CrmMove::Ok);
+    ids
+}
+
+/// Confirms a preview, and gives the address of the job's page.
+#[track_caller]
+pub fn start_bulk(browser: &Browser, preview: &str) -> String {
+    browser.submit(preview, &[]).expect(303).header("location").unwrap().to_owned()
+}
+
+/// Waits until nothing of a job waits, and gives its page.
+#[track_caller]
+pub fn ended(rig: &Rig, browser: &Browser, job: &str) -> Reply {
+    until("the job to end", || rig.db.count("bulk_items WHERE state = 'waiting'") == 0);
+    rig.settled_effects();
+    browser.get(job).expect(200)
+}
+
+pub fn report(rig: &Rig, message: &str) -> Value {
+    let bearer = format!("Bearer {SECRET}");
+    rig.browser()
+        .request("POST", "/receipts/mail", &[("Authorization", &bearer)], message.as_bytes())
+        .expect(200)
+        .json()
+}
+
+/// A bounce of a mail that was not ours.
+pub const STRANGERS_BOUNCE: &str = "From: MAILER-DAEMON@example.org\r\n\
+    Content-Type: multipart/report; report-type=delivery-status; boundary=b\r\n\r\n\
+    --b\r\nContent-Type: text/plain\r\n\r\nIt failed.\r\n\
+    --b\r\nContent-Type: message/delivery-status\r\n\r\nReporting-MTA: dns; mx.example.org\r\n\r\n\
+    Final-Recipient: rfc822; stranger@example.org\r\nAction: failed\r\nStatus: 5.1.1\r\n\
+    Diagnostic-Code: smtp; 550 <b>No such user</b>\r\n\r\n--b--\r\n";
+
+/// An installation at rest with something on every page. Each field is an operation's id, but for `job`.
+pub struct Scene {
+    pub rig: Rig,
+    pub refused: String,
+    pub unknown: String,
+    pub awaiting: String,
+    pub conflict: String,
+    pub keyless: String,
+    pub incomplete: String,
+    pub bounced: String,
+    pub handed_off: String,
+    pub job: String,
+}
+
+impl Scene {
+    pub fn new() -> Self {
+        let html = r#"html = "<p>Hello {{ event.contact.name }}</p>""#;
+        let rig = Rig::start(Setup::default().crm(LOOKUP).mail(RECEIPTS).approval().stage(1, html));
+        let (ops, approver) = (rig.sign_in("ops"), rig.sign_in("approver"));
+        rig.account("spare");
+        rig.account_with("everything", &["operator", "approver", "manager", "admin"]);
+        let held = outage(&rig, 6);
+        let job = start_bulk(&ops, &format!("/bulk?action=resume&id={}&id={}", held[0], held[1]));
+        let (awaiting, bounced, handed_off) = (held[0].clone(), held[1].clone(), held[2].clone());
+        ended(&rig, &ops, &job);
+        approver.submit(&action(&bounced, "mail", "approve"), &[]).expect(303);
+        rig.reach(&bounced, "completed");
+        report(&rig, &rig.mail.messages()[0].report("contact@example.org", Report::Failed));
+        report(&rig, STRANGERS_BOUNCE);
+        ops.submit(&action(&handed_off, "task", "hand-off"), &[("to", "spare"), ("note", "Yours today.")]).expect(303);
+
+        rig.crm.on_write.next([CrmMove::Refuse(Answer::text(401, "The token has expired"))]);
+        let refused = rig.begin(&event("R-1"));
+        rig.held(&refused, "refused");
+        rig.crm.on_write.next([CrmMove::LoseRequest]);
+        let unknown = rig.begin(&event("U-1"));
+        rig.held(&unknown, "outcome_unknown");
+        let conflict = rig.begin(&event("K-1"));
+        rig.reach(&conflict, "awaiting_approval");
+        rig.deliver(&changed("K-1", "/message", "Thank you very much.")).expect(422);
+        let keyless = rig.begin(&event(Value::Null));
+        let incomplete = rig.begin(&changed("M-1", "/contact/email", "not an address"));
+        rig.held(&incomplete, "missing_data");
+        rig.settled_effects();
+        Self { rig, refused, unknown, awaiting, conflict, keyless, incomplete, bounced, handed_off, job }
+    }
+}
+
+/// The default event, with one value replaced.
+pub fn changed(key: &str, pointer: &str, value: &str) -> Value {
+    let mut event = event(key);
+    *event.pointer_mut(pointer).unwrap() = json!(value);
+    event
+}
