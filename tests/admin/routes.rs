@@ -104,7 +104,7 @@ pub fn routes(scene: &Scene) -> Vec<Route> {
         page("/reports/definitions", SIGNED_IN),
         page("/reports/rows", SIGNED_IN).query("figure=operations"),
         page("/reports/rows.csv", SIGNED_IN).query("figure=operations"),
-        page("/reports/{table}.csv", SIGNED_IN).with(&["summary"]),
+        page("/reports/{table}.csv", SIGNED_IN).with(&["figures"]),
         page("/bulk", SIGNED_IN),
         form("/bulk", OPERATOR).query("action=resume&state=unresolved"),
         page("/bulk/{job}", SIGNED_IN).with(&[job]),
