@@ -3,6 +3,7 @@
 mod audit;
 mod bulk;
 mod destinations;
+mod guide;
 mod people;
 pub mod routes;
 mod safety;

@@ -42,9 +42,9 @@ fn inspect(language: &str, scheme: &str, size: (u32, u32)) {
     let scene = Scene::new();
     let (rig, fresh) = (&scene.rig, Rig::new(Setup::default()));
     let everything = rig.sign_in("everything");
-    everything.submit("/account", &[("language", language)]).expect(303);
     everything.submit("/destinations/mail/pause", &[("note", "Changing provider.")]).expect(303);
     let chromium = Chromium::start(&rig.server().origin);
+    chromium.language(language);
     chromium.colour_scheme(scheme);
     chromium.resize(size);
     let mut inspection = Inspection { chromium, name: format!("{language}-{scheme}"), pages: 0, faults: Vec::new() };
@@ -55,12 +55,16 @@ fn inspect(language: &str, scheme: &str, size: (u32, u32)) {
     inspection.visit("/login");
     inspection.chromium.sign_in("everything", "/");
     let paths = routes(&scene).into_iter().filter(|route| route.get.is_some()).map(|route| route.path);
-    for path in paths.chain(["/api/docs", "/nowhere"].map(str::to_owned)) {
+    for path in paths.chain(["/api/docs".to_owned()]) {
+        let reply = everything.get(&path);
+        assert!(!matches!(reply.status, 400 | 403 | 404 | 500..), "{path}: {}", reply.status);
         // Not downloads and redirects, nor the body of a mail, which is its author's.
-        if !everything.get(&path).texts("main").is_empty() {
+        if !reply.texts("main").is_empty() {
             inspection.visit(&path);
         }
     }
+    inspection.visit("/nowhere");
+    assert_eq!(inspection.chromium.evaluate("document.documentElement.lang"), language);
     inspection.chromium.open("/people/tokens");
     for name in ["n8n", "two words"] {
         inspection.chromium.fill("[name=name]", name);

@@ -97,6 +97,12 @@ impl Chromium {
         self.devtools("Emulation.setEmulatedMedia", json!({ "features": features }));
     }
 
+    /// The language that the browser asks pages for.
+    pub fn language(&self, language: &str) {
+        let agent = self.evaluate("navigator.userAgent");
+        self.devtools("Emulation.setUserAgentOverride", json!({ "userAgent": agent, "acceptLanguage": language }));
+    }
+
     /// Takes a path, or a whole address.
     #[track_caller]
     pub fn open(&self, path: &str) {

@@ -5,8 +5,9 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::{
+    auth,
     door::Snapshot,
-    rules::OperationId,
+    rules::{Actor, OperationId},
     store::{
         DbError,
         audit::Entry,
@@ -104,6 +105,16 @@ impl Audit<'_> {
     }
 }
 
+fn actor_word(page: &Page, actor: &Actor) -> String {
+    if *actor == auth::command_line() { page.t("audit-command-line") } else { page.actor(actor) }.to_string()
+}
+
+/// The menu knows a name, but not its kind.
+fn name_word(page: &Page, name: &str) -> String {
+    let own = [Actor::Worker, Actor::Restore, auth::command_line()].into_iter().find(|actor| actor.name() == name);
+    own.map_or_else(|| name.to_owned(), |actor| actor_word(page, &actor))
+}
+
 fn action_word(page: &Page, action: &str) -> String {
     first_word(page, &["audit-action"], action)
 }
@@ -135,7 +146,7 @@ async fn show(viewer: Viewer, Query(parameters): Query<Parameters>, app: web::Da
     rows.truncate(ROWS_A_PAGE);
     let names = rows.iter().flat_map(|(entry, _)| entry.operation_id.iter().chain(&entry.subject));
     let operations = app.door.read_many(names.filter_map(|name| OperationId::parse(name)).collect()).await?;
-    let actors = Menu::options(actors, &parameters.actor, str::to_owned);
+    let actors = Menu::options(actors, &parameters.actor, |name| name_word(&viewer, name));
     let actions = Menu::options(actions, &parameters.action, |action| action_word(&viewer, action));
     let menus = [
         Menu { name: "actor", label: "audit-who", options: actors },

@@ -1,6 +1,9 @@
 //! Which operations are safe to act on, which are locked and why, and the form that starts the job.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use actix_web::web;
 use askama::Template;
@@ -55,11 +58,17 @@ struct Preview<'a> {
     safe: usize,
     targets: Vec<Target<'a>>,
     locked: usize,
-    /// By the words of the refusal.
-    locks: Vec<(String, Examples<'a>)>,
+    /// The largest first.
+    locks: Vec<Lock<'a>>,
     /// More match than one job takes.
     has_more: bool,
-    /// The same selection under Verify, if that could settle a doubt that locks some of it.
+}
+
+/// The operations that one reason locks.
+struct Lock<'a> {
+    why: String,
+    operations: Examples<'a>,
+    /// The same selection under Verify, if a look-up could settle the doubt that locks these.
     verify_first: Option<String>,
 }
 
@@ -106,15 +115,10 @@ async fn chosen(selection: &Selection, mut filter: Filter, app: &App) -> PageRes
 impl<'a> Preview<'a> {
     fn of(viewer: &'a Viewer, action: BulkAction, snapshots: &[Snapshot]) -> Self {
         let (mut safe, mut locks) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        let mut worth_verifying = false;
         for snapshot in snapshots {
             match check(snapshot, action, viewer) {
                 Ok(()) => safe.entry(&stage_for(snapshot, action).destination).or_default().push(snapshot),
-                Err(refusal) => {
-                    worth_verifying |= matches!(refusal, Refusal::CouldDuplicate | Refusal::ProtectionLapsed)
-                        && check(snapshot, BulkAction::Verify, viewer).is_ok();
-                    locks.entry(viewer.refusal(&refusal).to_string()).or_default().push(snapshot);
-                }
+                Err(refusal) => locks.entry(viewer.refusal(&refusal).to_string()).or_default().push(snapshot),
             }
         }
         let examples = |group: &[&Snapshot]| Examples::new(viewer, group.len(), group.iter().copied());
@@ -126,6 +130,18 @@ impl<'a> Preview<'a> {
             protected: group.iter().filter(|it| stage_for(it, action).doubt().is_some()).count(),
             operations: examples(group),
         });
+        let is_worth_verifying = |snapshot: &&Snapshot| {
+            matches!(check(snapshot, action, viewer), Err(Refusal::CouldDuplicate | Refusal::ProtectionLapsed))
+                && check(snapshot, BulkAction::Verify, viewer).is_ok()
+        };
+        let lock = |(why, group): (String, Vec<&Snapshot>)| Lock {
+            why,
+            operations: examples(&group),
+            verify_first: (group.iter().any(is_worth_verifying))
+                .then(|| viewer.here.replace("action=resume", "action=verify")),
+        };
+        let mut locks: Vec<_> = locks.into_iter().map(lock).collect();
+        locks.sort_by_key(|lock| Reverse(lock.operations.count));
         Self {
             page: viewer,
             action,
@@ -134,9 +150,8 @@ impl<'a> Preview<'a> {
             locked: snapshots.len() - seen.len(),
             seen: seen.join(" "),
             targets: targets.collect(),
-            locks: locks.into_iter().map(|(why, group)| (why, examples(&group))).collect(),
+            locks,
             has_more: false,
-            verify_first: worth_verifying.then(|| viewer.here.replace("action=resume", "action=verify")),
         }
     }
 }
@@ -156,7 +171,8 @@ fn stage_for(snapshot: &Snapshot, action: BulkAction) -> &Stage {
 fn check(snapshot: &Snapshot, action: BulkAction, viewer: &Viewer) -> Result<(), Refusal> {
     let operation = &snapshot.operation;
     if operation.has_ended() && !operation.has_doubt() {
-        return Err(if operation.cancelled { Refusal::Cancelled } else { Refusal::Finished });
+        let ended = if operation.cancelled { Refusal::Cancelled } else { Refusal::Finished };
+        return Err(snapshot.status.reason.map_or(ended, Refusal::Held));
     }
     let is_anothers =
         operation.handed_off.is_some() && operation.owner.as_ref().is_some_and(|it| *it != viewer.me.name);
