@@ -76,6 +76,20 @@ fn verifying_finds_lost_replies_and_sends_no_task() {
 }
 
 #[test]
+fn a_possible_duplicate_does_not_go_on_to_its_mail_in_bulk() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP));
+    let (ops, id) = (rig.sign_in("ops"), outage(&rig, 1).remove(0));
+    let reference = rig.operation(&id)["stages"][0]["reference"].take();
+    for _ in 0..2 {
+        rig.crm.insert(reference.as_str().unwrap(), serde_json::json!({}));
+    }
+    ops.submit(&action(&id, "task", "verify"), &[]).expect(303);
+    rig.held(&id, "doubled");
+    let preview = ops.get("/bulk?action=resume&state=unresolved");
+    assert!(preview.texts("#locked .group")[0].contains("Possible duplicate") && preview.form("/bulk").is_none());
+}
+
+#[test]
 fn what_changed_or_arrived_after_the_preview_is_left_alone() {
     let rig = Rig::start(Setup::default());
     let (ops, ids) = (rig.sign_in("ops"), outage(&rig, 3));

@@ -1,8 +1,9 @@
-//! Takes the items of bulk jobs through the door, one at a time for each destination, as the person who asked.
+//! Takes the items of bulk jobs through the door, a few at a time for each destination, as the person who asked.
 
 use std::{collections::HashMap, time::Duration};
 
 use diesel::PgConnection;
+use futures_util::future::join_all;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
@@ -18,6 +19,8 @@ use crate::{
     },
 };
 
+/// For each destination. More would be faster, but take connections from intake and slip past a stop.
+const MOST_IN_HAND: usize = 4;
 /// How long an item that the door cannot process keeps out of the others' way.
 const SET_ASIDE_FOR: Duration = Duration::from_secs(30);
 
@@ -42,7 +45,9 @@ pub async fn run(door: Door, stop: CancellationToken) {
 }
 
 async fn lane(door: Door, destination: DestinationName) {
-    if let Err(error) = drain(&door, &destination).await {
+    let hands = door.config().destinations.get(&destination).map_or(1, |it| it.concurrency.min(MOST_IN_HAND));
+    let drained = join_all((0..hands).map(|_| drain(&door, &destination))).await;
+    if let Some(error) = drained.into_iter().find_map(Result::err) {
         tracing::warn!(%destination, %error, "a bulk action is interrupted, and will go on");
     }
 }

@@ -167,19 +167,22 @@ fn stage_for(snapshot: &Snapshot, action: BulkAction) -> &Stage {
     &snapshot.operation.stages[stage_index(snapshot, action)]
 }
 
-/// The rules' answer, except that a pause is waited out, and that nobody sweeps up a case handed to someone else.
+/// The rules' answer, except that a pause is waited out, and that Resume sweeps up no case that needs a closer look.
 fn check(snapshot: &Snapshot, action: BulkAction, viewer: &Viewer) -> Result<(), Refusal> {
-    let operation = &snapshot.operation;
+    let (operation, at) = (&snapshot.operation, stage_index(snapshot, action));
     if operation.has_ended() && !operation.has_doubt() {
         let ended = if operation.cancelled { Refusal::Cancelled } else { Refusal::Finished };
         return Err(snapshot.status.reason.map_or(ended, Refusal::Held));
     }
-    let is_anothers =
-        operation.handed_off.is_some() && operation.owner.as_ref().is_some_and(|it| *it != viewer.me.name);
-    if action == BulkAction::Resume && is_anothers {
-        return Err(Refusal::HandedOff);
+    if action == BulkAction::Resume {
+        if operation.handed_off.is_some() && operation.owner.as_ref().is_some_and(|it| *it != viewer.me.name) {
+            return Err(Refusal::HandedOff);
+        }
+        if let Some(reason) = operation.stages.iter().filter_map(Stage::held_for).find(|it| it.is_acknowledgeable()) {
+            return Err(Refusal::Held(reason));
+        }
     }
-    match snapshot.permit(action.action(), Some(stage_index(snapshot, action)), &viewer.me.actor()) {
+    match snapshot.permit(action.action(), Some(at), &viewer.me.actor()) {
         Err(Refusal::Paused) => Ok(()),
         verdict => verdict,
     }
