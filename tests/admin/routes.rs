@@ -68,6 +68,8 @@ fn operation_routes(scene: &Scene) -> Vec<Route> {
         page("/operations/{id}/events/{event}", SIGNED_IN).with(&[awaiting, event.as_str().unwrap()]),
         page("/operations/{id}/stages/{stage}/versions/{number}", SIGNED_IN).with(&[awaiting, "mail", "1"]),
         page("/operations/{id}/stages/{stage}/versions/{number}/html", SIGNED_IN).with(&[awaiting, "mail", "1"]),
+        page("/operations/{id}/evidence", SIGNED_IN).with(&[bounced]),
+        page("/operations/{id}/evidence.json", SIGNED_IN).with(&[bounced]),
         form("/operations/{id}/time", OPERATOR).with(&[refused]).read_by(SIGNED_IN),
         on_stage(unknown, "task", "verify", OPERATOR),
         on_stage(unknown, "task", "resume", OPERATOR),
