@@ -177,5 +177,6 @@ fn no_open_attempt(operation: &Operation) -> Verdict {
 /// What a reissue or a split needs of the original: either would repeat an effect that nobody knows about.
 pub fn nothing_unknown(operation: &Operation) -> Verdict {
     no_open_attempt(operation)?;
-    require(!operation.has_doubt(), Refusal::InDoubt)
+    let maybe_forgotten = operation.current_stage().is_some_and(|at| operation.stages[at].suspect);
+    require(!operation.has_doubt() && !maybe_forgotten, Refusal::InDoubt)
 }
