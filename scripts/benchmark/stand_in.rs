@@ -1,0 +1,99 @@
+//! The destination: answers at once unless told otherwise, and counts each effect.
+
+use std::{
+    net::TcpListener,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use actix_web::{
+    App, HttpResponse, HttpServer,
+    web::{self, Data, Json, Path},
+};
+use serde::Deserialize;
+use serde_json::json;
+
+#[derive(Default)]
+struct Counts {
+    /// For each key, a bit for each stage that took effect.
+    seen: Vec<u8>,
+    duplicates: u64,
+    /// For each stage, how many effects, and when the latest came.
+    stages: [(u64, Option<Instant>); 2],
+    next_key: u64,
+}
+
+#[derive(Clone)]
+pub struct StandIn {
+    pub url: String,
+    counts: Arc<Mutex<Counts>>,
+}
+
+#[derive(Deserialize)]
+struct Effect {
+    key: usize,
+}
+
+impl StandIn {
+    pub fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        nix::sys::socket::listen(&listener, nix::sys::socket::Backlog::MAXCONN).unwrap();
+        let this = Self { url: format!("http://{}", listener.local_addr().unwrap()), counts: Arc::default() };
+        let counts = Data::from(this.counts.clone());
+        let app = move || App::new().app_data(counts.clone()).route("/{manner}/{stage}", web::post().to(take));
+        std::thread::spawn(move || {
+            let server = HttpServer::new(app).workers(1).disable_signals().listen(listener).unwrap();
+            actix_web::rt::System::new().block_on(async { server.run().await }).unwrap();
+        });
+        this
+    }
+
+    /// A key that no run has used.
+    pub fn fresh_key(&self) -> u64 {
+        let mut counts = self.counts.lock().unwrap();
+        counts.next_key += 1;
+        counts.next_key
+    }
+
+    /// How many effects a stage has had, and when its latest came.
+    pub fn effects(&self, stage: usize) -> (u64, Option<Instant>) {
+        self.counts.lock().unwrap().stages[stage]
+    }
+
+    /// Waits until a stage has had `count` effects, and gives the time of the last.
+    pub fn await_effects(&self, stage: usize, count: u64) -> Instant {
+        let mut progress = (0, Instant::now());
+        loop {
+            match self.effects(stage) {
+                (now, Some(at)) if now >= count => return at,
+                (now, _) if now != progress.0 => progress = (now, Instant::now()),
+                (now, _) => assert!(progress.1.elapsed() < crate::PATIENCE, "stuck at {now} of {count} effects"),
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    pub fn duplicates(&self) -> u64 {
+        self.counts.lock().unwrap().duplicates
+    }
+}
+
+async fn take(counts: Data<Mutex<Counts>>, path: Path<(String, usize)>, effect: Json<Effect>) -> HttpResponse {
+    let (manner, stage) = path.into_inner();
+    match manner.as_str() {
+        "dead" => std::future::pending().await,
+        "failing" => return HttpResponse::InternalServerError().finish(),
+        "slow" => tokio::time::sleep(Duration::from_millis(500)).await,
+        _ => {}
+    }
+    let mut counts = counts.lock().unwrap();
+    let keys = counts.seen.len().max(effect.key + 1);
+    counts.seen.resize(keys, 0);
+    if counts.seen[effect.key] & 1 << stage == 0 {
+        counts.seen[effect.key] |= 1 << stage;
+        counts.stages[stage] = (counts.stages[stage].0 + 1, Some(Instant::now()));
+    } else {
+        counts.duplicates += 1;
+    }
+    HttpResponse::Created().json(json!({ "id": format!("{}-{stage}", effect.key) }))
+}
