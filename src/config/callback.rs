@@ -7,6 +7,9 @@ use url::Url;
 use super::{ConfigError, Item, Secret, source::secrets, webhook_key};
 use crate::rules::Schedule;
 
+/// Stands in for a variable that is not set, while a file is only checked. It passes as a signing secret and as a URL.
+pub const UNSET_VARIABLE: &str = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
+
 /// About a day in all.
 const USUAL_RETRY: Schedule =
     Schedule { attempts: 18, first: Duration::from_secs(5), max: Duration::from_secs(4 * 3600) };
@@ -42,7 +45,9 @@ pub struct SecretUrl(Url);
 
 impl SecretUrl {
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
-        let url = Url::parse(item.secret()?.expose()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let secret = item.secret()?;
+        let written = if secret.expose() == UNSET_VARIABLE { "https://unset.invalid" } else { secret.expose() };
+        let url = Url::parse(written).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         url.map(Self).ok_or_else(|| item.error(r#"is not a web address: write one such as "https://example.com/hook""#))
     }
 

@@ -118,3 +118,11 @@ fn a_callback_that_could_not_work_is_refused_at_the_start() {
         assert!(error.contains(words) && !error.contains("private"), "{error}");
     }
 }
+
+#[test]
+fn addresses_in_variables_that_are_not_set_pass_an_offline_check_but_not_serve() {
+    let setup = Setup::default().workflow("callback = { url = { env = 'UNSET_URL' }, secret = { env = 'UNSET_KEY' } }");
+    let rig = Rig::new(setup.set("notifications", "webhook = { env = 'UNSET_CHAT' }"));
+    assert!(rig.run(&["check", "--offline"]).ok().contains("UNSET_CHAT, UNSET_KEY, UNSET_URL"));
+    assert!(rig.run(&["serve"]).failed().contains("is not set"));
+}

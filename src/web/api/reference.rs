@@ -71,11 +71,14 @@ struct Kind {
 
 pub async fn show(page: Page) -> PageResult {
     let document: &'static Value = &DOCUMENT;
+    let mut paths: Vec<_> = entries(&document["paths"]).collect();
+    // The document is alphabetical. Deepest first puts reserving before reporting, and events before health.
+    paths.sort_by_key(|(path, _)| std::cmp::Reverse(path.matches('/').count()));
     let group = |tag: &'static Value| Group {
         name: text(&tag["name"]),
         description: prose(tag),
-        routes: entries(&document["paths"])
-            .flat_map(|(path, item)| entries(item).map(move |(method, route)| (path, method, route)))
+        routes: (paths.iter())
+            .flat_map(|&(path, item)| entries(item).map(move |(method, route)| (path, method, route)))
             .filter(|(_, _, route)| route["tags"][0] == tag["name"])
             .map(|(path, method, route)| Route::of(path, method, route))
             .collect(),
