@@ -48,7 +48,7 @@ want_basics() {
     want curl curl has curl
 }
 
-boot_services() { compgen -G '/etc/systemd/system/multi-user.target.wants/*' | sort || true; }
+boot_services() { find /etc/systemd/system/multi-user.target.wants /etc/rc[2-5].d -type l 2>/dev/null | sort || true; }
 
 # Debian starts each server that it installs, now and at every boot. We only want the programs, so both are prevented.
 # Nothing that is already installed is removed or restarted.

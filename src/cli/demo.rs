@@ -40,6 +40,7 @@ pub async fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
     let scratch = block_in_place(Scratch::start)?;
     let db = block_in_place(|| scratch.database())?;
     let demo = Arc::new(Demo::start(listener.local_addr()?)?);
+    demo.history.write(demo.config.clone(), db.clone()).await?;
     let shown = demo.clone();
     let routes = move |config: &mut _| demo::routes(config, shown.clone());
     let server = Server::start(demo.config.clone(), db.clone(), listener, routes).await?;
@@ -81,6 +82,7 @@ Constancia's demo is ready. Its CRM and mail server are simulated, and its data 
 
   Console    {origin}
   Practice   {origin}/practice
+  Reports    {origin}/reports
   Sign in    operator, approver, manager, or admin (who has every role)
   Password   {password}
   API token  {token}

@@ -4,6 +4,7 @@
 mod crm;
 mod cues;
 pub mod demo;
+pub mod history;
 mod http;
 mod keys;
 mod listener;

@@ -7,7 +7,10 @@ use serde_json::Value;
 use strum::VariantArray;
 use tempfile::TempDir;
 
-use crate::support::*;
+use crate::{
+    operating::chromium::{Chromium, PHONE},
+    support::*,
+};
 
 struct Demo {
     process: Process,
@@ -41,10 +44,14 @@ impl Demo {
         browser
     }
 
-    fn operations(&self, query: &str) -> Vec<Value> {
+    fn api(&self, path: &str) -> Value {
         let bearer = format!("Bearer {}", self.printed("API token"));
         let api = Browser::new(self.printed("Console")).with_header("Authorization", &bearer);
-        api.get(&format!("/api/v1/operations?{query}")).expect(200).json()["operations"].as_array().unwrap().clone()
+        api.get(&format!("/api/v1{path}")).expect(200).json()
+    }
+
+    fn operations(&self, query: &str) -> Vec<Value> {
+        self.api(&format!("/operations?{query}"))["operations"].as_array().unwrap().clone()
     }
 }
 
@@ -59,6 +66,8 @@ fn shows_every_state_takes_its_own_curl_line_and_leaves_nothing_behind() {
     let main =
         "bounced conflict doubled missing_data no_key outcome_unknown refused rejected retries_exhausted similar_key";
     assert!(reasons.is_superset(&main.split(' ').collect()), "{reasons:?}");
+    let metrics = demo.api("/metrics?days=14");
+    assert!(metrics["sample"] == true && metrics["recoveries"].as_u64() > Some(0), "{metrics}");
     for name in ["operator", "approver", "manager", "admin"] {
         assert_eq!(demo.sign_in(name).get("/").attributes("nav a[href='/practice']", "href").len(), 1);
     }
@@ -96,6 +105,22 @@ fn the_practice_page_plays_each_fault_and_counts_at_the_destinations() {
         assert_eq!(page.texts("h1"), [title]);
         assert!(!page.body.contains('⟦'), "a message is missing: {}", page.text());
     }
+}
+
+#[test]
+fn the_practice_page_is_accessible_and_fits_a_phone() {
+    let demo = Demo::start();
+    let chromium = Chromium::start(demo.printed("Console"));
+    chromium.open("/practice");
+    chromium.fill("[name=username]", "admin");
+    chromium.fill("[name=password]", demo.printed("Password"));
+    chromium.press("Sign in");
+    chromium.click("[value=lost_crm_reply]");
+    chromium.press("Send an event");
+    assert!(chromium.text().contains("was sent"));
+    assert_eq!(chromium.serious_violations(), [""; 0]);
+    chromium.resize(PHONE);
+    assert!(!chromium.scrolls_sideways());
 }
 
 #[test]

@@ -15,7 +15,7 @@ use anyhow::Context;
 use serde_json::Value;
 
 pub use self::{page::routes, scenes::event};
-use super::{Crm, CrmMove, MailMove, MailServer, Message, Report, SearchMove, lock};
+use super::{Crm, CrmMove, MailMove, MailServer, Message, Report, SearchMove, history::History, lock};
 use crate::{config::Config, rules::Reference};
 
 const CONFIGURATION: &str = include_str!("constancia.toml");
@@ -26,6 +26,7 @@ pub struct Demo {
     pub config: Arc<Config>,
     /// For events and delivery reports.
     pub secret: String,
+    pub history: History,
     crm: Crm,
     mail: MailServer,
     script: Arc<Mutex<Script>>,
@@ -66,18 +67,18 @@ impl Demo {
         crm.on_search.by(move |request| lock(&searches).searches.take(request.reference()));
         mail.on_message.by(move |message| lock(&mails).mails.take(message.reference()));
 
-        let secret = fresh_secret();
+        let (secret, history) = (fresh_secret(), History::start()?);
         let parse = |origin: &str| {
             let text = (CONFIGURATION.replace("$LISTEN", &listen.to_string()).replace("$ORIGIN", origin))
                 .replace("$CRM_URL", &crm.url())
                 .replace("\"$MAIL_PORT\"", &mail.port().to_string())
                 .replace("$SECRET", &secret);
-            Config::parse(&text, Path::new("/"))
+            Config::parse(&(text + &history.configuration(&secret)), Path::new("/"))
         };
         // Links to the practice page need the public address, which only parsing gives.
         let config = parse(&parse("http://localhost")?.server.public_url.origin().ascii_serialization())?;
         let client = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build()?;
-        Ok(Self { config: Arc::new(config), secret, crm, mail, script, played: Mutex::default(), client })
+        Ok(Self { config: Arc::new(config), secret, history, crm, mail, script, played: Mutex::default(), client })
     }
 
     /// With no slash at its end.

@@ -13,12 +13,12 @@ use crate::{
     rules::{OperationId, Reference},
     web::{
         App,
-        console::shell::{self, Form, Page, PageError, PageResult, Viewer},
+        console::shell::{self, Form, Page, PageError, PageResult, Query, Viewer},
     },
 };
 
-/// The most rows in each table.
-const SHOWN: usize = 100;
+/// How many of the newest each list shows.
+const SHOWN: usize = 40;
 
 /// Only `demo` mounts these.
 pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
@@ -66,12 +66,19 @@ fn operation_of(reference: Option<String>) -> Option<OperationId> {
     Reference::new(reference?).parts().map(|(operation, _)| operation)
 }
 
-fn newest<T>(oldest_first: Vec<T>) -> impl Iterator<Item = T> {
-    oldest_first.into_iter().rev().take(SHOWN)
+/// The newest, and any older one that is `wanted`.
+fn newest<T>(oldest_first: Vec<T>, wanted: impl Fn(&T) -> bool) -> impl Iterator<Item = T> {
+    oldest_first.into_iter().rev().enumerate().filter(move |(at, it)| *at < SHOWN || wanted(it)).map(|(_, it)| it)
 }
 
-async fn show(viewer: Viewer, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
-    let (scenes, ids): (Vec<_>, Vec<_>) = newest(lock(&demo.played).operations.clone()).unzip();
+/// What an operation's link to the CRM asks for.
+#[derive(Deserialize)]
+struct Linked {
+    task: Option<String>,
+}
+
+async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    let (scenes, ids): (Vec<_>, Vec<_>) = newest(lock(&demo.played).operations.clone(), |_| false).unzip();
     let operations = app.door.read_many(ids).await?;
     let (tasks, messages) = (demo.crm.tasks(), demo.mail.messages());
     let task_owners: Vec<_> = tasks.iter().filter_map(|task| operation_of(task.reference.clone())).collect();
@@ -84,8 +91,10 @@ async fn show(viewer: Viewer, app: web::Data<App>, demo: web::Data<Demo>) -> Pag
         page: &viewer,
         offered: Scene::OFFERED,
         played: scenes.into_iter().zip(operations).map(row).collect(),
-        tasks: newest(tasks).collect(),
-        messages: newest(messages).map(|it| (it.clone(), demo.is_unreported(&it))).collect(),
+        tasks: newest(tasks, |task| linked.task.as_ref() == Some(&task.id)).collect(),
+        messages: newest(messages, |it| demo.is_unreported(it))
+            .map(|it| (it.clone(), demo.is_unreported(&it)))
+            .collect(),
     })
 }
 

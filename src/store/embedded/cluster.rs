@@ -33,8 +33,9 @@ const STARTS: u32 = 10;
 const BETWEEN_STARTS: Duration = Duration::from_millis(300);
 
 /// Runs Postgres beside a watcher that asks for a fast shutdown once nobody holds the pipe. The watcher shares
-/// Postgres's process group, so the id that it signals cannot have passed to another process.
-const WATCHED: &str = r#"exec 8<"$HOME/users"; (read -r _ <&8; kill -INT $$) & exec "$@" 8<&-"#;
+/// Postgres's process group, so the id that it signals cannot have passed to another process. It outlasts a
+/// SIGTERM to the whole service, on which Postgres itself would wait for every connection to close.
+const WATCHED: &str = r#"exec 8<"$HOME/users"; (trap '' TERM; read -r _ <&8; kill -INT $$) & exec "$@" 8<&-"#;
 
 /// The socket goes beside the data folder. Statements and their details stay out of the log: they hold customers' data.
 const SETTINGS: [&str; 6] = [

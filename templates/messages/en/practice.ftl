@@ -14,8 +14,8 @@ practice-state = State
 practice-events = Events
 practice-tasks = Tasks
 practice-emails = Emails
-practice-crm = What the CRM holds
-practice-mailbox = What the mail server took
+practice-crm = Newest tasks in the CRM
+practice-mailbox = Newest messages at the mail server
 practice-report = Send its delivery report
 practice-reported = The delivery report arrived. It proves that the email was sent.
 

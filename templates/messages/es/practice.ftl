@@ -14,8 +14,8 @@ practice-state = Estado
 practice-events = Eventos
 practice-tasks = Tareas
 practice-emails = Correos
-practice-crm = Lo que guarda el CRM
-practice-mailbox = Lo que recibió el servidor de correo
+practice-crm = Últimas tareas del CRM
+practice-mailbox = Últimos mensajes del servidor de correo
 practice-report = Enviar su aviso de entrega
 practice-reported = Llegó el aviso de entrega, que demuestra que el correo se envió.
 

@@ -58,7 +58,7 @@ fn an_event_becomes_one_issue_and_one_approved_email_though_the_reply_is_lost() 
 
     // `check` asks the live Redmine, and writes nothing.
     assert!(rig.run(&["check", "--event", "event.json"]).ok().contains("it is searchable"));
-    for (mistake, named) in [("reference_field = 7", "7")] {
+    for (mistake, named) in [("reference_field = 7", "field 7"), ("token = 'not-the-key'", "401")] {
         rig.reconfigure(|_| setup.clone().set("destinations.redmine", mistake));
         let said = rig.run(&["check"]).failed();
         assert!(said.contains("destination redmine") && said.contains(named), "{said}");
@@ -87,7 +87,7 @@ fn an_event_becomes_one_issue_and_one_approved_email_though_the_reply_is_lost() 
     rig.settled_effects();
     until("Postfix to deliver", || postfix.is_idle());
     let mailbox = postfix.mailbox("contact@example.org");
-    assert_eq!((swallowed.load(SeqCst), redmine.issues().len(), mailbox.len()), (1, 1, 1));
+    assert_eq!((swallowed.load(SeqCst), redmine.issues().len(), mailbox.len()), (1, 1, 1), "{}", postfix.log());
     let message = Message { raw: mailbox[0].clone().into_bytes(), ..Message::default() };
     assert!(message.text().contains(&format!("We have opened case {}", issue["id"])), "{}", message.text());
 }
