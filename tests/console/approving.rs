@@ -51,6 +51,7 @@ fn an_edit_is_a_new_version_that_only_a_second_person_can_approve() {
     is_locked(&editor, &id, &approve, "a second person must approve");
     let stale = worded(second.send(&seen_before, &[]).expect(409));
     says(&stale, ".changes ins", "Sorry.");
+    says(&stale, ".changes del", "Thank you. (task 4711)");
     let old_digest = &seen_before.fields.iter().find(|(name, _)| name == "digest").unwrap().1;
     says(&second.submit(&approve, &[("digest", old_digest)]).expect(409), ".problems", "content changed");
     assert_eq!(rig.settled_effects(), (1, 0));
@@ -67,7 +68,9 @@ fn a_rejection_needs_a_reason_and_an_edit_is_its_way_out() {
     let (ops, reject) = (rig.sign_in("ops"), action(&id, "mail", "reject"));
     approver.submit(&reject, &[]).expect(422);
 
-    act(&approver, &reject, &[("note", "Too curt.")]);
+    let page = open(&approver, &action(&id, "mail", "approve"));
+    let form = Form { action: page.attributes("button", "formaction").remove(0), ..page.form(&page.path).unwrap() };
+    approver.send(&form, &[("note", "Too curt.")]).expect(303);
     rig.held(&id, "rejected");
     says(&open(&ops, &page_of(&id)), ".story", "approver: Too curt.");
     tour(&ops, &id);

@@ -5,7 +5,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::{
-    case::Case,
+    case::{Case, Story},
     shell::{Page, PageResult, Query, Viewer, url},
 };
 use crate::{
@@ -94,6 +94,12 @@ struct InboxPage<'a> {
 }
 
 impl InboxPage<'_> {
+    /// Straight to the next step, unless that is to acknowledge evidence which only the operation's page shows.
+    fn shortcut(&self, case: &Case, story: &Story) -> (String, Text) {
+        let best = story.buttons.first().filter(|button| button.action != Action::Acknowledge);
+        best.map_or_else(|| (case.path(), self.page.t("inbox-open")), |it| (it.path.clone(), it.label.clone()))
+    }
+
     fn tab_path(&self, whose: &Whose) -> String {
         url("/", [("show", if *whose == Whose::All { "" } else { whose.as_str() })])
     }

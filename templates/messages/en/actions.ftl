@@ -64,6 +64,7 @@ approval-version = Version { $version }, written by { $name } on { $time }
 approval-changes = What changed since the version before
 approval-notes = Latest notes
 confirm-approve = Approve
+note-approve-hint = Optional if you approve. To reject, say why.
 done-approve = You approved “{ $stage }” for { $title }.
 warning-contact-in-doubt = This contact has another operation, { $title }, with an unknown outcome. They may have had a similar message already.
 warning-contact-twin = This contact has another request, { $title }, that may be a repeat and is still undecided.

@@ -10,6 +10,7 @@ inbox-empty-unowned = Every case has an owner
 inbox-empty-hint = When Constancia cannot go on safely by itself, the case appears here with what is known and what to do.
 inbox-protection = protection ends in { $left }
 inbox-more = See them all in the list
+inbox-open = Open
 all-verify = Verify all
 all-resume = Resume all
 

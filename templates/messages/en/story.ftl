@@ -1,7 +1,7 @@
 ## What is known about an operation (story-), and the next safe step (next-)
 
 story-unknown-mail = The mail server took the message but never answered. It may have been sent.
-story-unknown-request = The request reached { $destination }, but no clear answer came. It may have been done.
+story-unknown-request = The request left for { $destination }, but no clear answer came. It may have been done.
 story-unknown-interrupted = The send to { $destination } was cut short before its outcome was recorded. It may have worked.
 story-unknown-caller = An outside program took on “{ $stage }” and never said how it ended. It may have been done.
 story-unknown-duplicate = The destination { $destination } says that it has this already, but the record has not been found.

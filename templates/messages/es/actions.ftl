@@ -64,6 +64,7 @@ approval-version = Versión { $version }, escrita por { $name } el { $time }
 approval-changes = Qué cambió desde la versión anterior
 approval-notes = Últimas notas
 confirm-approve = Aprobar
+note-approve-hint = Opcional si apruebas. Para rechazar, explica por qué.
 done-approve = Aprobaste «{ $stage }» de { $title }.
 warning-contact-in-doubt = Este contacto tiene otra operación, { $title }, con resultado incierto. Puede que ya haya recibido un mensaje parecido.
 warning-contact-twin = Este contacto tiene otra solicitud, { $title }, que podría ser una repetición y sigue sin decidirse.

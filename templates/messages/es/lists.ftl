@@ -10,6 +10,7 @@ inbox-empty-unowned = Todos los casos tienen responsable
 inbox-empty-hint = Cuando Constancia no pueda continuar sola de forma segura, el caso aparecerá aquí con lo que se sabe y lo que hay que hacer.
 inbox-protection = la protección vence en { $left }
 inbox-more = Ver todos en la lista
+inbox-open = Abrir
 all-verify = Verificar todas
 all-resume = Reanudar todas
 

@@ -1,7 +1,7 @@
 ## What is known about an operation (story-), and the next safe step (next-)
 
 story-unknown-mail = El servidor de correo recibió el mensaje, pero nunca respondió. Puede que se haya enviado.
-story-unknown-request = La solicitud llegó a { $destination }, pero no hubo una respuesta clara. Puede que se haya hecho.
+story-unknown-request = La solicitud salió hacia { $destination }, pero no hubo una respuesta clara. Puede que se haya hecho.
 story-unknown-interrupted = El envío a { $destination } se interrumpió antes de registrar el resultado. Puede que funcionara.
 story-unknown-caller = Un programa externo se encargó de «{ $stage }» y no dijo cómo terminó. Puede que se haya hecho.
 story-unknown-duplicate = El destino { $destination } dice que ya lo tiene, pero no se ha encontrado el registro.

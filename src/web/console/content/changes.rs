@@ -45,7 +45,8 @@ fn parts(page: &Page, content: &Content) -> Vec<(String, String)> {
 
 fn runs(old: &str, new: &str) -> Vec<(&'static str, String)> {
     let mut runs: Vec<(&str, String)> = Vec::new();
-    for change in TextDiff::configure().timeout(PATIENCE).diff_words(old, new).iter_all_changes() {
+    let (old, new) = (words(old), words(new));
+    for change in TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new).iter_all_changes() {
         let element = match change.tag() {
             ChangeTag::Equal => "span",
             ChangeTag::Delete => "del",
@@ -57,4 +58,11 @@ fn runs(old: &str, new: &str) -> Vec<(&'static str, String)> {
         }
     }
     runs
+}
+
+/// Each word with the space before it. Matching the spaces alone would shuffle a rewritten sentence into the old one.
+fn words(text: &str) -> Vec<&str> {
+    let starts = text.match_indices(char::is_whitespace).map(|(at, _)| at);
+    let cuts: Vec<_> = [0].into_iter().chain(starts).chain([text.len()]).collect();
+    cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]).filter(|word| !word.is_empty()).collect()
 }
