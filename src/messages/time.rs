@@ -66,7 +66,7 @@ impl Clock {
     pub fn relative(&self, at: &Time) -> Text {
         let key = match (*at - self.now).num_seconds() {
             -4..=0 => "time-just-now",
-            ..0 => "time-ago",
+            ..-4 => "time-ago",
             _ => "time-in",
         };
         self.language.t(key).with("duration", self.distance(at))

@@ -57,12 +57,12 @@ pub fn inbox(connection: &mut PgConnection, filter: &Filter, now: Time, limit: u
 
 fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Result<Vec<Incident>, DbError> {
     let held = Filter { states: vec![OperationState::NeedsReview], ..filter.clone() };
-    let groups: Vec<(Option<String>, Option<String>, i64, Option<Time>)> = operations::table
+    let groups = operations::table
         .filter(operations::id.eq_any(matching(connection, &held)?.select(operations::id)))
         .group_by((operations::reason, operations::destination))
         .having(count_star().ge(INCIDENT_FROM))
         .select((operations::reason, operations::destination, count_star(), min(operations::state_since)))
-        .load(connection)?;
+        .load::<(Option<String>, Option<String>, i64, Option<Time>)>(connection)?;
     let mut incidents = Vec::new();
     for (reason, destination, cases, since) in groups {
         let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
