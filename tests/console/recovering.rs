@@ -330,23 +330,27 @@ fn a_bounce_is_reissued_to_a_corrected_address_without_a_second_task() {
 
 #[test]
 fn a_case_whose_workflow_was_removed_is_resumed_once_it_is_back() {
-    let rig = Rig::start(Setup::default().crm(r#"retry = { attempts = 3, first = "1h", max = "1h" }"#));
+    let another = r#"
+        [workflows.another]
+        source = { kind = "bearer", secret = "$SECRET" }
+        key = ["/id"]
+        stages = [{ name = "task", destination = "crm", body = { ref = "{{ reference }}" } }]"#;
+    let setup = Setup::default().crm(r#"retry = { attempts = 3, first = "1h", max = "1h" }"#).append(another);
+    let rig = Rig::start(setup.clone());
     rig.crm.on_write.next([CrmMove::Refuse(Answer::status(429))]);
     let (id, ops) = (rig.begin(&event("S-100")), rig.sign_in("ops"));
     rig.settled_effects();
     says(&open(&ops, &page_of(&id)), ".story", "will try again in");
     tour(&ops, &id);
-    let serve_with_id = |workflow_id: &str| {
-        rig.reconfigure(|setup| setup.workflow(&format!("id = \"{workflow_id}\"")));
-        rig.restart();
-    };
 
-    serve_with_id("another");
+    rig.reconfigure(|setup| setup.without("workflows.campaign"));
+    rig.restart();
     rig.db.shift_clock("2 hours");
     rig.held(&id, "workflow_removed");
     is_locked(&ops, &id, &action(&id, "task", "resume"), "no longer in the configuration");
     tour(&ops, &id);
-    serve_with_id("campaign");
+    rig.reconfigure(|_| setup);
+    rig.restart();
 
     assert_eq!(open(&ops, &page_of(&id)).texts(".story .primary"), ["Resume"]);
     act(&ops, &action(&id, "task", "resume"), &[]);
