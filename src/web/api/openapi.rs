@@ -8,7 +8,7 @@ use utoipa::OpenApi;
 
 use super::{drafts, guard, reading};
 use crate::web::{
-    App, hooks,
+    App, hooks, metrics,
     problem::{PROBLEM_JSON, Problem},
     receipts,
 };
@@ -25,12 +25,14 @@ use crate::web::{
         (name = "operations", description = "One operation is one request, however often it arrived."),
         (name = "guard", description = "For a flow that performs the effect itself, at an `external` destination."),
         (name = "drafts", description = "What a model or a script may write, always under its token's name."),
+        (name = "reports", description = "The same figures as the console's reports."),
     ),
     paths(
         hooks::take_event, receipts::take_reports, hooks::health,
         reading::list_operations, reading::get_operation,
         guard::reserve, guard::report,
         drafts::list_versions, drafts::propose_version, drafts::add_note,
+        metrics::figures, metrics::prometheus,
     ),
     components(schemas(Problem)),
 )]
