@@ -69,6 +69,9 @@ CREATE TABLE operations (
     erasable           boolean NOT NULL DEFAULT false,
     record             text NOT NULL
 );
+-- Rows that name an operation are written under its lock, and it is never deleted. So the busiest tables do without
+-- foreign keys, whose checks cost a query a row.
+CREATE TRIGGER permanent BEFORE DELETE OR TRUNCATE ON operations EXECUTE FUNCTION refuse_change();
 CREATE INDEX operations_by_age ON operations (created_at, id);
 CREATE INDEX operations_due ON operations (queue, due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX operations_not_completed ON operations (state, created_at, id) WHERE state <> 'completed';
@@ -89,7 +92,7 @@ CREATE TABLE events (
     id           text COLLATE "C" PRIMARY KEY,
     workflow     text COLLATE "C" NOT NULL,
     -- Null for an ignored event.
-    operation_id text COLLATE "C" REFERENCES operations,
+    operation_id text COLLATE "C",
     outcome      text NOT NULL,
     received_at  timestamptz NOT NULL,
     delivery_id  text,
@@ -117,7 +120,7 @@ CREATE TABLE corrections (
 CREATE INDEX corrections_of_operation ON corrections (operation_id);
 
 CREATE TABLE versions (
-    operation_id text COLLATE "C" NOT NULL REFERENCES operations,
+    operation_id text COLLATE "C" NOT NULL,
     stage        text COLLATE "C" NOT NULL,
     number       integer NOT NULL,
     digest       text NOT NULL,
@@ -130,7 +133,7 @@ CREATE TABLE versions (
 );
 
 CREATE TABLE attempts (
-    operation_id text COLLATE "C" NOT NULL REFERENCES operations,
+    operation_id text COLLATE "C" NOT NULL,
     number       integer NOT NULL,
     id           text NOT NULL,
     workflow     text NOT NULL,
