@@ -7,6 +7,7 @@ use crate::{
     door::DoorError,
     rules::{Command, Erasure, Refusal, WorkflowId},
     store::{erasure, installation, terms},
+    worker::retention::feeds_open_work,
 };
 
 #[derive(clap::Args)]
@@ -39,20 +40,29 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
             println!("{id} is left as it is: its contact is spelt {contact:?}.");
             continue;
         }
-        let why = match door.tell(id, Command::Erase(scope)).await {
+        let result = match !args.cancel_unfinished && feeds_open_work(&door, &snapshot.operation).await? {
+            true => Err(Refusal::NotReached.into()),
+            false => door.tell(id, Command::Erase(scope)).await,
+        };
+        let why = match result {
             Ok(_) => {
                 erased += 1;
                 continue;
             }
             Err(DoorError::Refused(Refusal::AttemptOpen)) => "a call is under way. Run this again in a moment",
-            Err(DoorError::Refused(_)) => "it has not finished. Finish it, or add --cancel-unfinished",
+            Err(DoorError::Refused(Refusal::HeldAtIntake(_))) => "an event conflicts with it. Decide that first",
+            Err(DoorError::Refused(_)) => "it, or an operation made from it, has not finished. Finish it, or add --cancel-unfinished",
             Err(error) => return Err(error.into()),
         };
         left += 1;
         eprintln!("{id} is not erased: {why}.");
     }
     let contact = args.contact.clone();
-    let events = door.db().run(move |connection| erasure::erase_stray_events(connection, &workflow, &contact)).await?;
+    // An operation that was left may have been split off one of these events.
+    let events = match left {
+        0 => door.db().run(move |connection| erasure::erase_stray_events(connection, &workflow, &contact)).await?,
+        _ => 0,
+    };
     if erased + left + events == 0 {
         println!("Workflow {} holds nothing about the contact {:?}.", args.workflow, args.contact);
     } else {

@@ -96,8 +96,18 @@ impl Pass<'_> {
         if first.is_some_and(|first| fingerprint(&self.shared.secret, workflow, &first) == *arrived) {
             return Ok(EventOutcome::Duplicate);
         }
-        let dispute = Command::Dispute { event: arrival.envelope.id.clone(), fingerprint: arrived.clone() };
-        self.apply(id, dispute, &Actor::Worker)?;
+        // The unsent stages of a reissued operation now belong to its latest reissue.
+        let line: Vec<_> = std::iter::once(id.clone()).chain(self.reissues(id)?).collect();
+        let operations = || line.iter().filter_map(|id| self.operation(id).ok());
+        if operations().any(|operation| operation.accepted.contains(arrived)) {
+            return Ok(EventOutcome::Duplicate);
+        }
+        if !operations().any(|operation| operation.disputed.contains(arrived)) {
+            let live = line.last().unwrap_or(id);
+            let dispute = Command::Dispute { event: arrival.envelope.id.clone(), fingerprint: arrived.clone() };
+            self.apply(live, dispute, &Actor::Worker)?;
+            self.take_stock(live, &Actor::Worker)?;
+        }
         Ok(EventOutcome::Conflict)
     }
 }

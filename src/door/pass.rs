@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     intake::Identity,
-    rules::{Actor, AttemptId, AttemptKind, Command, Digest, Operation, OperationId, Refusal, Step, decide, next_step},
+    rules::{Actor, AttemptId, AttemptKind, Command, Digest, Operation, OperationId, Refusal, Relation, Step, decide, next_step},
     store::{
         DbError, installation,
         ledger::Ledger,
@@ -105,12 +105,35 @@ impl Pass<'_> {
         let decision = decide(&entry.operation, command, &self.world.context(&entry.operation.workflow))?;
         let changed = decision.operation != entry.operation;
         journal::note_progress(&entry.operation, &decision, by, &self.world, &mut self.ledger);
+        let mut stages = entry.operation.stages.iter().zip(&decision.operation.stages);
+        let confirmed = stages.find(|(old, new)| new.is_confirmed() && !old.is_confirmed());
+        let forestalled = confirmed.filter(|_| entry.operation.linked(Relation::ReissuedAs).is_some());
+        let forestalled = forestalled.map(|(stage, _)| Command::Forestalled { stage: stage.name.clone() });
         entry.operation = decision.operation;
         if let Some((at, content)) = decision.content {
             self.materials.keep_content(&entry.operation, at, content);
         }
         let offspring = decision.offspring.map(|offspring| self.add(offspring, 0));
+        if let Some(news) = forestalled {
+            for reissue in self.reissues(id)? {
+                self.apply(&reissue, news.clone(), by)?;
+                self.take_stock(&reissue, by)?;
+            }
+        }
         Ok(Applied { changed, opened: decision.call, offspring })
+    }
+
+    /// Locks the operation's reissue, that one's reissue and so on, and gives them in that order.
+    pub fn reissues(&mut self, id: &OperationId) -> Result<Vec<OperationId>, DoorError> {
+        let mut chain = Vec::new();
+        while let Some(next) = self.operation(chain.last().unwrap_or(id))?.linked(Relation::ReissuedAs).cloned() {
+            if !self.entries.contains_key(&next) {
+                let locked = operations::lock(self.connection, &[&next])?;
+                self.entries.extend(locked.into_iter().map(|(id, stored)| (id, Entry::stored(stored))));
+            }
+            chain.push(next);
+        }
+        Ok(chain)
     }
 
     pub fn add(&mut self, operation: Operation, events: i64) -> OperationId {
@@ -202,6 +225,10 @@ impl Pass<'_> {
     /// Ends a job's work on an operation: carries on, notes where that leaves it, and shows it.
     pub fn finish(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {
         self.carry_on(id)?;
+        self.take_stock(id, by)
+    }
+
+    pub fn take_stock(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {
         let entry = self.entries.get_mut(id).ok_or(DoorError::NoSuchOperation)?;
         Ok(entry.take_stock(by, &self.world, &mut self.ledger))
     }

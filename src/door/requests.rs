@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::{
     DoorError, Request,
     calls::{Errand, Order},
@@ -11,8 +13,8 @@ use super::{
 use crate::{
     config::Workflow,
     intake::contact_of,
-    rules::{Action, Actor, Ask, Channel, Command, Erasure, Finding, OperationId, PayloadId, Ruling},
-    store::{audit::Entry, erasure::Erased, events::Correction, fresh_id},
+    rules::{Action, Actor, Ask, Channel, Command, Erasure, Finding, OperationId, PayloadId, Refusal, Ruling},
+    store::{audit::Entry, erasure::Erased, events::{self, Correction}, fresh_id},
 };
 
 impl Pass<'_> {
@@ -72,6 +74,7 @@ impl Pass<'_> {
             data: Arc::new(data.clone()),
         });
         let ask = self.complete(id, request.ask.clone(), correction.as_ref().map(|it| it.id.clone()))?;
+        self.vet(id, &ask, request.supplied.as_ref())?;
         let calls_at = self.stage_called(id, &ask)?;
         if let Some(at) = calls_at
             && !self.find_room(id, at)?
@@ -110,6 +113,33 @@ impl Pass<'_> {
             self.finish(offspring, actor)?;
         }
         Ok(done)
+    }
+
+    /// Refuses what the rules cannot judge, since they see neither content nor data.
+    fn vet(&mut self, id: &OperationId, ask: &Ask, supplied: Option<&Value>) -> Result<(), DoorError> {
+        let operation = &self.entries.get(id).ok_or(DoorError::NoSuchOperation)?.operation;
+        match ask {
+            Ask::Edit { stage, content } => {
+                let is_editable = |at: &usize| operation.stages[*at].version.is_some() && !operation.erased;
+                let Some(at) = operation.stage_index(stage.as_str()).filter(is_editable) else { return Ok(()) };
+                let earlier = self.materials.content(self.connection, operation, at)?;
+                if !content.keeps_reference_of(&earlier, &operation.reference(&operation.stages[at])) {
+                    return Err(Refusal::ReferenceDropped.into());
+                }
+            }
+            Ask::Decide(Ruling::Supply { .. }) if operation.reviews.iter().any(|it| it.question.is_about_when()) => {
+                let workflow = self.shared.config.workflow_by_id(&operation.workflow);
+                let Some(when) = workflow.and_then(|workflow| workflow.when.as_ref()) else { return Ok(()) };
+                let headers = events::summary(self.connection, &operation.first_event)?.map(|it| it.origin.headers);
+                let stored = self.materials.data(self.connection, operation.payload())?;
+                let data = supplied.or(stored.as_deref()).ok_or(Refusal::Erased)?;
+                if when.holds(data, &headers.unwrap_or_default()) != Ok(true) {
+                    return Err(Refusal::Unwanted.into());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// The stage at whose destination this server makes a call if `ask` is allowed.

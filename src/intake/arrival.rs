@@ -108,7 +108,7 @@ impl Arrival {
             contact: contact_of(workflow, &data),
             data: Arc::new(data),
             identity,
-            gap: wanted.err().map(|error| Gap::Unrenderable { setting: "when".into(), problem: error.to_string() }),
+            gap: wanted.err().map(|error| Gap::in_when(error.to_string())),
         })
     }
 }

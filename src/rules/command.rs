@@ -44,6 +44,8 @@ pub enum Command {
         stage: StageName,
     },
     Erase(Erasure),
+    /// An operation that this one descends from by reissue has just had `stage` confirmed.
+    Forestalled { stage: StageName },
     /// The database was restored from a backup.
     Restored,
     /// The owner's account was disabled.

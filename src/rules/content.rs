@@ -1,8 +1,9 @@
 //! What a stage sends, frozen.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::Digest;
+use super::{Digest, Reference};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -38,6 +39,21 @@ impl Content {
 
     pub fn digest(&self) -> Digest {
         Digest::of(self.to_json().as_bytes())
+    }
+
+    /// Whether each field in which `earlier` carries `reference` is unchanged. Look-ups and unique references read those.
+    pub fn keeps_reference_of(&self, earlier: &Self, reference: &Reference) -> bool {
+        fn kept(old: &Value, new: &Value, reference: &str) -> bool {
+            match old {
+                Value::String(text) => !text.contains(reference) || old == new,
+                Value::Array(items) => items.iter().enumerate().all(|(at, item)| kept(item, &new[at], reference)),
+                Value::Object(fields) => fields.iter().all(|(name, field)| kept(field, &new[name], reference)),
+                _ => true,
+            }
+        }
+        let (Self::Request(old), Self::Request(new)) = (earlier, self) else { return true };
+        let parts = |request: &Request| json!([request.path, serde_json::from_str::<Value>(&request.body).ok()]);
+        kept(&parts(old), &parts(new), reference.as_str())
     }
 
     /// The bare address of each recipient, once.

@@ -42,6 +42,7 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
         Command::Compare { stage } => change.compare(&stage)?,
         Command::FlagMissing { stage } => change.flag_missing(&stage)?,
         Command::Erase(erasure) => change.erase(erasure)?,
+        Command::Forestalled { stage } => change.forestalled(&stage)?,
         Command::Restored => change.restored(),
         Command::Disown { account } => change.disown(&account),
         Command::Ask { actor, revision, request } => {

@@ -192,7 +192,9 @@ impl Change<'_> {
     pub(super) fn confirm(&mut self, at: usize, proof: Proof, external_id: Option<String>, send: Option<&Attempt>) {
         let now = self.context.now;
         let reissued = self.operation().linked(Relation::ReissuedAs).is_some();
-        self.operation().on_probation = false;
+        // A stage that a person confirmed by hand was nobody's approved effect.
+        let was_approved = self.stage(at).current_approval().is_some();
+        self.operation().on_probation &= !was_approved;
         let stage = self.stage(at);
         let mut doubled = false;
         match &mut stage.confirmation {

@@ -118,7 +118,20 @@ super::named_enum! {
     pub enum Relation { CopyOf, SplitFrom, SplitInto, ReissueOf, ReissuedAs }
 }
 
+impl Gap {
+    const WHEN: &str = "when";
+
+    /// The workflow's `when` could not be judged.
+    pub fn in_when(problem: String) -> Self {
+        Self::Unrenderable { setting: Self::WHEN.to_owned(), problem }
+    }
+}
+
 impl Question {
+    pub fn is_about_when(&self) -> bool {
+        matches!(self, Self::MissingData { gap: Gap::Unrenderable { setting, .. }, .. } if setting == Gap::WHEN)
+    }
+
     pub fn reason(&self) -> Reason {
         match self {
             Self::Conflict { .. } => Reason::Conflict,

@@ -23,7 +23,11 @@ impl Change<'_> {
             Ruling::KeepOriginal { event: Some(event) } => drop(self.answer_conflict(&event)?),
             Ruling::Correct { event } => {
                 let fingerprint = self.answer_conflict(&event)?;
-                self.operation().accepted.push(fingerprint);
+                // A send that stands keeps its content, so the correction must have another stage to go into.
+                let operation = self.operation();
+                let is_unsent = |stage: &Stage| !stage.is_settled() && stage.standing_send().is_none();
+                require(operation.has_ended() || operation.stages.iter().any(is_unsent), Refusal::InDoubt)?;
+                operation.accepted.push(fingerprint);
                 self.correct(Some(Correction { payload: event, author: None }))?;
             }
             Ruling::Supply { correction, plans } => {
@@ -71,7 +75,7 @@ impl Change<'_> {
         require(!operation.has_ended(), Refusal::NothingToCorrect)?;
         operation.correction = correction.or(operation.correction.take());
         // The door looks for gaps afresh in the new data.
-        operation.reviews.retain(|review| review.question.reason() != Reason::MissingData);
+        operation.reviews.retain(|it| it.question.reason() != Reason::MissingData || it.question.is_about_when());
         for stage in operation.stages.iter_mut().filter(|stage| !stage.is_settled()) {
             stage.outdated = stage.version.is_some();
         }
@@ -132,6 +136,19 @@ impl Change<'_> {
         });
         self.operation().cancelled = self.operation().current_stage().is_some();
         self.lift_holds(|_| true);
+        Ok(())
+    }
+
+    /// The operation that this one reissues turns out to have done `stage` after all.
+    pub(super) fn forestalled(&mut self, stage: &StageName) -> Result<(), Refusal> {
+        let (at, cancelled) = (self.stage_named(stage.as_str())?, self.operation().cancelled);
+        let stage = self.stage(at);
+        if stage.standing_send().is_some() {
+            self.hold(at, Reason::Doubled);
+        } else if !stage.is_settled() && !cancelled {
+            (stage.approval, stage.approval_imposed) = (None, true);
+            self.hold(at, Reason::Contradicted);
+        }
         Ok(())
     }
 

@@ -85,6 +85,10 @@ pub enum Refusal {
     OwnAttestation,
     #[error("that content is not of the kind that this stage sends")]
     WrongContent,
+    #[error("a field that carries the stage's reference was changed or left out, so a repeat could not be detected")]
+    ReferenceDropped,
+    #[error("the workflow's `when` does not hold for that data")]
+    Unwanted,
     #[error("an operation cannot be a copy of itself")]
     CopyOfItself,
     #[error("the operation's data was erased")]

@@ -99,7 +99,11 @@ fn step_of_current(operation: &Operation, at: usize, context: &Context) -> Step 
     if free_of_reviews && (stage.version.is_none() || stage.outdated && stage.standing_send().is_none()) {
         return Step::Render { stage: at };
     }
-    if stage.hold.is_some() || stage.version.is_none() {
+    let is_configured = context.policy(stage).is_some() && context.workflow_configured;
+    if stage.suspect && is_configured && guarded(Guard::SuspectAfterRestore) {
+        return Step::Presume { stage: at };
+    }
+    if stage.hold.is_some() || stage.version.is_none() && stage.doubt().is_none() {
         return Step::Rest;
     }
     let Some(policy) = context.policy(stage) else {
@@ -107,9 +111,6 @@ fn step_of_current(operation: &Operation, at: usize, context: &Context) -> Step 
     };
     if !context.workflow_configured {
         return Step::Hold { stage: at, reason: Reason::WorkflowRemoved };
-    }
-    if stage.suspect && guarded(Guard::SuspectAfterRestore) {
-        return Step::Presume { stage: at };
     }
     let may_send = !operation.is_held() && operation.handed_off.is_none();
     match stage.doubt() {

@@ -18,8 +18,9 @@ impl Change<'_> {
         let cancelled = self.operation().cancelled;
         for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled() && !cancelled) {
             stage.suspect = true;
-            // What the stage was held for may have been mended, and the stage sent, since the backup.
-            stage.hold = stage.hold.filter(|hold| hold.reason.is_acknowledgeable());
+            // Since the backup, the approval may have been withdrawn, and a held stage resumed or reissued.
+            stage.approval = None;
+            stage.approval_imposed |= stage.hold.take_if(|hold| !hold.reason.is_acknowledgeable()).is_some();
         }
     }
 
@@ -35,6 +36,7 @@ impl Change<'_> {
         presumed.protection = Protection { idempotency_window: None, ..policy.protection };
         let stage = self.stage(at);
         stage.suspect = false;
+        stage.hold.take_if(|hold| matches!(hold.reason, Reason::DestinationRemoved | Reason::WorkflowRemoved));
         stage.round = Round { send_at: Some(now), ..Round::default() };
         Ok(())
     }
@@ -63,6 +65,9 @@ impl Change<'_> {
     pub(super) fn erase(&mut self, erasure: Erasure) -> Result<(), Refusal> {
         require(!self.operation().has_open_attempt(), Refusal::AttemptOpen)?;
         let operation = self.operation();
+        // A conflicting event may be another person's request.
+        let in_conflict = operation.reviews.iter().any(|review| review.question.reason() == Reason::Conflict);
+        require(!in_conflict, Refusal::HeldAtIntake(Reason::Conflict))?;
         if erasure == Erasure::PersonEvenIfOpen {
             operation.cancelled = operation.current_stage().is_some();
             operation.reviews.clear();

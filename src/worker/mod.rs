@@ -7,7 +7,7 @@ mod heartbeat;
 mod mailbox;
 mod queues;
 pub mod reconcile;
-mod retention;
+pub mod retention;
 mod tallies;
 
 use tokio::task::JoinSet;

@@ -43,7 +43,7 @@ pub async fn expire(door: &Door, keep_for: Duration) -> Result<usize, DoorError>
 }
 
 /// A reissued or split-off operation renders from its forebear's events.
-async fn feeds_open_work(door: &Door, operation: &Operation) -> Result<bool, DoorError> {
+pub async fn feeds_open_work(door: &Door, operation: &Operation) -> Result<bool, DoorError> {
     let offspring = |operation: &Operation| -> Vec<OperationId> {
         let links =
             operation.links.iter().filter(|it| matches!(it.relation, Relation::ReissuedAs | Relation::SplitInto));

@@ -2,6 +2,7 @@
 
 mod chaos;
 mod erasure;
+mod lineage;
 mod machines;
 mod properties;
 mod reconcile;

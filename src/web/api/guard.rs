@@ -98,7 +98,8 @@ impl Reservation {
             reference: reference.to_string(),
             version,
             content: content_json(&content?).ok()?,
-            expires_at: attempt.deadline,
+            // The grace is for the request to arrive and the report to come back.
+            expires_at: attempt.deadline - snapshot.context().policy(stage)?.grace,
         })
     }
 }
