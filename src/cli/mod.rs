@@ -65,6 +65,13 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    // `constancia check | head` closes our output, which is no fault to report.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|message| message.starts_with("failed printing to stdout")) {
+            report(panic);
+        }
+    }));
     let filter = EnvFilter::try_from_env("CONSTANCIA_LOG").unwrap_or_else(|_| EnvFilter::new("warn,constancia=info"));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
     log.with_ansi(std::io::stderr().is_terminal()).init();

@@ -1,13 +1,15 @@
 //! An arrival, under the lock: new, repeated, in conflict, keyless or nearly a repeat.
 
+use serde_json::Value;
+
 use super::{DoorError, job::Done, pass::Pass};
 use crate::{
     config::{SimilarKeys, Workflow},
-    intake::{Arrival, Identity, fingerprint},
+    intake::{Arrival, Headers, Identity, claim_on, fingerprint, identify, key_of},
     rules::{Actor, Command, Digest, Opening, Operation, OperationId, Question, Refusal},
     store::{
         events::{EventOutcome, NewEvent},
-        terms::{Term, TermKind},
+        terms::{self, Term, TermKind},
     },
 };
 
@@ -27,9 +29,10 @@ impl Pass<'_> {
             }
             Identity::Keyed { id, likeness, .. } => {
                 let twin = self.alike.entry(likeness.clone()).or_insert_with(|| id.clone()).clone();
-                let is_similar = twin != *id && workflow.similar_keys == SimilarKeys::Review;
+                let similar = (twin != *id && workflow.similar_keys == SimilarKeys::Review).then_some(twin);
+                let twin = self.alike.get(&claim_on(id)).cloned().or(similar);
                 self.ledger.terms.push(Term::new(TermKind::Likeness, likeness.as_str(), id));
-                self.open(id, workflow, arrival, is_similar.then_some(Question::SimilarKey { of: twin }))?;
+                self.open(id, workflow, arrival, twin.map(|of| Question::SimilarKey { of }))?;
                 EventOutcome::Created
             }
         };
@@ -46,6 +49,26 @@ impl Pass<'_> {
         let other_contact = contact.filter(|contact| known.is_none_or(|it| it.contact.as_ref() != Some(contact)));
         self.ledger.events.push(NewEvent { envelope, operation, outcome, other_contact });
         Ok(Done { snapshot, outcome: Some(outcome), ..Done::default() })
+    }
+
+    /// A key that a person types into a keyless operation cannot become its identity. But an operation that has
+    /// that key, now or later, must not run beside it unnoticed.
+    pub(super) fn claim_key(&mut self, id: &OperationId, data: &Value) -> Result<(), DoorError> {
+        let (config, operation) = (self.shared.config.clone(), self.operation(id)?);
+        let Some(workflow) = config.workflow_by_id(&operation.workflow).filter(|_| operation.key.is_none()) else {
+            return Ok(());
+        };
+        let key = key_of(workflow, &Headers::new(), data).ok().flatten();
+        let Identity::Keyed { id: keyed, likeness, .. } = identify(&self.shared.secret, workflow, key, data) else {
+            return Ok(());
+        };
+        let twin = terms::alike(self.connection, std::slice::from_ref(&likeness))?.remove(&likeness);
+        let filed = [likeness, claim_on(&keyed)].map(|term| Term::new(TermKind::Likeness, term.as_str(), id));
+        self.ledger.terms.extend(filed);
+        if let Some(of) = twin.filter(|twin| twin != id) {
+            self.apply(id, Command::Resembles { of }, &Actor::Worker)?;
+        }
+        Ok(())
     }
 
     fn open(

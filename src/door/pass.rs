@@ -15,8 +15,11 @@ use super::{
     snapshot::World,
 };
 use crate::{
-    intake::Identity,
-    rules::{Actor, AttemptId, AttemptKind, Command, Digest, Operation, OperationId, Refusal, Relation, Step, decide, next_step},
+    intake::{Identity, claim_on},
+    rules::{
+        Actor, AttemptId, AttemptKind, Command, Digest, Operation, OperationId, Refusal, Relation, Step, decide,
+        next_step,
+    },
     store::{
         DbError, installation,
         ledger::Ledger,
@@ -60,12 +63,12 @@ pub(super) fn run(shared: &Shared, connection: &mut PgConnection, jobs: &mut [Jo
     let stored = operations::lock(connection, &ids)?;
     let new_keys = jobs.iter().filter_map(|job| match &*job.work {
         Work::Admit(arrival) => match &arrival.identity {
-            Identity::Keyed { id, likeness, .. } if !stored.contains_key(id) => Some(likeness),
+            Identity::Keyed { id, likeness, .. } if !stored.contains_key(id) => Some([likeness.clone(), claim_on(id)]),
             _ => None,
         },
         _ => None,
     });
-    let alike = terms::alike(connection, &new_keys.collect::<Vec<_>>())?;
+    let alike = terms::alike(connection, &new_keys.flatten().collect::<Vec<_>>())?;
     let materials = Materials::gather(connection, jobs, &stored)?;
     let started = Instant::now();
     let world = shared.world(installation::surroundings(connection)?);

@@ -14,7 +14,12 @@ use crate::{
     config::Workflow,
     intake::contact_of,
     rules::{Action, Actor, Ask, Channel, Command, Erasure, Finding, OperationId, PayloadId, Refusal, Ruling},
-    store::{audit::Entry, erasure::Erased, events::{self, Correction}, fresh_id},
+    store::{
+        audit::Entry,
+        erasure::Erased,
+        events::{self, Correction},
+        fresh_id,
+    },
 };
 
 impl Pass<'_> {
@@ -85,6 +90,7 @@ impl Pass<'_> {
         let applied = self.apply(id, command, actor)?;
         if let Some(correction) = correction {
             self.materials.keep_data(&correction.id, correction.data.clone());
+            self.claim_key(applied.offspring.as_ref().unwrap_or(id), &correction.data)?;
             self.ledger.corrections.push(correction);
         }
         let mut done = Done { offspring: applied.offspring, ..Done::default() };

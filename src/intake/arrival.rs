@@ -67,6 +67,11 @@ pub enum Identity {
     },
 }
 
+/// Filed beside the likenesses by a keyless operation in which a person typed the key of operation `id`.
+pub fn claim_on(id: &OperationId) -> Digest {
+    Digest::new(id.as_str())
+}
+
 impl Identity {
     pub fn operation(&self) -> Option<&OperationId> {
         match self {
@@ -113,7 +118,7 @@ impl Arrival {
     }
 }
 
-fn identify(secret: &IdSecret, workflow: &Workflow, key: Option<Vec<String>>, data: &Value) -> Identity {
+pub fn identify(secret: &IdSecret, workflow: &Workflow, key: Option<Vec<String>>, data: &Value) -> Identity {
     let Some(key) = key else { return Identity::Keyless { id: OperationId::fresh(rand::random()) } };
     let folded: Vec<String> = key.iter().map(|part| likeness(part)).collect();
     let parts = std::iter::once(workflow.id.as_str()).chain(folded.iter().map(String::as_str));

@@ -19,6 +19,10 @@ pub enum Command {
         event: PayloadId,
         fingerprint: Digest,
     },
+    /// Data that a person supplied has the key of another operation.
+    Resembles {
+        of: OperationId,
+    },
     SendEnded {
         attempt: AttemptId,
         result: SendResult,
@@ -45,7 +49,9 @@ pub enum Command {
     },
     Erase(Erasure),
     /// An operation that this one descends from by reissue has just had `stage` confirmed.
-    Forestalled { stage: StageName },
+    Forestalled {
+        stage: StageName,
+    },
     /// The database was restored from a backup.
     Restored,
     /// The owner's account was disabled.

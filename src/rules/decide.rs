@@ -33,6 +33,7 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
         Command::Advance => change.advance()?,
         Command::Rendered { stage, content } => change.rendered(stage, content)?,
         Command::Dispute { event, fingerprint } => change.dispute(event, fingerprint),
+        Command::Resembles { of } => change.resembles(of),
         Command::SendEnded { attempt, result } => change.send_ended(&attempt, result)?,
         Command::LookupEnded { attempt, result } => change.lookup_ended(&attempt, result)?,
         Command::Checked { attempt, result, finding } => {

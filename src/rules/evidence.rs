@@ -37,7 +37,7 @@ impl Change<'_> {
             }
         };
         let said_before = [send.outcome, send.late_outcome].contains(&Some(outcome));
-        let names_another = external_id.is_some() && send.external_id.is_some() && external_id != send.external_id;
+        let names_another = external_id.is_some() && external_id != send.external_id;
         if !send.is_open() && (outcome == Outcome::Unknown || said_before && !names_another) {
             return Ok(());
         }

@@ -17,6 +17,13 @@ impl Change<'_> {
         }
     }
 
+    pub(super) fn resembles(&mut self, of: OperationId) {
+        let since = self.context.now;
+        if self.operation().linked(Relation::ReissueOf) != Some(&of) {
+            self.operation().reviews.push(Review { question: Question::SimilarKey { of }, since });
+        }
+    }
+
     pub(super) fn rule(&mut self, person: AccountName, ruling: Ruling) -> Result<(), Refusal> {
         match ruling {
             Ruling::KeepOriginal { event: None } => self.answer(&[Reason::Conflict])?,

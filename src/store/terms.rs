@@ -75,7 +75,7 @@ pub fn of_contact(
 }
 
 /// For each likeness that is known, one operation that has it.
-pub fn alike(connection: &mut PgConnection, likenesses: &[&Digest]) -> Result<HashMap<Digest, OperationId>, DbError> {
+pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<HashMap<Digest, OperationId>, DbError> {
     if likenesses.is_empty() {
         return Ok(HashMap::new());
     }

@@ -143,3 +143,33 @@ fn supplied_data_must_satisfy_when() {
     submit(&rig.sign_in("ops"), &format!("/operations/{id}/decide"), &[("ruling", "supply")]).expect(409);
     assert_eq!(rig.settled_effects(), (0, 0));
 }
+
+#[test]
+fn a_key_typed_into_a_keyless_case_meets_the_operation_that_has_it() {
+    let rig = Rig::start(Setup::default().workflow(r#"similar_keys = "distinct""#));
+    let operator = rig.sign_in("ops");
+    let given_key = |key: &str| {
+        let id = rig.begin(&event(Value::Null));
+        let decide = format!("/operations/{id}/decide");
+        submit(&operator, &decide, &[("ruling", "go_ahead")]).expect(303);
+        submit(&operator, &decide, &[("ruling", "supply"), ("data.request_id", key)]).expect(303);
+        rig.operation(&id)
+    };
+    rig.reach(&rig.begin(&event("S-100")), "completed");
+    assert_eq!(given_key("S-100")["reason"], "similar_key");
+    assert_eq!(given_key("S-500")["state"], "awaiting_approval");
+    rig.held(&rig.begin(&event("S-500")), "similar_key");
+    assert_eq!(rig.settled_effects(), (1, 1));
+}
+
+#[test]
+fn a_second_report_can_add_the_id_that_the_first_lacked() {
+    let rig = Rig::start(Setup::default().external().without("workflows.campaign.stages.1"));
+    let id = rig.begin(&event("S-100"));
+    let reserved = rig.api().post_json(&action(&id, "task", "reserve"), &json!({})).expect(201).json();
+    let path = format!("/attempts/{}/report", reserved["attempt"].as_str().unwrap());
+    for report in [json!({ "outcome": "confirmed" }), json!({ "outcome": "confirmed", "external_id": "12" })] {
+        rig.api().post_json(&path, &report).expect(200);
+    }
+    assert_eq!(rig.reach(&id, "completed")["stages"][0]["external_id"], "12");
+}

@@ -2,6 +2,8 @@
 
 use crate::support::*;
 
+type Change = fn(Setup) -> Setup;
+
 const SLOW_RETRY: &str = r#"retry = { attempts = 3, first = "1h", max = "1h" }"#;
 
 /// An operation that waits an hour to try its first stage again.
@@ -34,7 +36,7 @@ fn an_operation_keeps_the_stages_and_the_words_that_it_began_with() {
 
 #[test]
 fn a_removed_destination_or_workflow_holds_its_operations_until_it_is_back() {
-    let removals: [(fn(Setup) -> Setup, &str); 2] = [
+    let removals: [(Change, &str); 2] = [
         (
             |it| Setup::whole(&it.text.replace("destinations.crm", "destinations.new").replace("\"crm\"", "\"new\"")),
             "destination_removed",
