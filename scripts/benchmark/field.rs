@@ -25,9 +25,11 @@ struct Run {
     peak_mb: u64,
 }
 
+type System<'a> = Box<dyn Fn() -> Run + 'a>;
+
 /// The systems take turns in each round, and each figure is from its system's median round.
 pub fn compare(bench: &Bench, rounds: usize, peers: Option<&Path>) -> Map<String, Value> {
-    let mut systems: Vec<(&str, Box<dyn Fn() -> Run>)> =
+    let mut systems: Vec<(&str, System)> =
         vec![("constancia", Box::new(|| constancia(bench))), ("postgres", Box::new(|| pgbench(bench)))];
     if let Some(peers) = peers {
         systems.push(("restate", Box::new(|| restate(bench, peers))));

@@ -55,20 +55,19 @@ pub(super) fn start(door: &Door, committed: &Committed, order: Order) -> Call {
                 (result, None) => (Command::LookupEnded { attempt, result }, None),
             },
         };
-        drop(slot);
-        let _ = finished.send(record(&own, Work::Tell { operation, command, note }).await);
+        let _ = finished.send(record(&own, Work::Tell { operation, command, note }, slot).await);
     };
     door.0.calls.spawn_on(task, &door.0.runtime);
     Call(Some(call))
 }
 
 /// An outcome is worth keeping through a database outage: recorded late, it still counts as proof.
-async fn record(door: &Door, work: Work) -> Result<Snapshot, DoorError> {
+async fn record(door: &Door, work: Work, slot: Slot) -> Result<Snapshot, DoorError> {
     let work = std::sync::Arc::new(work);
     let mut pause = RECORD_AGAIN_AFTER;
-    let mut give_up_at = None;
+    let (mut spent, mut give_up_at) = (Some(slot), None);
     loop {
-        match door.submit(work.clone(), None).await.and_then(Done::into_snapshot) {
+        match door.queue(work.clone(), None, spent.take()).await.and_then(Done::into_snapshot) {
             Err(DoorError::Db(error)) if give_up_at.is_none_or(|at| Instant::now() < at) => {
                 let operation = work.operation().map(OperationId::as_str);
                 tracing::warn!(operation, %error, "an outcome is not recorded yet");

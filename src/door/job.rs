@@ -95,6 +95,8 @@ pub(super) struct Job {
     pub work: Arc<Work>,
     /// Room that was waited for. Without it, a call is reserved only if there is room at once.
     pub slot: Option<Slot>,
+    /// The room of the call whose outcome this brings. Kept until its turn, so calls cannot outrun their recording.
+    pub spent: Option<Slot>,
     pub answer: oneshot::Sender<Result<Done, DoorError>>,
 }
 

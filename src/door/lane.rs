@@ -1,4 +1,4 @@
-//! Jobs that wait together share one transaction and one commit. A lone job is a batch of one, and waits for nothing.
+//! Jobs that wait together share one transaction and one commit. A lone job is a batch of one.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -18,6 +18,9 @@ use crate::{
 
 const MOST_JOBS: usize = 256;
 const MOST_BYTES: usize = 16 * 1024 * 1024;
+/// After a batch of this many, the next is given time to fill: a transaction costs as much as several jobs.
+const BUSY: usize = 8;
+const GATHER_FOR: Duration = Duration::from_millis(2);
 /// A batch does not wait long for a lock, since all its jobs would.
 const BATCH_PATIENCE: Duration = Duration::from_millis(500);
 /// Longer than a frozen process can keep a lock.
@@ -28,11 +31,16 @@ pub(super) struct Committed(());
 
 /// Runs on a thread of its own until the door is dropped.
 pub(super) fn run(shared: &Weak<Shared>, jobs: &Receiver<Job>) {
+    let mut was_busy = false;
     while let Ok(first) = jobs.recv() {
+        if was_busy {
+            std::thread::sleep(GATHER_FOR);
+        }
         let Some(door) = shared.upgrade().map(Door) else { return };
         let mut bytes = 0;
         let mut batch = Vec::new();
-        for job in std::iter::once(first).chain(jobs.try_iter()) {
+        for mut job in std::iter::once(first).chain(jobs.try_iter()) {
+            job.spent = None;
             if let Work::Admit(arrival) = &*job.work {
                 bytes += arrival.envelope.body.len();
             }
@@ -41,6 +49,7 @@ pub(super) fn run(shared: &Weak<Shared>, jobs: &Receiver<Job>) {
                 break;
             }
         }
+        was_busy = (BUSY..MOST_JOBS).contains(&batch.len());
         match commit(&door, &mut batch, BATCH_PATIENCE) {
             Ok((committed, passed)) => answer(&door, &committed, batch, passed),
             Err(DbError::Unavailable(why)) => {

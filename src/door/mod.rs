@@ -72,6 +72,8 @@ struct Shared {
     /// Rung when a step that makes no call will soon be due.
     timer_bell: Notify,
     templates: Mutex<HashMap<Digest, Arc<StageTemplate>>>,
+    /// Events have a lane of their own, so that no backlog of other jobs delays an acknowledgement.
+    arrivals: mpsc::Sender<Job>,
     jobs: mpsc::Sender<Job>,
     calls: TaskTracker,
     runtime: tokio::runtime::Handle,
@@ -130,7 +132,7 @@ impl Door {
             stations.insert(name.clone(), Station { client, slots, bell: Notify::new() });
         }
         let policies = config.policies();
-        let (jobs, waiting) = mpsc::channel();
+        let ((arrivals, arrived), (jobs, waiting)) = (mpsc::channel(), mpsc::channel());
         let shared = Arc::new(Shared {
             duty,
             config,
@@ -140,12 +142,15 @@ impl Door {
             stations,
             timer_bell: Notify::new(),
             templates: Mutex::default(),
+            arrivals,
             jobs,
             calls,
             runtime: tokio::runtime::Handle::current(),
         });
-        let weak = Arc::downgrade(&shared);
-        std::thread::Builder::new().name("door".to_owned()).spawn(move || lane::run(&weak, &waiting))?;
+        for jobs in [arrived, waiting] {
+            let weak = Arc::downgrade(&shared);
+            std::thread::Builder::new().name("door".to_owned()).spawn(move || lane::run(&weak, &jobs))?;
+        }
         Ok(Self(shared))
     }
 
@@ -296,9 +301,19 @@ impl Door {
     }
 
     fn submit(&self, work: Arc<Work>, slot: Option<Slot>) -> impl Future<Output = Result<Done, DoorError>> + use<> {
+        self.queue(work, slot, None)
+    }
+
+    fn queue(
+        &self,
+        work: Arc<Work>,
+        slot: Option<Slot>,
+        spent: Option<Slot>,
+    ) -> impl Future<Output = Result<Done, DoorError>> + use<> {
         let (answer, answered) = oneshot::channel();
+        let lane = if matches!(*work, Work::Admit(_)) { &self.0.arrivals } else { &self.0.jobs };
         // If the lane is gone, the job is dropped with its half of the channel.
-        let _ = self.0.jobs.send(Job { work, slot, answer });
+        let _ = lane.send(Job { work, slot, spent, answer });
         async { answered.await.map_err(|_| DbError::Unavailable("the server is stopping".to_owned()))? }
     }
 }

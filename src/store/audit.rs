@@ -56,6 +56,10 @@ impl Entry {
 /// Call it inside the transaction that does what the entries say.
 pub fn append(connection: &mut PgConnection, entries: &[Noted]) -> Result<(), DbError> {
     let trail: Vec<_> = entries.iter().map(|(entry, _)| entry).collect();
+    // Diesel would spend a round trip on inserting nothing.
+    if trail.is_empty() {
+        return Ok(());
+    }
     diesel::insert_into(audit::table).values(trail).execute(connection)?;
     let texts: Vec<_> = (entries.iter())
         .filter_map(|(entry, note)| Some((notes::audit_id.eq(&entry.id), notes::text.eq(storable(note.as_ref()?)))))

@@ -41,10 +41,7 @@ impl<'a, R> Columns<'a, R> {
         self.with(name, Values::Text(values))
     }
 
-    pub fn json<T: serde::Serialize>(self, name: &'static str, get: impl Fn(&'a R) -> &'a T) -> Self
-    where
-        T: 'a,
-    {
+    pub fn json<T: serde::Serialize + 'a>(self, name: &'static str, get: impl Fn(&'a R) -> &'a T) -> Self {
         let values = self.rows.iter().map(|row| serde_json::to_string(get(row)).ok().map(Cow::Owned)).collect();
         self.with(name, Values::Text(values))
     }
