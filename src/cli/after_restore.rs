@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (door, _database) = setting.door().await?;
+    let (door, _database) = setting.door(setting.config_without_secrets()?).await?;
     let open_window = move |connection: &mut _| {
         let now = store::now(connection)?;
         installation::set_suspect_until(connection, Some(now + args.window))?;

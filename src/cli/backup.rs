@@ -27,7 +27,7 @@ pub struct RestoreArgs {
 
 pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
     ensure!(!file.exists(), "{} exists already: choose another name", file.display());
-    let database = setting.database(&setting.config()?).await?;
+    let database = setting.database(&setting.config_without_secrets()?).await?;
     let cannot_write = || format!("cannot write {}", file.display());
     // Readable by its owner alone, and under its name only once it is whole.
     let draft = tempfile::NamedTempFile::new_in(std::path::absolute(&file)?.parent().unwrap_or(Path::new(".")));
@@ -42,7 +42,7 @@ pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyho
 
 pub async fn restore(RestoreArgs { file, after }: RestoreArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
     let dump = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let (url, _embedded) = super::locate_database(&setting.config()?.server.data_dir)?;
+    let (url, _embedded) = super::locate_database(&setting.config_without_secrets()?.server.data_dir)?;
     ensure!(
         !upkeep::is_in_use(&url)?,
         "this database is in use, and restore overwrites nothing: name an empty one in DATABASE_URL, or a new data_dir"

@@ -1,10 +1,12 @@
 //! `erase`: removes a person's data, and keeps deduplication working.
 
-use std::process::ExitCode;
+use std::{collections::BTreeSet, process::ExitCode};
+
+use anyhow::bail;
 
 use super::{Setting, workflow_id};
 use crate::{
-    door::DoorError,
+    door::{Door, DoorError},
     rules::{Command, Erasure, Refusal, WorkflowId},
     store::{erasure, installation, terms},
     worker::retention::feeds_open_work,
@@ -24,7 +26,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (door, _database) = setting.door().await?;
+    let (door, _database) = setting.door(setting.config_without_secrets()?).await?;
     let known = door.db().run(installation::workflows).await?;
     let workflow = match workflow_id(door.config(), &args.workflow) {
         Err(_) if known.iter().any(|it| it.id == args.workflow) => WorkflowId::new(&args.workflow),
@@ -51,22 +53,37 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
             }
             Err(DoorError::Refused(Refusal::AttemptOpen)) => "a call is under way. Run this again in a moment",
             Err(DoorError::Refused(Refusal::HeldAtIntake(_))) => "an event conflicts with it. Decide that first",
-            Err(DoorError::Refused(_)) => "it, or an operation made from it, has not finished. Finish it, or add --cancel-unfinished",
+            Err(DoorError::Refused(_)) => {
+                "it, or an operation made from it, has not finished. Finish it, or add --cancel-unfinished"
+            }
             Err(error) => return Err(error.into()),
         };
         left += 1;
         eprintln!("{id} is not erased: {why}.");
     }
-    let contact = args.contact.clone();
+    let (of, contact) = (workflow.clone(), args.contact.clone());
     // An operation that was left may have been split off one of these events.
     let events = match left {
-        0 => door.db().run(move |connection| erasure::erase_stray_events(connection, &workflow, &contact)).await?,
+        0 => door.db().run(move |connection| erasure::erase_stray_events(connection, &of, &contact)).await?,
         _ => 0,
     };
     if erased + left + events == 0 {
-        println!("Workflow {} holds nothing about the contact {:?}.", args.workflow, args.contact);
-    } else {
-        println!("Operations erased: {erased}. Other events erased: {events}. A redelivery is still a duplicate.");
+        let advice = advice(&door, &workflow, &args.contact).await?;
+        bail!("nothing was erased: no contact of workflow {} has the id {:?}. {advice}", args.workflow, args.contact);
     }
+    println!("Operations erased: {erased}. Other events erased: {events}. A redelivery is still a duplicate.");
     Ok(if left == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// `typed` may be an address, a key or a near miss: a search then leads to the ids that could be meant.
+async fn advice(door: &Door, workflow: &WorkflowId, typed: &str) -> anyhow::Result<String> {
+    let typed = typed.to_owned();
+    let found = door.db().run(move |connection| terms::find(connection, &typed)).await?;
+    let snapshots = door.read_many(found).await?;
+    let operations = snapshots.iter().map(|it| &it.operation).filter(|it| it.workflow == *workflow);
+    let contacts: BTreeSet<_> = operations.filter_map(|it| it.contact.as_ref()).map(|id| format!("{id:?}")).collect();
+    Ok(match Vec::from_iter(contacts).join(", ") {
+        ids if ids.is_empty() => "It may be erased already. If not, find the contact's id with Search.".to_owned(),
+        ids => format!("A search for it finds operations of these contact ids: {ids}. Give --contact the right one."),
+    })
 }

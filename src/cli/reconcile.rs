@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (door, _database) = setting.door().await?;
+    let (door, _database) = setting.door(setting.config()?).await?;
     let workflow = args.workflow.map(|name| workflow_id(door.config(), &name)).transpose()?;
     let to = door.db().run(store::now).await?;
     let comparison = compare(&door, &Period { from: to - args.since, to, workflow }, args.hold).await?;

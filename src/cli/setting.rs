@@ -1,6 +1,8 @@
 //! What the commands share: the configuration, the database, and the door.
 
 use std::{
+    cell::RefCell,
+    collections::BTreeSet,
     env::VarError,
     path::{Path, PathBuf},
     sync::Arc,
@@ -10,7 +12,7 @@ use std::{
 use anyhow::Context;
 
 use crate::{
-    config::Config,
+    config::{Config, UNSET_VARIABLE},
     door::Door,
     rules::WorkflowId,
     store::{Db, embedded::Embedded},
@@ -34,6 +36,22 @@ impl Setting {
         Ok(Config::load(&self.config_path)?)
     }
 
+    /// For a command that calls no destination and takes no event, so that no secret's variable need be set.
+    pub fn config_without_secrets(&self) -> anyhow::Result<Config> {
+        Ok(self.config_and_unset()?.0)
+    }
+
+    /// The configuration, and the variables that it reads and that are not set.
+    pub(super) fn config_and_unset(&self) -> anyhow::Result<(Config, Vec<String>)> {
+        let unset = RefCell::new(BTreeSet::new());
+        let config = Config::load_with(&self.config_path, &|name| {
+            let value = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+            unset.borrow_mut().extend(value.is_none().then(|| name.to_owned()));
+            Some(value.unwrap_or_else(|| UNSET_VARIABLE.to_owned()))
+        })?;
+        Ok((config, unset.into_inner().into_iter().collect()))
+    }
+
     pub async fn database(&self, config: &Config) -> anyhow::Result<Database> {
         let data_dir = config.server.data_dir.clone();
         let open = move || {
@@ -44,8 +62,7 @@ impl Setting {
     }
 
     /// A door that leaves due calls to the servers, and the database that it needs kept.
-    pub async fn door(&self) -> anyhow::Result<(Door, Database)> {
-        let config = self.config()?;
+    pub async fn door(&self, config: Config) -> anyhow::Result<(Door, Database)> {
         let database = self.database(&config).await?;
         Ok((Door::open_for_errands(Arc::new(config), database.db.clone()).await?, database))
     }

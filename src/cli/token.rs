@@ -31,7 +31,7 @@ enum Command {
 }
 
 pub async fn run(args: Args, setting: &super::Setting) -> anyhow::Result<ExitCode> {
-    let database = setting.database(&setting.config()?).await?;
+    let database = setting.database(&setting.config_without_secrets()?).await?;
     let (db, by) = (&database.db, &auth::command_line());
     match args.command {
         Command::Add { name, scope } => println!("{}", auth::tokens::add(db, &name, scope, by).await?.expose()),

@@ -7,7 +7,7 @@ use url::Url;
 use super::{ConfigError, Item, Secret, source::secrets, webhook_key};
 use crate::rules::Schedule;
 
-/// Stands in for a variable that is not set, while a file is only checked. It passes as a signing secret and as a URL.
+/// Stands in for a variable that is not set, where its value is not used. It passes as a signing secret and as a URL.
 pub const UNSET_VARIABLE: &str = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
 
 /// About a day in all.

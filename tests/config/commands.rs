@@ -90,3 +90,18 @@ fn check_explains_protection_and_keys_and_shows_an_event_without_sending_it() {
         rig.run(&["check", "--event", "event.json", "--workflow", "other"]).failed().contains("there are: campaign")
     );
 }
+
+#[test]
+fn only_the_commands_that_use_a_secret_need_its_variable() {
+    use crate::support::{Rig, Setup};
+    let rig = Rig::new(Setup::default().workflow(r#"source = { kind = "bearer", secret = { env = "NEVER_SET" } }"#));
+    rig.account("ops");
+    for args in [&["user", "disable", "ops"][..], &["token", "list"], &["after-restore"], &["backup", "one.dump"]] {
+        rig.run(args).ok();
+    }
+    assert!(rig.run(&["restore", "one.dump"]).failed().contains("in use"));
+    assert!(rig.run(&["erase", "--workflow", "campaign", "--contact", "C-08"]).failed().contains("no contact"));
+    for command in ["reconcile", "serve"] {
+        assert!(rig.run(&[command]).failed().contains("NEVER_SET"), "{command}");
+    }
+}

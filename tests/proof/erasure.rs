@@ -73,7 +73,20 @@ fn erase_drops_an_unfinished_request_only_when_told_to() {
     assert_eq!(rig.operation(&id)["contact"], "zqcontact");
     rig.run(&[&ERASE[..], &["--cancel-unfinished"]].concat()).ok();
     assert_eq!((traces(&rig), &rig.operation(&id)["state"]), (vec![], &json!("cancelled")));
-    assert!(rig.run(&ERASE).ok().contains("holds nothing"));
+    assert!(rig.run(&ERASE).failed().contains("It may be erased already"));
+}
+
+#[test]
+fn erase_fails_on_what_is_not_a_contacts_id_and_names_the_ids_that_it_leads_to() {
+    let rig = Rig::start(Setup::default());
+    let id = rig.begin(&personal("zqkey"));
+    rig.reach(&id, "completed");
+    for typed in ["zqaddress@example.org", "ZQcontact", "zqkey"] {
+        let said = rig.run(&[&ERASE[..4], &[typed]].concat()).failed();
+        assert!(said.contains("no contact of workflow campaign has the id"), "{said}");
+        assert!(said.contains(r#"contact ids: "zqcontact""#), "{said}");
+    }
+    assert_eq!(rig.operation(&id)["contact"], "zqcontact");
 }
 
 #[test]

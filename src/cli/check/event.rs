@@ -26,7 +26,12 @@ impl Sample {
             Ok((name.trim().to_lowercase(), value.trim().to_owned()))
         };
         let headers: Headers = headers.iter().map(split).collect::<anyhow::Result<_>>()?;
-        let body = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let body = std::fs::read(path).with_context(|| {
+            format!(
+                "cannot read {} (save one of the source's JSON bodies in a file, and name it with --event)",
+                path.display()
+            )
+        })?;
         if body.len() > intake::BODY_LIMIT {
             bail!("{} is larger than an event can be: {} MiB", path.display(), intake::BODY_LIMIT >> 20);
         }

@@ -3,19 +3,16 @@
 mod event;
 mod words;
 
-use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::bail;
 pub(super) use event::{Sample, workflow_named};
 
 use super::Setting;
 use crate::{
-    config::{Config, Destination, DestinationKind},
+    config::{Destination, DestinationKind},
     door,
 };
-
-/// Lets the rest of the file be checked while a variable is not set. It has the form of a signing secret.
-const STAND_IN: &str = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +31,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (config, unset) = load(setting)?;
+    let (config, unset) = setting.config_and_unset()?;
     let sample = args.event.map(|path| Sample::read(&path, &args.headers)).transpose()?;
     let trial =
         sample.map(|sample| workflow_named(&config, args.workflow.as_deref()).map(|workflow| (workflow, sample)));
@@ -80,17 +77,6 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         bail!("{}", problems.join("\nerror: "));
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The configuration, and the variables that it reads and that are not set.
-pub(super) fn load(setting: &Setting) -> anyhow::Result<(Config, Vec<String>)> {
-    let unset = RefCell::new(BTreeSet::new());
-    let config = Config::load_with(&setting.config_path, &|name| {
-        let value = std::env::var(name).ok().filter(|value| !value.trim().is_empty());
-        unset.borrow_mut().extend(value.is_none().then(|| name.to_owned()));
-        Some(value.unwrap_or_else(|| STAND_IN.to_owned()))
-    })?;
-    Ok((config, unset.into_inner().into_iter().collect()))
 }
 
 /// Prints what the live service says, and gives the problems.

@@ -40,8 +40,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    // No secret is used, so none need be set.
-    let (config, _unset) = check::load(setting)?;
+    let config = setting.config_without_secrets()?;
     let workflow = check::workflow_named(&config, args.workflow.as_deref())?;
     let sample = sample::completed(Sample::read(&args.event, &args.headers)?, workflow)?;
     let interrupted = stop_signal();

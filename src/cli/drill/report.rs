@@ -105,7 +105,7 @@ pub fn text(runs: &[Run]) -> String {
         .iter()
         .filter_map(|run| Some(format!("{}\n  {}\n", title(run.case, run.stage.as_ref()), run.note.as_ref()?)));
     let verdict = match runs.iter().filter(|run| !run.passed).count() {
-        0 => "Every case held: no effect was repeated, and no event was dropped.".to_owned(),
+        0 => "Every case passed: no effect was repeated, and no event was dropped.".to_owned(),
         _ if runs.len() == 1 => "The normal run failed, so the other cases were not tried.".to_owned(),
         failed => format!("{failed} of {} runs failed.", runs.len()),
     };
