@@ -23,7 +23,7 @@ fn lists_are_filtered_and_paged_newest_first() {
     for query in ["state=unresolved", "state=needs_review&workflow=campaign", "reason=refused", "q=B"] {
         assert_eq!(keys(&list(query)), ["B"], "{query}");
     }
-    for query in ["workflow=other", "q=%00", "to=2000-01-01"] {
+    for query in ["owner=ops&q=E", "workflow=campaign&q=E", "q=%00", "to=2000-01-01"] {
         assert!(keys(&list(query)).is_empty(), "{query}");
     }
 }
@@ -39,6 +39,9 @@ fn every_error_is_a_problem_that_names_its_cause() {
         ("limit=many", "1 to 1000"),
         ("cursor=x", "`cursor`"),
         ("from=yesterday", "`from`"),
+        ("from=2026-03-02&to=2026-03-01", "after `to`"),
+        ("workflow=campain", "`workflow`"),
+        ("owner=nobody", "`owner`"),
     ] {
         explains(&problem(api.get(&format!("/operations?{query}")), 400, "bad_query"), words);
     }

@@ -8,7 +8,11 @@ use super::{OperationJson, Query, Reader, problems::bad_query};
 use crate::{
     door::{DoorError, Snapshot},
     rules::{OperationId, Refusal, Stage},
-    store::listing::{self, Criteria, Cursor},
+    store::{
+        accounts,
+        listing::{self, Criteria, Cursor, Filter, Owner},
+        reports,
+    },
     web::{App, problem::Problem},
 };
 
@@ -72,12 +76,39 @@ pub async fn list_operations(
     };
     let cursor = Some(cursor.trim()).filter(|cursor| !cursor.is_empty());
     let cursor = cursor.map(str::parse::<Cursor>).transpose().map_err(bad_query)?;
+    let asked = filter.clone();
     let listed = app.db.run(move |connection| listing::page(connection, &filter, cursor.as_ref(), limit)).await?;
+    if listed.ids.is_empty() {
+        explain_emptiness(&app, asked).await?;
+    }
     let snapshots = app.door.read_many(listed.ids).await?;
     Ok(Json(OperationPage {
         operations: snapshots.iter().map(|snapshot| OperationJson::of(snapshot, &app.config)).collect(),
         next: listed.next.map(|cursor| cursor.to_string()),
     }))
+}
+
+/// Refuses a filter that can match nothing: its empty page would look like a true answer.
+async fn explain_emptiness(app: &App, filter: Filter) -> Result<(), Problem> {
+    if filter.created_from.zip(filter.created_before).is_some_and(|(from, before)| from >= before) {
+        return Err(bad_query("`from` must not be after `to`"));
+    }
+    let config = app.config.clone();
+    let check = move |connection: &mut _| {
+        if let Some(workflow) = &filter.workflow
+            && !reports::known_workflows(connection, &config)?.contains(workflow)
+        {
+            return Err(bad_query("`workflow` must be a workflow's name"));
+        }
+        if let Some(Owner::Account(name)) = &filter.owner
+            && !config.workflows.values().any(|workflow| workflow.owner.as_ref() == Some(name))
+            && accounts::get(connection, name)?.is_none()
+        {
+            return Err(bad_query("`owner` must be an account's name, or `-` for nobody"));
+        }
+        Ok(())
+    };
+    app.db.run(check).await
 }
 
 /// Read an operation
