@@ -15,6 +15,8 @@ use crate::rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
 /// A longer term is found by its beginning. An index entry has a size limit.
 const LONGEST_TERM: usize = 200;
 const MOST_FOUND: i64 = 10_000;
+/// `op_` and six characters, as the console names an operation that has no key.
+const SHORTEST_ID_PREFIX: usize = 9;
 
 named_enum! {
     pub enum TermKind {
@@ -42,13 +44,26 @@ pub fn normalise(text: &str) -> String {
 }
 
 /// The operations that a key, contact, address, external id, operation id, attempt id, reference or Message-ID names.
+/// The beginning of an operation's id will do.
 pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
     let text = normalise(text);
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
     let matching =
         terms::table.filter(terms::term.eq_any(spellings)).filter(terms::kind.ne(TermKind::Likeness.as_str()));
-    let ids: Vec<String> = matching.select(terms::operation_id).distinct().limit(MOST_FOUND).load(connection)?;
-    Ok(ids.into_iter().map(OperationId::new).chain(named_in(&text)).collect())
+    let mut ids: Vec<String> = matching.select(terms::operation_id).distinct().limit(MOST_FOUND).load(connection)?;
+    let named = named_in(&text);
+    if let Some(prefix) = id_prefix_in(&text).filter(|_| named.is_none()) {
+        // Ids are ordered by byte, and `~` comes after every letter and digit.
+        let begun = operations::table.filter(operations::id.between(prefix.to_owned(), format!("{prefix}~")));
+        let begun = begun.filter(operations::id.ne_all(ids.clone())).select(operations::id).limit(MOST_FOUND);
+        ids.extend(begun.load::<String>(connection)?);
+    }
+    Ok(ids.into_iter().map(OperationId::new).chain(named).collect())
+}
+
+fn id_prefix_in(text: &str) -> Option<&str> {
+    let mut words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    words.find(|word| word.starts_with("op_") && word.len() >= SHORTEST_ID_PREFIX)
 }
 
 /// Every id of ours carries its operation's hash between separators.
