@@ -3,6 +3,7 @@
 mod accounts;
 mod approving;
 mod deciding;
+mod explaining;
 mod lists;
 mod messages;
 mod pages;

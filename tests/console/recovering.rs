@@ -48,7 +48,7 @@ fn an_unknown_mail_says_what_happened_and_locks_what_could_repeat_it() {
     tour(&ops, &id);
 
     let page = open(&ops, &page_of(&id));
-    says(&page, ".story", "took the message but never answered");
+    says(&page, ".story", "sent to the mail server, which never answered");
     assert_eq!(page.texts(".current button[disabled]"), ["Verify", "Resume"]);
     for fact in ["AcceptedNo reply", "No report yet", "None at this destination", "could make a duplicate"] {
         assert!(page.texts(".current").concat().replace("Accepted ", "Accepted").contains(fact), "{fact}");
@@ -306,6 +306,7 @@ fn a_bounce_is_reissued_to_a_corrected_address_without_a_second_task() {
     rig.held(&id, "bounced");
     tour(&ops, &id);
     let path = whole(&id, "reissue");
+    says(&open(&ops, &path), "form .callout", "Mail to contact@example.org bounced. Correct that address below");
     let refused = worded(ops.submit(&path, &[("data.contact.email", "right at example.org")]).expect(422));
     assert_eq!(refused.attributes("[aria-invalid]", "value"), ["right at example.org"]);
     let form = ops.get(&path).form(&path).unwrap();

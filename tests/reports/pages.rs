@@ -30,7 +30,8 @@ fn a_wrong_choice_is_named() {
         let problem = rig.api().get(&format!("/metrics?{query}")).expect(400).json();
         assert!(problem["detail"].as_str().unwrap().contains(&format!("`{parameter}`")), "{problem}");
     }
-    assert!(manager.get(&format!("/reports?{}", wrong[0].0)).expect(422).text().contains("not after the last"));
+    let refused = manager.get(&format!("/reports?{}", wrong[0].0)).expect(422).text();
+    assert!(refused.contains("That period cannot be shown") && refused.contains("not after the last"), "{refused}");
     for query in ["", "figure=profit", "figure=holds&cursor=1", "figure=holds&reason=luck", "figure=holds&age=old"] {
         manager.get(&format!("/reports/rows?{query}")).expect(400);
     }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use super::shell::{Form, Page, PageResult, Query, see_other, sign_in_cookie};
 use crate::{
-    auth::{self, AuthError},
+    auth::{self, AuthError, Role},
+    store,
     web::App,
 };
 
@@ -39,7 +40,10 @@ async fn sign_in(mut page: Page, form: Form<Fields>, request: HttpRequest, app: 
     let next = local(&form.next);
     let address = request.peer_addr().map(|peer| peer.ip().to_string()).unwrap_or_default();
     let error = match auth::sign_in::sign_in(&app.db, &form.username, &form.password, &address).await {
-        Ok(credential) => return Ok(sign_in_cookie(see_other(next), &app.config, &credential)),
+        Ok(credential) => {
+            let landing = if next == "/" { home_of(&app, &form.username).await? } else { next };
+            return Ok(sign_in_cookie(see_other(landing), &app.config, &credential));
+        }
         Err(error @ (AuthError::WrongPassword | AuthError::Throttled)) => error,
         Err(error) => return Err(error.into()),
     };
@@ -49,6 +53,19 @@ async fn sign_in(mut page: Page, form: Form<Fields>, request: HttpRequest, app: 
         *response.status_mut() = StatusCode::TOO_MANY_REQUESTS;
     }
     Ok(response)
+}
+
+/// Where this person's work is.
+async fn home_of(app: &App, username: &str) -> PageResult<&'static str> {
+    let name = auth::fold_name(username);
+    let account = app.db.run(move |connection| store::accounts::get(connection, &name)).await?;
+    let has = |role| account.as_ref().is_some_and(|account| account.has(role));
+    Ok(match () {
+        () if has(Role::Operator) => "/",
+        () if has(Role::Approver) => "/approvals",
+        () if has(Role::Manager) && !has(Role::Admin) => "/reports",
+        () => "/",
+    })
 }
 
 async fn sign_out(page: Page, _: Form, app: web::Data<App>) -> PageResult {

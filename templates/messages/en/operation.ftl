@@ -53,11 +53,13 @@ proof-lookup-after-loss = Found by look-up on { $time }, after a lost reply
 proof-report = Proved by a delivery report on { $time }
 proof-person = { $name } said that it happened, on { $time }
 proof-carried_over = Done in the original operation, and not repeated
+stage-presumed = No record of it survived the restore. It may have been sent at any time between the backup and { $time }
 
 accepted-yes = Yes:
 accepted-without-reply = Yes, though the server’s reply was never seen
 accepted-waiting = Waiting for the server’s reply
 accepted-no-reply = No reply
+accepted-presumed = Not known: the backup has no record of it
 accepted-refused = No: the server refused it
 accepted-no = No
 
@@ -107,7 +109,7 @@ moment-send = { $name } sent “{ $stage }”.
 moment-tried = { $name } tried to send “{ $stage }”.
 moment-resend = { $name } tried “{ $stage }” again, under protection.
 moment-reserved = { $name } took on “{ $stage }”.
-moment-presumed = After a restore from backup, “{ $stage }” counts as possibly sent.
+moment-presumed = After a restore, “{ $stage }” counts as possibly sent, at any time between the backup and this moment.
 moment-lookup = { $name } looked for “{ $stage }” in { $destination }.
 moment-report = A report came about { $address }.
 moment-accepted = Accepted

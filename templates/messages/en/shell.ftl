@@ -14,6 +14,7 @@ nav-account = My account
 nav-sign-out = Sign out
 restored-banner = The database was restored from a backup. Until { $until }, a new request may be one that already ran, so it is looked up or held before anything is sent.
 problems-title = Nothing was changed
+problems-title-period = That period cannot be shown
 optional = (optional)
 or = or
 number = { $count }

@@ -1,11 +1,11 @@
 ## What is known about an operation (story-), and the next safe step (next-)
 
-story-unknown-mail = The mail server took the message but never answered. It may have been sent.
+story-unknown-mail = The message was sent to the mail server, which never answered. It may have gone out.
 story-unknown-request = The request left for { $destination }, but no clear answer came. It may have been done.
 story-unknown-interrupted = The send to { $destination } was cut short before its outcome was recorded. It may have worked.
 story-unknown-caller = An outside program took on “{ $stage }” and never said how it ended. It may have been done.
 story-unknown-duplicate = The destination { $destination } says that it has this already, but the record has not been found.
-story-unknown-restored = The database was restored from a backup, so “{ $stage }” may have run before.
+story-unknown-restored = The database was restored from a backup, so “{ $stage }” may have run at any time since that backup was made.
 story-doubled = “{ $stage }” may have been done twice at { $destination }.
 story-contradicted = What { $destination } says about “{ $stage }” does not match our record.
 story-bounced = The mail to { $addresses } bounced. It did not arrive.
@@ -21,7 +21,7 @@ story-destination-removed = The destination { $destination } is no longer in the
 story-workflow-removed = This workflow is no longer in the configuration, so “{ $stage }” cannot go on.
 story-conflict = The same key came again with different data. Nothing more is sent until someone chooses.
 story-no-key = This request came without its key, so it could be a repeat. Nothing has been sent.
-story-similar-key = Its key differs from another only in capitals, spaces or leading zeros. Nothing has been sent.
+story-similar-key = Its key matches one that another request has or was given by an operator, ignoring capitals, spaces and leading zeros. Nothing has been sent.
 story-absent = The field “{ $field }” is missing from the request.
 story-invalid-address = The field “{ $field }” does not hold a valid mail address.
 story-unrenderable = The template for “{ $field }” cannot be filled in with this request’s data.
@@ -49,6 +49,7 @@ next-verify = Verify, to search { $destination } again. If it is still not found
 next-mail-log = Look for it in the mail provider’s log, then resolve it. Sending again is locked.
 next-look-yourself = Look for it in { $destination }, then resolve it. Sending again is locked.
 next-doubled = Check at the destination, remove the extra one if you can, then acknowledge.
+next-keep-record = In { $destination }, keep the record { $record }, which Constancia goes on using, and remove the other. Then acknowledge.
 next-contradicted = Check at the destination which is right, then acknowledge.
 next-bounced = Reissue it with a corrected address, or acknowledge the bounce.
 next-rejected = Edit it into a new version, or cancel the operation.

@@ -53,11 +53,13 @@ proof-lookup-after-loss = Encontrado al consultar el { $time }, tras perderse la
 proof-report = Confirmado por un aviso de entrega el { $time }
 proof-person = { $name } declaró que ocurrió, el { $time }
 proof-carried_over = Se hizo en la operación original y no se repite
+stage-presumed = No quedó constancia tras la restauración. Pudo enviarse en cualquier momento entre la copia y el { $time }
 
 accepted-yes = Sí:
 accepted-without-reply = Sí, aunque nunca se vio la respuesta del servidor
 accepted-waiting = Esperando la respuesta del servidor
 accepted-no-reply = Sin respuesta
+accepted-presumed = No se sabe: no consta en la copia
 accepted-refused = No: el servidor lo rechazó
 accepted-no = No
 
@@ -107,7 +109,7 @@ moment-send = { $name } envió «{ $stage }».
 moment-tried = { $name } intentó enviar «{ $stage }».
 moment-resend = { $name } volvió a intentar «{ $stage }», con protección.
 moment-reserved = { $name } se encargó de «{ $stage }».
-moment-presumed = Tras restaurar una copia, «{ $stage }» se considera posiblemente enviada.
+moment-presumed = Tras una restauración, «{ $stage }» se considera posiblemente enviada, en cualquier momento entre la copia y este instante.
 moment-lookup = { $name } buscó «{ $stage }» en { $destination }.
 moment-report = Llegó un aviso sobre { $address }.
 moment-accepted = Aceptado

@@ -14,6 +14,7 @@ nav-account = Mi cuenta
 nav-sign-out = Salir
 restored-banner = La base de datos se restauró desde una copia de seguridad. Hasta el { $until }, una solicitud nueva podría haberse ejecutado ya, así que se consulta o se retiene antes de enviar nada.
 problems-title = No se cambió nada
+problems-title-period = No se puede mostrar ese periodo
 optional = (opcional)
 or = o
 number = { $count }

@@ -1,11 +1,11 @@
 ## What is known about an operation (story-), and the next safe step (next-)
 
-story-unknown-mail = El servidor de correo recibió el mensaje, pero nunca respondió. Puede que se haya enviado.
+story-unknown-mail = El mensaje se envió al servidor de correo, que nunca respondió. Puede que haya salido.
 story-unknown-request = La solicitud salió hacia { $destination }, pero no hubo una respuesta clara. Puede que se haya hecho.
 story-unknown-interrupted = El envío a { $destination } se interrumpió antes de registrar el resultado. Puede que funcionara.
 story-unknown-caller = Un programa externo se encargó de «{ $stage }» y no dijo cómo terminó. Puede que se haya hecho.
 story-unknown-duplicate = El destino { $destination } dice que ya lo tiene, pero no se ha encontrado el registro.
-story-unknown-restored = La base de datos se restauró desde una copia, así que «{ $stage }» pudo haberse ejecutado antes.
+story-unknown-restored = La base de datos se restauró desde una copia, así que «{ $stage }» pudo ejecutarse en cualquier momento desde que se hizo esa copia.
 story-doubled = Puede que «{ $stage }» se haya hecho dos veces en { $destination }.
 story-contradicted = Lo que dice { $destination } sobre «{ $stage }» no coincide con nuestro registro.
 story-bounced = El correo a { $addresses } fue devuelto. No llegó.
@@ -21,7 +21,7 @@ story-destination-removed = El destino { $destination } ya no está en la config
 story-workflow-removed = Este flujo ya no está en la configuración, así que «{ $stage }» no puede continuar.
 story-conflict = La misma clave llegó otra vez con datos distintos. No se envía nada más hasta que alguien decida.
 story-no-key = Esta solicitud llegó sin clave, así que podría ser una repetición. No se ha enviado nada.
-story-similar-key = Su clave solo se distingue de otra en mayúsculas, espacios o ceros iniciales. No se ha enviado nada.
+story-similar-key = Su clave coincide con la que otra solicitud tiene o recibió de un operador, sin contar mayúsculas, espacios ni ceros iniciales. No se ha enviado nada.
 story-absent = A la solicitud le falta el campo «{ $field }».
 story-invalid-address = El campo «{ $field }» no contiene una dirección de correo válida.
 story-unrenderable = La plantilla de «{ $field }» no se puede completar con los datos de esta solicitud.
@@ -49,6 +49,7 @@ next-verify = Verifica para buscar otra vez en { $destination }. Si sigue sin ap
 next-mail-log = Búscalo en el registro del proveedor de correo y luego resuélvelo. Volver a enviar está bloqueado.
 next-look-yourself = Búscalo en { $destination } y luego resuélvelo. Volver a enviar está bloqueado.
 next-doubled = Compruébalo en el destino, elimina el que sobre si puedes y dalo por visto.
+next-keep-record = En { $destination }, conserva el registro { $record }, que Constancia sigue usando, y elimina el otro. Luego dalo por visto.
 next-contradicted = Comprueba en el destino qué es lo correcto y dalo por visto.
 next-bounced = Reemítelo con la dirección corregida, o da la devolución por vista.
 next-rejected = Crea una versión nueva, o cancela la operación.

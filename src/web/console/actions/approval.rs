@@ -9,7 +9,7 @@ use crate::{
     rules::{Action, Actor, Ask, Content, Digest, OperationId, Question, Relation},
     store::{self, versions::StoredVersion},
     web::console::{
-        case::{Button, Case},
+        case::{Button, Case, is_presumed},
         content::{Change, Preview, changes},
         operation::of_same_contact,
         shell::{Page, PageResult},
@@ -85,13 +85,18 @@ async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<
         warn(text.with("time", page.time(&bounce.received_at)), bounce.about.as_ref().map(|(id, _)| id));
     }
     if let Some(name) = &stage.attested_by {
-        warn(page.t("warning-attested").with("name", name), None);
+        let text = match stage.sends().next_back().filter(|send| is_presumed(send)) {
+            Some(send) => page.t("warning-attested-restored").with("time", page.exact(&send.started_at)),
+            None => page.t("warning-attested"),
+        };
+        warn(text.with("name", name), None);
     }
     if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
         warn(page.t("warning-software").with("name", name), None);
     }
     if stage.doubt().is_some() {
-        warn(asking.say("warning-resend"), None);
+        let covered = asking.snapshot.context().policy(stage).is_some_and(|policy| stage.is_covered(policy, page.now));
+        warn(if covered { asking.say("warning-resend") } else { asking.say("warning-in-doubt") }, None);
     }
     if let Some(lapsed) = stage.current_approval().filter(|approval| approval.lapses_at <= page.now) {
         warn(page.t("warning-lapsed").with("name", &lapsed.by).with("time", page.time(&lapsed.at)), None);

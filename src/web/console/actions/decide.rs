@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{
     Asking, Problem, Reading, Sheet, Wish,
-    reissue::{first_gap, gap_problem},
+    reissue::{first_gap, gap_problem, no_place},
 };
 use crate::{
     config::{Compare, KeyPart},
@@ -235,7 +235,7 @@ pub async fn read(asking: &Asking) -> Reading {
 
 /// Data that closes this gap. It may uncover another, which is then the next question.
 fn supplied(asking: &Asking, old: &Value, gap: &Gap) -> Result<Value, Problem> {
-    let new = editor(asking, old, gap).corrected().map_err(|field| asking.problem(&field, "problem-no-place"))?;
+    let new = editor(asking, old, gap).corrected().map_err(|field| no_place(asking, &field, old))?;
     let same_field =
         |left: &Gap| left == gap || Editor::pointer_in(left).is_some_and(|it| Some(it) == Editor::pointer_in(gap));
     match first_gap(asking, &new, |stage| !stage.is_settled()).filter(same_field) {

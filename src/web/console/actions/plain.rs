@@ -9,6 +9,7 @@ use crate::{
     rules::{AccountName, Action, Ask, Channel},
     store,
     web::console::{
+        case::kept_record,
         content::Preview,
         shell::{Page, PageError, PageResult},
     },
@@ -66,10 +67,17 @@ fn consequences(asking: &Asking) -> Vec<Text> {
         Action::Resume if allowed && stage.doubt().is_some() => Some("effect-resume-protected"),
         Action::Resume if allowed => Some("effect-resume-safe"),
         Action::Cancel if operation.has_doubt() => Some("effect-cancel-in-doubt"),
+        Action::Acknowledge if !operation.has_ended() && operation.handed_off.is_none() => {
+            Some("effect-acknowledge-goes-on")
+        }
         _ => None,
     };
     keys.extend(further.map(str::to_owned));
-    keys.into_iter().map(|key| asking.say(key)).collect()
+    let kept = operation.stages.iter().filter(|_| asking.action == Action::Acknowledge).filter_map(|stage| {
+        let text = asking.viewer.t("effect-acknowledge-record").with("record", kept_record(stage)?);
+        Some(text.with("stage", &stage.name).with("destination", &stage.destination))
+    });
+    keys.into_iter().map(|key| asking.say(key)).chain(kept).collect()
 }
 
 pub async fn read(asking: &Asking) -> Reading {

@@ -26,6 +26,11 @@ impl ReissuePage<'_> {
     fn bounced(&self, stage: &Stage) -> bool {
         stage.delivery() == Delivery::Bounced
     }
+
+    fn bounced_addresses(&self) -> Vec<&str> {
+        let recipients = self.sheet.case.operation.stages.iter().flat_map(|stage| &stage.recipients);
+        recipients.filter(|it| it.delivery == Delivery::Bounced).map(|it| it.address.as_str()).collect()
+    }
 }
 
 /// The fields that hold a recipient's address come first.
@@ -46,7 +51,7 @@ pub async fn read(asking: &Asking) -> Reading {
     let old = asking.data().await?.ok_or(Refusal::Erased)?;
     let new = match editor(asking, &old).corrected() {
         Ok(new) => new,
-        Err(field) => return Ok(Err(asking.problem(&field, "problem-no-place"))),
+        Err(field) => return Ok(Err(no_place(asking, &field, &old))),
     };
     let stages = &asking.snapshot.operation.stages;
     let chosen = |stage: &&Stage| !asking.viewer.checked("again", &stage.name, false).is_empty();
@@ -70,6 +75,11 @@ pub fn first_gap(asking: &Asking, data: &Value, runs: impl Fn(&Stage) -> bool) -
         let configured = workflow.stages.iter().find(|it| it.plan.name == stage.name)?;
         configured.template.render(data, operation, at).err()
     })
+}
+
+/// Why the event's `data` cannot take what was typed into `field`.
+pub fn no_place(asking: &Asking, field: &str, data: &Value) -> Problem {
+    asking.problem(field, if data.is_array() { "problem-data-is-list" } else { "problem-no-place" })
 }
 
 pub fn gap_problem(asking: &Asking, gap: &Gap) -> Problem {

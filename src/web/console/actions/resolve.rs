@@ -5,8 +5,11 @@ use askama::Template;
 use super::{Asking, Problem, Sheet, Wish};
 use crate::{
     messages::Text,
-    rules::{Ask, Channel, Finding, Reference},
-    web::console::shell::{Page, PageResult},
+    rules::{Ask, Channel, Finding, Reference, Time},
+    web::console::{
+        case::is_presumed,
+        shell::{Page, PageResult},
+    },
 };
 
 const LONGEST_ID: usize = 500;
@@ -19,6 +22,9 @@ struct ResolvePage<'a> {
     asking: &'a Asking,
     /// What to search the destination for.
     reference: Reference,
+    first_sent: Option<Time>,
+    /// The latest time at which a send that a restore forgot can have left.
+    presumed_at: Option<Time>,
     is_mail: bool,
     can_look: bool,
     /// Each finding, and why it cannot be chosen.
@@ -33,6 +39,8 @@ pub fn show(asking: &Asking) -> PageResult {
         sheet: asking.sheet(),
         asking,
         reference: case.operation.reference(stage),
+        first_sent: stage.sends().find(|send| !is_presumed(send)).map(|send| send.started_at),
+        presumed_at: stage.sends().rfind(|send| is_presumed(send)).map(|send| send.started_at),
         is_mail: stage.channel == Channel::Smtp,
         can_look: case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some()),
         findings: [

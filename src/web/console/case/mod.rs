@@ -5,7 +5,7 @@ mod story;
 use std::ops::Deref;
 
 use askama::Template;
-pub use story::{Story, field_of};
+pub use story::{Story, field_of, kept_record};
 
 use super::shell::{Page, PageError, PageResult, Viewer};
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     config::Config,
     door::Snapshot,
     messages::Text,
-    rules::{self, Action, Ask, Command, Operation, OperationId, Stage, Time},
+    rules::{self, Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage, Time},
     web::App,
 };
 
@@ -84,6 +84,11 @@ pub fn roles_for(action: Action) -> &'static [Role] {
         Action::Edit | Action::Note => &[Role::Operator, Role::Approver],
         _ => &[Role::Operator],
     }
+}
+
+/// A send that a restored backup may have forgotten. Its time is when it was presumed, not when it left.
+pub fn is_presumed(send: &Attempt) -> bool {
+    send.actor == Actor::Restore
 }
 
 /// The operation that an address names.

@@ -65,6 +65,9 @@ impl<'a> Case<'a> {
         let can = |action| self.allows(action, at);
         match (reason, at) {
             (Reason::OutcomeUnknown, Some(at)) => self.plot_of_doubt(at),
+            (Reason::Doubled, Some(at)) if kept_record(self.stage(at)).is_some() => {
+                Plot("doubled", "keep-record", &[Acknowledge])
+            }
             (Reason::Doubled, _) => Plot("doubled", "doubled", &[Acknowledge]),
             (Reason::Contradicted, _) => Plot("contradicted", "contradicted", &[Acknowledge, Verify]),
             (Reason::Bounced, _) => Plot("bounced", "bounced", &[Reissue, Acknowledge]),
@@ -156,6 +159,7 @@ impl<'a> Case<'a> {
         let bounced = stage.recipients.iter().filter(|it| it.delivery == Delivery::Bounced);
         text.with("stage", &stage.name)
             .with("destination", &stage.destination)
+            .with("record", kept_record(stage).unwrap_or_default())
             .with("tries", stage.sends().filter(|send| send.verdict() == Some(Outcome::NotApplied)).count())
             .with("addresses", bounced.map(|it| it.address.as_str()).collect::<Vec<_>>().join(", "))
     }
@@ -173,6 +177,11 @@ fn plot_of_question(question: &Question) -> Plot {
         Question::MissingData { gap: Gap::InvalidAddress { .. }, .. } => Plot("invalid-address", "supply", &[Decide]),
         Question::MissingData { .. } => Plot("unrenderable", "mend", &[Decide]),
     }
+}
+
+/// Of a doubled stage's records, the one that later stages quote. A mail leaves none to keep or remove.
+pub fn kept_record(stage: &Stage) -> Option<&str> {
+    stage.external_id().filter(|_| stage.held_for() == Some(Reason::Doubled) && stage.channel != Channel::Smtp)
 }
 
 fn doubt_of(stage: &Stage) -> &'static str {

@@ -10,7 +10,7 @@ use crate::{
     rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState},
     store::versions::StoredVersion,
     web::console::{
-        case::{Buttons, Case},
+        case::{Buttons, Case, is_presumed},
         content::Preview,
         shell::{Badge, Page},
     },
@@ -88,7 +88,7 @@ impl<'a> StageCard<'a> {
     fn summary(&self) -> Option<Text> {
         let (page, stage) = (self.page, self.stage);
         if let Some(confirmation) = &stage.confirmation {
-            let lost_reply = stage.sends().any(|send| send.outcome == Some(Outcome::Unknown));
+            let lost_reply = stage.sends().any(|send| send.outcome == Some(Outcome::Unknown) && !is_presumed(send));
             let witness = stage.attempts.iter().rfind(|attempt| attempt.outcome == Some(Outcome::Applied));
             let text = match confirmation.proof {
                 Proof::Lookup if lost_reply => page.t("proof-lookup-after-loss"),
@@ -99,8 +99,11 @@ impl<'a> StageCard<'a> {
             );
         }
         match stage.sends().next_back() {
+            Some(send) if is_presumed(send) => {
+                Some(page.t("stage-presumed").with("time", page.exact(&send.started_at)))
+            }
             Some(send) => {
-                let sends = page.t("stage-sends").with("count", stage.sends().count());
+                let sends = page.t("stage-sends").with("count", stage.sends().filter(|it| !is_presumed(it)).count());
                 Some(sends.with("time", page.exact(&send.started_at)))
             }
             None if !self.is_current() && !stage.skipped && !self.case.operation.cancelled => {
@@ -116,6 +119,7 @@ impl<'a> StageCard<'a> {
         self.page.t(match self.state() {
             StageState::Confirmed => "accepted-without-reply",
             StageState::InFlight => "accepted-waiting",
+            _ if self.stage.doubt().is_some_and(is_presumed) => "accepted-presumed",
             _ if self.stage.doubt().is_some() => "accepted-no-reply",
             _ if last.is_some_and(|send| send.cause == Some(Cause::Refused)) => "accepted-refused",
             _ => "accepted-no",

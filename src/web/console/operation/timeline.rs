@@ -11,7 +11,7 @@ use crate::{
         versions::StoredVersion,
     },
     web::console::{
-        case::Case,
+        case::{Case, is_presumed},
         content::version_path,
         shell::{Badge, Page},
     },
@@ -97,7 +97,7 @@ fn version(case: Case, version: &StoredVersion) -> Moment {
 fn call(page: &Page, attempt: &Attempt) -> Moment {
     let (icon, key) = match attempt.kind {
         AttemptKind::Lookup => ("search", "moment-lookup"),
-        _ if attempt.actor == Actor::Restore => ("destinations", "moment-presumed"),
+        _ if is_presumed(attempt) => ("destinations", "moment-presumed"),
         _ if matches!(attempt.actor, Actor::Token(_)) => ("destinations", "moment-reserved"),
         _ if attempt.resend_of.is_some() => ("destinations", "moment-resend"),
         _ if attempt.outcome != Some(Outcome::Confirmed) => ("destinations", "moment-tried"),
