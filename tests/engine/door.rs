@@ -167,6 +167,7 @@ fn a_frozen_server_loses_its_locks_and_sends_nothing_when_it_wakes() {
                        AND clock_timestamp() - query_start > interval '1 second'";
         until("the server to be inside its transaction", || rig.db.count(blocked) == 1);
         frozen.signal(Signal::SIGSTOP);
+        nix::sys::wait::waitpid(frozen.pid(), Some(nix::sys::wait::WaitPidFlag::WUNTRACED)).unwrap();
         drop(blocker);
         assert_eq!(other.deliver(&event("S-101")).json()["outcome"], "created");
         assert_eq!(other.deliver(&event("S-100")).json()["outcome"], "created");
