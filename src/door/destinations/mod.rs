@@ -5,7 +5,7 @@ mod smtp;
 
 use tokio::time::Instant;
 
-pub use self::{smtp::send_notice, http::Finding as ProbeFinding};
+pub use self::{http::Finding as ProbeFinding, smtp::send_notice};
 use super::reservation::Reservation;
 use crate::{
     config::{Destination, DestinationKind},
