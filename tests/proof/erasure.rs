@@ -73,6 +73,7 @@ fn erase_drops_an_unfinished_request_only_when_told_to() {
     assert_eq!(rig.operation(&id)["contact"], "zqcontact");
     rig.run(&[&ERASE[..], &["--cancel-unfinished"]].concat()).ok();
     assert_eq!((traces(&rig), &rig.operation(&id)["state"]), (vec![], &json!("cancelled")));
+    assert_eq!(rig.operation(&id)["stages"][1]["state"], "pending");
     assert!(rig.run(&ERASE).failed().contains("It may be erased already"));
 }
 

@@ -112,7 +112,11 @@ impl StageJson {
         Self {
             name: stage.name.to_string(),
             destination: stage.destination.to_string(),
-            state: stage.state(snapshot.now()),
+            state: match stage.state(snapshot.now()) {
+                // No approver is waited for any more.
+                StageState::AwaitingApproval if snapshot.operation.cancelled => StageState::Pending,
+                state => state,
+            },
             reference: snapshot.operation.reference(stage).to_string(),
             version: stage.version.as_ref().map(|version| version.number),
             external_id: stage.external_id().map(str::to_owned),
