@@ -126,8 +126,12 @@ impl Pass<'_> {
         let operation = &self.entries.get(id).ok_or(DoorError::NoSuchOperation)?.operation;
         match ask {
             Ask::Edit { stage, content } => {
-                let is_editable = |at: &usize| operation.stages[*at].version.is_some() && !operation.erased;
-                let Some(at) = operation.stage_index(stage.as_str()).filter(is_editable) else { return Ok(()) };
+                let is_looked_up = |at: &usize| {
+                    let stage = &operation.stages[*at];
+                    let has_lookup = self.shared.policies.get(&stage.destination).is_none_or(|it| it.lookup.is_some());
+                    has_lookup && stage.version.is_some() && !operation.erased
+                };
+                let Some(at) = operation.stage_index(stage.as_str()).filter(is_looked_up) else { return Ok(()) };
                 let earlier = self.materials.content(self.connection, operation, at)?;
                 if !content.keeps_reference_of(&earlier, &operation.reference(&operation.stages[at])) {
                     return Err(Refusal::ReferenceDropped.into());

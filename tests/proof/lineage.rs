@@ -125,7 +125,7 @@ fn after_a_restore_a_conflict_can_still_be_split_once_each_stage_is_resolved() {
 
 #[test]
 fn a_draft_cannot_move_the_reference_out_of_its_field() {
-    let rig = Rig::start(Setup::default().stage(0, "approval = true"));
+    let rig = Rig::start(Setup::default().crm(LOOKUP).stage(0, "approval = true"));
     let id = rig.begin(&event("S-100"));
     let reference = rig.operation(&id)["stages"][0]["reference"].take();
     let draft = |content| rig.api().post_json(&action(&id, "task", "versions"), &json!({ "content": content }));

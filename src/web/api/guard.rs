@@ -40,7 +40,7 @@ pub struct Reservation {
     /// The stage's `body`, as frozen and, if need be, approved. Act on this, not on your own copy.
     #[schema(value_type = Object)]
     content: Value,
-    /// Do not start after this. With no report by then, the outcome is unknown.
+    /// Do not start after this. With no report by the end of the destination's `grace`, the outcome is unknown.
     expires_at: DateTime<Utc>,
 }
 
