@@ -22,7 +22,7 @@ use serde_json::json;
 use self::destinations::{Destinations, PROTECTIONS};
 use crate::support::*;
 
-const SENDERS: u64 = 8;
+const SENDERS: u64 = 64;
 /// Senders wait so that at least this many faults strike while they send, however few the operations.
 const FEWEST_FAULTS: usize = 12;
 /// Senders also wait for the workers, so that faults meet calls and not only a backlog.
