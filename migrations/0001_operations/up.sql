@@ -78,13 +78,15 @@ CREATE INDEX operations_not_completed ON operations (state, created_at, id) WHER
 CREATE INDEX operations_for_approvers ON operations (approval_wanted_at) WHERE approval_wanted_at IS NOT NULL;
 CREATE INDEX operations_erasable ON operations (state_since, id) WHERE erasable;
 
--- What an operation can be found by.
+-- What an operation can be found by. A row may repeat, which harms nothing and spares each insert a search.
 CREATE TABLE terms (
     term         text COLLATE "C" NOT NULL,
     kind         text COLLATE "C" NOT NULL,
-    operation_id text COLLATE "C" NOT NULL,
-    PRIMARY KEY (term, kind, operation_id)
+    operation_id text COLLATE "C" NOT NULL
 );
+CREATE INDEX terms_by_text ON terms (term, kind, operation_id);
+-- With no primary key, logical replication needs this to delete a row.
+ALTER TABLE terms REPLICA IDENTITY FULL;
 -- For erasure, which knows an operation's other terms from its record.
 CREATE INDEX terms_addresses ON terms (operation_id) WHERE kind = 'address';
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     intake::Identity,
-    store::{DbError, operations::in_transaction},
+    store::{DbError, transaction::in_batch},
 };
 
 const MOST_JOBS: usize = 256;
@@ -83,7 +83,7 @@ fn alone(door: &Door, job: Job) {
 fn commit(door: &Door, batch: &mut [Job], patience: Duration) -> Result<(Committed, Vec<Passed>), DbError> {
     let locks: Vec<i64> = batch.iter().filter_map(|job| likeness_lock(&job.work)).collect();
     let mut connection = door.db().connection()?;
-    let passed = in_transaction(&mut connection, &locks, patience, |connection| {
+    let passed = in_batch(&mut connection, &locks, patience, |connection| {
         // A bug that one operation meets must not take the lane down with it.
         catch_unwind(AssertUnwindSafe(|| pass::run(&door.0, connection, batch)))
             .unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))

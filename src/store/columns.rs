@@ -75,11 +75,8 @@ pub struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    /// `tail` follows the `SELECT`: an `ON CONFLICT`, or nothing.
-    pub fn insert<R>(&mut self, table: &str, columns: Columns<'a, R>, tail: &str) {
-        self.add(columns, |names, source| {
-            format!("INSERT INTO {table} ({}) SELECT * FROM {source} {tail}", names.join(","))
-        });
+    pub fn insert<R>(&mut self, table: &str, columns: Columns<'a, R>) {
+        self.add(columns, |names, source| format!("INSERT INTO {table} ({}) {source}", names.join(",")));
     }
 
     /// The first `keys` columns find each row, and the rest are set. `tail` narrows the `WHERE` further.
@@ -87,7 +84,11 @@ impl<'a> Statement<'a> {
         self.add(columns, |names, source| {
             let set: Vec<_> = names[keys..].iter().map(|name| format!("{name} = new.{name}")).collect();
             let find: Vec<_> = names[..keys].iter().map(|name| format!("old.{name} = new.{name}")).collect();
-            format!("UPDATE {table} AS old SET {} FROM {source} WHERE {} {tail}", set.join(","), find.join(" AND "))
+            format!(
+                "UPDATE {table} AS old SET {} FROM ({source}) AS new WHERE {} {tail}",
+                set.join(","),
+                find.join(" AND ")
+            )
         });
     }
 
@@ -96,9 +97,10 @@ impl<'a> Statement<'a> {
             return;
         }
         let (names, values): (Vec<_>, Vec<_>) = columns.columns.into_iter().unzip();
-        let first = self.values.len() + 1;
-        let parameters: Vec<_> = (first..first + names.len()).map(|number| format!("${number}")).collect();
-        self.parts.push(sql(&names, &format!("unnest({}) AS new ({})", parameters.join(","), names.join(","))));
+        // In a `FROM`, `unnest` would first copy each array into a table of its own.
+        let numbered = names.iter().zip(self.values.len() + 1..);
+        let arrays: Vec<_> = numbered.map(|(name, number)| format!("unnest(${number}) AS {name}")).collect();
+        self.parts.push(sql(&names, &format!("SELECT {}", arrays.join(","))));
         self.values.extend(values);
     }
 

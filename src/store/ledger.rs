@@ -118,21 +118,21 @@ impl Ledger {
         let announcement_ids: Vec<_> = self.announcements.iter().map(|it| (fresh_id("ann"), it)).collect();
         let tallies = tallies::of(self, now);
         let mut rest = Statement::default();
-        rest.insert("fresh_tallies", tallies::columns(&tallies), "");
+        rest.insert("fresh_tallies", tallies::columns(&tallies));
         let new_operations = operation_states(&self.new_operations)
             .text("workflow", |it| it.operation.workflow.as_str())
             .time("created_at", |it| it.operation.created_at);
-        rest.insert("operations", new_operations, "");
+        rest.insert("operations", new_operations);
         rest.update("operations", 1, operation_states(&self.changed_operations), "");
-        rest.insert("attempts", attempts(&self.new_attempts), "");
-        rest.insert("events", events(&self.events, now), "");
-        rest.insert("corrections", corrections(&self.corrections, now), "");
-        rest.insert("versions", versions(&self.versions), "");
-        rest.insert("terms", terms(&self.terms), "ON CONFLICT DO NOTHING");
-        rest.insert("milestones", milestones(&self.milestones, now), "");
+        rest.insert("attempts", attempts(&self.new_attempts));
+        rest.insert("events", events(&self.events, now));
+        rest.insert("corrections", corrections(&self.corrections, now));
+        rest.insert("versions", versions(&self.versions));
+        rest.insert("terms", terms(&self.terms));
+        rest.insert("milestones", milestones(&self.milestones, now));
         rest.update("spells", 1, spell_ends(&self.ended_spells, now), "AND old.ended_at IS NULL");
-        rest.insert("spells", spells(&self.new_spells, now), "");
-        rest.insert("announcements", announcements(&announcement_ids, now), "");
+        rest.insert("spells", spells(&self.new_spells, now));
+        rest.insert("announcements", announcements(&announcement_ids, now));
         rest.execute(connection)?;
 
         audit::append(connection, &self.audit)?;

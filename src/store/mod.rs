@@ -20,6 +20,7 @@ pub mod reports;
 pub mod schema;
 pub mod servers;
 pub mod terms;
+pub mod transaction;
 pub mod upkeep;
 pub mod versions;
 

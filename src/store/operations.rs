@@ -1,20 +1,14 @@
 //! Reading operations, with or without their lock.
 
-use std::{collections::HashMap, fmt::Write, str::FromStr, time::Duration};
+use std::{collections::HashMap, str::FromStr};
 
-use diesel::{
-    connection::{AnsiTransactionManager, TransactionManager},
-    prelude::*,
-};
+use diesel::prelude::*;
 
 use super::{
     DbError,
     schema::{attempts, operations},
 };
 use crate::rules::{Actor, Attempt, AttemptId, Operation, OperationId, OperationState, Reason, Time};
-
-/// A frozen process loses its locks after this long.
-const IDLE_LIMIT: Duration = Duration::from_secs(10);
 
 /// An operation, with what its row adds to the record.
 #[derive(Clone, Debug)]
@@ -58,43 +52,6 @@ struct AttemptRow {
     protection: String,
     external_id: Option<String>,
     detail: Option<String>,
-}
-
-/// Runs `work` in the outermost transaction, holding the advisory `locks`. `patience` bounds each wait for a lock.
-pub fn in_transaction<T>(
-    connection: &mut PgConnection,
-    locks: &[i64],
-    patience: Duration,
-    work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
-) -> Result<T, DbError> {
-    // Every access here is by key. The planner would scan a table that was small when last analysed.
-    let mut prelude = format!(
-        "SET LOCAL idle_in_transaction_session_timeout = {}; SET LOCAL lock_timeout = {}; \
-         SET LOCAL enable_seqscan = off; SET LOCAL jit = off; \
-         SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
-        IDLE_LIMIT.as_millis(),
-        patience.as_millis(),
-    );
-    let mut locks = locks.to_vec();
-    locks.sort_unstable();
-    if !locks.is_empty() {
-        let _ = write!(prelude, "; SELECT pg_advisory_xact_lock(unnest(ARRAY{locks:?}::bigint[]))");
-    }
-    // This fails inside another transaction, where a commit would only release a savepoint.
-    AnsiTransactionManager::begin_transaction_sql(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")?;
-    let prepared = diesel::connection::SimpleConnection::batch_execute(connection, &prelude);
-    match prepared.map_err(DbError::from).and_then(|()| work(connection)) {
-        Ok(value) => {
-            // Whatever the error, the commit may have happened.
-            let committed = AnsiTransactionManager::commit_transaction(connection);
-            committed.map(|()| value).map_err(|error| DbError::Unavailable(error.to_string()))
-        }
-        Err(error) => {
-            AnsiTransactionManager::rollback_transaction(connection)
-                .map_err(|_| DbError::Unavailable(error.to_string()))?;
-            Err(error)
-        }
-    }
 }
 
 /// Locks in the order of the ids, so that two transactions cannot wait for each other.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     rules::{OperationState, Time, named_enum},
-    store::{self, DbError, operations::in_transaction},
+    store::{self, DbError, transaction::in_transaction},
 };
 
 named_enum! {
@@ -34,7 +34,7 @@ pub struct Claim {
 
 /// Takes all that waits for one recipient, and leaves that recipient in peace for `quiet_for`.
 pub fn claim_notices(connection: &mut PgConnection, route: &Route, quiet_for: Duration) -> Result<Vec<Claim>, DbError> {
-    in_transaction(connection, &[], LOCK_PATIENCE, |connection| {
+    in_transaction(connection, LOCK_PATIENCE, |connection| {
         let (name, now) = (route.to_string(), store::now(connection)?);
         let free = routes::table.find(&name).filter(routes::free_at.le(now));
         if free.select(routes::name).for_update().skip_locked().execute(connection)? == 0 {
@@ -75,7 +75,7 @@ pub fn claim_callbacks(
     limit: usize,
     lease: Duration,
 ) -> Result<Vec<Claim>, DbError> {
-    in_transaction(connection, &[], LOCK_PATIENCE, |connection| {
+    in_transaction(connection, LOCK_PATIENCE, |connection| {
         let (name, now) = (route.to_string(), store::now(connection)?);
         let due = dispatches::table.filter(dispatches::route.eq(&name)).filter(dispatches::due_at.le(now));
         let due = due.select(dispatches::announcement_id).order(dispatches::due_at).limit(limit as i64);
@@ -111,7 +111,7 @@ pub fn put_back(
     attempts: u32,
 ) -> Result<(), DbError> {
     let (spent, left): (Vec<_>, Vec<_>) = claims.iter().cloned().partition(|claim| claim.tries >= attempts);
-    in_transaction(connection, &[], LOCK_PATIENCE, |connection| {
+    in_transaction(connection, LOCK_PATIENCE, |connection| {
         let (name, again_at) = (route.to_string(), store::now(connection)? + wait);
         if !matches!(route, Route::Callback(_)) {
             diesel::update(routes::table.find(&name)).set(routes::free_at.eq(again_at)).execute(connection)?;

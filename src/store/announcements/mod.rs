@@ -13,7 +13,7 @@ use diesel::{prelude::*, sql_types};
 pub use dispatches::*;
 
 use self::schema::{announcements, routes};
-use super::{DbError, accounts, ledger::Audience, operations::in_transaction};
+use super::{DbError, accounts, ledger::Audience, transaction::in_transaction};
 use crate::rules::{AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
@@ -113,7 +113,7 @@ pub fn route_new(
     if !diesel::select(diesel::dsl::exists(new.clone())).get_result::<bool>(connection)? {
         return Ok(false);
     }
-    in_transaction(connection, &[], LOCK_PATIENCE, |connection| {
+    in_transaction(connection, LOCK_PATIENCE, |connection| {
         let rows: Vec<Row> = new.select(Row::as_select()).limit(BATCH).for_update().skip_locked().load(connection)?;
         let taken = rows.into_iter().map(Row::read).collect::<Result<Vec<_>, _>>()?;
         let staff = accounts::active(connection)?;

@@ -1,0 +1,75 @@
+//! Transactions whose commit is durable, and whose locks cannot be held or awaited for long.
+
+use std::time::Duration;
+
+use diesel::{
+    connection::{AnsiTransactionManager, SimpleConnection, TransactionManager},
+    prelude::*,
+};
+
+use super::DbError;
+
+/// A frozen process loses its locks after this long.
+const IDLE_LIMIT: Duration = Duration::from_secs(10);
+
+/// Runs `work` in the outermost transaction. `patience` bounds each wait for a lock.
+pub fn in_transaction<T>(
+    connection: &mut PgConnection,
+    patience: Duration,
+    work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
+) -> Result<T, DbError> {
+    run(connection, &settings(patience), work)
+}
+
+/// Like [`in_transaction`], for work on many rows by their keys, holding the advisory `locks`.
+pub fn in_batch<T>(
+    connection: &mut PgConnection,
+    locks: &[i64],
+    patience: Duration,
+    work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
+) -> Result<T, DbError> {
+    // Otherwise the planner copies each array and weighs each key in it, to reach the same plan.
+    let mut prelude = settings(patience) + "; SET LOCAL plan_cache_mode = force_generic_plan";
+    let mut locks = locks.to_vec();
+    locks.sort_unstable();
+    if !locks.is_empty() {
+        let locks: Vec<_> = locks.iter().map(i64::to_string).collect();
+        prelude += &format!(
+            "; SELECT count(pg_advisory_xact_lock(key)) FROM unnest('{{{}}}'::bigint[]) AS key",
+            locks.join(",")
+        );
+    }
+    run(connection, &prelude, work)
+}
+
+fn settings(patience: Duration) -> String {
+    // Every access here is by key. The planner would scan a table that was small when last analysed.
+    format!(
+        "SET LOCAL idle_in_transaction_session_timeout = {}; SET LOCAL lock_timeout = {}; \
+         SET LOCAL enable_seqscan = off; SET LOCAL jit = off; \
+         SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
+        IDLE_LIMIT.as_millis(),
+        patience.as_millis(),
+    )
+}
+
+fn run<T>(
+    connection: &mut PgConnection,
+    prelude: &str,
+    work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
+) -> Result<T, DbError> {
+    // This fails inside another transaction, where a commit would only release a savepoint.
+    AnsiTransactionManager::begin_transaction_sql(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")?;
+    match connection.batch_execute(prelude).map_err(DbError::from).and_then(|()| work(connection)) {
+        Ok(value) => {
+            // Whatever the error, the commit may have happened.
+            let committed = AnsiTransactionManager::commit_transaction(connection);
+            committed.map(|()| value).map_err(|error| DbError::Unavailable(error.to_string()))
+        }
+        Err(error) => {
+            AnsiTransactionManager::rollback_transaction(connection)
+                .map_err(|_| DbError::Unavailable(error.to_string()))?;
+            Err(error)
+        }
+    }
+}
