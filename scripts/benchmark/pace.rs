@@ -12,10 +12,13 @@ use crate::{
     product::{Product, SLOW_CONCURRENCY},
     round,
     scale::page_p95_ms,
-    sender::{Amount, SENDERS},
+    sender::{Amount, SENDERS, Throughput},
+    stand_in::SLOW_ANSWER,
+    system::until,
 };
 
 const IDLE: Duration = Duration::from_secs(15);
+const SLOW_TURNS: u64 = 40;
 
 pub fn measure(bench: &Bench) -> Value {
     let database = bench.postgres.database();
@@ -32,19 +35,39 @@ pub fn measure(bench: &Bench) -> Value {
     sleep(IDLE);
     let idle_share = (product.process.cpu_time() - busy_before).as_secs_f64() / IDLE.as_secs_f64();
 
-    let slow = bench.throughput(&product.hook("slow"), Amount::Events(SLOW_CONCURRENCY * 40));
+    let slow = bench.throughput(&product.hook("slow"), Amount::Events(SLOW_CONCURRENCY * SLOW_TURNS));
+    // The second stage ends one turn after the first.
+    let ceiling = (SLOW_CONCURRENCY * SLOW_TURNS) as f64 / ((SLOW_TURNS + 1) as f64 * SLOW_ANSWER.as_secs_f64());
+    drop((product, database));
 
-    let browser = product.sign_in("ops");
-    let others = || json!({ "others": bench.throughput(&product.hook("fast"), Amount::Events(20_000)), "inbox_p95_ms": page_p95_ms(&browser, "/") });
-    let healthy = others();
-    bench.send(&product.hook("dead"), SENDERS, Amount::Events(10_000));
+    let mut rounds = [(); 3].map(|()| ["fast", "dead"].map(|first| beside(bench, first)));
+    let [healthy, one_dead] = [0, 1].map(|side| {
+        rounds.sort_by(|a, b| a[side].others.ops_per_second.total_cmp(&b[side].others.ops_per_second));
+        rounds[1][side]
+    });
     let result = json!({
         "first_call_ms": { "median": percentile_ms(&mut first_calls, 50), "slowest": percentile_ms(&mut first_calls, 100) },
         "idle_cpu_percent": round(idle_share * 100.0),
-        "slow_destinations": { "ops_per_second": slow.ops_per_second, "ceiling": SLOW_CONCURRENCY * 2 },
+        "slow_destinations": { "ops_per_second": slow.ops_per_second, "ceiling": round(ceiling) },
         "all_healthy": healthy,
-        "one_dead_with_10000_waiting": others(),
+        "one_dead_with_10000_waiting": one_dead,
     });
     eprintln!("pace: {result}");
     result
+}
+
+#[derive(Clone, Copy, serde::Serialize)]
+struct Beside {
+    others: Throughput,
+    inbox_p95_ms: f64,
+}
+
+/// How a healthy workflow and the inbox do on a new database, once the workflow `first` has taken 10,000 events.
+fn beside(bench: &Bench, first: &str) -> Beside {
+    let database = bench.postgres.database();
+    let product = Product::start(bench, &database);
+    bench.send(&product.hook(first), SENDERS, Amount::Events(10_000));
+    until(|| database.count("operations WHERE workflow = 'fast' AND state <> 'completed'") == 0);
+    let others = bench.throughput(&product.hook("fast"), Amount::Events(10_000));
+    Beside { others, inbox_p95_ms: page_p95_ms(&product.sign_in("ops"), "/") }
 }

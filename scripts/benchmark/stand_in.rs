@@ -13,6 +13,8 @@ use actix_web::{
 use serde::Deserialize;
 use serde_json::json;
 
+pub const SLOW_ANSWER: Duration = Duration::from_millis(500);
+
 #[derive(Default)]
 struct Counts {
     /// For each key, a bit for each stage that took effect.
@@ -83,7 +85,7 @@ async fn take(counts: Data<Mutex<Counts>>, path: Path<(String, usize)>, effect: 
     match manner.as_str() {
         "dead" => std::future::pending().await,
         "failing" => return HttpResponse::InternalServerError().finish(),
-        "slow" => tokio::time::sleep(Duration::from_millis(500)).await,
+        "slow" => tokio::time::sleep(SLOW_ANSWER).await,
         _ => {}
     }
     let mut counts = counts.lock().unwrap();
