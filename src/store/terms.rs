@@ -50,7 +50,17 @@ pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
     let matching =
         terms::table.filter(terms::term.eq_any(spellings)).filter(terms::kind.ne(TermKind::Likeness.as_str()));
-    let mut ids: Vec<String> = matching.select(terms::operation_id).distinct().limit(MOST_FOUND).load(connection)?;
+    // In the index's order, so that the search stops at the limit however common the term is.
+    let entry = (terms::term, terms::kind, terms::operation_id);
+    let rows = matching
+        .select(entry)
+        .distinct()
+        .order(entry)
+        .limit(MOST_FOUND)
+        .load::<(String, String, String)>(connection)?;
+    let mut ids: Vec<_> = rows.into_iter().map(|(.., id)| id).collect();
+    ids.sort_unstable();
+    ids.dedup();
     let named = named_in(&text);
     if let Some(prefix) = id_prefix_in(&text).filter(|_| named.is_none()) {
         // Ids are ordered by byte, and `~` comes after every letter and digit.
