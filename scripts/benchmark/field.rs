@@ -53,12 +53,23 @@ pub fn compare(bench: &Bench, rounds: usize, peers: Option<&Path>) -> Map<String
             (_, figures) => drop(result.insert((*name).into(), figures)),
         }
     }
+    result.insert("harness_ops_per_second".into(), json!(harness_ceiling(bench)));
     result
+}
+
+/// What the senders and the stand-in allow with nothing between them. An operation is three requests.
+fn harness_ceiling(bench: &Bench) -> f64 {
+    let time = Duration::from_secs(2);
+    let requests = bench.send(&format!("{}/fast/0", bench.stand_in.url), SENDERS, Amount::For(time)).len();
+    round(requests as f64 / time.as_secs_f64() / 3.0)
 }
 
 fn measure(bench: &Bench, url: &str, processes: &[&Process]) -> Run {
     bench.throughput(url, WARM_UP);
     let throughput = bench.throughput(url, Amount::For(SENDING));
+    // Off the clock. The new events behind the repeats give any duplicate time to reach the stand-in.
+    bench.send(url, SENDERS, Amount::Repeats(200));
+    bench.throughput(url, Amount::Events(200));
     Run { throughput, peak_mb: processes.iter().map(|process| process.peak_megabytes()).sum() }
 }
 

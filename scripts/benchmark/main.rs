@@ -63,7 +63,7 @@ fn main() {
     #[expect(deprecated, reason = "the product's own choice")]
     rustls::crypto::ring::default_provider().install_default().unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let bench = Bench { stand_in: StandIn::start(), postgres: Postgres::start(), runtime };
+    let mut bench = Bench { stand_in: StandIn::start(), postgres: Postgres::start(), runtime };
     let wanted = |part| !options.quick && (options.parts.is_empty() || options.parts.contains(&part));
     let mut result = Map::new();
     if options.quick {
@@ -83,6 +83,7 @@ fn main() {
         result.insert("backlog".into(), scale::backlog(&bench, options.operations / 10));
     }
     if wanted(Part::Scale) {
+        bench.postgres = bench.postgres.enlarged();
         result.insert("scale".into(), scale::grow(&bench, options.operations));
     }
     let duplicates = bench.stand_in.duplicates();

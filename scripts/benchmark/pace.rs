@@ -40,8 +40,8 @@ pub fn measure(bench: &Bench) -> Value {
     let ceiling = (SLOW_CONCURRENCY * SLOW_TURNS) as f64 / ((SLOW_TURNS + 1) as f64 * SLOW_ANSWER.as_secs_f64());
     drop((product, database));
 
-    let mut rounds = [(); 3].map(|()| ["fast", "dead"].map(|first| beside(bench, first)));
-    let [healthy, one_dead] = [0, 1].map(|side| {
+    let mut rounds = [(); 3].map(|()| ["fast", "hanging", "refusing"].map(|first| beside(bench, first)));
+    let [healthy, hanging, refusing] = [0, 1, 2].map(|side| {
         rounds.sort_by(|a, b| a[side].others.ops_per_second.total_cmp(&b[side].others.ops_per_second));
         rounds[1][side]
     });
@@ -50,7 +50,8 @@ pub fn measure(bench: &Bench) -> Value {
         "idle_cpu_percent": round(idle_share * 100.0),
         "slow_destinations": { "ops_per_second": slow.ops_per_second, "ceiling": round(ceiling) },
         "all_healthy": healthy,
-        "one_dead_with_10000_waiting": one_dead,
+        "one_hanging": hanging,
+        "one_refusing": refusing,
     });
     eprintln!("pace: {result}");
     result

@@ -9,6 +9,7 @@ use std::{
 use crate::{
     Bench,
     browser::Browser,
+    stand_in::StandIn,
     system::{Database, Process, free_port, until},
 };
 
@@ -25,7 +26,7 @@ pub struct Product {
 impl Product {
     pub fn start(bench: &Bench, database: &Database) -> Self {
         let (port, folder, url) = (free_port(), bench.postgres.folder(), database.url.clone());
-        std::fs::write(folder.join("constancia.toml"), configuration(port, &bench.stand_in.url)).unwrap();
+        std::fs::write(folder.join("constancia.toml"), configuration(port, &bench.stand_in)).unwrap();
         let command = move || {
             let mut command = Command::new(env!("CARGO_BIN_EXE_constancia"));
             command.current_dir(&folder).env("DATABASE_URL", &url).env("CONSTANCIA_LOG", "warn").env("NO_PROXY", "*");
@@ -55,9 +56,10 @@ impl Product {
     }
 }
 
-fn configuration(port: u16, stand_in: &str) -> String {
+fn configuration(port: u16, stand_in: &StandIn) -> String {
     let mut text = format!("[server]\nlisten = \"127.0.0.1:{port}\"\npublic_url = \"http://127.0.0.1:{port}\"\n");
-    for manner in ["fast", "slow", "dead", "failing"] {
+    for manner in ["fast", "slow", "hanging", "refusing", "failing"] {
+        let url = if manner == "refusing" { stand_in.refusing_url() } else { stand_in.url.clone() };
         let concurrency = if manner == "fast" { 256 } else { SLOW_CONCURRENCY };
         let _ = write!(
             text,
@@ -68,7 +70,7 @@ fn configuration(port: u16, stand_in: &str) -> String {
             // The long timeout outlasts the fast clock that `scale` fills the database under.
             let _ = write!(
                 text,
-                "[destinations.{manner}{stage}]\nkind = \"http\"\nbase_url = \"{stand_in}\"\ntimeout = \"10d\"\n\
+                "[destinations.{manner}{stage}]\nkind = \"http\"\nbase_url = \"{url}\"\ntimeout = \"10d\"\n\
                  concurrency = {concurrency}\ncreate = {{ path = \"/{manner}/{stage}\", id = \"/id\" }}\n\
                  [[workflows.{manner}.stages]]\nname = \"stage{stage}\"\ndestination = \"{manner}{stage}\"\n\
                  body = {{ key = \"{{{{ event.key }}}}\", subject = \"Follow up with {{{{ event.contact.name }}}}\", \

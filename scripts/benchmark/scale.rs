@@ -82,10 +82,18 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
     let p95_ms: Value = pages.iter().map(|(name, path)| (*name, page_p95_ms(&browser, path))).collect();
     let (stored, unresolved) =
         (database.count("operations"), database.count("operations WHERE state = 'needs_review'"));
-    let mut runs = [(); 3].map(|()| bench.throughput(&product.hook("fast"), Amount::Events(size.min(100_000) / 5)));
-    runs.sort_by(|a, b| a.ops_per_second.total_cmp(&b.ops_per_second));
+    // The machine's speed drifts between the two sizes, so a server on a new database takes turns with this one.
+    let empty = bench.postgres.database();
+    let control = Product::start(bench, &empty);
+    let rate = |it: &Product| bench.throughput(&it.hook("fast"), Amount::Events(size.min(100_000) / 10)).ops_per_second;
+    let mut rounds = [(); 5].map(|()| [&product, &control].map(rate));
+    let [rate, control_rate] = [0, 1].map(|side| {
+        rounds.sort_by(|a, b| a[side].total_cmp(&b[side]));
+        rounds[2][side]
+    });
     until(|| database.count("operations WHERE due_at IS NOT NULL") == 0);
-    json!({ "stored": stored, "unresolved": unresolved, "p95_ms": p95_ms, "throughput": runs[1], "peak_mb": product.process.peak_megabytes() })
+    json!({ "stored": stored, "unresolved": unresolved, "p95_ms": p95_ms, "ops_per_second": rate, "new_database_ops_per_second": control_rate,
+        "peak_mb": product.process.peak_megabytes() })
 }
 
 /// A fresh server drains what built up behind a paused destination.

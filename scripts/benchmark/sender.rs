@@ -15,6 +15,8 @@ pub const SENDERS: usize = 32;
 pub enum Amount {
     For(Duration),
     Events(u64),
+    /// The latest events, once more.
+    Repeats(u64),
 }
 
 #[derive(Clone, Copy, Default, serde::Serialize)]
@@ -31,12 +33,17 @@ impl Bench {
         let (url, started, begun) = (url.parse::<url::Url>().unwrap(), Instant::now(), Cell::new(0));
         let goes_on = || match amount {
             Amount::For(time) => started.elapsed() < time,
-            Amount::Events(count) => begun.replace(begun.get() + 1) < count,
+            Amount::Events(count) | Amount::Repeats(count) => begun.replace(begun.get() + 1) < count,
+        };
+        let unused = self.stand_in.fresh_key();
+        let next_key = || match amount {
+            Amount::Repeats(_) => unused - begun.get(),
+            _ => self.stand_in.fresh_key(),
         };
         let sender = async || {
             let mut times = Vec::new();
             while goes_on() {
-                let (key, sent) = (self.stand_in.fresh_key(), Instant::now());
+                let (key, sent) = (next_key(), Instant::now());
                 let event = format!(
                     r#"{{"key":{key},"contact":{{"id":"C-{key}","name":"Contact {key}"}},"message":"Thank you."}}"#
                 );

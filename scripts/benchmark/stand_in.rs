@@ -12,6 +12,7 @@ use actix_web::{
 };
 use serde::Deserialize;
 use serde_json::json;
+use tokio::net::TcpSocket;
 
 pub const SLOW_ANSWER: Duration = Duration::from_millis(500);
 
@@ -25,9 +26,22 @@ struct Counts {
     next_key: u64,
 }
 
-#[derive(Clone)]
+impl Counts {
+    fn add(&mut self, key: usize, stage: usize) {
+        self.seen.resize(self.seen.len().max(key + 1), 0);
+        if self.seen[key] & 1 << stage == 0 {
+            self.seen[key] |= 1 << stage;
+            self.stages[stage] = (self.stages[stage].0 + 1, Some(Instant::now()));
+        } else {
+            self.duplicates += 1;
+        }
+    }
+}
+
 pub struct StandIn {
     pub url: String,
+    /// Holds a port without listening, so that connections to it are refused.
+    closed: TcpSocket,
     counts: Arc<Mutex<Counts>>,
 }
 
@@ -40,7 +54,9 @@ impl StandIn {
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         nix::sys::socket::listen(&listener, nix::sys::socket::Backlog::MAXCONN).unwrap();
-        let this = Self { url: format!("http://{}", listener.local_addr().unwrap()), counts: Arc::default() };
+        let closed = TcpSocket::new_v4().unwrap();
+        closed.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let this = Self { url: format!("http://{}", listener.local_addr().unwrap()), closed, counts: Arc::default() };
         let counts = Data::from(this.counts.clone());
         let app = move || App::new().app_data(counts.clone()).route("/{manner}/{stage}", web::post().to(take));
         std::thread::spawn(move || {
@@ -48,6 +64,10 @@ impl StandIn {
             actix_web::rt::System::new().block_on(async { server.run().await }).unwrap();
         });
         this
+    }
+
+    pub fn refusing_url(&self) -> String {
+        format!("http://{}", self.closed.local_addr().unwrap())
     }
 
     /// A key that no run has used.
@@ -82,20 +102,13 @@ impl StandIn {
 
 async fn take(counts: Data<Mutex<Counts>>, path: Path<(String, usize)>, effect: Json<Effect>) -> HttpResponse {
     let (manner, stage) = path.into_inner();
+    if manner == "slow" {
+        tokio::time::sleep(SLOW_ANSWER).await;
+    }
+    counts.lock().unwrap().add(effect.key, stage);
     match manner.as_str() {
-        "dead" => std::future::pending().await,
-        "failing" => return HttpResponse::InternalServerError().finish(),
-        "slow" => tokio::time::sleep(SLOW_ANSWER).await,
-        _ => {}
+        "hanging" => std::future::pending().await,
+        "failing" => HttpResponse::InternalServerError().finish(),
+        _ => HttpResponse::Created().json(json!({ "id": format!("{}-{stage}", effect.key) })),
     }
-    let mut counts = counts.lock().unwrap();
-    let keys = counts.seen.len().max(effect.key + 1);
-    counts.seen.resize(keys, 0);
-    if counts.seen[effect.key] & 1 << stage == 0 {
-        counts.seen[effect.key] |= 1 << stage;
-        counts.stages[stage] = (counts.stages[stage].0 + 1, Some(Instant::now()));
-    } else {
-        counts.duplicates += 1;
-    }
-    HttpResponse::Created().json(json!({ "id": format!("{}-{stage}", effect.key) }))
 }

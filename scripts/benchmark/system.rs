@@ -35,6 +35,17 @@ impl Postgres {
         postgres
     }
 
+    /// Restarts with the settings that `docs/performance.md` advises for a large database.
+    pub fn enlarged(self) -> Self {
+        let Self { embedded, folder } = self;
+        execute(&embedded.url(), "ALTER SYSTEM SET shared_buffers = '2GB'");
+        execute(&embedded.url(), "ALTER SYSTEM SET max_wal_size = '8GB'");
+        drop(embedded);
+        let postgres = Self { embedded: Embedded::start(folder.path()).unwrap(), folder };
+        assert_eq!(postgres.database().count("current_setting('shared_buffers') AS size WHERE size = '2GB'"), 1);
+        postgres
+    }
+
     pub fn database(&self) -> Database {
         let (admin_url, name) = (self.embedded.url(), fresh_id("bench"));
         execute(&admin_url, &format!("CREATE DATABASE {name}"));
