@@ -10,8 +10,14 @@ use crate::{
     store::{
         events::{EventOutcome, NewEvent},
         terms::{self, Term, TermKind},
+        transaction,
     },
 };
+
+/// Equal and similar keys take turns, so that they see each other even when they come together.
+pub(super) fn likeness_lock(likeness: &Digest) -> Option<i64> {
+    i64::from_str_radix(likeness.as_str().get(..12)?, 32).ok()
+}
 
 impl Pass<'_> {
     pub(super) fn admit(&mut self, arrival: &Arrival) -> Result<Done, DoorError> {
@@ -62,11 +68,13 @@ impl Pass<'_> {
         let Identity::Keyed { id: keyed, likeness, .. } = identify(&self.shared.secret, workflow, key, data) else {
             return Ok(());
         };
-        let twin = terms::alike(self.connection, std::slice::from_ref(&likeness))?.remove(&likeness);
+        transaction::lock(self.connection, likeness_lock(&likeness).as_slice())?;
+        let stored = terms::alike(self.connection, std::slice::from_ref(&likeness))?.remove(&likeness);
+        let twin = self.alike.entry(likeness.clone()).or_insert_with(|| stored.unwrap_or_else(|| id.clone())).clone();
         let filed = [likeness, claim_on(&keyed)].map(|term| Term::new(TermKind::Likeness, term.as_str(), id));
         self.ledger.terms.extend(filed);
-        if let Some(of) = twin.filter(|twin| twin != id) {
-            self.apply(id, Command::Resembles { of }, &Actor::Worker)?;
+        if twin != *id {
+            self.apply(id, Command::Resembles { of: twin }, &Actor::Worker)?;
         }
         Ok(())
     }

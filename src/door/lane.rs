@@ -2,12 +2,16 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Arc, Weak, mpsc::Receiver},
+    sync::{Weak, mpsc::Receiver},
     time::Duration,
 };
 
+use tokio::{sync::Semaphore, task::spawn_blocking};
+
 use super::{
-    Door, Shared, calls,
+    Door, Shared,
+    admission::likeness_lock,
+    calls,
     job::{Job, Work},
     pass::{self, Passed},
 };
@@ -20,11 +24,22 @@ const MOST_JOBS: usize = 256;
 const MOST_BYTES: usize = 16 * 1024 * 1024;
 /// After a batch of this many, the next is given time to fill: a transaction costs as much as several jobs.
 const BUSY: usize = 8;
-const GATHER_FOR: Duration = Duration::from_millis(2);
+const GATHER_FOR: Duration = Duration::from_millis(5);
 /// A batch does not wait long for a lock, since all its jobs would.
 const BATCH_PATIENCE: Duration = Duration::from_millis(500);
-/// Longer than a frozen process can keep a lock.
-const LONE_PATIENCE: Duration = Duration::from_secs(15);
+/// A lone job first only looks whether its locks are free. Then it waits longer than a frozen process can keep one.
+const LONE_PATIENCE: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(15)];
+/// For each patience, so that lone jobs leave most of the connections to others.
+const LONE_JOBS: usize = 3;
+
+/// Room for the jobs of failed batches.
+pub(super) struct LoneRoom([Semaphore; 2]);
+
+impl Default for LoneRoom {
+    fn default() -> Self {
+        Self([LONE_JOBS; 2].map(Semaphore::new))
+    }
+}
 
 /// Proof that a transaction has committed.
 pub(super) struct Committed(());
@@ -62,26 +77,39 @@ pub(super) fn run(shared: &Weak<Shared>, jobs: &Receiver<Job>) {
             Err(error) => {
                 tracing::debug!(%error, jobs = batch.len(), "a batch failed, so its jobs go one by one");
                 for job in batch {
-                    let own = door.clone();
-                    door.0.runtime.spawn_blocking(move || alone(&own, job));
+                    door.0.runtime.spawn(alone(door.clone(), job));
                 }
             }
         }
     }
 }
 
-fn alone(door: &Door, job: Job) {
-    let mut batch = [job];
-    let result = commit(door, &mut batch, LONE_PATIENCE);
-    let [job] = batch;
-    match result {
-        Ok((committed, passed)) => answer(door, &committed, vec![job], passed),
-        Err(error) => drop(job.answer.send(Err(error.into()))),
+async fn alone(door: Door, mut job: Job) {
+    for (round, patience) in LONE_PATIENCE.into_iter().enumerate() {
+        let _room = door.0.lone_room.0[round].acquire().await;
+        let (own, is_last) = (door.clone(), round + 1 == LONE_PATIENCE.len());
+        let Ok(Some(unanswered)) = spawn_blocking(move || try_alone(&own, job, patience, is_last)).await else {
+            return;
+        };
+        job = unanswered;
     }
 }
 
+/// Gives the job back if it surely did nothing, and may try again.
+fn try_alone(door: &Door, job: Job, patience: Duration, is_last: bool) -> Option<Job> {
+    let mut batch = [job];
+    let result = commit(door, &mut batch, patience);
+    let [job] = batch;
+    match result {
+        Ok((committed, passed)) => answer(door, &committed, vec![job], passed),
+        Err(DbError::Query(_)) if !is_last => return Some(job),
+        Err(error) => drop(job.answer.send(Err(error.into()))),
+    }
+    None
+}
+
 fn commit(door: &Door, batch: &mut [Job], patience: Duration) -> Result<(Committed, Vec<Passed>), DbError> {
-    let locks: Vec<i64> = batch.iter().filter_map(|job| likeness_lock(&job.work)).collect();
+    let locks: Vec<i64> = batch.iter().filter_map(|job| lock_of(&job.work)).collect();
     let mut connection = door.db().connection()?;
     let passed = in_batch(&mut connection, &locks, patience, |connection| {
         // A bug that one operation meets must not take the lane down with it.
@@ -91,11 +119,10 @@ fn commit(door: &Door, batch: &mut [Job], patience: Duration) -> Result<(Committ
     Ok((Committed(()), passed))
 }
 
-/// Equal and similar keys take turns, so that they see each other even when they arrive together.
-fn likeness_lock(work: &Arc<Work>) -> Option<i64> {
-    let Work::Admit(arrival) = &**work else { return None };
+fn lock_of(work: &Work) -> Option<i64> {
+    let Work::Admit(arrival) = work else { return None };
     let Identity::Keyed { likeness, .. } = &arrival.identity else { return None };
-    i64::from_str_radix(likeness.as_str().get(..12)?, 32).ok()
+    likeness_lock(likeness)
 }
 
 fn answer(door: &Door, committed: &Committed, batch: Vec<Job>, passed: Vec<Passed>) {

@@ -75,6 +75,7 @@ struct Shared {
     /// Events have a lane of their own, so that no backlog of other jobs delays an acknowledgement.
     arrivals: mpsc::Sender<Job>,
     jobs: mpsc::Sender<Job>,
+    lone_room: lane::LoneRoom,
     calls: TaskTracker,
     runtime: tokio::runtime::Handle,
 }
@@ -144,6 +145,7 @@ impl Door {
             templates: Mutex::default(),
             arrivals,
             jobs,
+            lone_room: lane::LoneRoom::default(),
             calls,
             runtime: tokio::runtime::Handle::current(),
         });

@@ -29,17 +29,21 @@ pub fn in_batch<T>(
     work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
 ) -> Result<T, DbError> {
     // Otherwise the planner copies each array and weighs each key in it, to reach the same plan.
-    let mut prelude = settings(patience) + "; SET LOCAL plan_cache_mode = force_generic_plan";
+    let prelude = settings(patience) + "; SET LOCAL plan_cache_mode = force_generic_plan; " + &locking(locks);
+    run(connection, &prelude, work)
+}
+
+/// Takes further advisory locks, until the transaction ends.
+pub fn lock(connection: &mut PgConnection, locks: &[i64]) -> Result<(), DbError> {
+    Ok(connection.batch_execute(&locking(locks))?)
+}
+
+/// In order, so that two batches cannot wait for each other.
+fn locking(locks: &[i64]) -> String {
     let mut locks = locks.to_vec();
     locks.sort_unstable();
-    if !locks.is_empty() {
-        let locks: Vec<_> = locks.iter().map(i64::to_string).collect();
-        prelude += &format!(
-            "; SELECT count(pg_advisory_xact_lock(key)) FROM unnest('{{{}}}'::bigint[]) AS key",
-            locks.join(",")
-        );
-    }
-    run(connection, &prelude, work)
+    let locks: Vec<_> = locks.iter().map(i64::to_string).collect();
+    format!("SELECT count(pg_advisory_xact_lock(key)) FROM unnest('{{{}}}'::bigint[]) AS key", locks.join(","))
 }
 
 fn settings(patience: Duration) -> String {

@@ -1,5 +1,6 @@
 //! The reservation: what Postgres enforces, and what a lost, late or frozen call leads to.
 
+use diesel::connection::SimpleConnection;
 use serde_json::json;
 
 use crate::support::*;
@@ -58,6 +59,27 @@ fn a_call_holds_no_lock_and_no_transaction() {
     rig.begin(&event("S-100"));
     until("the task", || rig.crm.task_count() == 1);
     rig.db.execute("SELECT FROM operations FOR UPDATE NOWAIT; SELECT FROM attempts FOR UPDATE NOWAIT");
+}
+
+#[test]
+fn more_locked_operations_than_connections_do_not_stop_intake() {
+    let rig = &Rig::start(Setup::default());
+    (1..=24).for_each(|key| drop(rig.begin(&event(key))));
+    assert_eq!(rig.settled_effects(), (24, 24));
+    let mut frozen = rig.db.connect();
+    frozen.batch_execute("BEGIN; SELECT FROM operations FOR UPDATE").unwrap();
+    std::thread::scope(|scope| {
+        let repeats: Vec<_> = (1..=24).map(|key| scope.spawn(move || rig.deliver(&event(key)))).collect();
+        let waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' \
+                       AND query_start < now() - interval '2 seconds'";
+        until("jobs to wait alone", || rig.db.count(waiting) > 0);
+        rig.reach(&rig.begin(&event(25)), "completed");
+        frozen.batch_execute("ROLLBACK").unwrap();
+        for repeat in repeats {
+            assert_eq!(repeat.join().unwrap().expect(200).json()["outcome"], "duplicate");
+        }
+    });
+    assert_eq!(rig.settled_effects(), (25, 25));
 }
 
 #[test]

@@ -163,6 +163,33 @@ fn a_key_typed_into_a_keyless_case_meets_the_operation_that_has_it() {
 }
 
 #[test]
+fn a_typed_key_meets_an_operation_that_is_still_committing() {
+    let rig = Rig::start(Setup::default());
+    let (operator, id) = (rig.sign_in("ops"), rig.begin(&event(Value::Null)));
+    let decide = format!("/operations/{id}/decide");
+    submit(&operator, &decide, &[("ruling", "go_ahead")]).expect(303);
+    rig.db.execute(
+        "CREATE FUNCTION await_rival() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN \
+             FOR turn IN 1..1000 LOOP \
+                 EXIT WHEN EXISTS (SELECT FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))); \
+                 PERFORM pg_sleep(0.01); \
+             END LOOP; \
+             RETURN NULL; \
+         END $$; \
+         CREATE TRIGGER stall AFTER INSERT ON operations FOR EACH ROW EXECUTE FUNCTION await_rival()",
+    );
+    std::thread::scope(|scope| {
+        let arriving = scope.spawn(|| rig.begin(&event("S-100")));
+        let stalled = "pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'";
+        until("the arrival to stall", || rig.db.count(stalled) == 1);
+        submit(&operator, &decide, &[("ruling", "supply"), ("data.request_id", "S-100")]).expect(303);
+        rig.reach(&arriving.join().unwrap(), "completed");
+    });
+    assert_eq!(rig.operation(&id)["reason"], "similar_key");
+    assert_eq!(rig.settled_effects(), (1, 1));
+}
+
+#[test]
 fn a_second_report_can_add_the_id_that_the_first_lacked() {
     let rig = Rig::start(Setup::default().external().without("workflows.campaign.stages.1"));
     let id = rig.begin(&event("S-100"));
