@@ -103,7 +103,9 @@ CREATE TABLE sample_history (
 );
 
 CREATE INDEX events_by_age ON events (received_at);
-CREATE INDEX operations_waiting ON operations (state) INCLUDE (workflow, reason, destination, owner, state_since)
+-- It holds all that the inbox and the reports ask of waiting operations, so that they read no row.
+CREATE INDEX operations_waiting ON operations (state, state_since)
+    INCLUDE (id, workflow, reason, destination, owner, protected_until)
     WHERE state IN ('reconciling', 'needs_review', 'handed_off', 'awaiting_approval');
 CREATE INDEX spells_held ON spells (began_at) WHERE kind = 'held';
 CREATE INDEX spells_ended_by_people ON spells (kind, ended_at) WHERE ended_by_kind = 'person';

@@ -63,6 +63,7 @@ pub struct Count {
 }
 
 type Query = operations::BoxedQuery<'static, Pg>;
+type Condition = Box<dyn BoxableExpression<operations::table, Pg, SqlType = sql_types::Nullable<sql_types::Bool>>>;
 
 /// Newest first.
 pub fn page(
@@ -103,47 +104,51 @@ fn count_up_to(connection: &mut PgConnection, query: Query, cap: i64) -> Result<
 }
 
 fn matching(connection: &mut PgConnection, filter: &Filter) -> Result<Query, DbError> {
-    let mut query = operations::table.into_boxed();
+    Ok(conditions(connection, filter)?.into_iter().fold(operations::table.into_boxed(), QueryDsl::filter))
+}
+
+fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Condition>, DbError> {
+    let mut all: Vec<Condition> = Vec::new();
     match filter.states.as_slice() {
         [] => {}
         // Postgres reads an index in order for `=`, but not for a list of one.
-        [state] => query = query.filter(operations::state.eq(state.as_str())),
-        states => {
-            query = query.filter(operations::state.eq_any(states.iter().map(|it| it.as_str()).collect::<Vec<_>>()))
-        }
+        [state] => all.push(Box::new(operations::state.eq(state.as_str()).nullable())),
+        states => all.push(Box::new(
+            operations::state.eq_any(states.iter().map(|it| it.as_str()).collect::<Vec<_>>()).nullable(),
+        )),
     }
     if filter.reason.is_some() || filter.destination.is_some() {
         // True of every such row. Saying so lets Postgres use the small index.
-        query = query.filter(operations::state.ne(OperationState::Completed.as_str()));
+        all.push(Box::new(operations::state.ne(OperationState::Completed.as_str()).nullable()));
     }
     if let Some(reason) = filter.reason {
-        query = query.filter(operations::reason.eq(reason.as_str()));
+        all.push(Box::new(operations::reason.eq(reason.as_str()).nullable()));
     }
     if let Some(destination) = &filter.destination {
-        query = query.filter(operations::destination.eq(storable(destination.as_str())));
+        all.push(Box::new(operations::destination.eq(storable(destination.as_str())).nullable()));
     }
     if let Some(workflow) = &filter.workflow {
-        query = query.filter(operations::workflow.eq(storable(workflow.as_str())));
+        all.push(Box::new(operations::workflow.eq(storable(workflow.as_str())).nullable()));
     }
     match &filter.owner {
         None => {}
-        Some(Owner::Account(name)) => query = query.filter(operations::owner.eq(storable(name.as_str()))),
+        Some(Owner::Account(name)) => all.push(Box::new(operations::owner.eq(storable(name.as_str())).nullable())),
         Some(Owner::Nobody) => {
             let absent = operations::owner.eq_any(absent_owners(connection)?);
-            query = query.filter(operations::owner.is_null().or(absent));
+            all.push(Box::new(operations::owner.is_null().or(absent).nullable()));
         }
     }
     if let Some(from) = filter.created_from {
-        query = query.filter(operations::created_at.ge(from));
+        all.push(Box::new(operations::created_at.ge(from).nullable()));
     }
     if let Some(before) = filter.created_before {
-        query = query.filter(operations::created_at.lt(before));
+        all.push(Box::new(operations::created_at.lt(before).nullable()));
     }
     if let Some(text) = &filter.search {
         let found: Vec<_> = terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
-        query = query.filter(operations::id.eq_any(found));
+        all.push(Box::new(operations::id.eq_any(found).nullable()));
     }
-    Ok(query)
+    Ok(all)
 }
 
 /// Owners who cannot sign in: disabled, or named by the configuration alone. It hops along the index, a name at a time.

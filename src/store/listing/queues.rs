@@ -5,7 +5,7 @@ use diesel::{
     prelude::*,
 };
 
-use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, count_up_to, matching};
+use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, conditions, count_up_to, matching};
 use crate::{
     rules::{DestinationName, OperationId, OperationState, Reason, Time},
     store::{
@@ -48,31 +48,40 @@ pub fn inbox(connection: &mut PgConnection, filter: &Filter, now: Time, limit: u
         let handed_off = operations::state.eq(OperationState::HandedOff.as_str());
         query = query.filter(handed_off.or(operations::reason.is_distinct_from(reason.as_str())).or(elsewhere));
     }
-    let lapses =
-        diesel::dsl::case_when(operations::protected_until.gt(now).assume_not_null(), operations::protected_until);
-    let ids = query.select(operations::id).order((lapses.asc(), operations::state_since, operations::id));
+    let ids = query.select(operations::id).order((lapse(now).asc(), operations::state_since, operations::id));
     let ids: Vec<String> = ids.limit(limit as i64 + 1).load(connection)?;
     Ok(Inbox { incidents, has_more: ids.len() > limit, cases: ids.iter().take(limit).map(OperationId::new).collect() })
+}
+
+/// When an operation's protection runs out, if it still holds.
+#[diesel::dsl::auto_type(no_type_alias)]
+fn lapse(now: Time) -> _ {
+    diesel::dsl::case_when(operations::protected_until.gt(now).assume_not_null(), operations::protected_until)
 }
 
 fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Result<Vec<Incident>, DbError> {
     let held = Filter { states: vec![OperationState::NeedsReview], ..filter.clone() };
     let groups = operations::table
-        .filter(operations::id.eq_any(matching(connection, &held)?.select(operations::id)))
         .group_by((operations::reason, operations::destination))
         .having(count_star().ge(INCIDENT_FROM))
-        .select((operations::reason, operations::destination, count_star(), min(operations::state_since)))
-        .load::<(Option<String>, Option<String>, i64, Option<Time>)>(connection)?;
+        .select((
+            operations::reason,
+            operations::destination,
+            count_star(),
+            min(operations::state_since),
+            min(lapse(now)),
+        ))
+        .into_boxed();
+    let groups = conditions(connection, &held)?.into_iter().fold(groups, QueryDsl::filter);
+    let groups = groups.load::<(Option<String>, Option<String>, i64, Option<Time>, Option<Time>)>(connection)?;
     let mut incidents = Vec::new();
-    for (reason, destination, cases, since) in groups {
+    for (reason, destination, cases, since, protected_until) in groups {
         let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
         let (Some(reason), Some(destination), Some(since)) = (reason, destination, since) else { continue };
         let destination = DestinationName::new(destination);
         let members = Filter { reason: Some(reason), destination: Some(destination.clone()), ..held.clone() };
         let newest = matching(connection, &members)?.select(operations::id).order(operations::state_since.desc());
         let Some(latest) = newest.first::<String>(connection).optional()?.map(OperationId::new) else { continue };
-        let protected = matching(connection, &members)?.filter(operations::protected_until.gt(now));
-        let protected_until = protected.select(min(operations::protected_until)).get_result(connection)?;
         incidents.push(Incident { reason, destination, cases, since, protected_until, latest });
     }
     Ok(incidents)
