@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Bench,
+    Bench, median,
     product::Product,
     round,
     sender::{Amount, SENDERS, Throughput},
@@ -42,9 +42,8 @@ pub fn compare(bench: &Bench, rounds: usize, peers: Option<&Path>) -> Map<String
         }
     }
     let mut result = Map::new();
-    for ((name, _), mut runs) in systems.iter().zip(runs) {
-        runs.sort_by(|a, b| a.throughput.ops_per_second.total_cmp(&b.throughput.ops_per_second));
-        let median = runs[rounds / 2];
+    for ((name, _), runs) in systems.iter().zip(runs) {
+        let median = median(runs, |run| run.throughput.ops_per_second);
         match (*name, json!(median)) {
             ("constancia", Value::Object(figures)) => result.extend(figures),
             ("postgres", _) => {

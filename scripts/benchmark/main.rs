@@ -97,6 +97,13 @@ fn round(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }
 
+/// The round whose `figure` is the middle one.
+fn median<T>(rounds: impl IntoIterator<Item = T>, figure: impl Fn(&T) -> f64) -> T {
+    let mut rounds: Vec<_> = rounds.into_iter().collect();
+    rounds.sort_by(|a, b| figure(a).total_cmp(&figure(b)));
+    rounds.swap_remove(rounds.len() / 2)
+}
+
 fn percentile_ms(times: &mut [Duration], percent: usize) -> f64 {
     times.sort_unstable();
     round(times[(times.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0)

@@ -8,7 +8,7 @@ use std::{
 use serde_json::{Value, json};
 
 use crate::{
-    Bench, percentile_ms,
+    Bench, median, percentile_ms,
     product::{Product, SLOW_CONCURRENCY},
     round,
     scale::page_p95_ms,
@@ -31,23 +31,23 @@ pub fn measure(bench: &Bench) -> Value {
     };
     let mut first_calls: Vec<_> = (0..50).map(first_call).collect();
 
-    let busy_before = product.process.cpu_time();
+    let cpu_times = || [product.process.cpu_time(), database.cpu_time()];
+    let before = cpu_times();
     sleep(IDLE);
-    let idle_share = (product.process.cpu_time() - busy_before).as_secs_f64() / IDLE.as_secs_f64();
+    let after = cpu_times();
+    let idle_percent = |at: usize| round(100.0 * after[at].saturating_sub(before[at]).div_duration_f64(IDLE));
 
     let slow = bench.throughput(&product.hook("slow"), Amount::Events(SLOW_CONCURRENCY * SLOW_TURNS));
     // The second stage ends one turn after the first.
     let ceiling = (SLOW_CONCURRENCY * SLOW_TURNS) as f64 / ((SLOW_TURNS + 1) as f64 * SLOW_ANSWER.as_secs_f64());
     drop((product, database));
 
-    let mut rounds = [(); 3].map(|()| ["fast", "hanging", "refusing"].map(|first| beside(bench, first)));
-    let [healthy, hanging, refusing] = [0, 1, 2].map(|side| {
-        rounds.sort_by(|a, b| a[side].others.ops_per_second.total_cmp(&b[side].others.ops_per_second));
-        rounds[1][side]
-    });
+    let rounds = [(); 5].map(|()| ["fast", "hanging", "refusing"].map(|first| beside(bench, first)));
+    let [healthy, hanging, refusing] =
+        [0, 1, 2].map(|side| median(rounds.map(|it| it[side]), |it| it.others.ops_per_second));
     let result = json!({
         "first_call_ms": { "median": percentile_ms(&mut first_calls, 50), "slowest": percentile_ms(&mut first_calls, 100) },
-        "idle_cpu_percent": round(idle_share * 100.0),
+        "idle_cpu_percent": { "constancia": idle_percent(0), "postgres": idle_percent(1) },
         "slow_destinations": { "ops_per_second": slow.ops_per_second, "ceiling": round(ceiling) },
         "all_healthy": healthy,
         "one_hanging": hanging,

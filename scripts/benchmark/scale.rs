@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::{
     Bench,
     browser::Browser,
-    percentile_ms,
+    median, percentile_ms,
     product::Product,
     round,
     sender::{Amount, SENDERS},
@@ -49,11 +49,16 @@ fn fill(bench: &Bench, database: &Database, size: u64, unresolved: u64) {
         let elapsed = format!("least((clock_timestamp() - '{began}') * {speed}, interval '{days} days')");
         set_clock(database, &format!("timestamptz '{began}' - interval '{ago} days' + {elapsed}"));
         bench.send(&product.hook("failing"), SENDERS, Amount::Events(unresolved / CHUNKS));
+        await_rest(database);
         rate = bench.throughput(&product.hook("fast"), Amount::Events(each.max(1))).ops_per_second;
-        until(|| database.count("operations WHERE due_at IS NOT NULL") == 0);
+        await_rest(database);
         eprintln!("filling to {size}: part {} of {CHUNKS}, {rate} a second", chunk + 1);
     }
     set_clock(database, "clock_timestamp()");
+}
+
+fn await_rest(database: &Database) {
+    until(|| database.count("operations WHERE due_at IS NOT NULL") == 0);
 }
 
 fn set_clock(database: &Database, time: &str) {
@@ -63,37 +68,48 @@ fn set_clock(database: &Database, time: &str) {
 }
 
 fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
+    let product = Product::start(bench, database);
+    let account = if database.count("accounts") == 0 { "ops".to_owned() } else { format!("ops{size}") };
+    let browser = product.sign_in(&account);
+    // These fill the inbox's rows, below its incidents.
+    for held in listed(&browser, "state=needs_review&destination=failing0") {
+        browser.submit(&format!("{held}/stages/stage0/hand-off"), &[("to", &account), ("note", "Yours.")]).expect(303);
+    }
     // A quiet server: autovacuum has caught up.
     database.execute("VACUUM ANALYZE");
     database.execute("CHECKPOINT");
-    let product = Product::start(bench, database);
-    let browser =
-        product.sign_in(&if database.count("accounts") == 0 { "ops".to_owned() } else { format!("ops{size}") });
-    let operation = browser.get("/operations").attributes("main a[href^='/operations/op_']", "href").remove(0);
+    let operation = listed(&browser, "").remove(0);
     let today = chrono::Utc::now().date_naive();
     let pages = [
         ("inbox", "/?show=all".to_owned()),
         ("list", "/operations".to_owned()),
-        ("list_unresolved", "/operations?state=needs_review".to_owned()),
+        ("list_unresolved", "/operations?state=unresolved".to_owned()),
         ("search", format!("/operations?q=c-{}", bench.stand_in.fresh_key() - 1)),
         ("operation", operation),
         ("report_90_days", format!("/reports?from={}&to={today}", today - chrono::Days::new(89))),
     ];
     let p95_ms: Value = pages.iter().map(|(name, path)| (*name, page_p95_ms(&browser, path))).collect();
-    let (stored, unresolved) =
-        (database.count("operations"), database.count("operations WHERE state = 'needs_review'"));
+    let (stored, unresolved) = (database.count("operations"), database.count("operations WHERE state <> 'completed'"));
     // The machine's speed drifts between the two sizes, so a server on a new database takes turns with this one.
     let empty = bench.postgres.database();
     let control = Product::start(bench, &empty);
     let rate = |it: &Product| bench.throughput(&it.hook("fast"), Amount::Events(size.min(100_000) / 10)).ops_per_second;
-    let mut rounds = [(); 5].map(|()| [&product, &control].map(rate));
-    let [rate, control_rate] = [0, 1].map(|side| {
-        rounds.sort_by(|a, b| a[side].total_cmp(&b[side]));
-        rounds[2][side]
-    });
-    until(|| database.count("operations WHERE due_at IS NOT NULL") == 0);
-    json!({ "stored": stored, "unresolved": unresolved, "p95_ms": p95_ms, "ops_per_second": rate, "new_database_ops_per_second": control_rate,
-        "peak_mb": product.process.peak_megabytes() })
+    let rounds = [(); 5].map(|()| [&product, &control].map(rate));
+    let [rate, control_rate] = [0, 1].map(|side| median(rounds.map(|it| it[side]), |rate| *rate));
+    await_rest(database);
+    json!({
+        "stored": stored,
+        "unresolved": unresolved,
+        "p95_ms": p95_ms,
+        "ops_per_second": rate,
+        "new_database_ops_per_second": control_rate,
+        "peak_mb": product.process.peak_megabytes(),
+    })
+}
+
+/// The paths of the operations on a list's first page.
+fn listed(browser: &Browser, query: &str) -> Vec<String> {
+    browser.get(&format!("/operations?{query}")).attributes("main a[href^='/operations/op_']", "href")
 }
 
 /// A fresh server drains what built up behind a paused destination.

@@ -29,7 +29,8 @@ pub struct Throughput {
 impl Bench {
     /// Returns how long each acknowledgement took.
     pub fn send(&self, url: &str, senders: usize, amount: Amount) -> Vec<Duration> {
-        let client = reqwest::Client::builder().no_proxy().timeout(crate::PATIENCE).build().unwrap();
+        // Reading the machine's certificates would take longer than the first call that `pace` times.
+        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(crate::PATIENCE).build().unwrap();
         let (url, started, begun) = (url.parse::<url::Url>().unwrap(), Instant::now(), Cell::new(0));
         let goes_on = || match amount {
             Amount::For(time) => started.elapsed() < time,

@@ -106,9 +106,11 @@ async fn take(counts: Data<Mutex<Counts>>, path: Path<(String, usize)>, effect: 
         tokio::time::sleep(SLOW_ANSWER).await;
     }
     counts.lock().unwrap().add(effect.key, stage);
-    match manner.as_str() {
-        "hanging" => std::future::pending().await,
-        "failing" => HttpResponse::InternalServerError().finish(),
+    match (manner.as_str(), stage, effect.key % 4) {
+        ("hanging", ..) => std::future::pending().await,
+        // Four incidents: two causes at each stage.
+        ("failing", 0, 0) | ("failing", 1, 2) => HttpResponse::InternalServerError().finish(),
+        ("failing", 0, 1) | ("failing", 1, 3) => HttpResponse::BadRequest().finish(),
         _ => HttpResponse::Created().json(json!({ "id": format!("{}-{stage}", effect.key) })),
     }
 }

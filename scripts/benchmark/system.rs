@@ -9,7 +9,12 @@ use std::{
 };
 
 use constancia::store::{embedded::Embedded, fresh_id};
-use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::BigInt};
+use diesel::{
+    connection::SimpleConnection,
+    dsl::sql,
+    prelude::*,
+    sql_types::{Array, BigInt, Integer},
+};
 use tempfile::TempDir;
 
 /// The product's embedded Postgres, with fsync and synchronous commit on. Every system that needs one gets this.
@@ -74,6 +79,13 @@ impl Database {
         let count = diesel::select(sql::<BigInt>(&format!("(SELECT count(*) FROM {from})")));
         count.get_result::<i64>(&mut PgConnection::establish(&self.url).unwrap()).unwrap().unsigned_abs()
     }
+
+    /// Of Postgres's processes that are running now.
+    pub fn cpu_time(&self) -> Duration {
+        let others = sql::<Array<Integer>>("ARRAY(SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid())");
+        let others = diesel::select(others).get_result::<Vec<i32>>(&mut PgConnection::establish(&self.url).unwrap());
+        others.unwrap().into_iter().map(|process| cpu_time(process.unsigned_abs())).sum()
+    }
 }
 
 impl Drop for Database {
@@ -103,10 +115,14 @@ impl Process {
     }
 
     pub fn cpu_time(&self) -> Duration {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap_or_default();
-        // Its user and system time, in hundredths of a second.
-        Duration::from_millis(stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap() * 10).sum())
+        cpu_time(self.0.id())
     }
+}
+
+fn cpu_time(process: u32) -> Duration {
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
+    // Its user and system time, in hundredths of a second.
+    Duration::from_millis(stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap() * 10).sum())
 }
 
 impl Drop for Process {
