@@ -17,6 +17,9 @@ use diesel::{
 };
 use tempfile::TempDir;
 
+/// Of 16 MB each: about what one run writes.
+const LOG_FILES: usize = 10;
+
 /// The product's embedded Postgres, with fsync and synchronous commit on. Every system that needs one gets this.
 pub struct Postgres {
     embedded: Embedded,
@@ -37,6 +40,10 @@ impl Postgres {
         let durable =
             "pg_settings WHERE name IN ('fsync', 'synchronous_commit', 'full_page_writes') AND setting = 'on'";
         assert_eq!(postgres.database().count(durable), 3);
+        // A new cluster must first make the log's files. Otherwise the first system to run would pay for all the rest.
+        for _ in 0..LOG_FILES {
+            execute(&postgres.embedded.url(), "SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal()");
+        }
         postgres
     }
 

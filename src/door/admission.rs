@@ -68,7 +68,7 @@ impl Pass<'_> {
         let Identity::Keyed { id: keyed, likeness, .. } = identify(&self.shared.secret, workflow, key, data) else {
             return Ok(());
         };
-        transaction::lock(self.connection, likeness_lock(&likeness).as_slice())?;
+        likeness_lock(&likeness).map(|lock| transaction::lock(self.connection, lock)).transpose()?;
         let stored = terms::alike(self.connection, std::slice::from_ref(&likeness))?.remove(&likeness);
         let twin = self.alike.entry(likeness.clone()).or_insert_with(|| stored.unwrap_or_else(|| id.clone())).clone();
         let filed = [likeness, claim_on(&keyed)].map(|term| Term::new(TermKind::Likeness, term.as_str(), id));

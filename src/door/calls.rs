@@ -65,7 +65,7 @@ pub(super) fn start(door: &Door, committed: &Committed, order: Order) -> Call {
 async fn record(door: &Door, work: Work, slot: Slot) -> Result<Snapshot, DoorError> {
     let work = std::sync::Arc::new(work);
     let mut pause = RECORD_AGAIN_AFTER;
-    let (mut spent, mut give_up_at) = (Some(slot), None);
+    let (mut spent, mut give_up_at) = (Some(slot.spend()), None);
     loop {
         match door.queue(work.clone(), None, spent.take()).await.and_then(Done::into_snapshot) {
             Err(DoorError::Db(error)) if give_up_at.is_none_or(|at| Instant::now() < at) => {

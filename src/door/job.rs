@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::{Slot, Snapshot};
+use super::{Slot, Snapshot, slots::Spent};
 use crate::{
     intake::Arrival,
     rules::{Actor, Ask, AttemptId, Command, Content, Finding, OperationId, Refusal},
@@ -95,8 +95,8 @@ pub(super) struct Job {
     pub work: Arc<Work>,
     /// Room that was waited for. Without it, a call is reserved only if there is room at once.
     pub slot: Option<Slot>,
-    /// The room of the call whose outcome this brings. Kept until its turn, so calls cannot outrun their recording.
-    pub spent: Option<Slot>,
+    /// Of the call whose outcome this brings.
+    pub spent: Option<Spent>,
     pub answer: oneshot::Sender<Result<Done, DoorError>>,
 }
 

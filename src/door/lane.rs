@@ -2,15 +2,17 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Weak, mpsc::Receiver},
+    sync::{Weak, atomic::Ordering, mpsc::Receiver},
     time::Duration,
 };
 
+use diesel::PgConnection;
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::{
     Door, Shared,
     admission::likeness_lock,
+    batch::Batch,
     calls,
     job::{Job, Work},
     pass::{self, Passed},
@@ -20,17 +22,24 @@ use crate::{
     store::{DbError, transaction::in_batch},
 };
 
-const MOST_JOBS: usize = 256;
-const MOST_BYTES: usize = 16 * 1024 * 1024;
 /// After a batch of this many, the next is given time to fill: a transaction costs as much as several jobs.
 const BUSY: usize = 8;
 const GATHER_FOR: Duration = Duration::from_millis(5);
+/// From a batch of this many other jobs, events get no haste: they would find no room for their calls, and each would
+/// then cost a transaction more.
+const BEHIND: usize = 160;
 /// A batch does not wait long for a lock, since all its jobs would.
 const BATCH_PATIENCE: Duration = Duration::from_millis(500);
 /// A lone job first only looks whether its locks are free. Then it waits longer than a frozen process can keep one.
 const LONE_PATIENCE: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(15)];
 /// For each patience, so that lone jobs leave most of the connections to others.
 const LONE_JOBS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lane {
+    Arrivals,
+    Jobs,
+}
 
 /// Room for the jobs of failed batches.
 pub(super) struct LoneRoom([Semaphore; 2]);
@@ -45,42 +54,66 @@ impl Default for LoneRoom {
 pub(super) struct Committed(());
 
 /// Runs on a thread of its own until the door is dropped.
-pub(super) fn run(shared: &Weak<Shared>, jobs: &Receiver<Job>) {
-    let mut was_busy = false;
-    while let Ok(first) = jobs.recv() {
-        if was_busy {
-            std::thread::sleep(GATHER_FOR);
-        }
+pub(super) fn run(shared: &Weak<Shared>, lane: Lane, queue: &Receiver<Job>) {
+    let mut next = Batch::default();
+    while let Ok(first) = queue.recv() {
         let Some(door) = shared.upgrade().map(Door) else { return };
-        let mut bytes = 0;
-        let mut batch = Vec::new();
-        for mut job in std::iter::once(first).chain(jobs.try_iter()) {
-            job.spent = None;
-            if let Work::Admit(arrival) = &*job.work {
-                bytes += arrival.envelope.body.len();
-            }
-            batch.push(job);
-            if batch.len() >= MOST_JOBS || bytes >= MOST_BYTES {
-                break;
-            }
+        next.add(first);
+        if let Err(why) = work_off(&door, lane, &mut next, queue) {
+            // Those that queued up meanwhile would each wait as long again, for the same answer.
+            turn_away(next.take().into_iter().chain(queue.try_iter()), &why);
         }
-        was_busy = (BUSY..MOST_JOBS).contains(&batch.len());
-        match commit(&door, &mut batch, BATCH_PATIENCE) {
-            Ok((committed, passed)) => answer(&door, &committed, batch, passed),
+    }
+}
+
+/// Commits batch after batch on one connection, until no job waits. The error says why the database is away.
+fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) -> Result<(), String> {
+    let mut connection = door.db().connection().map_err(|error| match error {
+        DbError::Unavailable(why) => why,
+        other => other.to_string(),
+    })?;
+    loop {
+        next.add_waiting(queue);
+        let mut batch = next.take();
+        let size = batch.len();
+        if lane == Lane::Jobs {
+            door.0.is_behind.store(size >= BEHIND, Ordering::Relaxed);
+        }
+        if size == 0 {
+            return Ok(());
+        }
+        let result = commit(door, &mut connection, &mut batch, BATCH_PATIENCE);
+        next.add_waiting(queue);
+        // A sender that gets its answer is likely to come again at once.
+        let expected = next.len() + size;
+        match result {
+            Ok((committed, passed)) => answer(door, &committed, batch, passed),
             Err(DbError::Unavailable(why)) => {
-                // Those that queued up meanwhile would each wait as long again, for the same answer.
-                for job in batch.into_iter().chain(jobs.try_iter()) {
-                    let _ = job.answer.send(Err(DbError::Unavailable(why.clone()).into()));
-                }
+                turn_away(batch, &why);
+                return Err(why);
             }
             // Nothing was committed. One locked or unreadable operation must not fail or delay the others.
             Err(error) => {
-                tracing::debug!(%error, jobs = batch.len(), "a batch failed, so its jobs go one by one");
+                tracing::debug!(%error, jobs = size, "a batch failed, so its jobs go one by one");
                 for job in batch {
                     door.0.runtime.spawn(alone(door.clone(), job));
                 }
             }
         }
+        if size < BUSY || next.is_full() {
+            continue;
+        }
+        if lane == Lane::Arrivals && !door.0.is_behind.load(Ordering::Relaxed) {
+            next.fill_to(expected, queue, GATHER_FOR);
+        } else {
+            std::thread::sleep(GATHER_FOR);
+        }
+    }
+}
+
+fn turn_away(jobs: impl IntoIterator<Item = Job>, why: &str) {
+    for job in jobs {
+        let _ = job.answer.send(Err(DbError::Unavailable(why.to_owned()).into()));
     }
 }
 
@@ -98,7 +131,7 @@ async fn alone(door: Door, mut job: Job) {
 /// Gives the job back if it surely did nothing, and may try again.
 fn try_alone(door: &Door, job: Job, patience: Duration, is_last: bool) -> Option<Job> {
     let mut batch = [job];
-    let result = commit(door, &mut batch, patience);
+    let result = door.db().connection().and_then(|mut connection| commit(door, &mut connection, &mut batch, patience));
     let [job] = batch;
     match result {
         Ok((committed, passed)) => answer(door, &committed, vec![job], passed),
@@ -108,10 +141,14 @@ fn try_alone(door: &Door, job: Job, patience: Duration, is_last: bool) -> Option
     None
 }
 
-fn commit(door: &Door, batch: &mut [Job], patience: Duration) -> Result<(Committed, Vec<Passed>), DbError> {
+fn commit(
+    door: &Door,
+    connection: &mut PgConnection,
+    batch: &mut [Job],
+    patience: Duration,
+) -> Result<(Committed, Vec<Passed>), DbError> {
     let locks: Vec<i64> = batch.iter().filter_map(|job| lock_of(&job.work)).collect();
-    let mut connection = door.db().connection()?;
-    let passed = in_batch(&mut connection, &locks, patience, |connection| {
+    let passed = in_batch(connection, &locks, patience, |connection| {
         // A bug that one operation meets must not take the lane down with it.
         catch_unwind(AssertUnwindSafe(|| pass::run(&door.0, connection, batch)))
             .unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))

@@ -5,6 +5,7 @@
 //! 3. Record the outcome, fenced by the attempt's id, in a transaction that may reserve the next call.
 
 mod admission;
+mod batch;
 mod calls;
 mod destinations;
 mod job;
@@ -21,7 +22,7 @@ mod snapshot;
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex, mpsc},
+    sync::{Arc, Mutex, atomic::AtomicBool, mpsc},
     time::Duration,
 };
 
@@ -38,6 +39,7 @@ pub use self::{
 };
 use self::{
     job::{Done, Job, Work},
+    lane::Lane,
     snapshot::World,
 };
 use crate::{
@@ -75,6 +77,8 @@ struct Shared {
     /// Events have a lane of their own, so that no backlog of other jobs delays an acknowledgement.
     arrivals: mpsc::Sender<Job>,
     jobs: mpsc::Sender<Job>,
+    /// Whether `jobs` can hardly keep up.
+    is_behind: AtomicBool,
     lone_room: lane::LoneRoom,
     calls: TaskTracker,
     runtime: tokio::runtime::Handle,
@@ -145,13 +149,14 @@ impl Door {
             templates: Mutex::default(),
             arrivals,
             jobs,
+            is_behind: AtomicBool::new(false),
             lone_room: lane::LoneRoom::default(),
             calls,
             runtime: tokio::runtime::Handle::current(),
         });
-        for jobs in [arrived, waiting] {
+        for (lane, queue) in [(Lane::Arrivals, arrived), (Lane::Jobs, waiting)] {
             let weak = Arc::downgrade(&shared);
-            std::thread::Builder::new().name("door".to_owned()).spawn(move || lane::run(&weak, &jobs))?;
+            std::thread::Builder::new().name("door".to_owned()).spawn(move || lane::run(&weak, lane, &queue))?;
         }
         Ok(Self(shared))
     }
@@ -310,7 +315,7 @@ impl Door {
         &self,
         work: Arc<Work>,
         slot: Option<Slot>,
-        spent: Option<Slot>,
+        spent: Option<slots::Spent>,
     ) -> impl Future<Output = Result<Done, DoorError>> + use<> {
         let (answer, answered) = oneshot::channel();
         let lane = if matches!(*work, Work::Admit(_)) { &self.0.arrivals } else { &self.0.jobs };

@@ -13,6 +13,8 @@ use crate::{config::Destination, rules::DestinationName};
 pub(super) struct Slots {
     destination: DestinationName,
     free: Arc<Semaphore>,
+    /// Also counts the calls whose outcomes wait to be recorded, so that calls cannot outrun their recording.
+    unrecorded: Arc<Semaphore>,
     /// The gap between calls, and when the next may start.
     pace: Option<(Duration, Mutex<Instant>)>,
     calls: TaskTracker,
@@ -21,8 +23,21 @@ pub(super) struct Slots {
 /// Room for one call. A graceful stop waits for it.
 pub struct Slot {
     pub(super) destination: DestinationName,
-    _permit: OwnedSemaphorePermit,
+    _calling: OwnedSemaphorePermit,
+    spent: Spent,
+}
+
+/// What is left of a slot when its call has ended, until the outcome's turn at the door.
+pub(super) struct Spent {
+    _unrecorded: OwnedSemaphorePermit,
     _tracked: TaskTrackerToken,
+}
+
+impl Slot {
+    /// Lets the next call be reserved in the transaction that records this one.
+    pub(super) fn spend(self) -> Spent {
+        self.spent
+    }
 }
 
 impl Slots {
@@ -30,6 +45,7 @@ impl Slots {
         Self {
             destination: name.clone(),
             free: Arc::new(Semaphore::new(destination.concurrency)),
+            unrecorded: Arc::new(Semaphore::new(2 * destination.concurrency)),
             pace: destination.rate.as_ref().map(|rate| (rate.per / rate.calls.max(1), Mutex::new(Instant::now()))),
             calls,
         }
@@ -37,30 +53,34 @@ impl Slots {
 
     /// None if there is no room now. Whoever waits in [`Self::take`] goes first.
     pub fn try_take(&self) -> Option<Slot> {
-        let permit = self.free.clone().try_acquire_owned().ok()?;
+        let calling = self.free.clone().try_acquire_owned().ok()?;
+        let unrecorded = self.unrecorded.clone().try_acquire_owned().ok()?;
         if let Some((gap, next)) = &self.pace {
             let now = Instant::now();
             *next.try_lock().ok().filter(|next| **next <= now)? = now + *gap;
         }
-        Some(self.slot(permit))
+        Some(self.slot(calling, unrecorded))
     }
 
     /// None once the door is closing. A caller that stops waiting uses up no turn.
     pub async fn take(&self) -> Option<Slot> {
-        let permit = self.free.clone().acquire_owned().await.ok()?;
+        let calling = self.free.clone().acquire_owned().await.ok()?;
+        let unrecorded = self.unrecorded.clone().acquire_owned().await.ok()?;
         if let Some((gap, next)) = &self.pace {
             let mut next = next.lock().await;
             tokio::time::sleep_until(*next).await;
             *next = Instant::now() + *gap;
         }
-        (!self.free.is_closed()).then(|| self.slot(permit))
+        (!self.free.is_closed()).then(|| self.slot(calling, unrecorded))
     }
 
     pub fn close(&self) {
         self.free.close();
+        self.unrecorded.close();
     }
 
-    fn slot(&self, permit: OwnedSemaphorePermit) -> Slot {
-        Slot { destination: self.destination.clone(), _permit: permit, _tracked: self.calls.token() }
+    fn slot(&self, calling: OwnedSemaphorePermit, unrecorded: OwnedSemaphorePermit) -> Slot {
+        let spent = Spent { _unrecorded: unrecorded, _tracked: self.calls.token() };
+        Slot { destination: self.destination.clone(), _calling: calling, spent }
     }
 }

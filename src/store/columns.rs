@@ -1,28 +1,31 @@
-//! Many rows in one statement, sent as one array a column.
+//! Many rows in one statement, sent as one array a column, or as one value where all rows agree.
 
 use std::borrow::Cow;
 
 use diesel::{
     pg::Pg,
     prelude::*,
-    sql_types::{Array, BigInt, Bool, Bytea, Nullable, Text, Timestamptz},
+    query_builder::{BoxedSqlQuery, SqlQuery},
+    serialize::ToSql,
+    sql_types::{Array, BigInt, Bool, Bytea, HasSqlType, Nullable, Text, Timestamptz},
 };
 
 use super::{DbError, storable};
 use crate::rules::Time;
 
-enum Values<'a> {
-    Text(Vec<Option<Cow<'a, str>>>),
-    Int(Vec<Option<i64>>),
-    Time(Vec<Option<Time>>),
-    Bytes(Vec<Option<&'a [u8]>>),
-    Flag(Vec<bool>),
+type Query<'a> = BoxedSqlQuery<'a, Pg, SqlQuery>;
+type Bind<'a> = Box<dyn FnOnce(Query<'a>) -> Query<'a> + 'a>;
+
+struct Column<'a> {
+    name: &'static str,
+    is_array: bool,
+    bind: Bind<'a>,
 }
 
 /// Rows of type `R`, taken apart into named columns.
 pub struct Columns<'a, R> {
     rows: &'a [R],
-    columns: Vec<(&'static str, Values<'a>)>,
+    columns: Vec<Column<'a>>,
 }
 
 impl<'a, R> Columns<'a, R> {
@@ -30,40 +33,49 @@ impl<'a, R> Columns<'a, R> {
         Self { rows, columns: Vec::new() }
     }
 
-    fn with(mut self, name: &'static str, values: Values<'a>) -> Self {
-        self.columns.push((name, values));
+    fn with<S, T>(mut self, name: &'static str, get: impl Fn(&'a R) -> T) -> Self
+    where
+        S: Send + 'static,
+        T: ToSql<S, Pg> + PartialEq + Send + 'a,
+        Pg: HasSqlType<S>,
+    {
+        let mut values: Vec<_> = self.rows.iter().map(get).collect();
+        // The first column says how many rows there are, even if they are all alike.
+        let is_array = values.windows(2).any(|pair| self.columns.is_empty() || pair[0] != pair[1]);
+        let bind: Bind = if is_array {
+            Box::new(|query| query.bind::<Array<S>, _>(values))
+        } else if let Some(value) = values.pop() {
+            Box::new(|query| query.bind::<S, _>(value))
+        } else {
+            return self;
+        };
+        self.columns.push(Column { name, is_array, bind });
         self
     }
 
     pub fn text<T: Into<Option<&'a str>>>(self, name: &'static str, get: impl Fn(&'a R) -> T) -> Self {
         let clean = |text: &'a str| if text.contains('\0') { Cow::Owned(storable(text)) } else { Cow::Borrowed(text) };
-        let values = self.rows.iter().map(|row| get(row).into().map(clean)).collect();
-        self.with(name, Values::Text(values))
+        self.with::<Nullable<Text>, _>(name, |row| get(row).into().map(clean))
     }
 
     pub fn json<T: serde::Serialize + 'a>(self, name: &'static str, get: impl Fn(&'a R) -> &'a T) -> Self {
-        let values = self.rows.iter().map(|row| serde_json::to_string(get(row)).ok().map(Cow::Owned)).collect();
-        self.with(name, Values::Text(values))
+        self.with::<Nullable<Text>, _>(name, |row| serde_json::to_string(get(row)).ok())
     }
 
     pub fn int<T: Into<i64>>(self, name: &'static str, get: impl Fn(&'a R) -> Option<T>) -> Self {
-        let values = self.rows.iter().map(|row| get(row).map(Into::into)).collect();
-        self.with(name, Values::Int(values))
+        self.with::<Nullable<BigInt>, Option<i64>>(name, |row| get(row).map(Into::into))
     }
 
     pub fn time<T: Into<Option<Time>>>(self, name: &'static str, get: impl Fn(&'a R) -> T) -> Self {
-        let values = self.rows.iter().map(|row| get(row).into()).collect();
-        self.with(name, Values::Time(values))
+        self.with::<Nullable<Timestamptz>, Option<Time>>(name, |row| get(row).into())
     }
 
     pub fn flag(self, name: &'static str, get: impl Fn(&'a R) -> bool) -> Self {
-        let values = self.rows.iter().map(get).collect();
-        self.with(name, Values::Flag(values))
+        self.with::<Bool, _>(name, get)
     }
 
     pub fn bytes(self, name: &'static str, get: impl Fn(&'a R) -> Option<&'a [u8]>) -> Self {
-        let values = self.rows.iter().map(get).collect();
-        self.with(name, Values::Bytes(values))
+        self.with::<Nullable<Bytea>, _>(name, get)
     }
 }
 
@@ -71,7 +83,7 @@ impl<'a, R> Columns<'a, R> {
 #[derive(Default)]
 pub struct Statement<'a> {
     parts: Vec<String>,
-    values: Vec<Values<'a>>,
+    binds: Vec<Bind<'a>>,
 }
 
 impl<'a> Statement<'a> {
@@ -96,12 +108,19 @@ impl<'a> Statement<'a> {
         if columns.rows.is_empty() {
             return;
         }
-        let (names, values): (Vec<_>, Vec<_>) = columns.columns.into_iter().unzip();
-        // In a `FROM`, `unnest` would first copy each array into a table of its own.
-        let numbered = names.iter().zip(self.values.len() + 1..);
-        let arrays: Vec<_> = numbered.map(|(name, number)| format!("unnest(${number}) AS {name}")).collect();
-        self.parts.push(sql(&names, &format!("SELECT {}", arrays.join(","))));
-        self.values.extend(values);
+        let (mut names, mut sources) = (Vec::new(), Vec::new());
+        for Column { name, is_array, bind } in columns.columns {
+            self.binds.push(bind);
+            let number = self.binds.len();
+            names.push(name);
+            // In a `FROM`, `unnest` would first copy each array into a table of its own.
+            sources.push(if is_array {
+                format!("unnest(${number}) AS {name}")
+            } else {
+                format!("${number} AS {name}")
+            });
+        }
+        self.parts.push(sql(&names, &format!("SELECT {}", sources.join(","))));
     }
 
     pub fn execute(self, connection: &mut PgConnection) -> Result<(), DbError> {
@@ -109,17 +128,8 @@ impl<'a> Statement<'a> {
             return Ok(());
         }
         let parts: Vec<_> = self.parts.iter().enumerate().map(|(at, part)| format!("part{at} AS ({part})")).collect();
-        let mut query = diesel::sql_query(format!("WITH {} SELECT", parts.join(","))).into_boxed::<Pg>();
-        for values in self.values {
-            query = match values {
-                Values::Text(values) => query.bind::<Array<Nullable<Text>>, _>(values),
-                Values::Int(values) => query.bind::<Array<Nullable<BigInt>>, _>(values),
-                Values::Time(values) => query.bind::<Array<Nullable<Timestamptz>>, _>(values),
-                Values::Bytes(values) => query.bind::<Array<Nullable<Bytea>>, _>(values),
-                Values::Flag(values) => query.bind::<Array<Bool>, _>(values),
-            };
-        }
-        query.execute(connection)?;
+        let query = diesel::sql_query(format!("WITH {} SELECT", parts.join(","))).into_boxed();
+        self.binds.into_iter().fold(query, |query, bind| bind(query)).execute(connection)?;
         Ok(())
     }
 }

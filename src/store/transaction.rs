@@ -5,6 +5,7 @@ use std::time::Duration;
 use diesel::{
     connection::{AnsiTransactionManager, SimpleConnection, TransactionManager},
     prelude::*,
+    result::Error,
 };
 
 use super::DbError;
@@ -28,18 +29,22 @@ pub fn in_batch<T>(
     patience: Duration,
     work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
 ) -> Result<T, DbError> {
-    // Otherwise the planner copies each array and weighs each key in it, to reach the same plan.
-    let prelude = settings(patience) + "; SET LOCAL plan_cache_mode = force_generic_plan; " + &locking(locks);
-    run(connection, &prelude, work)
+    // Otherwise the planner copies each array, and weighs each key and each way to join, to reach the same plan.
+    let planning = "SET LOCAL plan_cache_mode = force_generic_plan; \
+                    SET LOCAL enable_mergejoin = off; SET LOCAL enable_hashjoin = off";
+    run(connection, &format!("{}; {planning}; {}", settings(patience), locking(locks)), work)
 }
 
-/// Takes further advisory locks, until the transaction ends.
-pub fn lock(connection: &mut PgConnection, locks: &[i64]) -> Result<(), DbError> {
-    Ok(connection.batch_execute(&locking(locks))?)
+/// Takes a further advisory lock, until the transaction ends.
+pub fn lock(connection: &mut PgConnection, lock: i64) -> Result<(), DbError> {
+    Ok(connection.batch_execute(&locking(&[lock]))?)
 }
 
 /// In order, so that two batches cannot wait for each other.
 fn locking(locks: &[i64]) -> String {
+    if locks.is_empty() {
+        return String::new();
+    }
     let mut locks = locks.to_vec();
     locks.sort_unstable();
     let locks: Vec<_> = locks.iter().map(i64::to_string).collect();
@@ -62,9 +67,8 @@ fn run<T>(
     prelude: &str,
     work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
 ) -> Result<T, DbError> {
-    // This fails inside another transaction, where a commit would only release a savepoint.
-    AnsiTransactionManager::begin_transaction_sql(connection, "BEGIN ISOLATION LEVEL READ COMMITTED")?;
-    match connection.batch_execute(prelude).map_err(DbError::from).and_then(|()| work(connection)) {
+    begin(connection, prelude)?;
+    match work(connection) {
         Ok(value) => {
             // Whatever the error, the commit may have happened.
             let committed = AnsiTransactionManager::commit_transaction(connection);
@@ -75,5 +79,18 @@ fn run<T>(
                 .map_err(|_| DbError::Unavailable(error.to_string()))?;
             Err(error)
         }
+    }
+}
+
+/// In one round trip. Fails inside another transaction, where a commit would only release a savepoint.
+fn begin(connection: &mut PgConnection, prelude: &str) -> Result<(), DbError> {
+    let sql = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {prelude}");
+    match AnsiTransactionManager::begin_transaction_sql(connection, &sql) {
+        // Diesel takes it that nothing began, but a lock can time out after the `BEGIN`.
+        Err(error) if error != Error::AlreadyInTransaction => {
+            connection.batch_execute("ROLLBACK").map_err(|_| DbError::Unavailable(error.to_string()))?;
+            Err(error.into())
+        }
+        begun => Ok(begun?),
     }
 }

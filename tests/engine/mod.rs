@@ -1,5 +1,6 @@
 //! Intake, the door and the worker.
 
+mod batches;
 mod bodies;
 mod door;
 mod intake;

@@ -1,0 +1,60 @@
+//! What sharing a transaction must not change.
+
+use std::time::Duration;
+
+use constancia::{
+    rules::OperationId,
+    store::{
+        Db, DbError,
+        ledger::Ledger,
+        terms::{Term, TermKind},
+        transaction::in_batch,
+    },
+};
+use diesel::{Connection, connection::SimpleConnection};
+use serde_json::json;
+
+use crate::support::*;
+
+const BRIEFLY: Duration = Duration::from_millis(20);
+
+fn migrated() -> Database {
+    let db = Postgres::shared().database();
+    Db::open(&db.url).unwrap();
+    db
+}
+
+#[test]
+fn every_row_is_written_whether_the_rows_agree_or_differ() {
+    let db = migrated();
+    for rows in [&[("a", "x")][..], &[("a", "x"); 3], &[("a", "x"), ("b", "x")], &[("a", "x"), ("a", "x"), ("a", "y")]]
+    {
+        let terms = rows.iter().map(|(text, id)| Term::new(TermKind::Key, text, &OperationId::new(id))).collect();
+        db.execute("DELETE FROM terms");
+        Ledger { terms, ..Ledger::default() }.write(&mut db.connect(), db.now()).unwrap();
+        let expected: Vec<_> = rows.iter().map(|(text, id)| json!({ "term": text, "operation_id": id })).collect();
+        assert_eq!(db.rows("SELECT term, operation_id FROM terms ORDER BY 1, 2"), expected);
+    }
+}
+
+#[test]
+fn a_batch_that_cannot_get_its_locks_does_nothing_and_leaves_its_connection_usable() {
+    let db = migrated();
+    let (mut holder, mut connection) = (db.connect(), db.connect());
+    holder.batch_execute("SELECT pg_advisory_lock(2)").unwrap();
+    let refused = in_batch::<()>(&mut connection, &[1, 2], BRIEFLY, |_| panic!("it ran without its locks"));
+    assert!(matches!(refused, Err(DbError::Query(_))), "{refused:?}");
+    assert_eq!(db.value("SELECT pg_try_advisory_xact_lock(1)"), true);
+    assert!(in_batch(&mut connection, &[1], BRIEFLY, |_| Ok(true)).unwrap());
+}
+
+#[test]
+fn a_batch_refuses_to_run_inside_another_transaction_and_leaves_that_one_whole() {
+    let db = migrated();
+    let outer = db.connect().transaction(|connection| {
+        connection.batch_execute("INSERT INTO chores VALUES ('outer', now())")?;
+        assert!(in_batch::<()>(connection, &[], BRIEFLY, |_| panic!("its commit would not be one")).is_err());
+        diesel::QueryResult::Ok(())
+    });
+    assert_eq!((outer, db.count("chores WHERE name = 'outer'")), (Ok(()), 1));
+}
