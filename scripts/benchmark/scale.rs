@@ -84,8 +84,11 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
         ("inbox", "/?show=all".to_owned()),
         ("list", "/operations".to_owned()),
         ("list_unresolved", "/operations?state=unresolved".to_owned()),
+        // Each filter alone matches many, and together they match none.
+        ("list_of_none", "/operations?state=unresolved&workflow=fast".to_owned()),
         ("search", format!("/operations?q=c-{}", bench.stand_in.fresh_key() - 1)),
         ("operation", operation),
+        ("destinations", "/destinations".to_owned()),
         ("report_90_days", format!("/reports?from={}&to={today}", today - chrono::Days::new(89))),
     ];
     let p95_ms: Value = pages.iter().map(|(name, path)| (*name, page_p95_ms(&browser, path))).collect();

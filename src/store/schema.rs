@@ -129,3 +129,9 @@ diesel::table! {
 diesel::joinable!(notes -> audit (audit_id));
 diesel::allow_tables_to_appear_in_same_query!(audit, notes);
 diesel::allow_tables_to_appear_in_same_query!(operations, terms);
+diesel::allow_columns_to_appear_in_same_group_by_clause!(
+    operations::reason,
+    operations::destination,
+    operations::state
+);
+diesel::allow_columns_to_appear_in_same_group_by_clause!(attempts::destination, attempts::kind, attempts::outcome);

@@ -100,6 +100,11 @@ impl Filter {
     pub fn needing_person() -> Self {
         Self { states: states_where(OperationState::needs_person), ..Self::default() }
     }
+
+    pub(super) fn excludes_completed(&self) -> bool {
+        let by_state = !self.states.is_empty() && !self.states.contains(&OperationState::Completed);
+        by_state || self.reason.is_some() || self.destination.is_some()
+    }
 }
 
 fn given(text: &str) -> Option<&str> {

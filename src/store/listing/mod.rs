@@ -5,7 +5,7 @@ pub mod queues;
 
 use std::{fmt, str::FromStr};
 
-use diesel::{pg::Pg, prelude::*, sql_types};
+use diesel::{dsl::IntervalDsl, pg::Pg, prelude::*, sql_types};
 pub use filter::*;
 
 use super::{DbError, schema::operations, storable, terms};
@@ -77,9 +77,15 @@ pub fn page(
         let earlier = operations::created_at.lt(*at).or(operations::id.lt(id.to_string()));
         query = query.filter(operations::created_at.le(*at).and(earlier));
     }
-    let rows = (query.select((operations::created_at, operations::id)))
-        .order((operations::created_at.desc(), operations::id.desc()))
-        .limit(limit as i64 + 1);
+    query = if filter.states.len() != 1 && filter.excludes_completed() {
+        // These are few, but come in clumps. Postgres takes them to be spread evenly, and would pass through the whole
+        // history in search of a page. No index has this order, so it sorts the few.
+        query.order((operations::created_at + 0.seconds()).desc())
+    } else {
+        query.order(operations::created_at.desc())
+    };
+    let query = query.then_order_by(operations::id.desc());
+    let rows = query.select((operations::created_at, operations::id)).limit(limit as i64 + 1);
     Ok(Listed::of(rows.load(connection)?, limit))
 }
 

@@ -14,8 +14,6 @@ use crate::{
     },
 };
 
-diesel::allow_columns_to_appear_in_same_group_by_clause!(operations::reason, operations::destination);
-
 /// From this many cases with one cause at one destination, they are one incident.
 const INCIDENT_FROM: i64 = 3;
 

@@ -1,13 +1,17 @@
-//! What one destination has answered lately, and what waits there.
+//! What each destination has answered lately, and what waits there.
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::collections::{BTreeMap, HashMap};
 
-use diesel::{dsl::count_star, prelude::*};
+use diesel::{
+    dsl::{count_star, max},
+    prelude::*,
+};
 
 use crate::{
     rules::{AttemptKind, Cause, DestinationName, OperationId, OperationState, Outcome, Time},
     store::{
         DbError,
+        operations::named,
         schema::{attempts, operations},
     },
 };
@@ -32,38 +36,58 @@ pub struct Trouble {
     pub detail: Option<String>,
 }
 
-pub fn since(connection: &mut PgConnection, destination: &DestinationName, from: Time) -> Result<Traffic, DbError> {
-    let ended = attempts::table
-        .filter(attempts::started_at.ge(from).and(attempts::destination.eq(destination.as_str())))
-        .filter(attempts::outcome.is_not_null());
-    let mut outcomes = |kind: AttemptKind| {
-        let groups = ended.filter(attempts::kind.eq(kind.as_str())).group_by(attempts::outcome);
-        groups.select((attempts::outcome.assume_not_null(), count_star())).load(connection).map(by_name)
-    };
-    let (sends, lookups) = (outcomes(AttemptKind::Send)?, outcomes(AttemptKind::Lookup)?);
+/// Of every destination that has any, in one pass over the recent attempts and one over what is not completed.
+pub fn since(connection: &mut PgConnection, from: Time) -> Result<HashMap<DestinationName, Traffic>, DbError> {
+    let ended: Vec<(String, String, String, i64, Time)> = attempts::table
+        .filter(attempts::started_at.ge(from).and(attempts::outcome.is_not_null()))
+        .group_by((attempts::destination, attempts::kind, attempts::outcome))
+        .select((
+            attempts::destination,
+            attempts::kind,
+            attempts::outcome.assume_not_null(),
+            count_star(),
+            max(attempts::started_at).assume_not_null(),
+        ))
+        .load(connection)?;
+    let mut all: HashMap<_, Traffic> = HashMap::new();
+    for (destination, kind, outcome, count, latest) in ended {
+        let (destination, outcome) = (DestinationName::new(destination), named(outcome)?);
+        let traffic = all.entry(destination.clone()).or_default();
+        match named(kind)? {
+            AttemptKind::Send => {
+                traffic.sends.insert(outcome, count);
+                if outcome == Outcome::Confirmed {
+                    traffic.last_confirmed_at = Some(latest);
+                } else if traffic.trouble.as_ref().is_none_or(|known| known.at < latest) {
+                    traffic.trouble = trouble(connection, &destination, latest)?.or(traffic.trouble.take());
+                }
+            }
+            AttemptKind::Lookup => drop(traffic.lookups.insert(outcome, count)),
+            _ => {}
+        }
+    }
 
-    let newest = ended.filter(attempts::kind.eq(AttemptKind::Send.as_str())).order(attempts::started_at.desc());
-    let confirmed = attempts::outcome.eq(Outcome::Confirmed.as_str());
-    let last_confirmed_at = newest.filter(confirmed).select(attempts::started_at).first(connection).optional()?;
-    let trouble = (newest.filter(diesel::dsl::not(confirmed)))
-        .select((attempts::operation_id, attempts::started_at, attempts::cause, attempts::detail))
-        .first::<(String, Time, Option<String>, Option<String>)>(connection)
-        .optional()?
-        .map(|(id, at, cause, detail)| Trouble {
-            operation: OperationId::new(id),
-            at,
-            cause: cause.and_then(|cause| cause.parse().ok()),
-            detail,
-        });
-
-    let waiting = operations::table
-        .filter(operations::state.ne(OperationState::Completed.as_str()))
-        .filter(operations::destination.eq(destination.as_str()))
-        .group_by(operations::state)
-        .select((operations::state, count_star()));
-    Ok(Traffic { sends, lookups, trouble, last_confirmed_at, waiting: by_name(waiting.load(connection)?) })
+    let waiting: Vec<(String, String, i64)> = operations::table
+        .filter(operations::state.ne(OperationState::Completed.as_str()).and(operations::destination.is_not_null()))
+        .group_by((operations::destination, operations::state))
+        .select((operations::destination.assume_not_null(), operations::state, count_star()))
+        .load(connection)?;
+    for (destination, state, count) in waiting {
+        all.entry(DestinationName::new(destination)).or_default().waiting.insert(named(state)?, count);
+    }
+    Ok(all)
 }
 
-fn by_name<T: FromStr + Ord>(counts: Vec<(String, i64)>) -> BTreeMap<T, i64> {
-    counts.into_iter().filter_map(|(name, count)| Some((name.parse().ok()?, count))).collect()
+fn trouble(connection: &mut PgConnection, destination: &DestinationName, at: Time) -> Result<Option<Trouble>, DbError> {
+    let found = attempts::table
+        .filter(attempts::started_at.eq(at).and(attempts::destination.eq(destination.as_str())))
+        .filter(attempts::kind.eq(AttemptKind::Send.as_str()).and(attempts::outcome.ne(Outcome::Confirmed.as_str())))
+        .select((attempts::operation_id, attempts::cause, attempts::detail))
+        .first::<(String, Option<String>, Option<String>)>(connection);
+    Ok(found.optional()?.map(|(id, cause, detail)| Trouble {
+        operation: OperationId::new(id),
+        at,
+        cause: cause.and_then(|cause| cause.parse().ok()),
+        detail,
+    }))
 }

@@ -120,15 +120,16 @@ async fn show(viewer: Viewer, Query(choice): Query<Choice>, app: web::Data<App>)
     let filter = filter_of(whose)?;
     let tabs = [Whose::All, Whose::Mine, Whose::Unowned].map(|whose| filter_of(whose).map(|filter| (whose, filter)));
     let tabs = tabs.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let read = app.db.run(move |connection| {
+    let counted = app.db.run(move |connection| {
         let counted = tabs.iter().map(|(whose, filter)| Ok((*whose, listing::count(connection, filter, COUNT_CAP)?)));
-        let tabs = counted.collect::<Result<_, DbError>>()?;
-        Ok::<_, DbError>((tabs, queues::inbox(connection, &filter, now, CASES_SHOWN)?))
+        counted.collect::<Result<_, DbError>>()
     });
-    let (tabs, Inbox { mut incidents, cases, has_more }) = read.await?;
+    let found = app.db.run(move |connection| queues::inbox(connection, &filter, now, CASES_SHOWN));
+    let beside = async { Ok::<_, DbError>((counted.await?, pulse(&app, now).await?)) };
+    let (Inbox { mut incidents, cases, has_more }, (tabs, pulse)) = tokio::try_join!(found, beside)?;
     incidents.sort_by_key(|incident| (incident.protected_until.is_none(), incident.protected_until, incident.since));
-    let latest = app.door.read_many(incidents.iter().map(|incident| incident.latest.clone()).collect()).await?;
-    let cases = app.door.read_many(cases).await?;
+    let latest = incidents.iter().map(|incident| incident.latest.clone()).collect();
+    let (latest, cases) = tokio::try_join!(app.door.read_many(latest), app.door.read_many(cases))?;
     let rows = incidents.iter().zip(Case::each(&viewer, &app.config, &latest)).map(|(incident, latest)| {
         let members = Criteria {
             state: OperationState::NeedsReview.to_string(),
@@ -145,7 +146,7 @@ async fn show(viewer: Viewer, Query(choice): Query<Choice>, app: web::Data<App>)
         incidents: rows.collect(),
         cases: Case::each(&viewer, &app.config, &cases),
         more: has_more.then(|| format!("/operations?{}", criteria(&viewer, whose).to_query())),
-        pulse: pulse(&app, now).await?,
+        pulse,
     };
     viewer.show_refreshing(&page, REFRESH_SECONDS)
 }

@@ -121,14 +121,15 @@ async fn show(
         let is_current = its_filter.states == filter.states;
         tabs.push((Tab { state, query: own.to_query(), count: Count::default(), is_current }, its_filter));
     }
-    let read = app.db.run(move |connection| {
+    let counted = app.db.run(move |connection| {
         let counted =
             tabs.into_iter().map(|(tab, its)| Ok(Tab { count: listing::count(connection, &its, COUNT_CAP)?, ..tab }));
-        let tabs = counted.collect::<Result<Vec<_>, DbError>>()?;
-        let listed = listing::page(connection, &filter, after.as_ref(), ROWS_A_PAGE)?;
-        Ok::<_, DbError>((tabs, listed, store::accounts::all(connection)?))
+        counted.collect::<Result<Vec<_>, DbError>>()
     });
-    let (mut tabs, listed, accounts) = read.await?;
+    let read = app.db.run(move |connection| {
+        Ok((listing::page(connection, &filter, after.as_ref(), ROWS_A_PAGE)?, store::accounts::all(connection)?))
+    });
+    let (mut tabs, (listed, accounts)) = tokio::try_join!(counted, read)?;
     tabs.retain(|tab| tab.is_current || tab.state.is_empty() || tab.count.at_least > 0);
     let snapshots = app.door.read_many(listed.ids).await?;
     let reasons = Reason::VARIANTS.iter().map(|it| (it.to_string(), viewer.word("reason", it).to_string()));

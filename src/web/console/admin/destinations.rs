@@ -120,9 +120,9 @@ impl Card<'_> {
 async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
     let (config, from) = (app.config.clone(), viewer.now - RECENT);
     let read = app.db.run(move |connection| {
-        let mut facts = Vec::new();
+        let (mut facts, mut traffic) = (Vec::new(), traffic::since(connection, from)?);
         for name in config.destinations.keys() {
-            facts.push((oversight::paused(connection, name)?, traffic::since(connection, name, from)?));
+            facts.push((oversight::paused(connection, name)?, traffic.remove(name).unwrap_or_default()));
         }
         Ok::<_, DbError>((facts, mailboxes::health(connection)?, receipts::unmatched(connection, None, 1)?.pop()))
     });
