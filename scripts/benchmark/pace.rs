@@ -40,6 +40,7 @@ pub fn measure(bench: &Bench) -> Value {
     let slow = bench.throughput(&product.hook("slow"), Amount::Events(SLOW_CONCURRENCY * SLOW_TURNS));
     // The second stage ends one turn after the first.
     let ceiling = (SLOW_CONCURRENCY * SLOW_TURNS) as f64 / ((SLOW_TURNS + 1) as f64 * SLOW_ANSWER.as_secs_f64());
+    let usual = [(); 3].map(|()| bench.throughput(&product.hook("usual"), Amount::Events(4000)).ops_per_second);
     drop((product, database));
 
     let rounds = [(); 5].map(|()| ["fast", "hanging", "refusing"].map(|first| beside(bench, first)));
@@ -49,6 +50,7 @@ pub fn measure(bench: &Bench) -> Value {
         "first_call_ms": { "median": percentile_ms(&mut first_calls, 50), "slowest": percentile_ms(&mut first_calls, 100) },
         "idle_cpu_percent": { "constancia": idle_percent(0), "postgres": idle_percent(1) },
         "slow_destinations": { "ops_per_second": slow.ops_per_second, "ceiling": round(ceiling) },
+        "default_concurrency_ops_per_second": median(usual, |rate| *rate),
         "all_healthy": healthy,
         "one_hanging": hanging,
         "one_refusing": refusing,

@@ -16,6 +16,7 @@ use crate::{
 pub const SECRET: &str = "a-secret-for-the-benchmark-only";
 /// For the slow destinations. The fast ones have room enough not to be the limit.
 pub const SLOW_CONCURRENCY: u64 = 64;
+const DEFAULT_CONCURRENCY: u64 = 16;
 
 pub struct Product {
     pub process: Process,
@@ -58,9 +59,13 @@ impl Product {
 
 fn configuration(port: u16, stand_in: &StandIn) -> String {
     let mut text = format!("[server]\nlisten = \"127.0.0.1:{port}\"\npublic_url = \"http://127.0.0.1:{port}\"\n");
-    for manner in ["fast", "slow", "hanging", "refusing", "failing"] {
+    for manner in ["fast", "usual", "slow", "hanging", "refusing", "failing"] {
         let url = if manner == "refusing" { stand_in.refusing_url() } else { stand_in.url.clone() };
-        let concurrency = if manner == "fast" { 256 } else { SLOW_CONCURRENCY };
+        let concurrency = match manner {
+            "fast" => 256,
+            "usual" => DEFAULT_CONCURRENCY,
+            _ => SLOW_CONCURRENCY,
+        };
         let _ = write!(
             text,
             "[workflows.{manner}]\nsource = {{ kind = \"bearer\", secret = \"{SECRET}\" }}\n\

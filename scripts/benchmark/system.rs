@@ -87,11 +87,18 @@ impl Database {
         count.get_result::<i64>(&mut PgConnection::establish(&self.url).unwrap()).unwrap().unsigned_abs()
     }
 
-    /// Of Postgres's processes that are running now.
+    /// Of all of Postgres. Its first process takes over the time of each child that ends.
     pub fn cpu_time(&self) -> Duration {
-        let others = sql::<Array<Integer>>("ARRAY(SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid())");
-        let others = diesel::select(others).get_result::<Vec<i32>>(&mut PgConnection::establish(&self.url).unwrap());
-        others.unwrap().into_iter().map(|process| cpu_time(process.unsigned_abs())).sum()
+        let all = sql::<Array<Integer>>(
+            "ARRAY(SELECT pid FROM pg_stat_activity) || split_part(pg_read_file('postmaster.pid'), E'\\n', 1)::integer",
+        );
+        let mut connection = PgConnection::establish(&self.url).unwrap();
+        diesel::select(all)
+            .get_result::<Vec<i32>>(&mut connection)
+            .unwrap()
+            .into_iter()
+            .map(|process| cpu_time(process.unsigned_abs()))
+            .sum()
     }
 }
 
@@ -128,8 +135,8 @@ impl Process {
 
 fn cpu_time(process: u32) -> Duration {
     let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
-    // Its user and system time, in hundredths of a second.
-    Duration::from_millis(stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap() * 10).sum())
+    // User and system time, its own and that of its ended children, in hundredths of a second.
+    Duration::from_millis(stat.split(' ').skip(13).take(4).map(|ticks| ticks.parse::<u64>().unwrap() * 10).sum())
 }
 
 impl Drop for Process {

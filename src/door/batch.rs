@@ -25,8 +25,7 @@ impl Batch {
         self.jobs.len() >= MOST_JOBS || self.bytes >= MOST_BYTES
     }
 
-    pub fn add(&mut self, mut job: Job) {
-        job.spent = None;
+    pub fn add(&mut self, job: Job) {
         if let Work::Admit(arrival) = &*job.work {
             self.bytes += arrival.envelope.body.len();
         }

@@ -96,7 +96,7 @@ pub(super) struct Job {
     /// Room that was waited for. Without it, a call is reserved only if there is room at once.
     pub slot: Option<Slot>,
     /// Of the call whose outcome this brings.
-    pub spent: Option<Spent>,
+    pub _spent: Option<Spent>,
     pub answer: oneshot::Sender<Result<Done, DoorError>>,
 }
 

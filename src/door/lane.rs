@@ -25,8 +25,8 @@ use crate::{
 /// After a batch of this many, the next is given time to fill: a transaction costs as much as several jobs.
 const BUSY: usize = 8;
 const GATHER_FOR: Duration = Duration::from_millis(5);
-/// From a batch of this many other jobs, events get no haste: they would find no room for their calls, and each would
-/// then cost a transaction more.
+/// From a batch of this many other jobs, events get no haste. Otherwise they outrun the recording of outcomes, find no
+/// room for their calls, and each cost a transaction more.
 const BEHIND: usize = 160;
 /// A batch does not wait long for a lock, since all its jobs would.
 const BATCH_PATIENCE: Duration = Duration::from_millis(500);
@@ -96,7 +96,8 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
             Err(error) => {
                 tracing::debug!(%error, jobs = size, "a batch failed, so its jobs go one by one");
                 for job in batch {
-                    door.0.runtime.spawn(alone(door.clone(), job));
+                    // It may wait long, and must not keep other calls waiting too.
+                    door.0.runtime.spawn(alone(door.clone(), Job { _spent: None, ..job }));
                 }
             }
         }

@@ -320,7 +320,7 @@ impl Door {
         let (answer, answered) = oneshot::channel();
         let lane = if matches!(*work, Work::Admit(_)) { &self.0.arrivals } else { &self.0.jobs };
         // If the lane is gone, the job is dropped with its half of the channel.
-        let _ = lane.send(Job { work, slot, spent, answer });
+        let _ = lane.send(Job { work, slot, _spent: spent, answer });
         async { answered.await.map_err(|_| DbError::Unavailable("the server is stopping".to_owned()))? }
     }
 }

@@ -13,7 +13,7 @@ use crate::{config::Destination, rules::DestinationName};
 pub(super) struct Slots {
     destination: DestinationName,
     free: Arc<Semaphore>,
-    /// Also counts the calls whose outcomes wait to be recorded, so that calls cannot outrun their recording.
+    /// Also counts the calls whose outcomes wait to be recorded, which a crash would leave unknown.
     unrecorded: Arc<Semaphore>,
     /// The gap between calls, and when the next may start.
     pace: Option<(Duration, Mutex<Instant>)>,
@@ -27,7 +27,7 @@ pub struct Slot {
     spent: Spent,
 }
 
-/// What is left of a slot when its call has ended, until the outcome's turn at the door.
+/// What is left of a slot when its call has ended, until the outcome's batch has ended.
 pub(super) struct Spent {
     _unrecorded: OwnedSemaphorePermit,
     _tracked: TaskTrackerToken,

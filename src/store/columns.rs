@@ -41,13 +41,11 @@ impl<'a, R> Columns<'a, R> {
     {
         let mut values: Vec<_> = self.rows.iter().map(get).collect();
         // The first column says how many rows there are, even if they are all alike.
-        let is_array = values.windows(2).any(|pair| self.columns.is_empty() || pair[0] != pair[1]);
-        let bind: Bind = if is_array {
-            Box::new(|query| query.bind::<Array<S>, _>(values))
-        } else if let Some(value) = values.pop() {
-            Box::new(|query| query.bind::<S, _>(value))
-        } else {
-            return self;
+        let counts_rows = self.columns.is_empty() && values.len() > 1;
+        let is_array = counts_rows || values.is_empty() || values.iter().any(|value| *value != values[0]);
+        let bind: Bind = match is_array {
+            true => Box::new(|query| query.bind::<Array<S>, _>(values)),
+            false => Box::new(move |query| query.bind::<S, _>(values.swap_remove(0))),
         };
         self.columns.push(Column { name, is_array, bind });
         self

@@ -46,6 +46,21 @@ fn each_destination_says_what_protects_it_and_how_it_answered() {
 }
 
 #[test]
+fn a_destination_shows_its_latest_trouble_of_any_kind() {
+    let rig = Rig::start(Setup::default());
+    let manager = rig.sign_in("manager");
+    for (status, words, reason) in
+        [(401, "first", "refused"), (500, "second", "outcome_unknown"), (401, "third", "refused")]
+    {
+        rig.crm.on_write.next([CrmMove::Refuse(Answer::text(status, words))]);
+        rig.held(&rig.begin(&event(words)), reason);
+        let page = manager.get("/destinations").expect(200);
+        assert!(page.texts("#destination-crm pre")[0].contains(words), "{words}");
+        assert!(page.texts("#destination-mail pre").is_empty());
+    }
+}
+
+#[test]
 fn reports_that_match_nothing_are_shown_page_by_page() {
     let rig = Rig::start(Setup::default().mail(RECEIPTS));
     let ops = rig.sign_in("ops");

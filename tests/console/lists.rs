@@ -123,6 +123,26 @@ fn paging_misses_and_repeats_nothing_while_more_arrive() {
 }
 
 #[test]
+fn a_list_of_several_states_is_newest_first_from_page_to_page() {
+    let rig = Rig::start(Setup::default());
+    rig.crm.on_write.usually(CrmMove::Refuse(Answer::status(401)));
+    let ops = rig.sign_in("ops");
+    let ids: Vec<_> = (0..60).map(|number| rig.begin(&event(format!("S-{number}")))).collect();
+    rig.settled_effects();
+    for id in ids.iter().step_by(7) {
+        act(&ops, &action(id, "task", "hand-off"), &[("to", "ops"), ("note", "Mine.")]);
+    }
+
+    for query in ["state=unresolved", "state=needs_person&owner=ops", "destination=crm", "reason=refused"] {
+        let first = open(&ops, &format!("/operations?{query}"));
+        let second = open(&ops, &first.attributes("[rel=next]", "href")[0]);
+        assert!(second.attributes("[rel=next]", "href").is_empty());
+        let seen = [first, second].map(|page| page.texts(".listing tbody th a")).concat();
+        assert_eq!(seen, Vec::from_iter((0..60).rev().map(|number| format!("S-{number}"))), "{query}");
+    }
+}
+
+#[test]
 fn the_inbox_says_when_a_source_is_quiet_and_counts_an_owner_without_an_account_as_none() {
     let rig = Rig::start(Setup::default().workflow("owner = \"nobody-added-me\"\nquiet_after = \"1h\""));
     let ops = rig.sign_in("ops");

@@ -25,6 +25,22 @@ fn migrated() -> Database {
 }
 
 #[test]
+fn at_most_twice_the_concurrency_is_sent_and_not_yet_recorded() {
+    let rig = Rig::start(Setup::default().crm("concurrency = 2"));
+    // A slow database: each statement that records outcomes takes a while.
+    rig.db.execute(
+        "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.1); RETURN NULL; END'; \
+         CREATE TRIGGER dawdle AFTER UPDATE ON attempts EXECUTE FUNCTION dawdle()",
+    );
+    for key in 1..=30 {
+        rig.begin(&event(key));
+        let unrecorded = rig.db.count("attempts WHERE destination = 'crm' AND ended_at IS NULL");
+        assert!(unrecorded <= 4, "{unrecorded}");
+    }
+    assert_eq!(rig.settled_effects(), (30, 30));
+}
+
+#[test]
 fn every_row_is_written_whether_the_rows_agree_or_differ() {
     let db = migrated();
     for rows in [&[("a", "x")][..], &[("a", "x"); 3], &[("a", "x"), ("b", "x")], &[("a", "x"), ("a", "x"), ("a", "y")]]

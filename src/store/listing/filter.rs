@@ -101,9 +101,15 @@ impl Filter {
         Self { states: states_where(OperationState::needs_person), ..Self::default() }
     }
 
-    pub(super) fn excludes_completed(&self) -> bool {
-        let by_state = !self.states.is_empty() && !self.states.contains(&OperationState::Completed);
-        by_state || self.reason.is_some() || self.destination.is_some()
+    /// A filter for each state that it can match. It stays whole if that is any state, or a search narrows it.
+    pub(super) fn by_state(&self) -> Vec<Self> {
+        let states = match self.states.as_slice() {
+            _ if self.search.is_some() => return vec![self.clone()],
+            [] if self.reason.is_none() && self.destination.is_none() => return vec![self.clone()],
+            [] => states_where(|state| state != OperationState::Completed),
+            states => states.to_vec(),
+        };
+        states.into_iter().map(|state| Self { states: vec![state], ..self.clone() }).collect()
     }
 }
 

@@ -5,7 +5,7 @@ pub mod queues;
 
 use std::{fmt, str::FromStr};
 
-use diesel::{dsl::IntervalDsl, pg::Pg, prelude::*, sql_types};
+use diesel::{pg::Pg, prelude::*, sql_types};
 pub use filter::*;
 
 use super::{DbError, schema::operations, storable, terms};
@@ -46,7 +46,7 @@ pub struct Listed {
 }
 
 impl Listed {
-    /// `rows` has one more than `limit` if there is a next page.
+    /// `rows` has more than `limit` if there is a next page.
     fn of(mut rows: Vec<(Time, String)>, limit: usize) -> Self {
         let more = rows.len() > limit;
         rows.truncate(limit);
@@ -72,21 +72,32 @@ pub fn page(
     after: Option<&Cursor>,
     limit: usize,
 ) -> Result<Listed, DbError> {
+    // Operations that have not completed come in clumps. Postgres takes them to be spread evenly, and would pass
+    // through the whole history in search of a page. For one state at a time, it has an index in the right order.
+    let parts = filter.by_state();
+    let read = |connection: &mut PgConnection| {
+        parts.iter().map(|part| newest(connection, part, after, limit + 1)).collect::<Result<Vec<_>, _>>()
+    };
+    let mut rows = connection.build_transaction().read_only().repeatable_read().run(read)?.concat();
+    rows.sort_unstable_by(|a, b| b.cmp(a));
+    Ok(Listed::of(rows, limit))
+}
+
+fn newest(
+    connection: &mut PgConnection,
+    filter: &Filter,
+    after: Option<&Cursor>,
+    limit: usize,
+) -> Result<Vec<(Time, String)>, DbError> {
     let mut query = matching(connection, filter)?;
     if let Some(Cursor { at, id }) = after {
         let earlier = operations::created_at.lt(*at).or(operations::id.lt(id.to_string()));
         query = query.filter(operations::created_at.le(*at).and(earlier));
     }
-    query = if filter.states.len() != 1 && filter.excludes_completed() {
-        // These are few, but come in clumps. Postgres takes them to be spread evenly, and would pass through the whole
-        // history in search of a page. No index has this order, so it sorts the few.
-        query.order((operations::created_at + 0.seconds()).desc())
-    } else {
-        query.order(operations::created_at.desc())
-    };
-    let query = query.then_order_by(operations::id.desc());
-    let rows = query.select((operations::created_at, operations::id)).limit(limit as i64 + 1);
-    Ok(Listed::of(rows.load(connection)?, limit))
+    let rows = (query.select((operations::created_at, operations::id)))
+        .order((operations::created_at.desc(), operations::id.desc()))
+        .limit(limit as i64);
+    Ok(rows.load(connection)?)
 }
 
 pub fn count(connection: &mut PgConnection, filter: &Filter, cap: i64) -> Result<Count, DbError> {

@@ -11,7 +11,6 @@ use crate::{
     rules::{AttemptKind, Cause, DestinationName, OperationId, OperationState, Outcome, Time},
     store::{
         DbError,
-        operations::named,
         schema::{attempts, operations},
     },
 };
@@ -49,22 +48,28 @@ pub fn since(connection: &mut PgConnection, from: Time) -> Result<HashMap<Destin
             max(attempts::started_at).assume_not_null(),
         ))
         .load(connection)?;
-    let mut all: HashMap<_, Traffic> = HashMap::new();
+    let (mut all, mut troubled) = (HashMap::<_, Traffic>::new(), HashMap::new());
+    // A newer server may write names that this one does not know.
     for (destination, kind, outcome, count, latest) in ended {
-        let (destination, outcome) = (DestinationName::new(destination), named(outcome)?);
+        let (Ok(kind), Ok(outcome)) = (kind.parse(), outcome.parse()) else { continue };
+        let destination = DestinationName::new(destination);
         let traffic = all.entry(destination.clone()).or_default();
-        match named(kind)? {
-            AttemptKind::Send => {
-                traffic.sends.insert(outcome, count);
-                if outcome == Outcome::Confirmed {
-                    traffic.last_confirmed_at = Some(latest);
-                } else if traffic.trouble.as_ref().is_none_or(|known| known.at < latest) {
-                    traffic.trouble = trouble(connection, &destination, latest)?.or(traffic.trouble.take());
-                }
+        match kind {
+            AttemptKind::Send => traffic.sends.insert(outcome, count),
+            AttemptKind::Lookup => traffic.lookups.insert(outcome, count),
+            AttemptKind::HandOff | AttemptKind::Resolve => None,
+        };
+        match (kind, outcome) {
+            (AttemptKind::Send, Outcome::Confirmed) => traffic.last_confirmed_at = Some(latest),
+            (AttemptKind::Send, _) => {
+                troubled.entry(destination).and_modify(|at| *at = latest.max(*at)).or_insert(latest);
             }
-            AttemptKind::Lookup => drop(traffic.lookups.insert(outcome, count)),
             _ => {}
         }
+    }
+    for (destination, at) in troubled {
+        let trouble = trouble(connection, &destination, at)?;
+        all.entry(destination).or_default().trouble = trouble;
     }
 
     let waiting: Vec<(String, String, i64)> = operations::table
@@ -73,7 +78,8 @@ pub fn since(connection: &mut PgConnection, from: Time) -> Result<HashMap<Destin
         .select((operations::destination.assume_not_null(), operations::state, count_star()))
         .load(connection)?;
     for (destination, state, count) in waiting {
-        all.entry(DestinationName::new(destination)).or_default().waiting.insert(named(state)?, count);
+        let Ok(state) = state.parse() else { continue };
+        all.entry(DestinationName::new(destination)).or_default().waiting.insert(state, count);
     }
     Ok(all)
 }
