@@ -9,8 +9,9 @@ use super::{
     job::{Call, Done, Work},
     lane::Committed,
     reservation::{Reservation, SendOrder},
+    slots::Spent,
 };
-use crate::rules::{AttemptId, Command, Finding, OperationId, Reference};
+use crate::rules::{AttemptId, Cause, Command, Finding, OperationId, Reference, SendResult};
 
 const RECORD_AGAIN_AFTER: Duration = Duration::from_millis(250);
 /// While stopping, an outcome that cannot be recorded is given up after this long. Its attempt then expires.
@@ -55,17 +56,22 @@ pub(super) fn start(door: &Door, committed: &Committed, order: Order) -> Call {
                 (result, None) => (Command::LookupEnded { attempt, result }, None),
             },
         };
-        let _ = finished.send(record(&own, Work::Tell { operation, command, note }, slot).await);
+        let spent = if was_unreachable(&command) { slot.rest() } else { slot.spend() };
+        let _ = finished.send(record(&own, Work::Tell { operation, command, note }, spent).await);
     };
     door.0.calls.spawn_on(task, &door.0.runtime);
     Call(Some(call))
 }
 
+fn was_unreachable(command: &Command) -> bool {
+    matches!(command, Command::SendEnded { result: SendResult::NotApplied { cause: Cause::Unreachable, .. }, .. })
+}
+
 /// An outcome is worth keeping through a database outage: recorded late, it still counts as proof.
-async fn record(door: &Door, work: Work, slot: Slot) -> Result<Snapshot, DoorError> {
+async fn record(door: &Door, work: Work, spent: Spent) -> Result<Snapshot, DoorError> {
     let work = std::sync::Arc::new(work);
     let mut pause = RECORD_AGAIN_AFTER;
-    let (mut spent, mut give_up_at) = (Some(slot.spend()), None);
+    let (mut spent, mut give_up_at) = (Some(spent), None);
     loop {
         match door.queue(work.clone(), None, spent.take()).await.and_then(Done::into_snapshot) {
             Err(DoorError::Db(error)) if give_up_at.is_none_or(|at| Instant::now() < at) => {

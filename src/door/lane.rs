@@ -3,6 +3,7 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Weak, atomic::Ordering, mpsc::Receiver},
+    thread::sleep,
     time::Duration,
 };
 
@@ -25,9 +26,11 @@ use crate::{
 /// After a batch of this many, the next is given time to fill: a transaction costs as much as several jobs.
 const BUSY: usize = 8;
 const GATHER_FOR: Duration = Duration::from_millis(5);
-/// From a batch of this many other jobs, events get no haste. Otherwise they outrun the recording of outcomes, find no
-/// room for their calls, and each cost a transaction more.
+/// From a batch of this many, the other lane is falling behind, and a flood of events gives way to it. Otherwise they
+/// outrun the recording of outcomes, find no room for their calls, and each cost a transaction more.
 const BEHIND: usize = 160;
+/// For each job beyond that. It comes to 12 ms at most.
+const GIVE_WAY_FOR: Duration = Duration::from_micros(125);
 /// A batch does not wait long for a lock, since all its jobs would.
 const BATCH_PATIENCE: Duration = Duration::from_millis(500);
 /// A lone job first only looks whether its locks are free. Then it waits longer than a frozen process can keep one.
@@ -77,7 +80,7 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
         let mut batch = next.take();
         let size = batch.len();
         if lane == Lane::Jobs {
-            door.0.is_behind.store(size >= BEHIND, Ordering::Relaxed);
+            door.0.jobs_in_hand.store(size, Ordering::Relaxed);
         }
         if size == 0 {
             return Ok(());
@@ -101,13 +104,14 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
                 }
             }
         }
-        if size < BUSY || next.is_full() {
-            continue;
-        }
-        if lane == Lane::Arrivals && !door.0.is_behind.load(Ordering::Relaxed) {
-            next.fill_to(expected, queue, GATHER_FOR);
-        } else {
-            std::thread::sleep(GATHER_FOR);
+        match lane {
+            _ if size < BUSY || next.is_full() => {}
+            Lane::Jobs => sleep(GATHER_FOR),
+            Lane::Arrivals => {
+                let excess = door.0.jobs_in_hand.load(Ordering::Relaxed).saturating_sub(BEHIND);
+                sleep(GIVE_WAY_FOR * excess as u32);
+                next.fill_to(expected, queue, GATHER_FOR);
+            }
         }
     }
 }

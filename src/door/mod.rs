@@ -22,7 +22,7 @@ mod snapshot;
 
 use std::{
     collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex, atomic::AtomicBool, mpsc},
+    sync::{Arc, Mutex, atomic::AtomicUsize, mpsc},
     time::Duration,
 };
 
@@ -77,8 +77,8 @@ struct Shared {
     /// Events have a lane of their own, so that no backlog of other jobs delays an acknowledgement.
     arrivals: mpsc::Sender<Job>,
     jobs: mpsc::Sender<Job>,
-    /// Whether `jobs` can hardly keep up.
-    is_behind: AtomicBool,
+    /// The size of the batch that `jobs` is working on.
+    jobs_in_hand: AtomicUsize,
     lone_room: lane::LoneRoom,
     calls: TaskTracker,
     runtime: tokio::runtime::Handle,
@@ -149,7 +149,7 @@ impl Door {
             templates: Mutex::default(),
             arrivals,
             jobs,
-            is_behind: AtomicBool::new(false),
+            jobs_in_hand: AtomicUsize::new(0),
             lone_room: lane::LoneRoom::default(),
             calls,
             runtime: tokio::runtime::Handle::current(),

@@ -10,6 +10,9 @@ use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 
 use crate::{config::Destination, rules::DestinationName};
 
+/// A refused connection takes no time, so a dead destination's retries would otherwise keep the door busy.
+const REST: Duration = Duration::from_secs(1);
+
 pub(super) struct Slots {
     destination: DestinationName,
     free: Arc<Semaphore>,
@@ -23,7 +26,7 @@ pub(super) struct Slots {
 /// Room for one call. A graceful stop waits for it.
 pub struct Slot {
     pub(super) destination: DestinationName,
-    _calling: OwnedSemaphorePermit,
+    calling: OwnedSemaphorePermit,
     spent: Spent,
 }
 
@@ -37,6 +40,16 @@ impl Slot {
     /// Lets the next call be reserved in the transaction that records this one.
     pub(super) fn spend(self) -> Spent {
         self.spent
+    }
+
+    /// For a call that could not reach the destination: its room stays taken for a moment.
+    pub(super) fn rest(self) -> Spent {
+        let Self { calling, spent, .. } = self;
+        tokio::spawn(async move {
+            tokio::time::sleep(REST).await;
+            drop(calling);
+        });
+        spent
     }
 }
 
@@ -81,6 +94,6 @@ impl Slots {
 
     fn slot(&self, calling: OwnedSemaphorePermit, unrecorded: OwnedSemaphorePermit) -> Slot {
         let spent = Spent { _unrecorded: unrecorded, _tracked: self.calls.token() };
-        Slot { destination: self.destination.clone(), _calling: calling, spent }
+        Slot { destination: self.destination.clone(), calling, spent }
     }
 }

@@ -23,6 +23,17 @@ fn a_dead_destination_holds_up_no_other() {
 }
 
 #[test]
+fn a_destination_that_refuses_connections_is_not_hammered() {
+    let closed = Port::reserve();
+    let settings = format!("base_url = 'http://127.0.0.1:{}'\nconcurrency = 2", closed.number);
+    let rig = Rig::start(Setup::default().crm(&settings));
+    (1..=6).for_each(|key| drop(rig.begin(&event(key))));
+    until("six tries", || rig.db.count("attempts WHERE cause = 'unreachable'") >= 6);
+    let gaps = "(SELECT started_at - lag(started_at, 2) OVER (ORDER BY started_at) AS gap FROM attempts) AS gaps";
+    assert_eq!(rig.db.count(&format!("{gaps} WHERE gap < interval '1 second'")), 0);
+}
+
+#[test]
 fn each_destination_retries_by_its_own_policy_and_then_holds() {
     let retry = |attempts| format!(r#"retry = {{ attempts = {attempts}, first = "50ms", max = "50ms" }}"#);
     let rig = Rig::start(Setup::default().crm(&retry(5)).mail(&retry(2)));
