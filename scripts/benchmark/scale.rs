@@ -84,6 +84,7 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
         ("inbox", "/?show=all".to_owned()),
         ("list", "/operations".to_owned()),
         ("list_unresolved", "/operations?state=unresolved".to_owned()),
+        ("list_of_destination", "/operations?destination=failing1".to_owned()),
         // Each filter alone matches many, and together they match none.
         ("list_of_none", "/operations?state=unresolved&workflow=fast".to_owned()),
         ("search", format!("/operations?q=c-{}", bench.stand_in.fresh_key() - 1)),
