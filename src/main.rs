@@ -1,6 +1,15 @@
+use std::{io::Write, panic::catch_unwind, process::ExitCode};
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> std::process::ExitCode {
-    constancia::cli::main()
+/// As Rust's runtime gives it.
+const PANICKED: i32 = 101;
+
+fn main() -> ! {
+    let status = catch_unwind(constancia::cli::main).map_or(PANICKED, |code| i32::from(code != ExitCode::SUCCESS));
+    let _ = std::io::stdout().flush();
+    // The pool's threads cannot be joined, and one may be connecting. C's exit handlers would take Kerberos and OpenSSL
+    // away under it, and abort a command that has succeeded.
+    signal_hook::low_level::exit(status)
 }

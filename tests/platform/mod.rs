@@ -3,6 +3,8 @@
 mod demo;
 mod drill;
 mod embedded;
+#[cfg(target_env = "gnu")]
+mod exit;
 mod layout;
 mod practice;
 mod real_servers;
