@@ -190,3 +190,24 @@ fn no_selection_chooses_nothing_and_a_bad_one_is_named() {
     ops.get("/bulk/job_%00").expect(404);
     assert_eq!(rig.db.count("bulk_jobs"), 0);
 }
+
+#[test]
+fn a_whole_job_of_newer_locked_operations_does_not_hide_the_older_ones() {
+    let rig = Rig::start(Setup::default());
+    let ops = rig.sign_in("ops");
+    outage(&rig, 1);
+    std::thread::scope(|scope| {
+        for _ in 0..20 {
+            scope.spawn(|| (0..250).for_each(|_| drop(rig.begin(&event(serde_json::Value::Null)))));
+        }
+    });
+
+    let newest = ops.get("/bulk?action=resume&state=unresolved").expect(200);
+    assert_eq!(newest.texts("h2"), ["5,000 are locked, and will be left alone"]);
+    let path = newest.attributes("#older", "href").remove(0);
+    let older = ops.get(&path).expect(200);
+    assert_eq!(older.texts("h2"), ["1 is safe to resume"]);
+    assert!(older.texts("#older").is_empty());
+    ended(&rig, &ops, &start_bulk(&ops, &path));
+    assert_eq!(rig.effects(), (1, 1));
+}

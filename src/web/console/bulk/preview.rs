@@ -19,13 +19,14 @@ use crate::{
     store::{
         DbError,
         bulk::{self, BulkAction, Item, Job, JobId, LARGEST_JOB},
-        listing::{self, Criteria, Filter},
+        listing::{self, Criteria, Cursor, Filter, Listed},
         reports::effort,
     },
     web::{
         App,
         console::{
             admin::checked_note,
+            list::Paging,
             shell::{Form, Page, PageError, PageResult, Query, Viewer, see_other},
         },
     },
@@ -60,8 +61,8 @@ struct Preview<'a> {
     locked: usize,
     /// The largest first.
     locks: Vec<Lock<'a>>,
-    /// More match than one job takes.
-    has_more: bool,
+    /// The next preview, if more match than one job takes. Locked ones may fill this one for good.
+    older: Option<String>,
 }
 
 /// The operations that one reason locks.
@@ -85,31 +86,33 @@ pub async fn show(
     viewer: Viewer,
     Query(selection): Query<Selection>,
     Query(criteria): Query<Criteria>,
+    Query(paging): Query<Paging>,
     app: web::Data<App>,
 ) -> PageResult {
     let Some(action) = selection.action else { return progress::list(&viewer, &app).await };
     viewer.require(&[Role::Operator])?;
-    let mut ids = chosen(&selection, criteria.filter(&app.config, viewer.zone)?, &app).await?;
-    let has_more = ids.len() > LARGEST_JOB;
-    ids.truncate(LARGEST_JOB);
+    let filter = criteria.filter(&app.config, viewer.zone)?;
+    let Listed { ids, next } = chosen(&selection, filter, paging.cursor()?, &app).await?;
+    let older = next.map(|next| format!("/bulk?action={action}&{}&cursor={next}", criteria.to_query()));
     let snapshots = app.door.read_many(ids).await?;
     if !viewer.is_automatic {
         let name = viewer.me.name.clone();
         app.db.run(move |connection| effort::previewed(connection, &name)).await?;
     }
-    viewer.show(&Preview { has_more, ..Preview::of(&viewer, action, &snapshots) })
+    viewer.show(&Preview { older, ..Preview::of(&viewer, action, &snapshots) })
 }
 
 /// Ticked operations, or else the unfinished ones that a filter finds. No filter at all chooses nothing.
-async fn chosen(selection: &Selection, mut filter: Filter, app: &App) -> PageResult<Vec<OperationId>> {
+async fn chosen(selection: &Selection, mut filter: Filter, after: Option<Cursor>, app: &App) -> PageResult<Listed> {
     if !selection.id.is_empty() || filter == Filter::default() {
         let ids: Option<BTreeSet<_>> = selection.id.iter().map(|id| OperationId::parse(id)).collect();
-        return Ok(ids.ok_or_else(|| PageError::Unreadable("id".to_owned()))?.into_iter().collect());
+        let ids = ids.filter(|ids| ids.len() <= LARGEST_JOB).ok_or_else(|| PageError::Unreadable("id".to_owned()))?;
+        return Ok(Listed { ids: ids.into_iter().collect(), next: None });
     }
     if filter.states.is_empty() {
         filter.states = OperationState::VARIANTS.iter().copied().filter(|state| !state.is_finished()).collect();
     }
-    Ok(app.db.run(move |connection| listing::page(connection, &filter, None, LARGEST_JOB + 1)).await?.ids)
+    Ok(app.db.run(move |connection| listing::page(connection, &filter, after.as_ref(), LARGEST_JOB)).await?)
 }
 
 impl<'a> Preview<'a> {
@@ -151,7 +154,7 @@ impl<'a> Preview<'a> {
             seen: seen.join(" "),
             targets: targets.collect(),
             locks,
-            has_more: false,
+            older: None,
         }
     }
 }
