@@ -154,3 +154,11 @@ fn the_inbox_says_when_a_source_is_quiet_and_counts_an_owner_without_an_account_
     says(&inbox, ".callout", "campaign has had no request for 3 h");
     assert_eq!(inbox.texts(".tabs a"), ["All 1", "Mine 0", "Unowned 1"]);
 }
+
+#[test]
+fn an_empty_list_gives_advice_on_searching_only_after_a_search() {
+    let rig = Rig::start(Setup::default());
+    let ops = rig.sign_in("ops");
+    let advises = |path| ops.get(path).expect(200).text().contains("Search for a whole value");
+    assert_eq!((advises("/operations?q=nobody"), advises("/operations?destination=crm")), (true, false));
+}
