@@ -33,7 +33,7 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     let (mut marked, mut after) = (0, None);
     loop {
         let page = door.db().run(move |connection| upkeep::unfinished(connection, after.as_ref(), PAGE)).await?;
-        marked += try_join_all(page.iter().map(|id| door.tell(id, Command::Restored))).await?.len();
+        marked += try_join_all(page.iter().map(|id| door.tell(id, Command::CatchUp))).await?.len();
         after = page.last().cloned();
         if after.is_none() {
             break;

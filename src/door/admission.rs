@@ -100,10 +100,9 @@ impl Pass<'_> {
             event: arrival.envelope.id.clone(),
             fingerprint,
             question,
-            suspect: self.world.surroundings.suspect_until.is_some(),
             stages: workflow.plans(),
         };
-        self.add(Operation::open(opening, self.world.surroundings.now), 1);
+        self.add(Operation::open(opening, self.world.surroundings.now, self.world.surroundings.epochs), 1);
         if let Some(gap) = &arrival.gap {
             self.apply(id, Command::Rendered { stage: 0, content: Err(gap.clone()) }, &Actor::Worker)?;
         }

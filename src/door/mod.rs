@@ -260,7 +260,8 @@ impl Door {
         let read = move |connection: &mut diesel::PgConnection| {
             let mut found = operations::read(connection, &ids)?;
             let world = shared.world(installation::surroundings(connection)?);
-            let show = |operations::Stored { operation, events, state_since, .. }| {
+            let show = |operations::Stored { mut operation, events, state_since, .. }| {
+                operation.catch_up(&world.context(&operation.workflow));
                 let status = operation.status(&world.context(&operation.workflow));
                 Snapshot { operation, status, events, state_since, world: world.clone() }
             };

@@ -151,6 +151,10 @@ impl Pass<'_> {
     pub fn carry_on(&mut self, id: &OperationId) -> Result<(), DoorError> {
         let world = self.world.clone();
         let now = world.surroundings.now;
+        let operation = self.operation(id)?;
+        if operation.is_behind(&world.context(&operation.workflow)) {
+            self.apply(id, Command::CatchUp, &Actor::Worker)?;
+        }
         loop {
             let operation = self.operation(id)?;
             let step = next_step(operation, &world.context(&operation.workflow));

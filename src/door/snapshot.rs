@@ -22,6 +22,7 @@ impl World {
             entropy: rand::random(),
             policies: &self.policies,
             pauses: &self.surroundings.pauses,
+            epochs: self.surroundings.epochs,
             workflow_configured: self.config.workflow_by_id(workflow).is_some(),
         }
     }

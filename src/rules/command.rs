@@ -52,8 +52,8 @@ pub enum Command {
     Forestalled {
         stage: StageName,
     },
-    /// The database was restored from a backup.
-    Restored,
+    /// Only what every command does first: [`Operation::catch_up`](super::Operation::catch_up).
+    CatchUp,
     /// The owner's account was disabled.
     Disown {
         account: AccountName,

@@ -1,5 +1,7 @@
 //! The one function that changes an operation.
 
+use std::borrow::Cow;
+
 use super::{
     Act, Action, Actor, Ask, Attempt, AttemptId, AttemptKind, Cause, Command, Content, Context, Delivery, Freed, Gap,
     Hold, LookupResult, Operation, Outcome, Protection, Question, Reason, Recipient, Refusal, Review, Round,
@@ -22,6 +24,11 @@ pub struct Decision {
 
 /// What `operation` becomes under `command`, or why it stays as it is.
 pub fn decide(operation: &Operation, command: Command, context: &Context) -> Result<Decision, Refusal> {
+    let mut operation = Cow::Borrowed(operation);
+    if operation.is_behind(context) {
+        operation.to_mut().catch_up(context);
+    }
+    let operation = &*operation;
     let mut change = Change {
         decision: Decision { operation: operation.clone(), call: None, content: None, offspring: None },
         context,
@@ -44,7 +51,7 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
         Command::FlagMissing { stage } => change.flag_missing(&stage)?,
         Command::Erase(erasure) => change.erase(erasure)?,
         Command::Forestalled { stage } => change.forestalled(&stage)?,
-        Command::Restored => change.restored(),
+        Command::CatchUp => {}
         Command::Disown { account } => change.disown(&account),
         Command::Ask { actor, revision, request } => {
             check_ask(operation, &actor, revision, &request, context)?;

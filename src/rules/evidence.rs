@@ -178,8 +178,7 @@ impl Change<'_> {
         let send = candidates().find(|send| send.verdict() != Some(Outcome::NotApplied)).or(candidates().next());
         let send = send.cloned();
         // After a restore, a report can name a send that the record has lost.
-        let restored = stage.suspect || stage.sends().any(|send| send.cause == Some(Cause::Restored));
-        require(send.is_some() || restored, Refusal::NoSuchAttempt)?;
+        require(send.is_some() || stage.met_restore(), Refusal::NoSuchAttempt)?;
         let newly_bounced = !erased && note_delivery(stage, report);
         self.confirm(at, Proof::Report, None, send.as_ref());
         if newly_bounced {

@@ -17,6 +17,7 @@ pub enum Guard {
     AbsenceMustSettle,
     NoEditWhileStanding,
     SuspectAfterRestore,
+    OlderEpochIsSuspect,
 }
 
 #[cfg(not(test))]

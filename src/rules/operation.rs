@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AccountName, Action, Actor, Attempt, Digest, OperationId, PayloadId, Reason, Reference, Stage, StageName,
-    StagePlan, Time, WorkflowId, stage::is_default,
+    AccountName, Action, Actor, Attempt, Context, Digest, Epochs, OperationId, PayloadId, Reason, Reference, Stage,
+    StageName, StagePlan, Suspicion, Time, WorkflowId, stage::is_default,
 };
 
 /// Stored as JSON: a new field needs a default, and none is ever renamed.
@@ -52,6 +52,11 @@ pub struct Operation {
     /// An event, a report or a note came afterwards, so there is more to erase.
     #[serde(default, skip_serializing_if = "is_default")]
     pub data_since_erasure: bool,
+    /// The restore epoch that it has caught up with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub epoch: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspicion: Option<Suspicion>,
     pub stages: Vec<Stage>,
 }
 
@@ -155,14 +160,12 @@ pub struct Opening {
     pub fingerprint: Option<Digest>,
     /// Why it must wait for a person before any effect.
     pub question: Option<Question>,
-    /// It arrived soon after a restore from backup, and may have run before.
-    pub suspect: bool,
     pub stages: Vec<StagePlan>,
 }
 
 impl Operation {
-    pub fn open(opening: Opening, now: Time) -> Self {
-        Self {
+    pub fn open(opening: Opening, now: Time, epochs: Epochs) -> Self {
+        let mut operation = Self {
             id: opening.id,
             workflow: opening.workflow,
             key: opening.key,
@@ -183,10 +186,25 @@ impl Operation {
             links: Vec::new(),
             erased: false,
             data_since_erasure: false,
-            stages: (opening.stages.into_iter())
-                .map(|plan| Stage { suspect: opening.suspect, ..Stage::planned(plan) })
-                .collect(),
+            epoch: epochs.current,
+            suspicion: None,
+            stages: opening.stages.into_iter().map(Stage::planned).collect(),
+        };
+        if let Some(epoch) = epochs.window {
+            // It may have run before the restore. Without a key, it had another id then.
+            operation.suspect(Suspicion { epoch, under_other_reference: operation.key.is_none() });
         }
+        operation
+    }
+
+    /// Whether [`Self::catch_up`] has anything to do.
+    pub fn is_behind(&self, context: &Context) -> bool {
+        self.epoch != context.epochs.current
+    }
+
+    /// Takes in what has happened to the installation since the record was written. Do it before asking anything else.
+    pub fn catch_up(&mut self, context: &Context) {
+        self.revision += u32::from(self.enter_epoch(context));
     }
 
     /// The data that its stages are rendered from.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{DestinationName, Stage, Time, named_enum};
+use super::{DestinationName, Epochs, Stage, Time, named_enum};
 
 named_enum! {
     pub enum Channel { Http, Smtp, External }
@@ -87,6 +87,7 @@ pub struct Context<'a> {
     pub entropy: u32,
     pub policies: &'a Policies,
     pub pauses: &'a Pauses,
+    pub epochs: Epochs,
     /// False once the operation's workflow has left the configuration.
     pub workflow_configured: bool,
 }

@@ -1,9 +1,9 @@
 //! Questions raised at intake, a person's answers to them, and the operations that grow out of another.
 
 use super::{
-    AccountName, Confirmation, Correction, Digest, Link, Opening, Operation, OperationId, PayloadId, Proof, Question,
-    Reason, Refusal, Relation, Review, Ruling, Stage, StageName, StagePlan, decide::Change, nothing_unknown,
-    permit::require,
+    AccountName, Confirmation, Correction, Digest, Epochs, Link, Opening, Operation, OperationId, PayloadId, Proof,
+    Question, Reason, Refusal, Relation, Review, Ruling, Stage, StageName, StagePlan, Suspicion, decide::Change,
+    nothing_unknown, permit::require,
 };
 
 impl Change<'_> {
@@ -160,7 +160,7 @@ impl Change<'_> {
     }
 
     fn beget(&mut self, id: OperationId, to: Relation, from: Relation, shape: impl FnOnce(&mut Operation, &Operation)) {
-        let now = self.context.now;
+        let (now, epochs) = (self.context.now, self.context.epochs);
         let original = self.operation();
         let opening = Opening {
             id: id.clone(),
@@ -172,13 +172,15 @@ impl Change<'_> {
             event: original.first_event.clone(),
             fingerprint: None,
             question: None,
-            suspect: false,
             stages: original.stages.iter().map(Stage::plan).collect(),
         };
-        let mut offspring = Operation::open(opening, now);
+        let mut offspring = Operation::open(opening, now, Epochs { window: None, ..epochs });
         offspring.on_probation = true;
         offspring.links.push(Link { relation: from, operation: original.id.clone() });
         shape(&mut offspring, original);
+        if let Some(Suspicion { epoch, .. }) = original.suspicion() {
+            offspring.suspect(Suspicion { epoch, under_other_reference: true });
+        }
         original.links.push(Link { relation: to, operation: id });
         self.decision.offspring = Some(offspring);
     }

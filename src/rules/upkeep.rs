@@ -1,8 +1,7 @@
-//! What keeps a record true and lawful over the years: restores, comparisons with the destination, erasure.
+//! What keeps a record true and lawful over the years: comparisons with the destination, and erasure.
 
 use super::{
-    Actor, AttemptKind, Cause, Digest, Erasure, Outcome, Proof, Protection, Reason, Refusal, Round, Stage, StageName,
-    decide::Change, permit::require,
+    Actor, Digest, Erasure, Outcome, Proof, Reason, Refusal, Stage, StageName, decide::Change, permit::require,
 };
 
 impl Stage {
@@ -14,33 +13,6 @@ impl Stage {
 }
 
 impl Change<'_> {
-    pub(super) fn restored(&mut self) {
-        let cancelled = self.operation().cancelled;
-        for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled() && !cancelled) {
-            stage.suspect = true;
-            // Since the backup, the approval may have been withdrawn, and a held stage resumed or reissued.
-            stage.approval = None;
-            stage.approval_imposed |= stage.hold.take_if(|hold| !hold.reason.is_acknowledgeable()).is_some();
-        }
-    }
-
-    /// Its time and version are forgotten, so no idempotency key covers the presumed send.
-    pub(super) fn presume(&mut self, at: usize) -> Result<(), Refusal> {
-        let (context, now) = (self.context, self.context.now);
-        let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
-        let resend_of = self.supersede(at);
-        let presumed = self.record(at, AttemptKind::Send, &Actor::Restore, Some(Outcome::Unknown));
-        presumed.deadline = policy.deadline(now);
-        presumed.cause = Some(Cause::Restored);
-        presumed.resend_of = resend_of;
-        presumed.protection = Protection { idempotency_window: None, ..policy.protection };
-        let stage = self.stage(at);
-        stage.suspect = false;
-        stage.hold.take_if(|hold| matches!(hold.reason, Reason::DestinationRemoved | Reason::WorkflowRemoved));
-        stage.round = Round { send_at: Some(now), ..Round::default() };
-        Ok(())
-    }
-
     pub(super) fn compare(&mut self, stage: &StageName) -> Result<(), Refusal> {
         let (context, at) = (self.context, self.stage_named(stage.as_str())?);
         let stage = self.stage(at);

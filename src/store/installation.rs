@@ -11,7 +11,7 @@ use super::{
     operations::from_json,
     schema::{installation, pauses, templates, workflows},
 };
-use crate::rules::{Actor, DestinationName, Digest, IdSecret, Pauses, Time};
+use crate::rules::{Actor, DestinationName, Digest, Epochs, IdSecret, Pauses, Time};
 
 /// The world outside an operation, at one moment.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct Surroundings {
     pub pauses: Pauses,
     /// Until then, a new operation may have run before a restore from backup.
     pub suspect_until: Option<Time>,
+    pub epochs: Epochs,
 }
 
 pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbError> {
@@ -39,7 +40,12 @@ pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbErr
     )
     .get_result(connection)?;
     let suspect_until = row.suspect_until.filter(|until| *until > row.now);
-    Ok(Surroundings { now: row.now, pauses: from_json(&row.pauses)?, suspect_until })
+    Ok(Surroundings {
+        now: row.now,
+        pauses: from_json(&row.pauses)?,
+        suspect_until,
+        epochs: Epochs { current: 0, window: suspect_until.and(Some(0)) },
+    })
 }
 
 pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {

@@ -20,12 +20,11 @@ fn render(text: &str, stage: usize, event: &Value) -> Result<Content, Gap> {
         event: PayloadId::new("evt_1"),
         fingerprint: None,
         question: None,
-        suspect: false,
         stages: workflow.plans(),
     };
     let stored: StageTemplate = serde_json::from_value(json!(workflow.stages[stage].template)).unwrap();
     assert_eq!(stored.digest(), workflow.stages[stage].plan.template);
-    stored.render(event, &Operation::open(opening, "2026-01-31T09:00:00Z".parse().unwrap()), stage)
+    stored.render(event, &Operation::open(opening, "2026-01-31T09:00:00Z".parse().unwrap(), Default::default()), stage)
 }
 
 fn request(text: &str, event: &Value) -> Result<Request, Gap> {

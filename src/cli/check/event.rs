@@ -97,10 +97,9 @@ fn pretend_operation(workflow: &Workflow, key: Option<Vec<String>>, contact: Opt
         event: PayloadId::new("evt_check"),
         fingerprint: None,
         question: None,
-        suspect: false,
         stages: workflow.plans(),
     };
-    Operation::open(opening, chrono::Utc::now())
+    Operation::open(opening, chrono::Utc::now(), Default::default())
 }
 
 fn lines(content: Content) -> Vec<String> {

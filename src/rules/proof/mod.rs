@@ -38,7 +38,7 @@ fn taking_out_any_guard_gives_a_counterexample() {
             }
             Guard::NoEditWhileStanding => Scenario::edits_under_a_key(),
             Guard::DeclaredAtFirstSend => Scenario::protection_declared_later(),
-            Guard::SuspectAfterRestore => Scenario::restore_under_a_key(),
+            Guard::SuspectAfterRestore | Guard::OlderEpochIsSuspect => Scenario::restore_under_a_key(),
             Guard::EarlierStagesSettled
             | Guard::NotCancelled
             | Guard::NotHeldAtIntake

@@ -129,10 +129,9 @@ impl World {
             event: PayloadId::new("first"),
             fingerprint: None,
             question: None,
-            suspect: false,
             stages: scenario.stages.iter().enumerate().map(plan).collect(),
         };
-        let operation = Operation::open(opening, Time::UNIX_EPOCH);
+        let operation = Operation::open(opening, Time::UNIX_EPOCH, Epochs::default());
         Self {
             backup: scenario.deeds.contains(&Deed::Restore).then(|| Box::new(operation.clone())),
             operation,
@@ -190,7 +189,14 @@ impl World {
         let pauses =
             Pauses::from_iter(self.paused.then_some((name, Pause { paused: true, changed_at: Time::UNIX_EPOCH })));
         let now = Time::UNIX_EPOCH + SECOND * self.second as u32;
-        ask(&Context { now, entropy: self.restores, policies: &policies, pauses: &pauses, workflow_configured: true })
+        ask(&Context {
+            now,
+            entropy: self.restores,
+            policies: &policies,
+            pauses: &pauses,
+            epochs: Epochs { current: self.restores, window: None },
+            workflow_configured: true,
+        })
     }
 
     /// The next state, or None if the rules refuse the move.
@@ -348,7 +354,7 @@ impl World {
                 self.restores += 1;
                 // Every server was stopped, but its requests may still be on their way.
                 self.calls.iter_mut().for_each(|call| call.attempt = None);
-                return Some(Command::Restored);
+                return Some(Command::CatchUp);
             }
         }
         None
