@@ -11,5 +11,6 @@ mod mail;
 mod operating;
 mod platform;
 mod proof;
+mod released;
 mod reports;
 mod support;

@@ -121,6 +121,10 @@ impl Rig {
         path
     }
 
+    fn binary(&self) -> String {
+        self.setup.lock().unwrap().binary.clone()
+    }
+
     fn in_world(&self, mut command: Command) -> Command {
         command.current_dir(self.folder.path()).env("DATABASE_URL", &self.db.url).env("NO_PROXY", "*");
         command.envs(self.setup.lock().unwrap().env.clone());
@@ -129,7 +133,7 @@ impl Rig {
 
     /// The binary, with this world's folder and environment.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.in_world(Command::new(BINARY));
+        let mut command = self.in_world(Command::new(self.binary()));
         command.args(args);
         command
     }
@@ -160,7 +164,7 @@ impl Rig {
         let is_taken = servers.iter().any(|server| Arc::ptr_eq(&server.port, &self.port));
         let port = if is_taken { Arc::new(Port::reserve()) } else { self.port.clone() };
         let config = self.write(&format!("{}.toml", port.number), self.config_text(&port));
-        let mut command = self.in_world(Process::command(BINARY));
+        let mut command = self.in_world(Process::command(self.binary()));
         let process = Process::spawn(command.arg("--config").arg(config).arg("serve"), &self.folder.path().join("log"));
         let server = Arc::new(Server { origin: format!("http://127.0.0.1:{}", port.number), process, port });
         servers.push(server.clone());
@@ -209,6 +213,12 @@ impl Rig {
     /// The token `tests`, with the scope `automate`.
     pub fn token(&self) -> &str {
         self.token.get_or_init(|| self.run(&["token", "add", "tests", "--scope", "automate"]).ok().trim().to_owned())
+    }
+
+    /// For a database that already has these accounts, and this as the token `tests`.
+    pub fn adopt(&self, accounts: &[&str], token: &str) {
+        self.accounts.lock().unwrap().extend(accounts.iter().map(|name| (*name).to_owned()));
+        self.token.set(token.to_owned()).unwrap();
     }
 
     /// A client whose paths begin after `/api/v1`.

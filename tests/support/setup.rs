@@ -67,6 +67,7 @@ pub struct Setup {
     pub text: String,
     pub env: Vec<(String, String)>,
     pub(super) private_postgres: bool,
+    pub(super) binary: String,
 }
 
 impl Default for Setup {
@@ -77,7 +78,7 @@ impl Default for Setup {
 
 impl Setup {
     pub fn whole(text: &str) -> Self {
-        Self { text: text.to_owned(), env: Vec::new(), private_postgres: false }
+        Self { text: text.to_owned(), env: Vec::new(), private_postgres: false, binary: super::BINARY.to_owned() }
     }
 
     /// Sets keys of the table at a dotted path, such as `workflows.campaign.stages.0`. Each replaces any of its name.
@@ -143,6 +144,12 @@ impl Setup {
     /// Also overrides `DATABASE_URL`.
     pub fn env(mut self, name: &str, value: &str) -> Self {
         self.env.push((name.to_owned(), value.to_owned()));
+        self
+    }
+
+    /// Runs another build in place of today's.
+    pub fn binary(mut self, path: &str) -> Self {
+        self.binary = path.to_owned();
         self
     }
 
