@@ -106,16 +106,42 @@ fn what_changed_or_arrived_after_the_preview_is_left_alone() {
 
 #[test]
 fn a_job_waits_out_a_pause_and_survives_a_crash_on_two_servers() {
-    let (rig, ops, _, job) = paused_job(20);
+    let rig = Rig::start(Setup::default().crm(LOOKUP).crm("concurrency = 1\ntimeout = \"2m\""));
+    let (ops, ids) = (rig.sign_in("ops"), outage(&rig, 20));
+    rig.mail.on_message.next(vec![MailMove::Refuse("451 4.3.0 Try later".into()); 3]);
+    let unmailed = rig.begin(&event("M-1"));
+    rig.held(&unmailed, "retries_exhausted");
+    ops.submit("/destinations/crm/pause", &[]).expect(303);
+    assert!(ops.get(EXHAUSTED).text().contains("crm is paused"));
+    let (job, writes) = (start_bulk(&ops, EXHAUSTED), rig.crm.writes().len());
+    rig.serve();
+
+    // A later job, at the destination that is not paused, shows that the workers have been round.
+    start_bulk(&ops, &format!("/bulk?action=resume&id={unmailed}"));
+    rig.reach(&unmailed, "completed");
     let page = ops.get(&job);
     assert!(page.text().contains("0 of 20 handled") && page.text().contains("crm is paused"));
     assert!(page.header("refresh").is_some());
-    rig.restart();
-    rig.serve();
-    assert_eq!(rig.effects(), (0, 0));
+    assert_eq!(rig.crm.writes().len(), writes);
+
+    // A server makes one call at a time, so two take both.
+    rig.crm.on_write.usually(CrmMove::HoldReply);
     ops.submit("/destinations/crm/unpause", &[]).expect(303);
+    until("each server to be in a call of the job", || rig.crm.writes().len() == writes + 2);
+    rig.kill();
+    assert_eq!(rig.db.count("attempts WHERE ended_at IS NULL"), 2);
+    assert!(rig.db.count("bulk_items WHERE state = 'waiting'") >= 18);
+    rig.crm.release();
+    rig.db.shift_clock("3 minutes");
+    (0..2).for_each(|_| drop(rig.serve()));
+
     assert!(ended(&rig, &ops, &job).text().contains("20 of 20 handled"));
-    assert_eq!((rig.db.count("bulk_items WHERE state = 'done'"), rig.effects()), (20, (20, 20)));
+    assert_eq!(rig.db.count("bulk_items WHERE state <> 'done'"), 0);
+    assert_eq!((rig.effects(), rig.crm.writes().len()), ((21, 21), writes + 20));
+    for id in ids {
+        let task = rig.reach(&id, "completed")["stages"][0].take();
+        assert_eq!(rig.crm.tasks_with(task["reference"].as_str().unwrap()).len(), 1);
+    }
 }
 
 #[test]

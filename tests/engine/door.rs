@@ -52,13 +52,28 @@ fn no_call_is_made_unless_its_reservation_commits() {
     assert_eq!((rig.settled_effects(), rig.crm.writes().len()), ((1, 1), 1));
 }
 
+/// Other sessions of this database that are in a transaction, or hold a lock of any kind.
+const HOLDERS: &str = "pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' \
+                       AND pid <> pg_backend_pid() AND (xact_start IS NOT NULL OR pid IN (SELECT pid FROM pg_locks))";
+
 #[test]
 fn a_call_holds_no_lock_and_no_transaction() {
-    let rig = Rig::start(Setup::default());
-    rig.crm.on_write.next([CrmMove::Hang]);
-    rig.begin(&event("S-100"));
-    until("the task", || rig.crm.task_count() == 1);
-    rig.db.execute("SELECT FROM operations FOR UPDATE NOWAIT; SELECT FROM attempts FOR UPDATE NOWAIT");
+    let rig = Rig::start(Setup::default().crm(LOOKUP).crm(r#"timeout = "10m""#).mail(r#"timeout = "10m""#));
+    rig.crm.on_write.next([CrmMove::Hang, CrmMove::LoseReply]);
+    rig.crm.on_search.next([SearchMove::Hang]);
+    rig.mail.on_message.next([MailMove::Hang]);
+    (1..=3).for_each(|key| drop(rig.begin(&event(key))));
+    until("a send, a look-up and a mail to hang", || rig.effects() == (3, 1) && rig.crm.searches().len() == 1);
+
+    // Polls come and go, but what a call held would be there at every look.
+    until("a moment with no lock and no transaction", || rig.db.count(HOLDERS) == 0);
+    assert_eq!(rig.db.count("attempts WHERE ended_at IS NULL"), 3, "the calls are still under way");
+
+    for held in ["BEGIN", "SELECT pg_advisory_lock(1)"] {
+        let mut holder = rig.db.connect();
+        holder.batch_execute(&format!("SET application_name = '{held}'; COMMIT; {held}")).unwrap();
+        assert_eq!(rig.db.count(&format!("{HOLDERS} AND application_name = '{held}'")), 1, "{held} would be seen");
+    }
 }
 
 #[test]

@@ -46,14 +46,26 @@ fn each_destination_retries_by_its_own_policy_and_then_holds() {
 
 #[test]
 fn a_backlog_is_shared_by_several_servers_and_sent_once() {
-    let rig = Rig::start(Setup::default().crm(r#"retry = { attempts = 2, first = "1h", max = "1h" }"#));
+    let setup = Setup::default().crm(r#"retry = { attempts = 2, first = "1h", max = "1h" }"#);
+    let rig = Rig::start(setup.crm("concurrency = 4\ntimeout = \"10m\""));
     rig.crm.on_write.usually(CrmMove::Refuse(Answer::status(429)));
-    (1..=120).for_each(|key| drop(rig.begin(&event(key))));
+    let ids: Vec<_> = (1..=120).map(|key| rig.begin(&event(key))).collect();
     assert_eq!(rig.settled_effects(), (0, 0));
-    rig.crm.on_write.usually(CrmMove::Ok);
+    rig.crm.on_write.usually(CrmMove::HoldReply);
     (0..2).for_each(|_| drop(rig.serve()));
     rig.db.shift_clock("1 hour");
-    assert_eq!((rig.settled_effects(), rig.crm.writes().len()), ((120, 120), 240));
+
+    // A server makes four calls at once, so twelve take all three.
+    until("every server to have its share under way", || rig.crm.task_count() >= 12);
+    rig.crm.release();
+
+    assert_eq!((rig.settled_effects(), rig.crm.writes().len(), rig.crm.peak_concurrency()), ((120, 120), 240, 12));
+    let mailed: Vec<_> = rig.mail.messages().iter().filter_map(Message::reference).collect();
+    for id in ids {
+        let stages = rig.reach(&id, "completed")["stages"].take();
+        assert_eq!(rig.crm.tasks_with(stages[0]["reference"].as_str().unwrap()).len(), 1);
+        assert_eq!(mailed.iter().filter(|reference| stages[1]["reference"] == **reference).count(), 1);
+    }
 }
 
 #[test]
