@@ -3,6 +3,7 @@
 
 mod admin;
 mod api;
+mod bounds;
 mod config;
 mod console;
 mod crm;

@@ -90,7 +90,7 @@ impl Server {
         let config = config.into();
         let door = Door::open(config.clone(), db.clone()).await?;
         recall_strays(&door).await?;
-        let app = Data::new(App { config, db, door: door.clone() });
+        let app = Data::new(App { config, db, door: door.clone(), room: Default::default() });
         let routes =
             move || actix_web::App::new().app_data(app.clone()).configure(&extra_routes).configure(web::routes);
         // The standard library's queue of 128 connections would make a burst of senders wait for a retransmission.

@@ -6,8 +6,12 @@ use encoding_rs::{Encoding, UTF_8};
 use serde::de::{DeserializeSeed, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use super::size::{CONTAINER_VALUES, TooManyValues, VALUE_LIMIT, check_values};
+
 pub const BODY_LIMIT: usize = 5 * 1024 * 1024;
 pub const NESTING_LIMIT: usize = 64;
+/// In a form that does not escape them. As JSON, each takes six times the room.
+const CONTROL_LIMIT: usize = 500_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BodyError {
@@ -29,6 +33,10 @@ pub enum BodyError {
     FormClash(String),
     #[error("the form is nested more than {NESTING_LIMIT} levels deep")]
     FormTooDeep,
+    #[error("the form has more than {CONTROL_LIMIT} control characters that are not percent-encoded")]
+    FormNotEncoded,
+    #[error("the body is too large: {0}")]
+    TooManyValues(#[from] TooManyValues),
 }
 
 /// The event's data, and whether `body` is already that data as UTF-8 JSON.
@@ -61,6 +69,7 @@ fn decode<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Result<std::borro
 }
 
 fn parse_json(text: &str) -> Result<Value, BodyError> {
+    check_values(text.as_bytes(), VALUE_LIMIT)?;
     Unambiguous { depth: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text))?;
     let data: Value = serde_json::from_str(text)?;
     if data.is_object() || data.is_array() { Ok(data) } else { Err(BodyError::Scalar) }
@@ -72,36 +81,45 @@ fn parse_form(form: &str, encoding: &'static Encoding) -> Result<Value, BodyErro
         let bytes: Vec<u8> = percent_encoding::percent_decode(&encoding.encode(&text.replace('+', " ")).0).collect();
         decode(encoding.output_encoding(), &bytes).map(|text| text.into_owned())
     };
-    let mut data = Map::new();
+    if form.bytes().filter(u8::is_ascii_control).count() > CONTROL_LIMIT {
+        return Err(BodyError::FormNotEncoded);
+    }
+    let (mut data, mut values) = (Map::new(), CONTAINER_VALUES);
     for pair in form.split('&').filter(|pair| !pair.is_empty()) {
         let (name, value) = pair.split_once('=').ok_or(BodyError::NotAForm)?;
-        insert_field(&mut data, &unescape(name)?, unescape(value)?)?;
+        values += 1 + CONTAINER_VALUES * insert_field(&mut data, &unescape(name)?, unescape(value)?)?;
+        if values > VALUE_LIMIT {
+            return Err(TooManyValues { limit: VALUE_LIMIT }.into());
+        }
     }
     Ok(Value::Object(data))
 }
 
-fn insert_field(data: &mut Map<String, Value>, name: &str, value: String) -> Result<(), BodyError> {
+/// Gives the number of lists and objects that it made.
+fn insert_field(data: &mut Map<String, Value>, name: &str, value: String) -> Result<usize, BodyError> {
     let clash = || BodyError::FormClash(name.to_owned());
     let (plain, is_list) = name.strip_suffix("[]").map_or((name, false), |plain| (plain, true));
     let mut path: Vec<&str> = match plain.strip_suffix(']').and_then(|it| it.split_once('[')) {
-        Some((first, rest)) => std::iter::once(first).chain(rest.split("][")).collect(),
+        Some((first, rest)) => std::iter::once(first).chain(rest.split("][")).take(NESTING_LIMIT).collect(),
         None => vec![plain],
     };
     if path.len() + usize::from(is_list) >= NESTING_LIMIT {
         return Err(BodyError::FormTooDeep);
     }
     let leaf = path.pop().unwrap_or_default();
-    let mut fields = data;
+    let (mut fields, mut made) = (data, 0);
     for step in path {
+        made += usize::from(!fields.contains_key(step));
         fields = fields.entry(step).or_insert_with(|| Map::new().into()).as_object_mut().ok_or_else(clash)?;
     }
+    made += usize::from(fields.get(leaf).map_or(is_list, Value::is_string));
     match fields.get_mut(leaf) {
         None => drop(fields.insert(leaf.to_owned(), if is_list { vec![value].into() } else { value.into() })),
         Some(Value::Array(values)) => values.push(value.into()),
         Some(Value::Object(_)) => return Err(clash()),
         Some(first) => *first = vec![first.take(), value.into()].into(),
     }
-    Ok(())
+    Ok(made)
 }
 
 /// Refuses deep nesting, and a field given twice, which readers resolve differently.

@@ -1,13 +1,23 @@
 //! What "the same data" means.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::ControlFlow};
 
+use data_encoding::HEXLOWER;
 use serde_json::Value;
+use sha2::{Digest as _, Sha256};
 
+use super::leaves::{Leaf, walk};
 use crate::{
     config::{Compare, KeyPart, Workflow},
     rules::{Digest, IdSecret},
 };
+
+/// Fingerprints are stored, so neither this nor the two texts that it chooses between may change.
+const LONGEST_FULL_TEXT: usize = 16 << 20;
+/// Past this, room for the longest text is set aside at once, since growing to it by steps would take twice as much.
+const USUAL_TEXT: usize = 256 << 10;
+const MOST_LISTED: usize = 200;
+const MOST_POINTER_BYTES: usize = 1 << 20;
 
 /// A field that is absent from one side, or has another value there.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,62 +27,66 @@ pub struct Difference {
     pub new: Option<Value>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Differences {
+    /// The first few, by pointer.
+    pub listed: Vec<Difference>,
+    pub count: usize,
+}
+
 /// Equal for two events of one key exactly when the workflow counts their data as the same.
 pub fn fingerprint(secret: &IdSecret, workflow: &Workflow, data: &Value) -> Digest {
-    // The keys are known to be equal, even if one is the number 7 and the other the text "7".
-    let is_key = |pointer: &str| workflow.key.iter().any(|part| matches!(part, KeyPart::Pointer(it) if it == pointer));
-    let mut canonical = String::new();
-    for (pointer, value) in leaves(&workflow.compare, data).into_iter().filter(|(pointer, _)| !is_key(pointer)) {
-        let _ = writeln!(canonical, "{}:{pointer}{}", pointer.len(), spelling(value));
+    match full_text(workflow, data) {
+        Some(text) => secret.digest("data", [workflow.id.as_str(), &text]),
+        None => secret.digest("long data", [workflow.id.as_str(), &abridged_hash(workflow, data)]),
     }
-    secret.digest("data", [workflow.id.as_str(), &canonical])
 }
 
-/// The compared fields in which two events differ, by pointer.
-pub fn differences(compare: &Compare, old: &Value, new: &Value) -> Vec<Difference> {
-    let mut sides = std::collections::BTreeMap::<String, (Option<&Value>, Option<&Value>)>::new();
-    for (pointer, value) in leaves(compare, old) {
-        sides.entry(pointer).or_default().0 = Some(value);
-    }
-    for (pointer, value) in leaves(compare, new) {
-        sides.entry(pointer).or_default().1 = Some(value);
-    }
-    let differing = sides.into_iter().filter(|(_, (old, new))| old.map(spelling) != new.map(spelling));
-    differing.map(|(pointer, (old, new))| Difference { pointer, old: old.cloned(), new: new.cloned() }).collect()
-}
-
-/// Each compared value that has no parts, in the order of the pointers.
-fn leaves<'a>(compare: &Compare, data: &'a Value) -> Vec<(String, &'a Value)> {
-    let mut found = Vec::new();
-    match compare {
-        Compare::AllBut(ignored) => collect(String::new(), data, ignored, &mut found),
-        Compare::Only(pointers) => {
-            for (pointer, value) in pointers.iter().filter_map(|it| Some((it, data.pointer(it)?))) {
-                collect(pointer.clone(), value, &[], &mut found);
+/// A line for each leaf, with its whole pointer. None if that is too long, as with a long name over a long list.
+fn full_text(workflow: &Workflow, data: &Value) -> Option<String> {
+    let (mut text, mut fits) = (String::new(), true);
+    walk(&workflow.compare, &workflow.key, [Some(data), None], |Leaf { pointer, times, sides, .. }| {
+        let value = sides[0].map(spelling).unwrap_or_default();
+        for _ in 0..times {
+            let _ = writeln!(text, "{}:{pointer}{value}", pointer.len());
+            fits = text.len() <= LONGEST_FULL_TEXT;
+            if !fits {
+                return ControlFlow::Break(());
+            }
+            if text.len() > USUAL_TEXT {
+                text.reserve(LONGEST_FULL_TEXT + USUAL_TEXT - text.len());
             }
         }
-    }
-    found.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        ControlFlow::Continue(())
+    });
+    fits.then_some(text)
+}
+
+/// Of lines that leave out what a pointer shares with the one before, so that each name is read once.
+fn abridged_hash(workflow: &Workflow, data: &Value) -> String {
+    let mut hash = Sha256::new();
+    walk(&workflow.compare, &workflow.key, [Some(data), None], |Leaf { pointer, shared, sides, .. }| {
+        let (rest, value) = (&pointer[shared..], sides[0].map(spelling).unwrap_or_default());
+        hash.update(format!("{shared}:{}:{rest}{value}\n", rest.len()));
+        ControlFlow::Continue(())
+    });
+    HEXLOWER.encode(&hash.finalize())
+}
+
+/// The compared fields in which two events differ, leaving `key` aside.
+pub fn differences(compare: &Compare, key: &[KeyPart], old: &Value, new: &Value) -> Differences {
+    let (mut found, mut pointer_bytes) = (Differences::default(), 0);
+    walk(compare, key, [Some(old), Some(new)], |Leaf { pointer, sides: [old, new], .. }| {
+        if old != new && old.map(spelling) != new.map(spelling) {
+            found.count += 1;
+            if found.listed.len() < MOST_LISTED && pointer_bytes < MOST_POINTER_BYTES {
+                pointer_bytes += pointer.len();
+                found.listed.push(Difference { pointer: pointer.to_owned(), old: old.cloned(), new: new.cloned() });
+            }
+        }
+        ControlFlow::Continue(())
+    });
     found
-}
-
-fn collect<'a>(pointer: String, value: &'a Value, ignored: &[String], found: &mut Vec<(String, &'a Value)>) {
-    match value {
-        _ if ignored.contains(&pointer) => {}
-        Value::Object(fields) if !fields.is_empty() => {
-            for (name, field) in fields {
-                collect(format!("{pointer}/{}", name.replace('~', "~0").replace('/', "~1")), field, ignored, found);
-            }
-        }
-        Value::Array(items) if !items.is_empty() => {
-            for (at, item) in items.iter().enumerate() {
-                collect(format!("{pointer}/{at}"), item, ignored, found);
-            }
-        }
-        // An empty object equals one whose fields are all ignored.
-        Value::Object(_) | Value::Array(_) if ignored.iter().any(|it| it.starts_with(&format!("{pointer}/"))) => {}
-        leaf => found.push((pointer, leaf)),
-    }
 }
 
 /// One spelling for equal values: 1.50, 1.5 and 15e-1 are one number, with no float in between.

@@ -11,18 +11,19 @@ use utoipa::ToSchema;
 use super::{
     App,
     api::OperationJson,
-    body::{headers_of, read_body},
+    body::{Announced, headers_of},
     problem::Problem,
+    room::Route,
 };
 use crate::{
     config::SourceKind,
     door::DoorError,
-    intake::{Arrival, BODY_LIMIT, source},
+    intake::{
+        Arrival, BODY_LIMIT, Unreadable,
+        source::{self, Unauthenticated},
+    },
     store::{self, DbError, events::EventOutcome},
 };
-
-/// Reading a larger body would hold up the other requests on its thread.
-const LARGE_BODY: usize = 64 * 1024;
 
 pub fn routes(config: &mut ServiceConfig) {
     let hook =
@@ -52,8 +53,8 @@ pub struct EventAnswer {
         (status = 401, description = "Wrong secret or signature", body = Problem, content_type = "application/problem+json"),
         (status = 404, description = "No such workflow", body = Problem, content_type = "application/problem+json"),
         (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
-        (status = 413, description = "Over 5 MiB", body = Problem, content_type = "application/problem+json"),
-        (status = 503, description = "The database is away", body = Problem, content_type = "application/problem+json"),
+        (status = 413, description = "Over 5 MiB, or too many values", body = Problem, content_type = "application/problem+json"),
+        (status = 503, description = "The database is away, or the server is full", body = Problem, content_type = "application/problem+json"),
     )
 )]
 pub async fn take_event(
@@ -65,28 +66,44 @@ pub async fn take_event(
     let unknown =
         || Problem::new(StatusCode::NOT_FOUND, "no_such_workflow", format!("there is no workflow {:?}", *name));
     let workflow = app.config.workflows.get(name.as_str()).ok_or_else(unknown)?;
-    let body = read_body(&request, payload, BODY_LIMIT).await?;
-    let headers = headers_of(&request);
-    source::authenticate(&workflow.source, &headers, &body, chrono::Utc::now())
-        .map_err(|error| Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", error))?;
-    let peer = request.peer_addr().map(|peer| peer.ip().to_string());
-    let arrival = if body.len() < LARGE_BODY {
-        Arrival::read(app.door.secret(), workflow, &headers, peer, body.into())
-    } else {
-        let (door, workflow) = (app.door.clone(), workflow.clone());
-        let read = web::block(move || Arrival::read(door.secret(), &workflow, &headers, peer, body.into()));
-        read.await.map_err(|error| DbError::Unavailable(error.to_string()))?
-    };
-    let arrival = arrival.map_err(|error| Problem::new(StatusCode::BAD_REQUEST, "unreadable", error))?;
-    let admitted = app.door.admit(arrival).await.map_err(|error| match error {
-        DoorError::Db(error) => error,
-        other => DbError::Unreadable(other.to_string()),
-    })?;
+    let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));
+    source::check_headers(&workflow.source, &headers, chrono::Utc::now()).map_err(unauthenticated)?;
+    let body = body.read(&app.room).await?;
+    let (route, is_large, own) = (Route::Hook(workflow.id.clone()), body.is_large(), workflow.clone());
+    let verify =
+        move || source::authenticate(&own.source, &headers, body.bytes(), chrono::Utc::now()).map(|()| (headers, body));
+    let (headers, body) = app.room.run(&route, is_large, verify).await?.map_err(unauthenticated)?;
+    let (body, held) = body.hold(&app.room, &route).await?;
+    let (door, own, peer) = (app.door.clone(), workflow.clone(), request.peer_addr().map(|peer| peer.ip().to_string()));
+    let read = move || Arrival::read(door.secret(), &own, &headers, peer, body).map(|arrival| (arrival, held));
+    let (arrival, held) = app.room.run(&route, is_large || workflow.when.is_some(), read).await?.map_err(unreadable)?;
+    // A task of its own, since the data waits for its commit even if the sender hangs up.
+    let door = app.door.clone();
+    let admitted = actix_web::rt::spawn(async move {
+        let _held = held;
+        door.admit(arrival).await
+    });
+    let admitted =
+        admitted.await.map_err(|error| DbError::Unavailable(error.to_string()))?.map_err(|error| match error {
+            DoorError::Db(error) => error,
+            other => DbError::Unreadable(other.to_string()),
+        })?;
     // A webhook sender would retry, or drop its subscription, on anything but 200.
     let tells_conflict = admitted.outcome == EventOutcome::Conflict && workflow.source.kind == SourceKind::Bearer;
     let operation = admitted.snapshot.map(|snapshot| OperationJson::of(&snapshot, &app.config));
     let status = if tells_conflict { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
     Ok(HttpResponse::build(status).json(EventAnswer { outcome: admitted.outcome, operation }))
+}
+
+fn unauthenticated(error: Unauthenticated) -> Problem {
+    Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", error)
+}
+
+fn unreadable(error: Unreadable) -> Problem {
+    match error {
+        Unreadable::Body(error) => error.into(),
+        Unreadable::Key(error) => Problem::new(StatusCode::BAD_REQUEST, "unreadable", error),
+    }
 }
 
 async fn post_only() -> HttpResponse {

@@ -7,6 +7,7 @@ pub mod hooks;
 pub mod metrics;
 pub mod problem;
 pub mod receipts;
+pub mod room;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub struct App {
     pub config: Arc<Config>,
     pub db: Db,
     pub door: Door,
+    pub room: room::Room,
 }
 
 pub fn routes(config: &mut ServiceConfig) {

@@ -9,10 +9,11 @@ use actix_web::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::room::Overloaded;
 use crate::store::DbError;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
-const RETRY_AFTER_SECONDS: u32 = 5;
+pub const RETRY_AFTER_SECONDS: u32 = 5;
 
 /// Why a request was refused.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -58,6 +59,12 @@ impl From<DbError> for Problem {
         tracing::warn!(%error, "a request was answered 503");
         let detail = "the database is not available; send the same request again";
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "database_unavailable", detail).retry(Some(RETRY_AFTER_SECONDS))
+    }
+}
+
+impl From<Overloaded> for Problem {
+    fn from(error: Overloaded) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", error).retry(Some(RETRY_AFTER_SECONDS))
     }
 }
 

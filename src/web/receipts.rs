@@ -10,8 +10,9 @@ use utoipa::ToSchema;
 
 use super::{
     App,
-    body::{headers_of, read_body},
+    body::{Announced, headers_of},
     problem::Problem,
+    room::Route,
 };
 use crate::{
     config::DestinationKind,
@@ -48,8 +49,8 @@ pub struct ReceiptsAnswer {
         (status = 401, description = "Wrong secret or signature", body = Problem, content_type = "application/problem+json"),
         (status = 404, description = "No such destination", body = Problem, content_type = "application/problem+json"),
         (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
-        (status = 413, description = "Over 5 MiB", body = Problem, content_type = "application/problem+json"),
-        (status = 503, description = "The database is away", body = Problem, content_type = "application/problem+json"),
+        (status = 413, description = "Over 5 MiB, or too many values", body = Problem, content_type = "application/problem+json"),
+        (status = 503, description = "The database is away, or the server is full", body = Problem, content_type = "application/problem+json"),
     )
 )]
 pub async fn take_reports(
@@ -65,10 +66,12 @@ pub async fn take_reports(
     };
     let unknown = || not_found(format!("there is no destination {:?} that has `receipts`", name.as_str()));
     let settings = settings.ok_or_else(unknown)?;
-    let body = read_body(&request, payload, BODY_LIMIT).await?;
-    let headers = headers_of(&request);
-    let read = web::block(move || receipts::read(&settings, &headers, &body, chrono::Utc::now()));
-    let posted = read.await.map_err(|error| DbError::Unavailable(error.to_string()))?.map_err(refusal)?;
+    let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));
+    receipts::check_headers(&settings, &headers, chrono::Utc::now()).map_err(refusal)?;
+    let route = Route::Receipts(name.clone());
+    let (body, held) = body.read(&app.room).await?.hold(&app.room, &route).await?;
+    let read = move || receipts::read(&settings, &headers, &body, chrono::Utc::now()).map(|posted| (posted, held));
+    let (posted, _held) = app.room.run(&route, true, read).await?.map_err(refusal)?;
     if let Some(Claim { token, event }) = posted.claim {
         // A signed time is believed from one tolerance before it until one after.
         if !app.db.run(move |connection| tokens::bind(connection, &token, &event, 2 * MAILGUN_TOLERANCE)).await? {
@@ -86,6 +89,7 @@ fn refusal(rejected: Rejected) -> Problem {
     match rejected {
         Rejected::NotPosted => not_found(rejected),
         Rejected::Unauthenticated(_) => unauthenticated(rejected),
+        Rejected::TooManyValues(_) => Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", rejected),
         Rejected::NotJson(_) | Rejected::Lacks(_) | Rejected::TooManyRecipients | Rejected::OneLine => {
             Problem::new(StatusCode::BAD_REQUEST, "unreadable", rejected)
         }

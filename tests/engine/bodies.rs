@@ -134,7 +134,7 @@ fn the_deepest_and_the_largest_body_allowed_run_to_the_end() {
 
 fn begin_request(rig: &Rig, length: usize) -> TcpStream {
     let mut stream = TcpStream::connect(rig.server().origin.trim_start_matches("http://")).unwrap();
-    write!(stream, "POST /hooks/campaign HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n\r\n{{").unwrap();
+    write!(stream, "POST /hooks/campaign HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {SECRET}\r\nContent-Length: {length}\r\n\r\n{{").unwrap();
     stream
 }
 

@@ -50,10 +50,11 @@ pub fn changed(sample: &Sample, workflow: &Workflow) -> Option<(Sample, String)>
     let key = |sample: &Sample| key_of(workflow, &sample.headers, &sample.data).ok();
     let is_other_data = |other: &Sample| {
         key(other) == key(sample)
-            && !differences(&workflow.compare, &sample.data, &other.data).is_empty()
+            && differences(&workflow.compare, &[], &sample.data, &other.data).count > 0
             && workflow.when.as_ref().is_none_or(|it| it.holds(&other.data, &other.headers).is_ok_and(|holds| holds))
     };
-    let present = differences(&workflow.compare, &sample.data, &Value::Null).into_iter().map(|field| field.pointer);
+    let present =
+        differences(&workflow.compare, &[], &sample.data, &Value::Null).listed.into_iter().map(|field| field.pointer);
     let absent = match &workflow.compare {
         Compare::Only(pointers) => pointers.clone(),
         Compare::AllBut(_) => vec![format!("/{MADE_UP}")],

@@ -34,7 +34,7 @@ static SHARED: LazyLock<Environment<'static>> = LazyLock::new(|| {
     // Only in debug mode does an error name the value that was missing.
     environment.set_debug(true);
     environment.set_fuel(Some(FUEL));
-    environment.add_filter("tojson", |value: &Value| to_json(value).map(|json| json.to_string()));
+    environment.add_filter("tojson", to_json);
     environment.add_filter("after", after);
     environment.add_filter("date", date);
     environment
@@ -54,7 +54,7 @@ fn print(escape: Escape, output: &mut Output, state: &mut State, value: &Value) 
         ValueKind::Undefined => return Ok(()),
         _ if escape == Escape::Json => return Ok(write!(output, "{}", to_json(value)?)?),
         ValueKind::None => return Err(ErrorKind::UndefinedError.into()),
-        ValueKind::Bool | ValueKind::Seq | ValueKind::Map => Value::from(to_json(value)?.to_string()),
+        ValueKind::Bool | ValueKind::Seq | ValueKind::Map => Value::from(to_json(value)?),
         _ => value.clone(),
     };
     if escape != Escape::Url {

@@ -1,6 +1,10 @@
 //! JSON as templates see it: numbers stay exact, and a null field counts as missing.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use minijinja::{
     Error, ErrorKind, Value,
@@ -8,8 +12,12 @@ use minijinja::{
 };
 use serde_json::{Number, Value as Json};
 
+use super::engine::OUTPUT_LIMIT;
+
 /// A float holds any decimal number of this many digits.
 const FLOAT_DIGITS: usize = 15;
+/// A field of a larger object is found through an index, or a loop that reads each would take quadratic time.
+const MOST_SCANNED: usize = 32;
 
 /// The variables of one rendering.
 pub(in crate::config) struct Scope<'a>(BTreeMap<&'a str, &'a Json>);
@@ -54,7 +62,7 @@ fn narrow<'p>(fields: Vec<(&str, &Json)>, paths: impl IntoIterator<Item = &'p st
             if inner.contains(&"") { from_json(value) } else { narrow(fields_of(value).collect(), inner, keep_rest) };
         kept.push((name.to_owned(), value));
     }
-    Value::from_object(Record(kept))
+    Value::from_object(Record::new(kept))
 }
 
 fn fields_of(object: &Json) -> impl Iterator<Item = (&str, &Json)> {
@@ -68,9 +76,9 @@ fn from_json(json: &Json) -> Value {
         Json::String(text) => Value::from(text),
         Json::Number(number) => from_number(number),
         Json::Array(items) => items.iter().map(from_json).collect(),
-        Json::Object(fields) => {
-            Value::from_object(Record(fields.iter().map(|(name, value)| (name.clone(), from_json(value))).collect()))
-        }
+        Json::Object(fields) => Value::from_object(Record::new(
+            fields.iter().map(|(name, value)| (name.clone(), from_json(value))).collect(),
+        )),
     }
 }
 
@@ -84,39 +92,95 @@ fn from_number(number: &Number) -> Value {
         .unwrap_or_else(|| Value::from_object(Digits(number.clone())))
 }
 
-pub(super) fn to_json(value: &Value) -> Result<Json, Error> {
-    if let Some(Digits(number)) = value.downcast_object_ref() {
-        return Ok(number.clone().into());
+/// As text, with no second copy of the data in between.
+pub(super) fn to_json(value: &Value) -> Result<String, Error> {
+    let mut json = String::new();
+    write_json(&mut json, value)?;
+    Ok(json)
+}
+
+fn write_json(json: &mut String, value: &Value) -> Result<(), Error> {
+    if let Some(Record { fields, .. }) = value.downcast_object_ref() {
+        return write_parts(
+            json,
+            ['{', '}'],
+            fields.iter().map(|(name, value)| Ok((Some(name.clone()), value.clone()))),
+        );
     }
-    if let Some(Record(fields)) = value.downcast_object_ref() {
-        return fields.iter().map(|(name, value)| Ok((name.clone(), to_json(value)?))).collect();
-    }
-    match value.kind() {
-        ValueKind::Undefined => Err(ErrorKind::UndefinedError.into()),
-        ValueKind::None => Ok(Json::Null),
-        ValueKind::Bool => Ok(value.is_true().into()),
-        ValueKind::Number => (value.to_string().parse().map(Json::Number))
-            .map_err(|_| Error::new(ErrorKind::InvalidOperation, "the result is not a number")),
-        ValueKind::Seq | ValueKind::Iterable => value.try_iter()?.map(|item| to_json(&item)).collect(),
-        ValueKind::Map => {
-            value.try_iter()?.map(|key| Ok((key.to_string(), to_json(&value.get_item(&key)?)?))).collect()
+    let scalar: Json = match (value.downcast_object_ref(), value.kind()) {
+        (Some(Digits(number)), _) => number.clone().into(),
+        (_, ValueKind::Undefined) => return Err(ErrorKind::UndefinedError.into()),
+        (_, ValueKind::None) => Json::Null,
+        (_, ValueKind::Bool) => value.is_true().into(),
+        (_, ValueKind::Number) => (value.to_string().parse().map(Json::Number))
+            .map_err(|_| Error::new(ErrorKind::InvalidOperation, "the result is not a number"))?,
+        (_, ValueKind::Seq | ValueKind::Iterable) => {
+            return write_parts(json, ['[', ']'], value.try_iter()?.map(|item| Ok((None, item))));
         }
-        _ => Ok(value.to_string().into()),
+        (_, ValueKind::Map) => {
+            let fields = value.try_iter()?.map(|key| Ok((Some(key.to_string()), value.get_item(&key)?)));
+            return write_parts(json, ['{', '}'], fields);
+        }
+        _ => value.to_string().into(),
+    };
+    json.push_str(&scalar.to_string());
+    Ok(())
+}
+
+/// A list's items, or an object's fields with their names.
+fn write_parts(
+    json: &mut String,
+    [open, close]: [char; 2],
+    parts: impl Iterator<Item = Result<(Option<String>, Value), Error>>,
+) -> Result<(), Error> {
+    json.push(open);
+    for (at, part) in parts.enumerate() {
+        if json.len() > OUTPUT_LIMIT {
+            return Err(ErrorKind::WriteFailure.into());
+        }
+        let (name, value) = part?;
+        json.extend((at > 0).then_some(','));
+        json.extend(name.map(|name| format!("{}:", Json::from(name))));
+        write_json(json, &value)?;
     }
+    json.push(close);
+    Ok(())
 }
 
 /// A JSON object, in its own order.
 #[derive(Debug)]
-struct Record(Vec<(String, Value)>);
+struct Record {
+    fields: Vec<(String, Value)>,
+    /// The fields' positions, in the order of their names.
+    index: OnceLock<Box<[usize]>>,
+}
+
+impl Record {
+    fn new(fields: Vec<(String, Value)>) -> Self {
+        Self { fields, index: OnceLock::new() }
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        if self.fields.len() <= MOST_SCANNED {
+            return self.fields.iter().position(|(it, _)| it == name);
+        }
+        let name_at = |at: &usize| self.fields[*at].0.as_str();
+        let index = self.index.get_or_init(|| {
+            let mut index: Box<[usize]> = (0..self.fields.len()).collect();
+            index.sort_unstable_by_key(name_at);
+            index
+        });
+        index.binary_search_by_key(&name, name_at).ok().map(|found| index[found])
+    }
+}
 
 impl Object for Record {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let key = key.as_str()?;
-        self.0.iter().find(|(name, value)| name == key && !value.is_none()).map(|(_, value)| value.clone())
+        Some(self.fields[self.position(key.as_str()?)?].1.clone()).filter(|value| !value.is_none())
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        let present = self.0.iter().filter(|(_, value)| !value.is_none());
+        let present = self.fields.iter().filter(|(_, value)| !value.is_none());
         let pairs: Vec<_> = present.map(|(name, value)| (Value::from(name), value.clone())).collect();
         Enumerator::KeyValueIter(Box::new(pairs.into_iter()))
     }

@@ -19,7 +19,7 @@ use super::source::{
 };
 use crate::{
     config::{self, Provider, Receipts, Secret},
-    intake::Headers,
+    intake::{Headers, JsonError, TooManyValues, VALUE_LIMIT, parse_within},
     rules::{Delivery, Digest, Time},
 };
 
@@ -78,13 +78,38 @@ pub enum Rejected {
     #[error(transparent)]
     Unauthenticated(#[from] Unauthenticated),
     #[error("the body is not JSON: {0}")]
-    NotJson(#[from] serde_json::Error),
+    NotJson(serde_json::Error),
+    #[error("the body is too large: {0}")]
+    TooManyValues(TooManyValues),
     #[error("the body is not this provider's event: it lacks {0}")]
     Lacks(&'static str),
     #[error("the report names more than {} recipients", dsn::MOST_RECIPIENTS)]
     TooManyRecipients,
     #[error("the report has lost its line breaks: post it unchanged, with --data-binary if you use curl")]
     OneLine,
+}
+
+/// Refuses what no body could put right. It does not replace the checks in [`read`].
+pub fn check_headers(receipts: &Receipts, headers: &Headers, now: Time) -> Result<(), Rejected> {
+    let checked = match receipts {
+        Receipts::Imap(_) => return Err(Rejected::NotPosted),
+        Receipts::Dsn(secrets) => signature::bearer(secrets, headers),
+        Receipts::Webhook(Provider::Postmark, secrets) => signature::basic(secrets, headers),
+        Receipts::Webhook(Provider::Resend, secrets) => {
+            signature::standard_webhooks(secrets, headers, &[], Window { now, tolerance: config::USUAL_TOLERANCE })
+        }
+        Receipts::Webhook(Provider::Sendgrid, _) => signed_by_sendgrid(&[], headers, &[]),
+        // Its signature is in the body.
+        Receipts::Webhook(Provider::Mailgun, _) => Ok(()),
+    };
+    Ok(checked.or_else(Unauthenticated::unless_about_body)?)
+}
+
+fn json(body: &[u8]) -> Result<Value, Rejected> {
+    parse_within(body, VALUE_LIMIT).map_err(|error| match error {
+        JsonError::TooManyValues(error) => Rejected::TooManyValues(error),
+        JsonError::Invalid(error) => Rejected::NotJson(error),
+    })
 }
 
 pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> Result<Posted, Rejected> {
@@ -97,16 +122,16 @@ pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> R
         }
         Receipts::Webhook(Provider::Postmark, secrets) => {
             signature::basic(secrets, headers)?;
-            providers::postmark(&serde_json::from_slice(body)?)?
+            providers::postmark(&json(body)?)?
         }
         Receipts::Webhook(Provider::Resend, secrets) => {
             let window = Window { now, tolerance: config::USUAL_TOLERANCE };
             signature::standard_webhooks(secrets, headers, body, window).map_err(explain)?;
-            providers::resend(&serde_json::from_slice(body)?)?
+            providers::resend(&json(body)?)?
         }
         Receipts::Webhook(Provider::Sendgrid, keys) => {
             signed_by_sendgrid(keys, headers, body).map_err(explain)?;
-            providers::sendgrid(&serde_json::from_slice(body)?)?
+            providers::sendgrid(&json(body)?)?
         }
         Receipts::Webhook(Provider::Mailgun, secrets) => return read_mailgun(secrets, body, now),
     };
@@ -131,7 +156,7 @@ fn read_mailgun(secrets: &[Secret], body: &[u8], now: Time) -> Result<Posted, Re
         token: String,
         signature: String,
     }
-    let body: Value = serde_json::from_slice(body)?;
+    let body = json(body)?;
     let seal = Seal::deserialize(&body["signature"]).map_err(|_| Unauthenticated::Missing("the field signature"))?;
     // The two are signed with nothing between them, so only together do they name the signature.
     let signed = format!("{}{}", seal.timestamp, seal.token);

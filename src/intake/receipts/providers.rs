@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Reading, Rejected, Tag};
+use super::{Reading, Rejected, Tag, dsn::MOST_RECIPIENTS};
 use crate::rules::{
     Delivery::{self, Bounced, Delayed, Delivered, Unconfirmed},
     Digest,
@@ -44,7 +44,7 @@ pub fn resend(event: &Value) -> Result<Vec<Reading>, Rejected> {
     let recipients = event["data"]["to"].as_array().ok_or(Rejected::Lacks("/data/to"))?;
     let words = ["/type", "/data/bounce/message", "/data/failed/reason"];
     let each = recipients.iter().filter_map(Value::as_str).map(crate::rules::bare_address);
-    Ok(each.map(|recipient| reading(event, tag.clone(), recipient, delivery, &words)).collect())
+    readings(event, tag, &each.collect::<Vec<_>>(), delivery, &words)
 }
 
 pub fn mailgun(event: &Value) -> Result<Vec<Reading>, Rejected> {
@@ -63,7 +63,7 @@ pub fn mailgun(event: &Value) -> Result<Vec<Reading>, Rejected> {
         Err(lacks) => event["message"]["recipients"].as_array().ok_or(lacks)?.iter().flat_map(Value::as_str).collect(),
     };
     let words = ["/event", "/delivery-status/message", "/delivery-status/description", "/reject/reason"];
-    Ok(recipients.into_iter().map(|recipient| reading(event, tag.clone(), recipient, delivery, &words)).collect())
+    readings(event, tag, &recipients, delivery, &words)
 }
 
 /// One odd event does not fail its batch, which SendGrid would then send again for a day.
@@ -89,10 +89,33 @@ pub fn digest(event: &Value) -> Digest {
     Digest::of(event.to_string().as_bytes())
 }
 
+fn readings(
+    event: &Value,
+    tag: Option<Tag>,
+    recipients: &[&str],
+    delivery: Delivery,
+    words: &[&str],
+) -> Result<Vec<Reading>, Rejected> {
+    if recipients.len() > MOST_RECIPIENTS {
+        return Err(Rejected::TooManyRecipients);
+    }
+    Ok(recipients.iter().copied().map(reader(event, tag, delivery, words)).collect())
+}
+
 fn reading(event: &Value, tag: Option<Tag>, recipient: &str, delivery: Delivery, words: &[&str]) -> Reading {
+    reader(event, tag, delivery, words)(recipient)
+}
+
+/// Goes through the event once, however many recipients it names.
+fn reader(event: &Value, tag: Option<Tag>, delivery: Delivery, words: &[&str]) -> impl Fn(&str) -> Reading + use<> {
     let detail: Vec<_> = words.iter().filter_map(|pointer| text(event, pointer)).collect();
+    let detail = detail.join(": ").split_whitespace().take(super::LONGEST_DETAIL).collect::<Vec<_>>().join(" ");
     let identity = text(event, "/sg_event_id").map_or_else(|| digest(event).to_string(), str::to_owned);
-    Reading { tag, ..Reading::new(&identity, recipient, delivery, &detail.join(": "), &format!("{event:#}")) }
+    // Indented, a deep event can be a hundred times its size. Writing stops when this is full.
+    let mut start = std::io::Cursor::new([0; super::LONGEST_EVIDENCE * char::MAX.len_utf8()]);
+    let _ = serde_json::to_writer_pretty(&mut start, event);
+    let evidence = String::from_utf8_lossy(&start.get_ref()[..start.position() as usize]).into_owned();
+    move |recipient| Reading { tag: tag.clone(), ..Reading::new(&identity, recipient, delivery, &detail, &evidence) }
 }
 
 /// A header's name may change case on its way to becoming a field's.

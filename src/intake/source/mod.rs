@@ -13,15 +13,23 @@ use crate::{
 };
 
 pub fn authenticate(source: &Source, headers: &Headers, body: &[u8], now: Time) -> Result<(), Unauthenticated> {
+    verify(source, headers, body, now).map_err(|error| error.or_blame(source.unusable_secret()))
+}
+
+/// Refuses what no body could put right. It does not replace [`authenticate`].
+pub fn check_headers(source: &Source, headers: &Headers, now: Time) -> Result<(), Unauthenticated> {
+    verify(source, headers, &[], now).or_else(Unauthenticated::unless_about_body)
+}
+
+fn verify(source: &Source, headers: &Headers, body: &[u8], now: Time) -> Result<(), Unauthenticated> {
     let (secrets, window) = (&source.secrets, signature::Window { now, tolerance: source.tolerance });
-    let checked = match source.kind {
+    match source.kind {
         SourceKind::Bearer => signature::bearer(secrets, headers),
         SourceKind::Shopify | SourceKind::ShopifyFlow => signature::shopify(secrets, headers, body),
         SourceKind::StandardWebhooks => signature::standard_webhooks(secrets, headers, body, window),
         SourceKind::Stripe => signature::stripe(secrets, headers, body, window),
         SourceKind::Github => signature::github(secrets, headers, body),
-    };
-    checked.map_err(|error| error.or_blame(source.unusable_secret()))
+    }
 }
 
 /// The key of a workflow that names none. None makes the arrival keyless.

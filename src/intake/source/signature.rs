@@ -26,6 +26,11 @@ pub enum Unauthenticated {
 }
 
 impl Unauthenticated {
+    /// For a check that was made before the body came.
+    pub fn unless_about_body(self) -> Result<(), Self> {
+        if self == WrongSignature { Ok(()) } else { Err(self) }
+    }
+
     /// A secret that can verify nothing is the likelier cause of a mismatch.
     pub fn or_blame(self, unusable_secret: Option<&'static str>) -> Self {
         unusable_secret.filter(|_| self == WrongSignature).map_or(self, Self::UnusableSecret)

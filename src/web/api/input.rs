@@ -3,9 +3,9 @@
 use std::future::{Ready, ready};
 
 use actix_web::{
-    FromRequest, HttpRequest, dev,
+    FromRequest, HttpMessage, HttpRequest, dev,
     http::{StatusCode, header},
-    web::Payload,
+    web::{Data, Payload},
 };
 use serde::{
     Deserialize, Deserializer,
@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::problems::{bad_field, bad_query};
 use crate::{
     intake::parse_body,
-    web::{body::read_body, problem::Problem},
+    web::{App, body::Announced, problem::Problem, room::Route},
 };
 
 const BODY_LIMIT: usize = 1024 * 1024;
@@ -34,14 +34,21 @@ impl<T: DeserializeOwned> FromRequest for Query<T> {
 }
 
 /// JSON or a form, as events are read. It is no extractor, so that nothing is read before the token is checked.
-pub async fn read_fields<T: DeserializeOwned>(request: &HttpRequest, payload: Payload) -> Result<T, Problem> {
-    let body = read_body(request, payload, BODY_LIMIT).await?;
-    let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    let unreadable = |detail: String| Problem::new(StatusCode::BAD_REQUEST, "unreadable", detail);
-    match parse_body(content_type, &body).map_err(|error| unreadable(error.to_string()))? {
+pub async fn read_fields<T: DeserializeOwned + Send + 'static>(
+    request: &HttpRequest,
+    payload: Payload,
+) -> Result<T, Problem> {
+    let room = &request.app_data::<Data<App>>().expect("the server gives every route the app").room;
+    let body = Announced::new(request, payload, BODY_LIMIT)?.read(room).await?;
+    let is_large = body.is_large();
+    let (body, held) = body.hold(room, &Route::Api).await?;
+    request.extensions_mut().insert(held);
+    let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|it| it.to_str().ok()).map(str::to_owned);
+    let read = move || match parse_body(content_type.as_deref(), &body)? {
         (fields @ Value::Object(_), _) => serde_path_to_error::deserialize(fields).map_err(bad_field),
-        _ => Err(unreadable("the body is a list; send an object".to_owned())),
-    }
+        _ => Err(Problem::new(StatusCode::BAD_REQUEST, "unreadable", "the body is a list; send an object")),
+    };
+    room.run(&Route::Api, is_large, read).await?
 }
 
 /// Text without its outer spaces, or a number's digits. Blank is absent, since that is what an unfilled field sends.

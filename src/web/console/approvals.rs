@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::{
     case::{Button, Case},
-    content::{fields, parsed},
+    content::{Fields, shortened},
     list::Paging,
     shell::{Page, PageResult, Query, Viewer},
 };
@@ -46,19 +46,19 @@ impl<'a> Row<'a> {
             Some(Content::Mail(mail)) => (mail.subject.clone(), format!("{} — {}", mail.to.join(", "), mail.text)),
             other => {
                 let headline = case.viewer.t("approvals-request").with("stage", &stage.name);
-                let body = if let Some(Content::Request(request)) = other {
-                    fields(&parsed(&request.body))
-                } else {
-                    Vec::new()
-                };
-                let values: Vec<_> = body.into_iter().map(|(_, value)| value).collect();
-                (headline.with("destination", &stage.destination).to_string(), values.join(" · "))
+                let glimpse =
+                    if let Some(Content::Request(request)) = other { values_in(&request.body) } else { String::new() };
+                (headline.with("destination", &stage.destination).to_string(), glimpse)
             }
         };
-        let cut = glimpse.char_indices().nth(GLIMPSE_CHARS).map(|(end, _)| format!("{}…", &glimpse[..end]));
         let button = case.button(Action::Approve, Some(at));
-        Some(Self { case, stage, version, button, headline, glimpse: cut.unwrap_or(glimpse) })
+        Some(Self { case, stage, version, button, headline, glimpse: shortened(&glimpse, GLIMPSE_CHARS) })
     }
+}
+
+fn values_in(body: &str) -> String {
+    let values: Vec<_> = Fields::of_request(body).rows.into_iter().map(|(_, value)| value).collect();
+    if values.is_empty() { shortened(body, GLIMPSE_CHARS) } else { values.join(" · ") }
 }
 
 #[derive(Template)]

@@ -87,6 +87,7 @@ content-path = Address
 content-html-caption = Formatted, as most readers see it. Pictures from the web are not loaded here.
 content-text-caption = As plain text
 content-source = The HTML itself, with its links
+content-abridged = This is too large to list in full. Open the exact text below to see all of it.
 content-bytes = Exactly as it is sent
 version-title = “{ $stage }”, version { $version }
 

@@ -87,6 +87,7 @@ content-path = Dirección
 content-html-caption = Con formato, como lo verá la mayoría. Aquí no se cargan las imágenes de internet.
 content-text-caption = Como texto sin formato
 content-source = El código HTML, con sus enlaces
+content-abridged = Es demasiado grande para listarlo entero. Abre el texto exacto, más abajo, para verlo todo.
 content-bytes = Tal como se envía
 version-title = «{ $stage }», versión { $version }
 

@@ -9,8 +9,8 @@ use super::{
     gate::Gate,
     lookup::carries,
     oauth::Token,
-    reply::{Failure, Reply, id_in},
-    search::Question,
+    reply::{Failure, Reply, id_in, unshared},
+    search::{Page, Question},
     session::hide_token,
 };
 use crate::{
@@ -44,11 +44,12 @@ impl Client {
         if let Some(header) = &http.idempotency_header {
             write = write.header(header, reservation.key());
         }
-        match Reply::to(write, deadline).await {
-            Ok(mut reply) => {
-                hide_token(&mut reply, token.as_ref());
-                self.judge(http, &reply, reference, token.as_ref())
-            }
+        let judged = self.session.replies.ask(write, deadline, |mut reply| {
+            hide_token(&mut reply, token.as_ref());
+            self.judge(http, &reply, reference, token.as_ref())
+        });
+        match judged.await {
+            Ok(result) => result,
             Err(failure) if gate.withdraw() => self.not_applied(
                 Cause::Unreachable,
                 &format!("nothing was sent: {}", self.session.explain(&failure)),
@@ -68,7 +69,9 @@ impl Client {
     ) -> Result<(Option<Token>, String), (&'static str, Failure)> {
         let signing_in = |failure| ("signing in", failure);
         let token = self.session.token(deadline).await.map_err(signing_in)?;
-        let parsed = request.body.contains(CONTACT_FIELD).then(|| serde_json::from_str::<Value>(&request.body).ok());
+        let parsed = unshared(request.body.len(), || {
+            request.body.contains(CONTACT_FIELD).then(|| serde_json::from_str::<Value>(&request.body).ok())
+        });
         let Some(mut body) = parsed.flatten() else { return Ok((token, request.body.clone())) };
         let email = body.as_object_mut().and_then(|fields| fields.shift_remove(CONTACT_FIELD));
         if let Some((contacts, email)) = http.contacts.as_ref().zip(email.as_ref().and_then(Value::as_str)) {
@@ -79,7 +82,8 @@ impl Client {
             merge_json(&mut body, link.unwrap_or_default());
         }
         // The search may have renewed the token.
-        Ok((self.session.token(deadline).await.map_err(signing_in)?, body.to_string()))
+        let token = self.session.token(deadline).await.map_err(signing_in)?;
+        Ok((token, unshared(request.body.len(), move || body.to_string())))
     }
 
     /// None unless exactly one contact has the address: two people can share one, and we do not guess.
@@ -90,7 +94,6 @@ impl Client {
         deadline: Instant,
     ) -> Result<Option<Value>, Failure> {
         let question = Question::new(&self.session, &contacts.search, &json!({ "email": email }))?;
-        let page = question.ask(&self.session, &contacts.search, deadline).await?;
         let has_address = |record: &&Value| {
             contacts
                 .email
@@ -99,9 +102,12 @@ impl Client {
                 .filter_map(Value::as_str)
                 .any(|known| known.eq_ignore_ascii_case(email))
         };
-        let [contact] = page.records.iter().filter(has_address).collect::<Vec<_>>()[..] else { return Ok(None) };
-        let link = contacts.attach.render(&json!({ "contact_id": contacts.search.id.first(contact) }));
-        link.map(Some).map_err(|gap| Failure::Unusable(gap.to_string()))
+        let link = |page: &Page| {
+            let [contact] = page.records.iter().filter(has_address).collect::<Vec<_>>()[..] else { return Ok(None) };
+            let link = contacts.attach.render(&json!({ "contact_id": contacts.search.id.first(contact) }));
+            link.map(Some).map_err(|gap| Failure::Unusable(gap.to_string()))
+        };
+        question.ask(&self.session, &contacts.search, deadline, link).await
     }
 
     /// The write never left, so the only question is whether to try again.
@@ -133,9 +139,11 @@ impl Client {
     }
 
     fn judge_success(&self, http: &Http, reply: &Reply, reference: &Reference) -> SendResult {
-        let record = reply.json().unwrap_or_default();
+        let record = reply.json();
+        let unparsed = record.as_ref().err().map(|problem| format!(": {problem}")).unwrap_or_default();
+        let record = record.unwrap_or_default();
         let Some(id) = id_in(&record, &http.create.id) else {
-            let problem = format!("the answer has no id at {}. {}", http.create.id, reply.words(&[]));
+            let problem = format!("the answer has no id at {}{unparsed}. {}", http.create.id, reply.words(&[]));
             return self.unknown(Cause::UnclearReply, &problem);
         };
         if http.create.reference.as_ref().is_some_and(|at| !carries(&record, at, reference)) {

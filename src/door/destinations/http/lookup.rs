@@ -14,6 +14,8 @@ use crate::{
 };
 
 const MOST_PAGES: usize = 20;
+/// Of the records that carry our reference. Two already mean that a person must look.
+const MOST_NAMED: usize = 1000;
 
 /// What the pages so far have shown.
 #[derive(Default)]
@@ -45,9 +47,12 @@ impl Client {
         let mut question = Question::new(&self.session, &lookup.search, &json!({ "reference": reference }))?;
         let mut reading = Reading::default();
         for _ in 0..MOST_PAGES {
-            let page = question.ask(&self.session, &lookup.search, deadline).await?;
-            reading.take_in(&page, lookup, reference)?;
-            match reading.turn(&page, lookup.pages.as_ref(), &mut question)? {
+            let asked = question.clone();
+            let rest = asked.ask(&self.session, &lookup.search, deadline, |page| {
+                reading.take_in(page, lookup, reference)?;
+                reading.turn(page, lookup.pages.as_ref(), &mut question)
+            });
+            match rest.await? {
                 Rest::More => {}
                 Rest::Nothing => return reading.conclude(true, lookup),
                 Rest::Unknown => break,
@@ -69,7 +74,7 @@ impl Reading {
             let at = &lookup.search.id;
             let id = id_in(record, at).ok_or_else(|| Failure::Unusable(format!("our record has no id at {at}")))?;
             // A list that shifts between pages shows one record twice.
-            if !self.ours.contains(&id) {
+            if self.ours.len() < MOST_NAMED && !self.ours.contains(&id) {
                 self.ours.push(id);
             }
         }
@@ -79,7 +84,7 @@ impl Reading {
     /// Points `question` at the next page, if there is one.
     fn turn(&mut self, page: &Page, paging: Option<&Paging>, question: &mut Question) -> Result<Rest, Failure> {
         let given =
-            |at: &Selector| at.first(&page.document).filter(|next| !next.is_null() && *next != "" && *next != false);
+            |at: &Selector| at.first(page.document).filter(|next| !next.is_null() && *next != "" && *next != false);
         match paging {
             None if self.records == 0 => return Ok(Rest::Nothing),
             None => return Ok(Rest::Unknown),
@@ -94,7 +99,7 @@ impl Reading {
             },
             Some(Paging::Offset { total, parameter }) => {
                 // If the count changes as we read, the list has shifted and a record may have slipped past.
-                let total = total.text(&page.document).and_then(|total| total.parse().ok());
+                let total = total.text(page.document).and_then(|total| total.parse().ok());
                 match total.filter(|total| *self.total.get_or_insert(*total) == *total) {
                     Some(total) if self.records as u64 >= total => return Ok(Rest::Nothing),
                     Some(_) if !page.records.is_empty() => question.set(parameter, self.records.into()),

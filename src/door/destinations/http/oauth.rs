@@ -7,7 +7,7 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::reply::{Failure, Reply};
+use super::reply::{Failure, Reader, Reply};
 use crate::config::{OAuth, Secret};
 
 /// For a token that states none. Salesforce's shortest session lasts fifteen minutes.
@@ -16,6 +16,7 @@ const LONGEST_LIFE: Duration = Duration::from_secs(86_400);
 
 pub struct Tokens {
     settings: OAuth,
+    replies: Reader,
     current: Mutex<Option<Token>>,
 }
 
@@ -29,7 +30,7 @@ pub struct Token {
 
 impl Tokens {
     pub fn new(settings: OAuth) -> Self {
-        Self { settings, current: Mutex::default() }
+        Self { settings, current: Mutex::default(), replies: Reader::new() }
     }
 
     pub async fn get(&self, http: &reqwest::Client, deadline: Instant) -> Result<Token, Failure> {
@@ -57,7 +58,7 @@ impl Tokens {
         ];
         form.extend(scope.as_deref().map(|scope| ("scope", scope)));
         let asked_at = Instant::now();
-        let answer = Reply::to(http.post(token_url).form(&form), deadline).await?.success_json()?;
+        let answer = self.replies.ask(http.post(token_url).form(&form), deadline, Reply::success_json).await??;
         let value = answer["access_token"].as_str().filter(|value| !value.is_empty());
         let value = value.ok_or_else(|| Failure::Unusable("the token endpoint gave no access_token".to_owned()))?;
         let seconds = answer["expires_in"].as_u64().or_else(|| answer["expires_in"].as_str()?.parse().ok());

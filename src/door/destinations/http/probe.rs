@@ -97,8 +97,9 @@ impl Client {
 
     async fn probe_lookup(&self, lookup: &Lookup) -> Result<Finding, Failure> {
         let question = Question::new(&self.session, &lookup.search, &json!({ "reference": UNUSED_REFERENCE }))?;
-        let page = question.ask(&self.session, &lookup.search, self.probe_deadline()).await?;
-        Ok(if page.records.is_empty() {
+        let is_empty =
+            question.ask(&self.session, &lookup.search, self.probe_deadline(), |page| Ok(page.records.is_empty()));
+        Ok(if is_empty.await? {
             Finding::Good("a search by reference is accepted, and finds nothing for an unused one".to_owned())
         } else {
             let problem =
@@ -112,13 +113,14 @@ impl Client {
         let missing =
             || vec![Finding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))];
         let url = self.session.api.address(&describe.path);
-        let document = match self.session.read(&Method::GET, &url, None, self.probe_deadline()).await {
-            Err(failure) if failure.status() == Some(StatusCode::NOT_FOUND) => return Ok(missing()),
-            read => read?,
-        };
         // Not ignoring case: a look-up reads the field from each record by its exact name.
         let is_ours = |definition: &&Value| describe.name.text(definition).as_ref() == Some(field);
-        let Some(definition) = describe.fields.all(&document).into_iter().find(is_ours) else { return Ok(missing()) };
+        let find = |document: &Value| Ok(describe.fields.all(document).into_iter().find(is_ours).cloned());
+        let definition = match self.session.read(&Method::GET, &url, None, self.probe_deadline(), find).await {
+            Err(failure) if failure.status() == Some(StatusCode::NOT_FOUND) => None,
+            read => read?,
+        };
+        let Some(definition) = &definition else { return Ok(missing()) };
         let flag = |at: &Option<Selector>| at.as_ref().map(|at| at.first(definition) == Some(&Value::Bool(true)));
 
         let mut findings = vec![Finding::Good(format!("the reference field {field} exists"))];

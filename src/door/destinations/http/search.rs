@@ -9,15 +9,16 @@ use super::{reply::Failure, session::Session};
 use crate::config::Search;
 
 /// A search with its templates filled in.
+#[derive(Clone)]
 pub struct Question {
     pub method: Method,
     pub url: Url,
     pub body: Option<Value>,
 }
 
-pub struct Page {
-    pub document: Value,
-    pub records: Vec<Value>,
+pub struct Page<'a> {
+    pub document: &'a Value,
+    pub records: &'a [Value],
 }
 
 fn unusable(problem: impl ToString) -> Failure {
@@ -35,11 +36,20 @@ impl Question {
         Ok(Self { method: search.method.clone(), url, body })
     }
 
-    pub async fn ask(&self, session: &Session, search: &Search, deadline: Instant) -> Result<Page, Failure> {
-        let document = session.read(&self.method, self.url.as_str(), self.body.as_ref(), deadline).await?;
-        let records = search.results.first(&document).and_then(Value::as_array).cloned();
-        let records = records.ok_or_else(|| unusable(format!("the answer has no list at {}", search.results)))?;
-        Ok(Page { document, records })
+    /// Gives what `examine` makes of the page.
+    pub async fn ask<T>(
+        &self,
+        session: &Session,
+        search: &Search,
+        deadline: Instant,
+        mut examine: impl FnMut(&Page) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let examine = |document: &Value| {
+            let records = search.results.first(document).and_then(Value::as_array);
+            let records = records.ok_or_else(|| unusable(format!("the answer has no list at {}", search.results)))?;
+            examine(&Page { document, records })
+        };
+        session.read(&self.method, self.url.as_str(), self.body.as_ref(), deadline, examine).await
     }
 
     /// Sets a field of the body if there is one, otherwise of the query.

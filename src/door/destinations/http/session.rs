@@ -13,7 +13,7 @@ use url::Url;
 use super::{
     ClientError,
     oauth::{Token, Tokens},
-    reply::{Failure, Reply, causes},
+    reply::{Failure, Reader, Reply, causes},
 };
 use crate::config::Api;
 
@@ -25,6 +25,7 @@ const SHORTEST_SECRET: usize = 4;
 
 pub struct Session {
     pub api: Api,
+    pub replies: Reader,
     http: reqwest::Client,
     headers: HeaderMap,
     tokens: Option<Tokens>,
@@ -52,6 +53,7 @@ impl Session {
             headers: header_map(api)?,
             tokens: api.oauth.clone().map(Tokens::new),
             api: api.clone(),
+            replies: Reader::new(),
         })
     }
 
@@ -76,22 +78,28 @@ impl Session {
     }
 
     /// A request that changes nothing, and so can be asked once more with a new token.
-    pub async fn read(
+    pub async fn read<T>(
         &self,
         method: &Method,
         url: &str,
         body: Option<&Value>,
         deadline: Instant,
-    ) -> Result<Value, Failure> {
+        mut examine: impl FnMut(&Value) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let mut may_renew = true;
         loop {
             let token = self.token(deadline).await?;
             let request = self.request(method.clone(), url, token.as_ref());
             let request = body.into_iter().fold(request, |request, body| request.body(body.to_string()));
-            let mut reply = Reply::to(request, deadline).await?;
-            if !(self.outlived(token.as_ref(), &reply) && std::mem::take(&mut may_renew)) {
+            let answer = self.replies.ask(request, deadline, |mut reply| {
+                if self.outlived(token.as_ref(), &reply) && std::mem::take(&mut may_renew) {
+                    return None;
+                }
                 hide_token(&mut reply, token.as_ref());
-                return reply.success_json();
+                Some(reply.success_json().and_then(|document| examine(&document)))
+            });
+            if let Some(answer) = answer.await? {
+                return answer;
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Decide: a person's answer to a question raised at intake.
 
+use std::sync::Arc;
+
 use askama::Template;
 use serde_json::Value;
 
@@ -8,9 +10,9 @@ use super::{
     reissue::{first_gap, gap_problem, no_place},
 };
 use crate::{
-    config::{Compare, KeyPart},
+    config::Compare,
     door::{Snapshot, fresh_operation_id},
-    intake::{Difference, differences},
+    intake::{Difference, Differences, differences},
     messages::Text,
     rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Relation, Ruling},
     store::{self, listing},
@@ -20,11 +22,15 @@ use crate::{
         operation::of_same_contact,
         shell::{Page, PageResult},
     },
+    web::room::Route,
 };
 
 const CANDIDATES: usize = 25;
 const TWINS_SHOWN: usize = 3;
-const ROWS_SHOWN: usize = 200;
+const LONGEST_NAME: usize = 500;
+const LONGEST_VALUE: usize = 2000;
+/// Of a longer value, how many bytes are shown before the first that differs.
+const LEAD_IN: usize = 100;
 
 #[derive(Template)]
 #[template(path = "actions/decide.html")]
@@ -57,7 +63,7 @@ struct Comparison<'a> {
     /// Messages for the two columns.
     heads: [&'static str; 2],
     /// None if either side was erased.
-    differences: Option<Vec<Difference>>,
+    differences: Option<Differences>,
 }
 
 impl askama::filters::HtmlSafe for Comparison<'_> {}
@@ -68,12 +74,10 @@ impl Comparison<'_> {
         let row = |Difference { pointer, old, new }: &Difference| {
             let plain = [old, new].map(|side| side.as_ref().map(|value| self.shown(value)));
             let look_alike = plain[0].as_deref().map(str::trim) == plain[1].as_deref().map(str::trim);
-            (
-                content::label(pointer),
-                if look_alike { [old, new].map(|it| it.as_ref().map(Value::to_string)) } else { plain },
-            )
+            let sides = if look_alike { [old, new].map(|it| it.as_ref().map(Value::to_string)) } else { plain };
+            (content::shortened(&content::label(pointer), LONGEST_NAME), around_difference(sides))
         };
-        self.differences.iter().flatten().take(ROWS_SHOWN).map(row).collect()
+        self.differences.iter().flat_map(|it| &it.listed).map(row).collect()
     }
 
     fn shown(&self, value: &Value) -> String {
@@ -85,8 +89,20 @@ impl Comparison<'_> {
     }
 
     fn unshown(&self) -> usize {
-        self.differences.as_ref().map_or(0, Vec::len).saturating_sub(ROWS_SHOWN)
+        self.differences.as_ref().map_or(0, |it| it.count - it.listed.len())
     }
+}
+
+/// Long values are shown from just before they part.
+fn around_difference(sides: [Option<String>; 2]) -> [Option<String>; 2] {
+    let from = match &sides {
+        [Some(old), Some(new)] if old.len().max(new.len()) > LONGEST_VALUE => {
+            old.floor_char_boundary(content::common_start(old, new).saturating_sub(LEAD_IN))
+        }
+        _ => 0,
+    };
+    let mark = if from > 0 { "…" } else { "" };
+    sides.map(|side| side.map(|text| format!("{mark}{}", content::shortened(&text[from..], LONGEST_VALUE))))
 }
 
 /// The conflict that the address names, or else the oldest question.
@@ -125,7 +141,7 @@ fn editor<'a>(asking: &'a Asking, data: &'a Value, gap: &Gap) -> Editor<'a> {
 
 pub async fn show(asking: &Asking) -> PageResult {
     let (page, case, question) = (&asking.viewer, asking.case(), question(asking));
-    let data = asking.data().await?;
+    let data = asking.data().await?.map(Arc::new);
     let choice = |value: String, name, locked| Choice {
         value,
         label: page.word("ruling", name),
@@ -159,32 +175,36 @@ pub async fn show(asking: &Asking) -> PageResult {
         other_conflicts: conflicts.filter(|event| Some(*event) != question.and_then(conflicting)).collect(),
         conflict,
         twins: twins.zip(comparisons).map(|(twins, comparisons)| twins.into_iter().zip(comparisons).collect()),
-        editor: data.as_ref().zip(gap).map(|(data, gap)| editor(asking, data, gap)),
+        editor: data.as_deref().zip(gap).map(|(data, gap)| editor(asking, data, gap)),
         template_problem: if let Some(Gap::Unrenderable { problem, .. }) = gap { Some(problem) } else { None },
         choices,
     })
 }
 
 /// Where two events differ in what the workflow compares, leaving the key aside.
-fn compare(asking: &Asking, old: Option<&Value>, new: Option<&Value>) -> Option<Vec<Difference>> {
+async fn compare(asking: &Asking, old: Option<Arc<Value>>, new: Option<Arc<Value>>) -> PageResult<Option<Differences>> {
     let workflow = asking.app.config.workflow_by_id(&asking.snapshot.operation.workflow);
-    let mut found = differences(workflow.map_or(&Compare::AllBut(Vec::new()), |it| &it.compare), old?, new?);
-    let key = || workflow.iter().flat_map(|workflow| &workflow.key);
-    found.retain(|difference| !key().any(|part| matches!(part, KeyPart::Pointer(it) if *it == difference.pointer)));
-    Some(found)
+    let (compare, key) =
+        workflow.map_or((Compare::AllBut(Vec::new()), Vec::new()), |it| (it.compare.clone(), it.key.clone()));
+    let find = move || old.zip(new).map(|(old, new)| differences(&compare, &key, &old, &new));
+    Ok(asking.app.room.run(&Route::Console, true, find).await?)
 }
 
-async fn conflict_with<'a>(asking: &'a Asking, data: &Option<Value>, event: &PayloadId) -> PageResult<Comparison<'a>> {
+async fn conflict_with<'a>(
+    asking: &'a Asking,
+    data: &Option<Arc<Value>>,
+    event: &PayloadId,
+) -> PageResult<Comparison<'a>> {
     let event = event.clone();
     let later = asking.app.db.run(move |connection| store::events::data(connection, &event)).await?;
-    let differences = compare(asking, data.as_ref(), later.as_ref());
+    let differences = compare(asking, data.clone(), later.map(Arc::new)).await?;
     Ok(Comparison { page: &asking.viewer, heads: ["compare-original", "compare-later"], differences })
 }
 
 /// The operations most like this one: the similar key's, the contact's, and neighbours in time with the same data.
 async fn likely_twins<'a>(
     asking: &'a Asking,
-    data: &Option<Value>,
+    data: &Option<Arc<Value>>,
     similar: Option<&OperationId>,
 ) -> PageResult<Vec<(Snapshot, Comparison<'a>)>> {
     let (app, own) = (&asking.app, &asking.snapshot.operation);
@@ -202,16 +222,17 @@ async fn likely_twins<'a>(
     for candidate in candidates.into_iter().filter(|it| it.operation.linked(Relation::CopyOf).is_none()) {
         let payload = candidate.operation.payload().clone();
         let theirs = app.db.run(move |connection| store::events::data(connection, &payload)).await?;
-        let differences = compare(asking, theirs.as_ref(), data.as_ref());
-        let apart = differences.as_ref().map_or(usize::MAX, Vec::len);
+        let differences = compare(asking, theirs.map(Arc::new), data.clone()).await?;
+        let apart = differences.as_ref().map_or(usize::MAX, |it| it.count);
         let is_similar = Some(&candidate.operation.id) == similar;
         if is_similar || apart <= 1 || own.contact.is_some() && candidate.operation.contact == own.contact {
             let comparison = Comparison { page: &asking.viewer, heads: ["compare-that", "compare-this"], differences };
             twins.push(((!is_similar, apart), candidate, comparison));
+            twins.sort_by_key(|(rank, ..)| *rank);
+            twins.truncate(TWINS_SHOWN);
         }
     }
-    twins.sort_by_key(|(rank, ..)| *rank);
-    Ok(twins.into_iter().take(TWINS_SHOWN).map(|(_, twin, comparison)| (twin, comparison)).collect())
+    Ok(twins.into_iter().map(|(_, twin, comparison)| (twin, comparison)).collect())
 }
 
 pub async fn read(asking: &Asking) -> Reading {

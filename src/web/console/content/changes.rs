@@ -1,14 +1,19 @@
 //! What changed between two versions, word by word.
 
-use std::time::Duration;
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use similar::{ChangeTag, TextDiff};
 
-use super::{fields, parsed};
+use super::Fields;
 use crate::{rules::Content, web::console::shell::Page};
 
-/// After this long, the difference is coarser but still true.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// For all fields together. After this long, the difference is coarser but still true.
+const PATIENCE: Duration = Duration::from_millis(50);
+/// A longer stretch of changed text is shown as removed and added whole.
+const LONGEST_COMPARED: usize = 64 * 1024;
 
 pub struct Change {
     pub field: String,
@@ -17,20 +22,29 @@ pub struct Change {
 }
 
 pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<Change> {
-    let (old, new) = (parts(page, old), parts(page, new));
-    let before = |field: &str| old.iter().find(|(name, _)| name == field).map_or("", |(_, text)| text.as_str());
-    let removed = old.iter().filter(|(field, _)| new.iter().all(|(name, _)| name != field));
-    let sides = new.iter().map(|(field, text)| (field, before(field), text.as_str()));
+    let listed = |content: &Content| match content {
+        Content::Request(request) => Some(Fields::of_request(&request.body)).filter(|fields| !fields.is_abridged),
+        Content::Mail(_) => None,
+    };
+    // A list that leaves a field out could hide a change, so then the bodies are compared as text.
+    let (old_fields, new_fields) = listed(old).zip(listed(new)).unzip();
+    let (old, new) = (parts(page, old, old_fields), parts(page, new, new_fields));
+    let [before, after] = [&old, &new].map(|parts| {
+        parts.iter().rev().map(|(field, text)| (field.as_str(), text.as_str())).collect::<HashMap<_, _>>()
+    });
+    let removed = old.iter().filter(|(field, _)| !after.contains_key(field.as_str()));
+    let sides = new.iter().map(|(field, text)| (field, before.get(field.as_str()).map_or("", |it| it), text.as_str()));
     let sides = sides.chain(removed.map(|(field, text)| (field, text.as_str(), "")));
-    let changed = sides.filter(|(_, old, new)| old != new);
-    changed.map(|(field, old, new)| Change { field: field.clone(), runs: runs(old, new) }).collect()
+    let (changed, deadline) = (sides.filter(|(_, old, new)| old != new), Instant::now() + PATIENCE);
+    changed.map(|(field, old, new)| Change { field: field.clone(), runs: runs(old, new, deadline) }).collect()
 }
 
-fn parts(page: &Page, content: &Content) -> Vec<(String, String)> {
+fn parts(page: &Page, content: &Content, fields: Option<Fields>) -> Vec<(String, String)> {
     let named = |name, text: String| (page.word("content", name).to_string(), text);
     match content {
         Content::Request(request) => {
-            [named("path", request.path.clone())].into_iter().chain(fields(&parsed(&request.body))).collect()
+            let body = fields.map_or_else(|| vec![named("bytes", request.body.clone())], |fields| fields.rows);
+            [named("path", request.path.clone())].into_iter().chain(body).collect()
         }
         Content::Mail(mail) => vec![
             named("from", mail.from.clone()),
@@ -43,10 +57,32 @@ fn parts(page: &Page, content: &Content) -> Vec<(String, String)> {
     }
 }
 
-fn runs(old: &str, new: &str) -> Vec<(&'static str, String)> {
+fn runs(old: &str, new: &str, deadline: Instant) -> Vec<(&'static str, String)> {
+    if old.len().max(new.len()) <= LONGEST_COMPARED {
+        return runs_by_word(old, new, deadline);
+    }
+    let (start, old) = old.split_at(common_start(old, new));
+    let new = &new[start.len()..];
+    let same = old.bytes().rev().zip(new.bytes().rev()).take_while(|(old, new)| old == new).count();
+    let (old, end) = old.split_at(old.ceil_char_boundary(old.len() - same));
+    let new = &new[..new.len() - end.len()];
+    let middle = match old.len().max(new.len()) {
+        ..=LONGEST_COMPARED => runs_by_word(old, new, deadline),
+        _ => vec![("del", old.to_owned()), ("ins", new.to_owned())],
+    };
+    let all = [("span", start.to_owned())].into_iter().chain(middle).chain([("span", end.to_owned())]);
+    all.filter(|(_, text)| !text.is_empty()).collect()
+}
+
+/// The length in bytes of the text with which both begin.
+pub fn common_start(old: &str, new: &str) -> usize {
+    old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count())
+}
+
+fn runs_by_word(old: &str, new: &str, deadline: Instant) -> Vec<(&'static str, String)> {
     let mut runs: Vec<(&str, String)> = Vec::new();
     let (old, new) = (words(old), words(new));
-    for change in TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new).iter_all_changes() {
+    for change in TextDiff::configure().deadline(deadline).diff_slices(&old, &new).iter_all_changes() {
         let element = match change.tag() {
             ChangeTag::Equal => "span",
             ChangeTag::Delete => "del",

@@ -1,14 +1,23 @@
 //! Correcting data field by field, so that nobody has to write JSON.
 
+use std::collections::HashSet;
+
 use askama::Template;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use super::{escaped, label, leaves, plain};
-use crate::{intake::NESTING_LIMIT, rules::Gap, store::storable, web::console::shell::Page};
+use crate::{
+    intake::{NESTING_LIMIT, parse_within},
+    rules::Gap,
+    store::storable,
+    web::console::shell::Page,
+};
 
 /// Past this, a field is changed by typing its name.
 const MOST_INPUTS: usize = 300;
+/// In what is typed into one input as JSON. More is taken as text.
+const MOST_TYPED_VALUES: usize = 10_000;
 const IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'_').remove(b'-');
 
 #[derive(Template)]
@@ -46,7 +55,8 @@ impl Input {
 impl<'a> Editor<'a> {
     /// The `featured` pointers come first, even where the data lacks them. The other fields are folded away.
     pub fn new(page: &'a Page, data: &'a Value, featured: &[String]) -> Self {
-        let others = leaves(data).into_iter().filter(|(pointer, _)| !pointer.is_empty() && !featured.contains(pointer));
+        let first: HashSet<_> = featured.iter().collect();
+        let others = leaves(data).into_iter().filter(|(pointer, _)| !pointer.is_empty() && !first.contains(pointer));
         Self {
             page,
             data,
@@ -91,7 +101,7 @@ impl<'a> Editor<'a> {
 
     /// A field keeps its type where what was typed has that type.
     fn set(&self, data: &mut Value, pointer: &str, typed: &str) -> Option<()> {
-        let literal = serde_json::from_str::<Value>(typed).ok();
+        let literal = parse_within(typed.as_bytes(), MOST_TYPED_VALUES).ok();
         let as_text = Value::from(if typed.contains('\n') { typed } else { typed.trim() });
         let place = place(data, pointer)?;
         *place = match (&*place, literal) {

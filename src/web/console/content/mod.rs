@@ -2,10 +2,12 @@
 
 mod changes;
 mod editor;
+mod fields;
 
 use askama::Template;
-pub use changes::{Change, changes};
+pub use changes::{Change, changes, common_start};
 pub use editor::Editor;
+pub use fields::{Fields, leaves};
 use serde_json::Value;
 
 use super::{case::Case, shell::Page};
@@ -28,8 +30,8 @@ impl<'a> Preview<'a> {
         Self { page: case.viewer, content: version.content.as_ref(), path: version_path(&case, version) }
     }
 
-    fn fields(&self, body: &str) -> Vec<(String, String)> {
-        fields(&parsed(body))
+    fn fields(&self, body: &str) -> Fields {
+        Fields::of_request(body)
     }
 }
 
@@ -42,23 +44,9 @@ pub fn parsed(body: &str) -> Value {
     serde_json::from_str(body).unwrap_or_default()
 }
 
-/// Each field's name and value, for reading.
-pub fn fields(data: &Value) -> Vec<(String, String)> {
-    leaves(data).into_iter().map(|(pointer, value)| (label(&pointer), plain(value))).collect()
-}
-
-/// Each value that has no parts, with its JSON Pointer, in the order of the data.
-pub fn leaves(data: &Value) -> Vec<(String, &Value)> {
-    let parts: Vec<(String, &Value)> = match data {
-        Value::Object(fields) => fields.iter().map(|(name, value)| (escaped(name), value)).collect(),
-        Value::Array(items) => items.iter().enumerate().map(|(at, item)| (at.to_string(), item)).collect(),
-        _ => Vec::new(),
-    };
-    if parts.is_empty() {
-        return vec![(String::new(), data)];
-    }
-    let under = |(step, part)| leaves(part).into_iter().map(move |(rest, leaf)| (format!("/{step}{rest}"), leaf));
-    parts.into_iter().flat_map(under).collect()
+/// Its first `most` characters, with a mark if there are more.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 fn escaped(name: &str) -> String {

@@ -12,14 +12,14 @@ use crate::{
         App,
         console::{
             case::{self, Case},
-            content::{self, Preview},
+            content::{Fields, Preview},
             shell::{Page, PageError, PageResult, Query, Viewer},
         },
+        room::Route,
     },
 };
 
 const EVENTS_A_PAGE: usize = 100;
-const MOST_FIELDS: usize = 2000;
 
 /// A mail's HTML runs no script, loads nothing (so no tracking pixel fires), and has no origin of ours.
 const MAIL_POLICY: &str =
@@ -68,7 +68,7 @@ struct EventPage<'a> {
     page: &'a Page,
     case: Case<'a>,
     event: Event,
-    fields: Vec<(String, String)>,
+    fields: Fields,
     /// None once erased.
     body: Option<String>,
 }
@@ -81,13 +81,15 @@ async fn event(viewer: Viewer, path: web::Path<(String, PayloadId)>, app: web::D
         Ok::<_, DbError>((store::events::summary(connection, &event)?, data, body))
     });
     let (event, data, body) = read.await?;
+    let list = move || data.as_ref().map(Fields::of_event).unwrap_or_default();
+    let fields = app.room.run(&Route::Console, true, list).await?;
     let operation = &snapshot.operation;
     let event = event.filter(|it| it.operation.as_ref() == Some(&operation.id) || it.id == operation.first_event);
     viewer.show(&EventPage {
         page: &viewer,
         case: Case::new(&viewer, &app.config, &snapshot),
         event: event.ok_or(PageError::NotFound)?,
-        fields: data.iter().flat_map(content::fields).take(MOST_FIELDS).collect(),
+        fields,
         body: body.map(|body| String::from_utf8_lossy(&body).into_owned()),
     })
 }

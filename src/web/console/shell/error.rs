@@ -1,6 +1,9 @@
 //! Why a page cannot be shown, as a page that says what to do instead.
 
-use actix_web::{HttpResponse, ResponseError, http::StatusCode};
+use actix_web::{
+    HttpResponse, ResponseError,
+    http::{StatusCode, header},
+};
 use askama::Template;
 
 use super::{Page, see_other, url};
@@ -10,6 +13,7 @@ use crate::{
     messages::Text,
     rules::Refusal,
     store::{DbError, listing::BadFilter},
+    web::{body::Unread, problem::RETRY_AFTER_SECONDS, room::Overloaded},
 };
 
 pub type PageResult<T = HttpResponse> = Result<T, PageError>;
@@ -38,6 +42,8 @@ pub enum PageError {
     #[error("the destination has no room")]
     Busy,
     #[error(transparent)]
+    Overloaded(#[from] Overloaded),
+    #[error(transparent)]
     Db(#[from] DbError),
     #[error("a page cannot be rendered: {0}")]
     Render(#[from] askama::Error),
@@ -52,6 +58,16 @@ impl From<DoorError> for PageError {
             DoorError::Refused(refusal) => Self::Refused(refusal),
             DoorError::Busy => Self::Busy,
             DoorError::Db(error) => Self::Db(error),
+        }
+    }
+}
+
+impl From<Unread> for PageError {
+    fn from(error: Unread) -> Self {
+        match error {
+            Unread::TooLarge(_) => Self::TooLarge,
+            Unread::Compressed(_) | Unread::Broken(_) | Unread::TooSlow => Self::Unreadable("form".to_owned()),
+            Unread::Overloaded(error) => error.into(),
         }
     }
 }
@@ -87,7 +103,7 @@ impl ResponseError for PageError {
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::Unreadable(_) => StatusCode::BAD_REQUEST,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::Busy | Self::Db(DbError::Unavailable(_)) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Busy | Self::Overloaded(_) | Self::Db(DbError::Unavailable(_)) => StatusCode::SERVICE_UNAVAILABLE,
             Self::Db(_) | Self::Render(_) | Self::Auth(AuthError::Hashing) => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Refused(_) | Self::Conflict(_) | Self::Auth(_) => StatusCode::CONFLICT,
         }
@@ -121,6 +137,7 @@ impl PageError {
             Self::Refused(refusal) => ("refused", page.refusal(refusal)),
             Self::Conflict(text) => ("refused", text.clone()),
             Self::Busy => plain("busy"),
+            Self::Overloaded(_) => plain("overloaded"),
             Self::Db(DbError::Unavailable(_)) => plain("database"),
             Self::Db(_) | Self::Render(_) | Self::Auth(AuthError::Hashing) => plain("internal"),
             Self::Auth(error) => ("refused", page.word("auth", error.code())),
@@ -129,6 +146,9 @@ impl PageError {
         let shown = page.show(&ErrorPage { page, title: page.word("error-title", kind), explanation, retry });
         let mut response = shown.unwrap_or_else(|error| error.error_response());
         *response.status_mut() = status;
+        if matches!(self, Self::Overloaded(_)) {
+            response.headers_mut().insert(header::RETRY_AFTER, RETRY_AFTER_SECONDS.into());
+        }
         response
     }
 }

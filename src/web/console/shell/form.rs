@@ -6,7 +6,7 @@ use std::{
 };
 
 use actix_web::{
-    FromRequest, HttpRequest,
+    FromRequest, HttpMessage, HttpRequest,
     dev::Payload,
     http::header::{self, HeaderName},
     web,
@@ -15,11 +15,15 @@ use futures_util::future::LocalBoxFuture;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Page, PageError, PageResult};
-use crate::{store::storable, web::App};
+use crate::{
+    store::storable,
+    web::{App, body::Announced, room::Route},
+};
 
 /// Room for the largest event, corrected by hand and percent-encoded.
 const LARGEST_FORM: usize = 16 << 20;
 const LARGEST_ANONYMOUS_FORM: usize = 32 << 10;
+const MOST_FIELDS: usize = 50_000;
 
 pub(super) type Pairs = Vec<(String, String)>;
 
@@ -37,24 +41,40 @@ impl<T> Deref for Form<T> {
     }
 }
 
-impl<T: DeserializeOwned> FromRequest for Form<T> {
+impl<T: DeserializeOwned + Send + 'static> FromRequest for Form<T> {
     type Error = PageError;
     type Future = LocalBoxFuture<'static, PageResult<Self>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        let (page, ours) = (Page::of(request), is_from_our_origin(request));
-        let payload = web::Payload::from_request(request, payload);
+        let (request, payload) = (request.clone(), web::Payload::from_request(request, payload));
         Box::pin(async move {
-            let page = page?;
-            let limit = if page.account.is_some() { LARGEST_FORM } else { LARGEST_ANONYMOUS_FORM };
-            let cut_off = |_| PageError::Unreadable("form".to_owned());
-            let body = payload.await.map_err(cut_off)?.to_bytes_limited(limit).await;
-            let pairs = pairs(&body.map_err(|_| PageError::TooLarge)?.map_err(cut_off)?);
-            let token = pairs.iter().find(|(name, _)| name == "csrf");
-            if !ours || !token.is_some_and(|(_, token)| page.credential.accepts_csrf_token(token)) {
+            let page = Page::of(&request)?;
+            if !is_from_our_origin(&request) {
                 return Err(PageError::Forged);
             }
-            Ok(Self { fields: read(&pairs)?, pairs })
+            let (route, limit) = match page.account {
+                Some(_) => (Route::Console, LARGEST_FORM),
+                None => (Route::SignIn, LARGEST_ANONYMOUS_FORM),
+            };
+            let room = &request.app_data::<web::Data<App>>().expect("the server gives every route the app").room;
+            let payload = payload.await.map_err(|_| PageError::Unreadable("form".to_owned()))?;
+            let body = Announced::new(&request, payload, limit)?.read(room).await?;
+            let is_large = body.is_large();
+            let (body, held) = body.hold(room, &route).await?;
+            request.extensions_mut().insert(held);
+            let credential = page.credential;
+            let read = move || {
+                if form_urlencoded::parse(&body).nth(MOST_FIELDS).is_some() {
+                    return Err(PageError::TooLarge);
+                }
+                let pairs = pairs(&body);
+                let token = pairs.iter().find(|(name, _)| name == "csrf");
+                if !token.is_some_and(|(_, token)| credential.accepts_csrf_token(token)) {
+                    return Err(PageError::Forged);
+                }
+                Ok(Self { fields: read(&pairs)?, pairs })
+            };
+            room.run(&route, is_large, read).await?
         })
     }
 }
