@@ -47,15 +47,17 @@ fn full_text(workflow: &Workflow, data: &Value) -> Option<String> {
     let (mut text, mut fits) = (String::new(), true);
     walk(&workflow.compare, &workflow.key, [Some(data), None], |Leaf { pointer, times, sides, .. }| {
         let value = sides[0].map(spelling).unwrap_or_default();
+        let digits = pointer.len().max(1).ilog10() as usize + 1;
+        let length = text.len() + times * (digits + pointer.len() + value.len() + ":\n".len());
+        fits = length <= LONGEST_FULL_TEXT;
+        if !fits {
+            return ControlFlow::Break(());
+        }
+        if length > USUAL_TEXT {
+            text.reserve(LONGEST_FULL_TEXT - text.len());
+        }
         for _ in 0..times {
             let _ = writeln!(text, "{}:{pointer}{value}", pointer.len());
-            fits = text.len() <= LONGEST_FULL_TEXT;
-            if !fits {
-                return ControlFlow::Break(());
-            }
-            if text.len() > USUAL_TEXT {
-                text.reserve(LONGEST_FULL_TEXT + USUAL_TEXT - text.len());
-            }
         }
         ControlFlow::Continue(())
     });

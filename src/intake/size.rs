@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// The most values in an event, a delivery report or a request to the API.
-pub const VALUE_LIMIT: usize = 300_000;
+pub const VALUE_LIMIT: usize = 200_000;
 /// What a list or an object that is not empty counts as, since the least room that it takes is for this many.
 pub(super) const CONTAINER_VALUES: usize = 4;
 /// serde_json reads the text in an object's first field as JSON of its own, if the field has this name.
@@ -74,7 +74,7 @@ pub fn memory_for(body: &[u8]) -> usize {
     let values = match body.trim_ascii_start().first() {
         Some(b'{' | b'[') if !body.contains(&0) => count_values(body),
         // A form, or JSON in another encoding.
-        _ => body.iter().filter(|byte| b"&%,[{".contains(byte)).count() * CONTAINER_VALUES,
+        _ => body.iter().filter(|byte| matches!(byte, b'&' | b'%' | b',' | b'[' | b'{')).count() * CONTAINER_VALUES,
     };
     4 * body.len() + 200 * values.min(VALUE_LIMIT)
 }

@@ -1,5 +1,7 @@
 //! One event, of whatever shape, takes under 150 MB.
 
+use std::sync::{Mutex, PoisonError};
+
 use constancia::intake::{BODY_LIMIT, VALUE_LIMIT};
 
 use super::*;
@@ -9,8 +11,12 @@ const MOST_MEGABYTES: usize = 150;
 /// Leaves room for the usual event's own.
 const VALUES: usize = VALUE_LIMIT - 100;
 
+/// Unoptimised, each of these events keeps a core busy for seconds.
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
 /// Each on a server of its own, to the end of both stages.
 fn each_runs_within_bounds(setup: Setup, cases: &[(&str, &str, String)]) {
+    let _alone = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     let rig = Rig::start(setup);
     for (what, content_type, body) in cases {
         let (answer, took) = timed(|| post(&rig, content_type, body).expect(200).json());
@@ -82,11 +88,11 @@ fn more_values_than_allowed_are_refused_before_they_are_parsed() {
         let answer = post(&rig, content_type, &body);
         assert_peak_under(&rig, MOST_MEGABYTES, "too many values");
         let problem = answer.expect(413).json();
-        assert!(problem["detail"].as_str().unwrap().contains("more than 300000 values"), "{problem}");
+        assert!(problem["detail"].as_str().unwrap().contains("more than 200000 values"), "{problem}");
     }
     assert!(post(&rig, FORM, &format!("a={}", "\x01".repeat(MIB))).expect(400).body.contains("control characters"));
     rig.write("event.json", event_with("1", "list", &zeros));
-    assert!(rig.run(&["check", "--event", "event.json"]).failed().contains("more than 300000 values"));
+    assert!(rig.run(&["check", "--event", "event.json"]).failed().contains("more than 200000 values"));
     assert_eq!(rig.db.count("events"), 0);
 }
 

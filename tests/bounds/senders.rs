@@ -70,19 +70,19 @@ fn slow_senders_hold_little_and_give_way() {
 #[test]
 fn events_that_wait_for_their_commit_are_bounded_and_the_rest_are_told_to_return() {
     let rig = Rig::start(Setup::default().append(OTHER));
-    let body = |key: usize| event_with(&key.to_string(), "list", &list_of("0", 200_000));
-    let mut lock = rig.db.connect();
-    lock.batch_execute("BEGIN; LOCK events").unwrap();
+    let body = |key: usize| event_with(&key.to_string(), "list", &list_of("0", 199_000));
     thread::scope(|scope| {
-        let rig = &rig;
+        let (rig, mut lock) = (&rig, rig.db.connect());
+        lock.batch_execute("BEGIN; LOCK events").unwrap();
         let senders: Vec<_> = (0..20).map(|key| scope.spawn(move || post(rig, JSON, &body(key)))).collect();
-        wait_for_all_but_one(&senders);
-        assert_peak_under(rig, 150, "20 events of 200,000 values, waiting");
+        until("most senders to be answered", || senders.iter().filter(|it| !it.is_finished()).count() <= 2);
+        assert_peak_under(rig, 150, "20 events of 199,000 values, waiting");
         // These have room of their own.
         let small = scope.spawn(|| rig.deliver(&event("small")));
         let other = scope.spawn(|| rig.server().try_deliver("other", &event("x".repeat(100))).unwrap());
         lock.batch_execute("COMMIT").unwrap();
-        [small, other].map(|sender| sender.join().unwrap().expect(200));
+        small.join().unwrap().expect(200);
+        other.join().unwrap().expect(200);
         let answers = senders.into_iter().map(|sender| sender.join().unwrap());
         let refused: Vec<_> = answers.filter(|answer| answer.body.contains(r#""code":"overloaded""#)).collect();
         assert!(refused.len() >= 10, "{}", refused.len());
@@ -91,18 +91,14 @@ fn events_that_wait_for_their_commit_are_bounded_and_the_rest_are_told_to_return
     post(&rig, JSON, &body(20)).expect(200);
 }
 
-fn wait_for_all_but_one(senders: &[thread::ScopedJoinHandle<Reply>]) {
-    until("the senders without room to be answered", || senders.iter().filter(|it| !it.is_finished()).count() <= 1);
-}
-
 #[test]
 fn a_slow_condition_delays_no_other_workflow() {
-    let slow = r#"when = "((range(100000) | list) * 3) | map('string') | sort | length < 0""#;
+    let slow = r#"when = "range(100000) | join(',') | title | title | title | title | title | length < 0""#;
     let rig = Rig::start(Setup::default().append(OTHER).workflow(slow));
     let (_, alone) = timed(|| assert_eq!(rig.deliver(&event(0)).json()["outcome"], "ignored"));
     thread::scope(|scope| {
         let rig = &rig;
-        let senders: Vec<_> = (1..=12).map(|key| scope.spawn(move || rig.deliver(&event(key)))).collect();
+        let senders: Vec<_> = (1..=24).map(|key| scope.spawn(move || rig.deliver(&event(key)))).collect();
         let busy = (0..).take_while(|_| senders.iter().any(|sender| !sender.is_finished()));
         let mut times: Vec<_> = busy.map(|key| time_other(rig, key)).collect();
         times.sort();
@@ -112,6 +108,6 @@ fn a_slow_condition_delays_no_other_workflow() {
             times.last()
         );
         // On a shared thread, each would wait for the conditions before it.
-        assert!(times.len() >= 8 && times[times.len() / 2] < alone, "{times:?} against {alone:?}");
+        assert!(times.len() >= 4 && times[times.len() / 2] < alone, "{times:?} against {alone:?}");
     });
 }

@@ -111,7 +111,7 @@ proptest! {
     fn data_is_the_same_exactly_when_it_is_equal(old in any_json(), new in any_json()) {
         let (old, new) = (with_data(&old), with_data(&new));
         prop_assert_eq!(read(&old.to_string()) == read(&new.to_string()), old == new);
-        prop_assert_eq!(differences(&WORKFLOW.compare, &old, &new).is_empty(), old == new);
+        prop_assert_eq!(differences(&WORKFLOW.compare, &[], &old, &new).listed.is_empty(), old == new);
     }
 
     #[test]
