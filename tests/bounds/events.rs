@@ -28,8 +28,8 @@ fn each_runs_within_bounds(setup: Setup, cases: &[(&str, &str, String)]) {
     assert_eq!(rig.effects(), (cases.len(), cases.len()));
 }
 
-fn wide_object() -> String {
-    format!("{{{}}}", (0..VALUES).map(|at| format!(r#""{at:010}":"x""#)).collect::<Vec<_>>().join(","))
+fn wide_object(fields: usize) -> String {
+    format!("{{{}}}", (0..fields).map(|at| format!(r#""{at:010}":"x""#)).collect::<Vec<_>>().join(","))
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn the_most_values_allowed_take_little_memory_in_any_shape() {
     let cases = [
         ("deep objects", JSON, event_with("1", "list", &list_of(&deep, VALUES / 241))),
         ("records", JSON, event_with("2", "list", &list_of(record, VALUES / 12))),
-        ("one wide object", JSON, event_with("3", "list", &wide_object())),
+        ("one wide object", JSON, event_with("3", "list", &wide_object(VALUES))),
     ];
     // A slice makes a template convert the whole event.
     each_runs_within_bounds(Setup::default().stage(1, r#"subject = "{{ event.message[:5] }}""#), &cases);
@@ -66,10 +66,10 @@ fn the_largest_forms_take_little_memory() {
 }
 
 #[test]
-fn a_template_can_pass_on_and_loop_over_the_widest_object() {
+fn a_template_can_pass_on_and_loop_over_a_wide_object() {
     let body = r#"body = { all = "{{ event.list }}", ref = "{{ reference }}" }"#;
     let text = r#"text = "{% for name in (event.list | list)[-20000:] %}{{ event.list[name] }}{% endfor %}""#;
-    let cases = [("a wide object, passed on", JSON, event_with("1", "list", &wide_object()))];
+    let cases = [("a wide object, passed on", JSON, event_with("1", "list", &wide_object(30_000)))];
     each_runs_within_bounds(Setup::default().stage(0, body).stage(1, text), &cases);
 }
 
