@@ -69,8 +69,13 @@ fn decode<'a>(encoding: &'static Encoding, bytes: &'a [u8]) -> Result<std::borro
 }
 
 fn parse_json(text: &str) -> Result<Value, BodyError> {
-    check_values(text.as_bytes(), VALUE_LIMIT)?;
-    Unambiguous { depth: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text))?;
+    let check = |text| Unambiguous { depth: 0 }.deserialize(&mut serde_json::Deserializer::from_str(text));
+    if let Err(too_many) = check_values(text.as_bytes(), VALUE_LIMIT) {
+        // A fault near the start, such as endless nesting, is the likelier cause.
+        let fault = check(&text[..text.floor_char_boundary(4096)]).err().filter(serde_json::Error::is_data);
+        return Err(fault.map_or(too_many.into(), Into::into));
+    }
+    check(text)?;
     let data: Value = serde_json::from_str(text)?;
     if data.is_object() || data.is_array() { Ok(data) } else { Err(BodyError::Scalar) }
 }

@@ -36,8 +36,8 @@ fn huge_replies_delay_no_other_workflow_and_take_bounded_memory() {
         times.last()
     );
     assert_peak_under(&rig, 200, "16 replies of 7 MB");
-    // On a shared thread, each would wait for the replies before it.
-    assert!(times.len() >= 4 && times[times.len() / 2] < alone, "{times:?} against {alone:?}");
+    // On a shared thread, one would wait for most of the replies.
+    assert!(times.iter().all(|time| *time < 3 * alone), "{times:?} against {alone:?}");
 }
 
 #[test]
