@@ -172,9 +172,12 @@ async fn change(
         connection.transaction(|connection| {
             accounts::lock(connection)?;
             let mut account = accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?;
-            let was_admin = is_admin(&account);
+            let (was_admin, could_approve) = (is_admin(&account), account.may_approve());
             edit(connection, &mut account)?;
             accounts::update(connection, &account)?;
+            if could_approve && !account.may_approve() {
+                store::queue::recall_approved(connection)?;
+            }
             if was_admin && !accounts::all(connection)?.iter().any(is_admin) {
                 return Err(AuthError::LastAdmin);
             }

@@ -9,7 +9,7 @@ use crate::{
     door::{Door, DoorError},
     rules::{Command, Erasure, Refusal, WorkflowId},
     store::{erasure, installation, terms},
-    worker::retention::feeds_open_work,
+    worker::older_contacts,
 };
 
 #[derive(clap::Args)]
@@ -32,21 +32,26 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         Err(_) if known.iter().any(|it| it.id == args.workflow) => WorkflowId::new(&args.workflow),
         configured => configured?,
     };
+    if older_contacts::record(&door).await?.contains(&workflow) {
+        bail!(
+            "people corrected data of workflow {workflow}, and only its `contact` setting says whom that data is about. \
+             Put the workflow back in the configuration, and run this again"
+        );
+    }
     let (of, contact) = (workflow.clone(), args.contact.clone());
     let alike = door.db().run(move |connection| terms::of_contact(connection, &of, &contact, i64::MAX)).await?;
     let scope = if args.cancel_unfinished { Erasure::PersonEvenIfOpen } else { Erasure::Person };
     let (mut erased, mut left) = (0, 0);
     for snapshot in door.read_many(alike).await? {
-        let (id, contact) = (&snapshot.operation.id, snapshot.operation.contact.as_deref().unwrap_or_default());
-        if contact != args.contact {
-            println!("{id} is left as it is: its contact is spelt {contact:?}.");
+        let (id, mut contacts) = (&snapshot.operation.id, snapshot.operation.contacts());
+        if !contacts.any(|contact| *contact == args.contact) {
+            println!(
+                "{id} is left as it is: its contact is spelt {:?}.",
+                snapshot.operation.contact.as_deref().unwrap_or_default()
+            );
             continue;
         }
-        let result = match !args.cancel_unfinished && feeds_open_work(&door, &snapshot.operation).await? {
-            true => Err(Refusal::NotReached.into()),
-            false => door.tell(id, Command::Erase(scope)).await,
-        };
-        let why = match result {
+        let why = match door.tell(id, Command::Erase(scope)).await {
             Ok(_) => {
                 erased += 1;
                 continue;
@@ -81,7 +86,7 @@ async fn advice(door: &Door, workflow: &WorkflowId, typed: &str) -> anyhow::Resu
     let found = door.db().run(move |connection| terms::find(connection, &typed)).await?;
     let snapshots = door.read_many(found).await?;
     let operations = snapshots.iter().map(|it| &it.operation).filter(|it| it.workflow == *workflow);
-    let contacts: BTreeSet<_> = operations.filter_map(|it| it.contact.as_ref()).map(|id| format!("{id:?}")).collect();
+    let contacts: BTreeSet<_> = operations.flat_map(|it| it.contacts()).map(|id| format!("{id:?}")).collect();
     Ok(match Vec::from_iter(contacts).join(", ") {
         ids if ids.is_empty() => "It may be erased already. If not, find the contact's id with Search.".to_owned(),
         ids => format!("A search for it finds operations of these contact ids: {ids}. Give --contact the right one."),

@@ -122,6 +122,7 @@ async fn recall_strays(door: &Door) -> anyhow::Result<()> {
     let recall = move |connection: &mut _| {
         let workflows: Vec<_> = config.workflows.values().map(|workflow| workflow.id.as_str()).collect();
         let destinations: Vec<_> = config.destinations.keys().map(|name| name.as_str()).collect();
+        queue::recall_approved(connection)?;
         queue::recall_strays(connection, &workflows, &destinations)
     };
     match door.db().run(recall).await? {

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::{
     Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, presets,
     reader::{HOUR, MINUTE},
+    settings_ids,
     template::Escape,
 };
 use crate::rules::{Channel, Policy, Protection, Schedule};
@@ -70,6 +71,7 @@ impl Destination {
             lookup: kind.api().and_then(|api| api.lookup.as_ref()).map(|lookup| lookup.schedule),
             protection,
             claim_within: item.optional("claim_within", Item::duration)?.unwrap_or(HOUR),
+            settings: settings_ids::of(&kind),
         };
         check_protection(item, &policy)?;
         Ok(Self {
@@ -95,7 +97,7 @@ impl Destination {
 }
 
 impl DestinationKind {
-    fn api(&self) -> Option<&Api> {
+    pub(super) fn api(&self) -> Option<&Api> {
         match self {
             Self::Http(http) => Some(&http.api),
             Self::Smtp(smtp) => smtp.search.as_ref(),
@@ -144,6 +146,7 @@ fn parse_protection(item: &Item) -> Result<Protection, ConfigError> {
         idempotency_window: item.optional("idempotency", window)?,
         unique_reference: item.get("unique_reference").is_some_and(|item| item.flag().unwrap_or(true)),
         settles_within: item.optional("settles_within", Item::duration_or_zero)?,
+        under: None,
     })
 }
 

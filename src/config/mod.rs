@@ -12,6 +12,7 @@ mod reader;
 mod receipts;
 mod secret;
 mod server;
+mod settings_ids;
 mod smtp;
 mod source;
 mod stage;

@@ -199,6 +199,7 @@ impl StageConfig {
             destination: DestinationName::new(wanted),
             channel: destination.policy.channel,
             template: template.digest(),
+            written_for: Some(destination.policy.settings.lookup),
             approval: item.optional("approval", Item::flag)?.unwrap_or(false),
         };
         Ok(Self { plan, template })

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{
     Callback, Condition, ConfigError, Destination, Item, Source, StageConfig, pointer::parse_pointer, reader::DAY,
 };
-use crate::rules::{AccountName, DestinationName, StagePlan, Terms, WorkflowId, named_enum};
+use crate::rules::{AccountName, DestinationName, SimilarKeys, StagePlan, Terms, WorkflowId};
 
 #[derive(Clone, Debug)]
 pub struct Workflow {
@@ -43,11 +43,6 @@ pub enum KeyPart {
 pub enum Compare {
     AllBut(Vec<String>),
     Only(Vec<String>),
-}
-
-named_enum! {
-    /// What to do with keys that differ only in letter case, outer spaces or leading zeros.
-    pub enum SimilarKeys { Review, Distinct }
 }
 
 const KEYS: &[&str] = &[

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::job::{Job, Work};
+use super::job::Job;
 
 const MOST_JOBS: usize = 256;
 const MOST_BYTES: usize = 16 * 1024 * 1024;
@@ -26,9 +26,7 @@ impl Batch {
     }
 
     pub fn add(&mut self, job: Job) {
-        if let Work::Admit(arrival) = &*job.work {
-            self.bytes += arrival.envelope.body.len();
-        }
+        self.bytes += job.work.bytes();
         self.jobs.push(job);
     }
 

@@ -1,52 +1,55 @@
-//! What is brought to the door, and what comes back.
+//! Work on its way to a transaction, and its typed reply on the way back.
 
-use std::{sync::Arc, time::Duration};
-
-use serde_json::Value;
-use tokio::sync::oneshot;
-
-use super::{Slot, Snapshot, slots::Spent};
-use crate::{
-    intake::Arrival,
-    rules::{Actor, Ask, AttemptId, Command, Content, Finding, OperationId, Refusal},
-    store::{DbError, events::EventOutcome},
+use std::{
+    sync::{Arc, mpsc},
+    time::Duration,
 };
 
-#[derive(Debug, thiserror::Error)]
-pub enum DoorError {
-    #[error("there is no such operation")]
-    NoSuchOperation,
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    #[error("the destination has no room for another call now")]
-    Busy,
-    #[error(transparent)]
-    Db(#[from] DbError),
+use tokio::sync::oneshot;
+
+use super::{
+    error::DoorError,
+    rendering::Rendering,
+    slots::{Slot, Spent},
+    snapshot::Snapshot,
+    transaction::{Needs, Transaction},
+};
+use crate::store::DbError;
+
+/// In each lane. Past it an event is answered 503, and an outcome tries again.
+const MOST_WAITING: usize = 16_384;
+
+/// Events have a lane of their own, so that no backlog of other jobs delays an acknowledgement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lane {
+    Arrivals,
+    Jobs,
 }
 
-/// What a person or a token asks of an operation.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub operation: OperationId,
-    pub actor: Actor,
-    /// The revision that the asker saw, if the request depends on it.
-    pub revision: Option<u32>,
-    pub ask: Ask,
-    pub note: Option<String>,
-    /// The whole corrected data, for a Supply or a Reissue.
-    pub supplied: Option<Value>,
+/// One kind of thing that is done under the lock.
+pub(super) trait Work: Send + Sync + 'static {
+    type Reply: Send;
+    const LANE: Lane = Lane::Jobs;
+
+    fn add_needs<'a>(&'a self, needs: &mut Needs<'a>);
+
+    /// It may run more than once, but only one run is committed.
+    fn run(&self, transaction: &mut Transaction) -> Result<Self::Reply, DoorError>;
+
+    /// How much it adds to the transaction, where that can be much.
+    fn bytes(&self) -> usize {
+        0
+    }
 }
 
-pub struct Acted {
-    pub snapshot: Snapshot,
-    pub offspring: Option<OperationId>,
-    /// The attempt that the request opened.
-    pub attempt: Option<AttemptId>,
-    /// What a Reserve reserved.
-    pub content: Option<Content>,
-    /// A look-up found a record that is not what the person's finding said.
-    pub overruled: bool,
-    pub call: Call,
+/// What a job brings along to save a further commit.
+#[derive(Default)]
+pub(super) struct Extras {
+    /// Room that was waited for. Without it, a call is reserved only if there is room at once.
+    pub slot: Option<Slot>,
+    /// Of the call whose outcome this is.
+    pub spent: Option<Spent>,
+    pub rendering: Option<Arc<Rendering>>,
 }
 
 /// A call that runs by itself, whether or not anyone waits for it.
@@ -60,59 +63,70 @@ impl Call {
     }
 }
 
-pub struct Admitted {
-    pub outcome: EventOutcome,
-    /// None for an ignored event.
-    pub snapshot: Option<Snapshot>,
+/// Given only after the commit, with the call that the job reserved.
+pub(super) type Answer<W> = Result<(<W as Work>::Reply, Call), DoorError>;
+
+pub(super) struct Job {
+    pub work: Box<dyn Awaited>,
+    pub extras: Extras,
 }
 
-pub(super) enum Work {
-    Admit(Arrival),
-    /// `note` goes with a [`Command::Checked`].
-    Tell {
-        operation: OperationId,
-        command: Command,
-        note: Option<String>,
-    },
-    /// With `finding`, the request is the look-up that checks it.
-    Act {
-        request: Request,
-        finding: Option<Finding>,
-    },
+/// Any [`Work`], with whoever waits for its reply.
+pub(super) trait Awaited: Send {
+    fn add_needs<'a>(&'a self, needs: &mut Needs<'a>);
+    fn bytes(&self) -> usize;
+    /// Keeps the reply or the refusal for after the commit, and says whether it was a reply.
+    fn run(&mut self, transaction: &mut Transaction) -> Result<bool, DbError>;
+    fn answer(self: Box<Self>, committed: Result<Call, DbError>);
 }
 
-impl Work {
-    pub fn operation(&self) -> Option<&OperationId> {
-        match self {
-            Self::Admit(arrival) => arrival.identity.operation(),
-            Self::Tell { operation, .. } => Some(operation),
-            Self::Act { request, .. } => Some(&request.operation),
-        }
+struct Waiting<W: Work> {
+    work: Arc<W>,
+    reply: Result<W::Reply, DoorError>,
+    waiter: oneshot::Sender<Answer<W>>,
+}
+
+impl<W: Work> Awaited for Waiting<W> {
+    fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
+        self.work.add_needs(needs);
+    }
+
+    fn bytes(&self) -> usize {
+        self.work.bytes()
+    }
+
+    fn run(&mut self, transaction: &mut Transaction) -> Result<bool, DbError> {
+        self.reply = match self.work.run(transaction) {
+            Err(DoorError::Db(error)) => return Err(error),
+            reply => reply,
+        };
+        Ok(self.reply.is_ok())
+    }
+
+    fn answer(self: Box<Self>, committed: Result<Call, DbError>) {
+        let Self { reply, waiter, .. } = *self;
+        let _ = waiter.send(committed.map_err(DoorError::from).and_then(|call| Ok((reply?, call))));
     }
 }
 
-pub(super) struct Job {
-    pub work: Arc<Work>,
-    /// Room that was waited for. Without it, a call is reserved only if there is room at once.
-    pub slot: Option<Slot>,
-    /// Of the call whose outcome this brings.
-    pub _spent: Option<Spent>,
-    pub answer: oneshot::Sender<Result<Done, DoorError>>,
+pub(super) struct Queues {
+    arrivals: mpsc::SyncSender<Job>,
+    jobs: mpsc::SyncSender<Job>,
 }
 
-/// A job's result, given only after the commit.
-#[derive(Default)]
-pub(super) struct Done {
-    pub snapshot: Option<Snapshot>,
-    pub outcome: Option<EventOutcome>,
-    pub offspring: Option<OperationId>,
-    pub attempt: Option<AttemptId>,
-    pub content: Option<Content>,
-    pub call: Call,
-}
+impl Queues {
+    pub fn new() -> (Self, [(Lane, mpsc::Receiver<Job>); 2]) {
+        let [(arrivals, arrived), (jobs, waiting)] = [MOST_WAITING; 2].map(mpsc::sync_channel);
+        (Self { arrivals, jobs }, [(Lane::Arrivals, arrived), (Lane::Jobs, waiting)])
+    }
 
-impl Done {
-    pub fn into_snapshot(self) -> Result<Snapshot, DoorError> {
-        self.snapshot.ok_or(DoorError::NoSuchOperation)
+    /// The job is queued before the future is awaited.
+    pub fn submit<W: Work>(&self, work: Arc<W>, extras: Extras) -> impl Future<Output = Answer<W>> + use<W> {
+        let (waiter, answer) = oneshot::channel();
+        let queue = if W::LANE == Lane::Arrivals { &self.arrivals } else { &self.jobs };
+        let work = Box::new(Waiting { work, reply: Err(DoorError::Busy), waiter });
+        // If the lane is full or gone, the job is dropped with its half of the channel.
+        let _ = queue.try_send(Job { work, extras });
+        async { answer.await.map_err(|_| DbError::Unavailable("the server is overloaded or stopping".to_owned()))? }
     }
 }

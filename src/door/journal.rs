@@ -1,12 +1,12 @@
 //! Turns what the rules decided into rows: the operation itself, and what search, reports and notifications need.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use super::{Snapshot, snapshot::World};
+use super::snapshot::{Snapshot, World};
 use crate::{
     rules::{
-        Actor, Channel, Content, Decision, Delivery, Operation, OperationId, OperationState, Proof, Reason, Stage,
-        Status, Time,
+        Actor, Channel, Content, Delivery, Operation, OperationId, OperationState, Proof, Reason, Stage, Status, Step,
+        Time, next_step,
     },
     store::{
         ledger::{Announcement, Audience, Ledger, MilestoneKind, News, OperationRow, Place, Spell, SpellKind},
@@ -15,35 +15,34 @@ use crate::{
     },
 };
 
-/// An operation that a transaction holds.
+/// Whoever left a stage unrendered is rendering it. The worker takes over if they have not finished by then.
+const RENDER_WITHIN: Duration = Duration::from_secs(10);
+
+/// An operation that a transaction holds. A clone is cheap, so that a refused job can put it back.
+#[derive(Clone)]
 pub(super) struct Entry {
-    pub operation: Operation,
+    pub operation: Arc<Operation>,
     pub events: i64,
     /// As the transaction found it. None if the transaction made it.
-    found: Option<Stored>,
-    /// As it was last taken stock of.
+    found: Option<Arc<Operation>>,
+    /// As [`Self::note_state`] last saw it.
     noted: Option<(OperationState, Option<Reason>)>,
     state_since: Time,
 }
 
 impl Entry {
-    pub fn stored(stored: Stored) -> Self {
-        Self {
-            operation: stored.operation.clone(),
-            events: stored.events,
-            noted: Some((stored.state, stored.reason)),
-            state_since: stored.state_since,
-            found: Some(stored),
-        }
+    pub fn stored(Stored { operation, state, reason, state_since, events }: Stored) -> Self {
+        let operation = Arc::new(operation);
+        Self { found: Some(operation.clone()), operation, events, noted: Some((state, reason)), state_since }
     }
 
     pub fn new(operation: Operation, events: i64) -> Self {
-        Self { state_since: operation.created_at, operation, events, found: None, noted: None }
+        Self { state_since: operation.created_at, operation: operation.into(), events, found: None, noted: None }
     }
 
     /// Notes a change of state since the last time, crediting it to `by`.
-    pub fn take_stock(&mut self, by: &Actor, world: &Arc<World>, ledger: &mut Ledger) -> Snapshot {
-        let operation = &self.operation;
+    pub fn note_state(&mut self, by: &Actor, world: &Arc<World>, ledger: &mut Ledger) -> Snapshot {
+        let operation = &*self.operation;
         let status = operation.status(&world.context(&operation.workflow));
         let before = self.noted.replace((status.state, status.reason));
         let state_before = before.map(|(state, _)| state);
@@ -74,15 +73,20 @@ impl Entry {
     pub fn close(self, world: &World, ledger: &mut Ledger) {
         let Self { operation, events, found, state_since, .. } = self;
         for (at, stage) in operation.stages.iter().enumerate() {
-            let known = found.as_ref().map_or(&[][..], |found| &found.operation.stages[at].attempts);
+            let known = found.as_ref().map_or(&[][..], |found| &found.stages[at].attempts);
             let row = |attempt: &crate::rules::Attempt| (Place::new(&operation, Some(stage)), attempt.clone());
             let changed = stage.attempts.iter().zip(known).filter(|(now, before)| now != before);
             ledger.changed_attempts.extend(changed.map(|(now, _)| row(now)));
             ledger.new_attempts.extend(stage.attempts.iter().skip(known.len()).map(row));
         }
-        let status = operation.status(&world.context(&operation.workflow));
+        let context = world.context(&operation.workflow);
+        let mut status = operation.status(&context);
+        if let (Some(due), Step::Render { .. }) = (&mut status.due, next_step(&operation, &context)) {
+            due.at += RENDER_WITHIN;
+        }
         let rows = if found.is_some() { &mut ledger.changed_operations } else { &mut ledger.new_operations };
-        rows.push(OperationRow { operation, status, state_since, events });
+        drop(found);
+        rows.push(OperationRow { operation: Arc::unwrap_or_clone(operation), status, state_since, events });
     }
 }
 
@@ -96,10 +100,7 @@ fn spell_of(state: OperationState) -> Option<SpellKind> {
 
 fn turn_spell(operation: &Operation, status: &Status, before: Option<SpellKind>, by: &Actor, ledger: &mut Ledger) {
     if before.is_some() {
-        match ledger.new_spells.iter_mut().rfind(|spell| spell.place.operation == operation.id) {
-            Some(begun_here) => begun_here.ended_by = Some(by.clone()),
-            None => ledger.ended_spells.push((operation.id.clone(), by.clone())),
-        }
+        ledger.end_spell(operation.id.clone(), by.clone());
     }
     if let Some(kind) = spell_of(status.state) {
         let place = Place::new(operation, status.stage.map(|at| &operation.stages[at]));
@@ -129,9 +130,17 @@ fn announce(operation: &Operation, stage: Option<usize>, news: News, world: &Wor
     }
 }
 
-/// Notes what one decision achieved.
-pub(super) fn note_progress(before: &Operation, decision: &Decision, by: &Actor, world: &World, ledger: &mut Ledger) {
-    let operation = &decision.operation;
+/// Notes what one decision achieved for an operation. `content` is that of a new version, and its stage.
+pub(super) fn note_progress(
+    before: &Operation,
+    operation: &Operation,
+    content: Option<&(usize, Content)>,
+    by: &Actor,
+    world: &World,
+    ledger: &mut Ledger,
+) {
+    let new_contacts = operation.contacts().filter(|contact| before.contacts().all(|known| known != *contact));
+    ledger.terms.extend(new_contacts.map(|contact| Term::new(TermKind::Contact, contact, &operation.id)));
     for (at, (old, stage)) in before.stages.iter().zip(&operation.stages).enumerate() {
         let place = || Place::new(operation, Some(stage));
         ledger.milestones.extend(milestones(old, stage, by).map(|kind| (place(), kind)));
@@ -141,9 +150,8 @@ pub(super) fn note_progress(before: &Operation, decision: &Decision, by: &Actor,
         if stage.approval.is_some() && stage.approval != old.approval {
             announce(operation, Some(at), News::Approved, world, ledger);
         }
-        if let (Some((_, content)), Some(version)) = (decision.content.as_ref().filter(|it| it.0 == at), &stage.version)
-        {
-            note_addresses(&operation.id, content, ledger);
+        if let (Some((_, content)), Some(version)) = (content.filter(|it| it.0 == at), &stage.version) {
+            note_addresses(&operation.id, &content.recipients(), ledger);
             ledger.versions.push((place(), version.clone(), content.clone()));
         }
     }
@@ -152,8 +160,8 @@ pub(super) fn note_progress(before: &Operation, decision: &Decision, by: &Actor,
     }
 }
 
-pub(super) fn note_addresses(operation: &OperationId, content: &Content, ledger: &mut Ledger) {
-    ledger.terms.extend(content.recipients().iter().map(|address| Term::new(TermKind::Address, address, operation)));
+pub(super) fn note_addresses(operation: &OperationId, addresses: &[String], ledger: &mut Ledger) {
+    ledger.terms.extend(addresses.iter().map(|address| Term::new(TermKind::Address, address, operation)));
 }
 
 fn milestones(old: &Stage, new: &Stage, by: &Actor) -> impl Iterator<Item = MilestoneKind> + use<> {

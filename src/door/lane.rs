@@ -2,27 +2,28 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{Weak, atomic::Ordering, mpsc::Receiver},
+    sync::{Arc, Weak, atomic::Ordering, mpsc::Receiver},
     thread::sleep,
     time::Duration,
 };
 
+use chrono::TimeDelta;
 use diesel::PgConnection;
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::{
-    Door, Shared,
-    admission::likeness_lock,
     batch::Batch,
     calls,
-    job::{Job, Work},
-    pass::{self, Passed},
+    job::{Extras, Job, Lane},
+    order::CallOrder,
+    reservation::Committed,
+    submitter::Submitter,
+    transaction::{Needs, Transaction, Written},
 };
-use crate::{
-    intake::Identity,
-    store::{DbError, transaction::in_batch},
-};
+use crate::store::{DbError, transaction::in_batch};
 
+/// How often a worker looks for what other servers left. What this server leaves, it is told of at once.
+pub const POLL: Duration = Duration::from_secs(1);
 /// After a batch of this many, the next is given time to fill: a transaction costs as much as several jobs.
 const BUSY: usize = 8;
 const GATHER_FOR: Duration = Duration::from_millis(5);
@@ -38,31 +39,35 @@ const LONE_PATIENCE: [Duration; 2] = [Duration::from_millis(50), Duration::from_
 /// For each patience, so that lone jobs leave most of the connections to others.
 const LONE_JOBS: usize = 3;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lane {
-    Arrivals,
-    Jobs,
-}
+/// Past this many, a further job of a failed batch is turned away.
+const MOST_LONE_WAITING: usize = 4096;
 
 /// Room for the jobs of failed batches.
-pub(super) struct LoneRoom([Semaphore; 2]);
+pub(super) struct LoneRoom {
+    waiting: Arc<Semaphore>,
+    running: [Semaphore; 2],
+}
 
 impl Default for LoneRoom {
     fn default() -> Self {
-        Self([LONE_JOBS; 2].map(Semaphore::new))
+        Self { waiting: Semaphore::new(MOST_LONE_WAITING).into(), running: [LONE_JOBS; 2].map(Semaphore::new) }
     }
 }
 
-/// Proof that a transaction has committed.
-pub(super) struct Committed(());
+/// A batch that has committed, with the call that each of its jobs reserved.
+struct CommittedBatch {
+    proof: Committed,
+    calls: Vec<Option<CallOrder>>,
+    written: Written,
+}
 
 /// Runs on a thread of its own until the door is dropped.
-pub(super) fn run(shared: &Weak<Shared>, lane: Lane, queue: &Receiver<Job>) {
+pub(super) fn run(submitter: &Weak<Submitter>, lane: Lane, queue: &Receiver<Job>, lone_room: &Arc<LoneRoom>) {
     let mut next = Batch::default();
     while let Ok(first) = queue.recv() {
-        let Some(door) = shared.upgrade().map(Door) else { return };
+        let Some(submitter) = submitter.upgrade() else { return };
         next.add(first);
-        if let Err(why) = work_off(&door, lane, &mut next, queue) {
+        if let Err(why) = work_off(&submitter, lane, &mut next, queue, lone_room) {
             // Those that queued up meanwhile would each wait as long again, for the same answer.
             turn_away(next.take().into_iter().chain(queue.try_iter()), &why);
         }
@@ -70,8 +75,14 @@ pub(super) fn run(shared: &Weak<Shared>, lane: Lane, queue: &Receiver<Job>) {
 }
 
 /// Commits batch after batch on one connection, until no job waits. The error says why the database is away.
-fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) -> Result<(), String> {
-    let mut connection = door.db().connection().map_err(|error| match error {
+fn work_off(
+    submitter: &Arc<Submitter>,
+    lane: Lane,
+    next: &mut Batch,
+    queue: &Receiver<Job>,
+    lone_room: &Arc<LoneRoom>,
+) -> Result<(), String> {
+    let mut connection = submitter.resources.db.connection().map_err(|error| match error {
         DbError::Unavailable(why) => why,
         other => other.to_string(),
     })?;
@@ -80,17 +91,17 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
         let mut batch = next.take();
         let size = batch.len();
         if lane == Lane::Jobs {
-            door.0.jobs_in_hand.store(size, Ordering::Relaxed);
+            submitter.jobs_in_hand.store(size, Ordering::Relaxed);
         }
         if size == 0 {
             return Ok(());
         }
-        let result = commit(door, &mut connection, &mut batch, BATCH_PATIENCE);
+        let result = commit(submitter, &mut connection, &mut batch, BATCH_PATIENCE);
         next.add_waiting(queue);
         // A sender that gets its answer is likely to come again at once.
         let expected = next.len() + size;
         match result {
-            Ok((committed, passed)) => answer(door, &committed, batch, passed),
+            Ok(committed) => answer(submitter, batch, committed),
             Err(DbError::Unavailable(why)) => {
                 turn_away(batch, &why);
                 return Err(why);
@@ -98,9 +109,10 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
             // Nothing was committed. One locked or unreadable operation must not fail or delay the others.
             Err(error) => {
                 tracing::debug!(%error, jobs = size, "a batch failed, so its jobs go one by one");
-                for job in batch {
+                for Job { work, extras } in batch {
                     // It may wait long, and must not keep other calls waiting too.
-                    door.0.runtime.spawn(alone(door.clone(), Job { _spent: None, ..job }));
+                    let job = Job { work, extras: Extras { spent: None, ..extras } };
+                    submitter.resources.runtime.spawn(run_alone(submitter.clone(), lone_room.clone(), job));
                 }
             }
         }
@@ -108,7 +120,7 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
             _ if size < BUSY || next.is_full() => {}
             Lane::Jobs => sleep(GATHER_FOR),
             Lane::Arrivals => {
-                let excess = door.0.jobs_in_hand.load(Ordering::Relaxed).saturating_sub(BEHIND);
+                let excess = submitter.jobs_in_hand.load(Ordering::Relaxed).saturating_sub(BEHIND);
                 sleep(GIVE_WAY_FOR * excess as u32);
                 next.fill_to(expected, queue, GATHER_FOR);
             }
@@ -117,15 +129,14 @@ fn work_off(door: &Door, lane: Lane, next: &mut Batch, queue: &Receiver<Job>) ->
 }
 
 fn turn_away(jobs: impl IntoIterator<Item = Job>, why: &str) {
-    for job in jobs {
-        let _ = job.answer.send(Err(DbError::Unavailable(why.to_owned()).into()));
-    }
+    jobs.into_iter().for_each(|job| job.work.answer(Err(DbError::Unavailable(why.to_owned()))));
 }
 
-async fn alone(door: Door, mut job: Job) {
+async fn run_alone(submitter: Arc<Submitter>, room: Arc<LoneRoom>, mut job: Job) {
+    let Ok(_waiting) = room.waiting.try_acquire() else { return turn_away([job], "too many jobs wait for locks") };
     for (round, patience) in LONE_PATIENCE.into_iter().enumerate() {
-        let _room = door.0.lone_room.0[round].acquire().await;
-        let (own, is_last) = (door.clone(), round + 1 == LONE_PATIENCE.len());
+        let _running = room.running[round].acquire().await;
+        let (own, is_last) = (submitter.clone(), round + 1 == LONE_PATIENCE.len());
         let Ok(Some(unanswered)) = spawn_blocking(move || try_alone(&own, job, patience, is_last)).await else {
             return;
         };
@@ -134,46 +145,74 @@ async fn alone(door: Door, mut job: Job) {
 }
 
 /// Gives the job back if it surely did nothing, and may try again.
-fn try_alone(door: &Door, job: Job, patience: Duration, is_last: bool) -> Option<Job> {
+fn try_alone(submitter: &Arc<Submitter>, job: Job, patience: Duration, is_last: bool) -> Option<Job> {
     let mut batch = [job];
-    let result = door.db().connection().and_then(|mut connection| commit(door, &mut connection, &mut batch, patience));
+    let connection = submitter.resources.db.connection();
+    let result = connection.and_then(|mut connection| commit(submitter, &mut connection, &mut batch, patience));
     let [job] = batch;
     match result {
-        Ok((committed, passed)) => answer(door, &committed, vec![job], passed),
+        Ok(committed) => answer(submitter, vec![job], committed),
         Err(DbError::Query(_)) if !is_last => return Some(job),
-        Err(error) => drop(job.answer.send(Err(error.into()))),
+        Err(error) => job.work.answer(Err(error)),
     }
     None
 }
 
 fn commit(
-    door: &Door,
+    submitter: &Arc<Submitter>,
     connection: &mut PgConnection,
     batch: &mut [Job],
     patience: Duration,
-) -> Result<(Committed, Vec<Passed>), DbError> {
-    let locks: Vec<i64> = batch.iter().filter_map(|job| lock_of(&job.work)).collect();
-    let passed = in_batch(connection, &locks, patience, |connection| {
+) -> Result<CommittedBatch, DbError> {
+    let (locks, mut ready) = (needs_of(batch).locks, None);
+    let committed = in_batch(connection, &locks, patience, |connection| {
         // A bug that one operation meets must not take the lane down with it.
-        catch_unwind(AssertUnwindSafe(|| pass::run(&door.0, connection, batch)))
-            .unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))
-    })?;
-    Ok((Committed(()), passed))
+        let run = catch_unwind(AssertUnwindSafe(|| run_jobs(submitter, connection, batch)));
+        ready = Some(run.unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))?);
+        Ok(())
+    });
+    let (calls, written) = ready.unwrap_or_default();
+    if let Err(error) = committed {
+        written.opened.into_iter().for_each(|attempt| calls::withdraw(submitter, attempt));
+        return Err(error);
+    }
+    Ok(CommittedBatch { proof: Committed(()), calls, written })
 }
 
-fn lock_of(work: &Work) -> Option<i64> {
-    let Work::Admit(arrival) = work else { return None };
-    let Identity::Keyed { likeness, .. } = &arrival.identity else { return None };
-    likeness_lock(likeness)
+fn needs_of(batch: &[Job]) -> Needs<'_> {
+    let mut needs = Needs::default();
+    for job in batch {
+        let first = needs.operations.len();
+        job.work.add_needs(&mut needs);
+        needs.calling.extend(needs.operations.get(first).filter(|_| job.extras.slot.is_some()));
+    }
+    needs
 }
 
-fn answer(door: &Door, committed: &Committed, batch: Vec<Job>, passed: Vec<Passed>) {
-    for (job, Passed { mut result, call }) in batch.into_iter().zip(passed) {
-        let call = call.map(|order| calls::start(door, committed, order));
-        if let Ok(done) = &mut result {
-            done.call = call.unwrap_or_default();
-            done.snapshot.iter().for_each(|snapshot| door.ring(snapshot));
+fn run_jobs(
+    submitter: &Submitter,
+    connection: &mut PgConnection,
+    batch: &mut [Job],
+) -> Result<(Vec<Option<CallOrder>>, Written), DbError> {
+    let mut transaction = Transaction::begin(&submitter.resources, connection, &needs_of(batch))?;
+    submitter.note_clock(transaction.world.surroundings.now);
+    let mut calls = Vec::with_capacity(batch.len());
+    for Job { work, extras } in batch {
+        (transaction.job.slot, transaction.job.rendering) = (extras.slot.take(), extras.rendering.clone());
+        if !work.run(&mut transaction)? {
+            transaction.discard_job();
         }
-        let _ = job.answer.send(result);
+        calls.push(transaction.keep_job());
+    }
+    Ok((calls, transaction.write()?))
+}
+
+fn answer(submitter: &Arc<Submitter>, batch: Vec<Job>, CommittedBatch { proof, calls, written }: CommittedBatch) {
+    for (job, order) in batch.into_iter().zip(calls) {
+        job.work.answer(Ok(order.map(|order| calls::start(submitter, &proof, order)).unwrap_or_default()));
+    }
+    let poll = TimeDelta::from_std(POLL).unwrap_or_default();
+    for (due, _) in written.due.iter().filter(|(_, wait)| *wait < poll) {
+        submitter.resources.wake(due.queue.as_ref()).notify_one();
     }
 }

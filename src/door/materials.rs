@@ -1,51 +1,30 @@
-//! The data, templates and content that a transaction renders and sends from.
+//! The content that a transaction's sends carry, and the data that it hands on for rendering their next stages.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, PoisonError},
-};
+use std::collections::HashMap;
 
 use diesel::PgConnection;
-use serde_json::Value;
 
-use super::{
-    Shared,
-    job::{Job, Work},
-};
+use super::rendering::{Data, SMALL_DATA};
 use crate::{
-    config::StageTemplate,
-    rules::{Command, Content, Digest, Gap, Operation, OperationId, PayloadId},
-    store::{DbError, events, installation, operations::Stored, versions},
+    rules::{Content, Digest, Operation, OperationId, PayloadId},
+    store::{DbError, events, versions},
 };
 
+#[derive(Default)]
 pub(super) struct Materials {
-    data: HashMap<PayloadId, Arc<Value>>,
+    pub data: HashMap<PayloadId, Data>,
     contents: HashMap<Digest, Content>,
 }
 
 impl Materials {
-    /// Reads in two queries what the batch is likely to need. The rest is read when it is wanted.
-    pub fn gather(
-        connection: &mut PgConnection,
-        jobs: &[Job],
-        stored: &HashMap<OperationId, Stored>,
-    ) -> Result<Self, DbError> {
-        let (mut to_render, mut to_send) = (Vec::new(), Vec::new());
-        for job in jobs {
-            let Work::Tell { operation, command, .. } = &*job.work else { continue };
-            let Some(Stored { operation, .. }) = stored.get(operation) else { continue };
-            match command {
-                Command::Advance if job.slot.is_some() => to_send.push(&operation.id),
-                Command::SendEnded { .. } if operation.stages.iter().any(|stage| stage.version.is_none()) => {
-                    to_render.push(operation.payload());
-                }
-                _ => {}
-            }
-        }
-        let data = events::data_of_each(connection, &to_render)?;
-        let data = data.into_iter().map(|(id, data)| (id, Arc::new(data))).collect();
+    /// Reads in two queries what the calls of `calling` are likely to need. The rest is read when it is wanted.
+    pub fn gather(connection: &mut PgConnection, calling: &[&Operation]) -> Result<Self, DbError> {
+        let unfinished = calling.iter().filter(|it| it.stages.iter().any(|stage| stage.version.is_none()));
+        let payloads: Vec<_> = unfinished.map(|operation| operation.payload()).collect();
+        let data = events::small_json_of_each(connection, &payloads, SMALL_DATA)?;
+        let data = data.into_iter().map(|(id, json)| (id, Data::Json(json.into()))).collect();
         let mut materials = Self { data, contents: HashMap::new() };
-        materials.read_contents(connection, &to_send)?;
+        materials.read_contents(connection, &calling.iter().map(|operation| &operation.id).collect::<Vec<_>>())?;
         Ok(materials)
     }
 
@@ -56,20 +35,8 @@ impl Materials {
         Ok(())
     }
 
-    pub fn keep_data(&mut self, id: &PayloadId, data: Arc<Value>) {
-        self.data.insert(id.clone(), data);
-    }
-
     pub fn keep_content(&mut self, operation: &Operation, at: usize, content: Content) {
         self.contents.extend(operation.stages[at].version.as_ref().map(|version| (version.digest.clone(), content)));
-    }
-
-    /// None if it was erased.
-    pub fn data(&mut self, connection: &mut PgConnection, id: &PayloadId) -> Result<Option<Arc<Value>>, DbError> {
-        if !self.data.contains_key(id) {
-            self.data.extend(events::data(connection, id)?.map(|data| (id.clone(), Arc::new(data))));
-        }
-        Ok(self.data.get(id).cloned())
     }
 
     /// The content of the stage's current version.
@@ -86,26 +53,4 @@ impl Materials {
         }
         self.contents.get(digest).cloned().ok_or_else(lost)
     }
-
-    pub fn render(
-        &mut self,
-        shared: &Shared,
-        connection: &mut PgConnection,
-        operation: &Operation,
-        at: usize,
-    ) -> Result<Result<Content, Gap>, DbError> {
-        let template = template(shared, connection, &operation.stages[at].template)?;
-        let data = self.data(connection, operation.payload())?;
-        Ok(data.ok_or(Gap::Absent { field: "event".to_owned() }).and_then(|data| template.render(&data, operation, at)))
-    }
-}
-
-fn template(shared: &Shared, connection: &mut PgConnection, digest: &Digest) -> Result<Arc<StageTemplate>, DbError> {
-    let known = || shared.templates.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(template) = known().get(digest) {
-        return Ok(template.clone());
-    }
-    let template = Arc::new(installation::template::<StageTemplate>(connection, digest)?);
-    known().insert(digest.clone(), template.clone());
-    Ok(template)
 }

@@ -3,7 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
-use super::{Door, DoorError};
+use super::{error::DoorError, handle::Door, snapshot::Snapshot};
 use crate::{
     intake::receipts::Reading,
     rules::{Command, Delivery, DestinationName, Digest, Operation, Report},
@@ -72,7 +72,7 @@ impl Door {
     }
 }
 
-fn known(answer: Result<super::Snapshot, DoorError>) -> Result<Option<Operation>, DoorError> {
+fn known(answer: Result<Snapshot, DoorError>) -> Result<Option<Operation>, DoorError> {
     match answer {
         Ok(snapshot) => Ok(Some(snapshot.operation)),
         Err(DoorError::NoSuchOperation | DoorError::Refused(_)) => Ok(None),

@@ -2,8 +2,10 @@
 
 use tokio::time::Instant;
 
-use super::lane::Committed;
 use crate::rules::{Content, Reference, Time};
+
+/// Proof that a transaction has committed. Only a lane makes one.
+pub(super) struct Committed(pub(super) ());
 
 /// Exists only once its attempt is committed. It cannot be cloned, and a destination's `send` consumes it.
 #[derive(Debug)]

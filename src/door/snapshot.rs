@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use crate::{
     config::Config,
-    rules::{self, Action, Actor, Context, Operation, Policies, Refusal, Status, Time, WorkflowId},
+    rules::{
+        self, AccountName, Action, Actor, Command, Context, Decision, Operation, Policies, Refusal, Status, Step, Time,
+        WorkflowId, next_step,
+    },
     store::installation::Surroundings,
 };
 
@@ -13,6 +16,7 @@ pub(super) struct World {
     pub config: Arc<Config>,
     pub policies: Arc<Policies>,
     pub surroundings: Surroundings,
+    pub former_approvers: Vec<AccountName>,
 }
 
 impl World {
@@ -23,6 +27,7 @@ impl World {
             policies: &self.policies,
             pauses: &self.surroundings.pauses,
             epochs: self.surroundings.epochs,
+            former_approvers: &self.former_approvers,
             workflow_configured: self.config.workflow_by_id(workflow).is_some(),
         }
     }
@@ -48,7 +53,23 @@ impl Snapshot {
         self.world.context(&self.operation.workflow)
     }
 
+    /// The stage that must be rendered before the operation can go on.
+    pub(super) fn stage_to_render(&self) -> Option<usize> {
+        if let Step::Render { stage } = next_step(&self.operation, &self.context()) { Some(stage) } else { None }
+    }
+
+    /// What the rules would say of this operation alone. Only the door's answer, under the lock, counts.
+    pub fn try_out(&self, command: Command) -> Result<Decision, Refusal> {
+        rules::decide(&self.operation, &[], command, &self.context())
+    }
+
     pub fn permit(&self, action: Action, stage: Option<usize>, actor: &Actor) -> Result<(), Refusal> {
         rules::permit(&self.operation, action, stage, actor, &self.context())
     }
+}
+
+/// The accounts whose standing decides whether an approval of these operations counts.
+pub(super) fn approvers_of<'a>(operations: impl Iterator<Item = &'a Operation>) -> Vec<&'a AccountName> {
+    let unsettled = operations.flat_map(|operation| &operation.stages).filter(|stage| !stage.is_settled());
+    unsettled.filter_map(|stage| Some(&stage.current_approval()?.by)).collect()
 }

@@ -51,6 +51,8 @@ named_enum! {
         Expired,
         /// A restored backup may have forgotten a send.
         Restored,
+        /// The server that reserved the call never heard that its reservation was committed, so it made none.
+        NeverMade,
     }
 }
 
@@ -147,4 +149,24 @@ pub enum LookupResult {
     Inconclusive {
         detail: String,
     },
+}
+
+impl LookupResult {
+    /// What two searches for one effect show together.
+    pub fn and(self, other: Self) -> Self {
+        let records = |result: &Self| match result {
+            Self::Found { external_id } => vec![external_id.clone()],
+            Self::Several { external_ids } => external_ids.clone(),
+            Self::Absent | Self::Inconclusive { .. } => Vec::new(),
+        };
+        let (mut external_ids, more) = (records(&self), records(&other));
+        let new: Vec<_> = more.into_iter().filter(|id| !external_ids.contains(id)).collect();
+        external_ids.extend(new);
+        match external_ids.len() {
+            0 if self == Self::Absent => other,
+            0 => self,
+            1 => Self::Found { external_id: external_ids.remove(0) },
+            _ => Self::Several { external_ids },
+        }
+    }
 }

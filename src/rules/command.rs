@@ -13,15 +13,25 @@ pub enum Command {
     Rendered {
         stage: usize,
         content: Result<Content, Gap>,
+        deviation: Deviation,
     },
     /// Data arrived under this operation's key that is not the data it has accepted.
     Dispute {
         event: PayloadId,
         fingerprint: Digest,
     },
-    /// Data that a person supplied has the key of another operation.
-    Resembles {
-        of: OperationId,
+    /// The conflict whose turn it is, from the operation's queue.
+    NextConflict {
+        event: PayloadId,
+        fingerprint: Digest,
+    },
+    /// An older record held this contact without saying so.
+    HeldContact {
+        contact: String,
+    },
+    /// The process that reserved this call knows that it never made it.
+    NeverMade {
+        attempt: AttemptId,
     },
     SendEnded {
         attempt: AttemptId,
@@ -35,7 +45,8 @@ pub enum Command {
     Checked {
         attempt: AttemptId,
         result: LookupResult,
-        finding: Finding,
+        /// None if the finding was refused, so that the look-up only ends.
+        finding: Option<Finding>,
     },
     /// A delivery report.
     Reported(Report),
@@ -48,10 +59,6 @@ pub enum Command {
         stage: StageName,
     },
     Erase(Erasure),
-    /// An operation that this one descends from by reissue has just had `stage` confirmed.
-    Forestalled {
-        stage: StageName,
-    },
     /// Only what every command does first: [`Operation::catch_up`](super::Operation::catch_up).
     CatchUp,
     /// The owner's account was disabled.
@@ -64,6 +71,23 @@ pub enum Command {
         revision: Option<u32>,
         request: Ask,
     },
+}
+
+/// How a rendering differs from that of the operation's [`baseline`](super::Operation::baseline).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deviation {
+    None,
+    Content,
+    Recipients,
+}
+
+/// Data that a person typed, and what was read from it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Supplied {
+    pub payload: PayloadId,
+    pub contact: Option<String>,
+    /// For a keyless operation, another that has the key which was typed, or one like it.
+    pub twin: Option<OperationId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +141,7 @@ pub enum Ask {
     Reissue {
         id: OperationId,
         again: Vec<StageName>,
-        correction: Option<PayloadId>,
+        correction: Option<Supplied>,
     },
     Cancel,
     Release,
@@ -128,7 +152,11 @@ pub enum Ask {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
-    Applied { external_id: Option<String> },
+    /// `shared` if the person knows that the record is another operation's too.
+    Applied {
+        external_id: Option<String>,
+        shared: bool,
+    },
     NotApplied,
     Skip,
 }
@@ -138,10 +166,10 @@ pub enum Finding {
 pub enum Ruling {
     /// Dismiss one conflicting event, or all of them.
     KeepOriginal { event: Option<PayloadId> },
-    /// Render the unsent stages from a conflicting event.
-    Correct { event: PayloadId },
+    /// Render the unsent stages from a conflicting event, which is about `contact`.
+    Correct { event: PayloadId, contact: Option<String> },
     /// Render again, from supplied data if any, with the templates that the workflow has now.
-    Supply { correction: Option<PayloadId>, plans: Vec<StagePlan> },
+    Supply { correction: Option<Supplied>, plans: Vec<StagePlan> },
     /// The operation, or if named one conflicting event, repeats another operation.
     Copy { of: OperationId, event: Option<PayloadId> },
     /// A keyless or similarly keyed operation is a request of its own.
@@ -168,6 +196,24 @@ named_enum! {
     pub enum Action {
         Verify, Resume, HandOff, Resolve, Approve, Reject, Withdraw, Edit, Reserve,
         Decide, Reissue, Cancel, Release, Acknowledge, Take, Note,
+    }
+}
+
+impl Command {
+    /// The record that a person says is the stage's.
+    pub fn claimed_record(&self) -> Option<&str> {
+        match self {
+            Self::Ask { request: Ask::Resolve { finding, .. }, .. } | Self::Checked { finding: Some(finding), .. } => {
+                let Finding::Applied { external_id, shared: false } = finding else { return None };
+                external_id.as_deref()
+            }
+            _ => None,
+        }
+    }
+
+    /// The operation that a person says is the original.
+    pub fn named_original(&self) -> Option<&OperationId> {
+        if let Self::Ask { request: Ask::Decide(Ruling::Copy { of, .. }), .. } = self { Some(of) } else { None }
     }
 }
 
@@ -216,7 +262,7 @@ impl Ask {
             Self::Resolve { finding: Finding::NotApplied, .. } => (Some("not_applied"), None),
             Self::Resolve { finding: Finding::Skip, .. } => (Some("skip"), None),
             Self::Decide(Ruling::KeepOriginal { event }) => (Some("keep"), event.as_ref().map(PayloadId::as_str)),
-            Self::Decide(Ruling::Correct { event }) => (Some("correct"), Some(event.as_str())),
+            Self::Decide(Ruling::Correct { event, .. }) => (Some("correct"), Some(event.as_str())),
             Self::Decide(Ruling::Supply { .. }) => (Some("supply"), None),
             Self::Decide(Ruling::Copy { of, .. }) => (Some("copy"), Some(of.as_str())),
             Self::Decide(Ruling::GoAhead) => (Some("go_ahead"), None),

@@ -1,11 +1,10 @@
 //! The one function that changes an operation.
 
-use std::borrow::Cow;
-
 use super::{
-    Act, Action, Actor, Ask, Attempt, AttemptId, AttemptKind, Cause, Command, Content, Context, Delivery, Freed, Gap,
-    Hold, LookupResult, Operation, Outcome, Protection, Question, Reason, Recipient, Refusal, Review, Round,
-    SendResult, Stage, Step, Version,
+    AccountName, Act, Action, Actor, Ask, Attempt, AttemptId, AttemptKind, Authorship, Cause, Command, Content,
+    Context, Delivery, Deviation, Freed, Gap, Hold, LookupResult, Operation, Outcome, Protection, Question, Reason,
+    Recipient, Refusal, Review, Round, SendResult, Stage, Step, Version,
+    approval::enlist,
     guard::{Guard, guarded},
     next_step, permit,
     permit::may_send,
@@ -14,6 +13,8 @@ use super::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Decision {
     pub operation: Operation,
+    /// The linked operations that changed with it.
+    pub linked: Vec<Operation>,
     /// The attempt that was opened, and its stage. Once this is committed, it buys one call.
     pub call: Option<(usize, AttemptId)>,
     /// A new version's stage and content.
@@ -23,24 +24,26 @@ pub struct Decision {
 }
 
 /// What `operation` becomes under `command`, or why it stays as it is.
-pub fn decide(operation: &Operation, command: Command, context: &Context) -> Result<Decision, Refusal> {
-    let mut operation = Cow::Borrowed(operation);
-    if operation.is_behind(context) {
-        operation.to_mut().catch_up(context);
-    }
-    let operation = &*operation;
-    let mut change = Change {
-        decision: Decision { operation: operation.clone(), call: None, content: None, offspring: None },
-        context,
-        routine: false,
-    };
+///
+/// `linked` are the other operations that are locked with it: those that [`next_to_lock`](super::next_to_lock) names,
+/// and any that hold the command's [`claimed_record`](Command::claimed_record).
+pub fn decide(
+    operation: &Operation,
+    linked: &[&Operation],
+    command: Command,
+    context: &Context,
+) -> Result<Decision, Refusal> {
+    let mut change = Change::of(operation, linked, context);
+    let before = change.decision.operation.clone();
     let mut asked = None;
     let brings_data = matches!(command, Command::Dispute { .. } | Command::Reported(_) | Command::Ask { .. });
     match command {
         Command::Advance => change.advance()?,
-        Command::Rendered { stage, content } => change.rendered(stage, content)?,
+        Command::Rendered { stage, content, deviation } => change.rendered(stage, content, deviation)?,
         Command::Dispute { event, fingerprint } => change.dispute(event, fingerprint),
-        Command::Resembles { of } => change.resembles(of),
+        Command::NextConflict { event, fingerprint } => change.next_conflict(event, fingerprint)?,
+        Command::HeldContact { contact } => change.held_contact(contact),
+        Command::NeverMade { attempt } => change.never_made(&attempt)?,
         Command::SendEnded { attempt, result } => change.send_ended(&attempt, result)?,
         Command::LookupEnded { attempt, result } => change.lookup_ended(&attempt, result)?,
         Command::Checked { attempt, result, finding } => {
@@ -50,22 +53,22 @@ pub fn decide(operation: &Operation, command: Command, context: &Context) -> Res
         Command::Compare { stage } => change.compare(&stage)?,
         Command::FlagMissing { stage } => change.flag_missing(&stage)?,
         Command::Erase(erasure) => change.erase(erasure)?,
-        Command::Forestalled { stage } => change.forestalled(&stage)?,
-        Command::CatchUp => {}
+        Command::CatchUp => return Ok(change.decision),
         Command::Disown { account } => change.disown(&account),
         Command::Ask { actor, revision, request } => {
-            check_ask(operation, &actor, revision, &request, context)?;
+            check_ask(&before, &actor, revision, &request, context)?;
             asked = Some((actor.clone(), request.action()));
             change.ask(&actor, request)?;
         }
     }
+    change.stop_reissues_of_proven_stages(&before);
     change.tidy();
     let Change { mut decision, routine, .. } = change;
-    let changed = &mut decision.operation;
-    changed.data_since_erasure |= changed.erased && brings_data;
-    if !routine && changed != operation {
+    decision.operation.data_since_erasure |= decision.operation.erased && brings_data;
+    let itself = (!routine && decision.operation != before).then_some(&mut decision.operation);
+    for changed in itself.into_iter().chain(&mut decision.linked) {
         changed.revision += 1;
-        if let Some((actor, action)) = asked {
+        if let Some((actor, action)) = asked.clone() {
             changed.last_act = Some(Act { actor, action, at: context.now, revision: changed.revision });
         }
     }
@@ -89,12 +92,20 @@ fn check_ask(
 /// A decision in the making.
 pub(super) struct Change<'a> {
     pub decision: Decision,
+    pub linked: &'a [&'a Operation],
     pub context: &'a Context<'a>,
     /// Nothing changed that could alter a person's decision, so open forms stay good.
     pub routine: bool,
 }
 
-impl Change<'_> {
+impl<'a> Change<'a> {
+    pub fn of(operation: &Operation, linked: &'a [&'a Operation], context: &'a Context<'a>) -> Self {
+        let mut operation = operation.clone();
+        operation.catch_up(context);
+        let decision = Decision { operation, linked: Vec::new(), call: None, content: None, offspring: None };
+        Self { decision, linked, context, routine: false }
+    }
+
     pub fn operation(&mut self) -> &mut Operation {
         &mut self.decision.operation
     }
@@ -147,7 +158,7 @@ impl Change<'_> {
         }
     }
 
-    fn rendered(&mut self, at: usize, content: Result<Content, Gap>) -> Result<(), Refusal> {
+    fn rendered(&mut self, at: usize, content: Result<Content, Gap>, deviation: Deviation) -> Result<(), Refusal> {
         let now = self.context.now;
         let name = self.operation().stages.get(at).ok_or(Refusal::NoSuchStage)?.name.clone();
         match content {
@@ -159,16 +170,22 @@ impl Change<'_> {
                 return Err(Refusal::NotReached);
             }
             Ok(content) => {
-                let supplier = self.operation().correction.as_ref().and_then(|it| it.author.clone());
-                self.stage(at).outdated = false;
-                self.new_version(at, content, supplier.map_or(Actor::Worker, Actor::Person));
+                let operation = self.operation();
+                let typists: Vec<_> = operation.correction.iter().flat_map(|it| it.authors()).cloned().collect();
+                // What one person typed is an edit like any other. So is the address of an event that they split off.
+                let is_edit =
+                    deviation == Deviation::Recipients || deviation == Deviation::Content && operation.has_typed_data();
+                let stage = self.stage(at);
+                stage.outdated = false;
+                stage.approval_imposed |= is_edit && guarded(Guard::SuppliedDataNeedsApproval);
+                self.new_version(at, content, typists.last().cloned().map_or(Actor::Worker, Actor::Person), typists);
             }
         }
         Ok(())
     }
 
-    /// Identical content is no new version. Returns whether there is one.
-    pub fn new_version(&mut self, at: usize, content: Content, author: Actor) -> bool {
+    /// Identical content is no new version. Returns whether there is one. `people` also wrote part of it.
+    pub fn new_version(&mut self, at: usize, content: Content, author: Actor, mut people: Vec<AccountName>) -> bool {
         let now = self.context.now;
         let digest = content.digest();
         let stage = self.stage(at);
@@ -176,8 +193,12 @@ impl Change<'_> {
             return false;
         }
         let number = stage.version.as_ref().map_or(1, |version| version.number + 1);
+        author.person().into_iter().for_each(|person| enlist(&mut people, person));
+        let approved = stage.current_approval().map(|_| number - 1);
+        let since = approved.or(stage.authorship.as_ref().map(|authorship| authorship.since)).unwrap_or(1);
+        stage.authorship = (number > 1 || !people.is_empty()).then_some(Authorship { since, people });
         stage.version = Some(Version { number, digest, author, at: now });
-        stage.approval = None;
+        (stage.approval, stage.voided_approval) = (None, None);
         stage.round = Round { send_at: Some(now), ..Round::default() };
         stage.recipients = (content.recipients().into_iter())
             .map(|address| Recipient { address, delivery: Delivery::Unconfirmed })
@@ -192,11 +213,11 @@ impl Change<'_> {
         let context = self.context;
         may_send(&self.decision.operation, at, context)?;
         let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
-        let resend_of = self.supersede(at);
+        let (protection, resend_of) = (policy.protection_of(self.stage(at)), self.supersede(at));
         let send = self.record(at, AttemptKind::Send, actor, None);
         send.deadline = policy.deadline(context.now);
         send.resend_of = resend_of;
-        send.protection = policy.protection;
+        send.protection = protection;
         self.decision.call = Some((at, send.id.clone()));
         let round = &mut self.stage(at).round;
         *round = Round { sends: round.sends + 1, ..Round::default() };
@@ -206,7 +227,9 @@ impl Change<'_> {
     pub fn open_lookup(&mut self, at: usize, actor: &Actor) -> Result<(), Refusal> {
         let context = self.context;
         let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
+        let protection = policy.protection_of(self.stage(at));
         let lookup = self.record(at, AttemptKind::Lookup, actor, None);
+        lookup.protection = protection;
         lookup.deadline = policy.deadline(context.now);
         self.decision.call = Some((at, lookup.id.clone()));
         Ok(())
@@ -260,12 +283,18 @@ impl Change<'_> {
 
     /// Draws the consequences that any change can have.
     fn tidy(&mut self) {
-        let operation = self.operation();
+        let (context, operation) = (self.context, self.operation());
         if operation.has_ended() && !operation.is_held() {
             operation.handed_off = None;
         }
         if let Some(at) = operation.current_stage().filter(|_| operation.on_probation) {
             operation.stages[at].approval_imposed = true;
+        }
+        let waits_for_people = operation.is_held() || operation.handed_off.is_some();
+        for stage in operation.stages.iter_mut().filter(|_| !operation.cancelled) {
+            stage.review_approval(context);
+            // People take their time, so the look-up would no longer be just before the send.
+            stage.round.last_lookup_at.take_if(|_| waits_for_people);
         }
         let unsent: Vec<_> = operation.stages.iter().filter(|it| !it.is_settled()).map(|it| it.name.clone()).collect();
         operation.reviews.retain(|review| match &review.question {

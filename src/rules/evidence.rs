@@ -3,11 +3,11 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use super::{
-    Acceptance, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, Freed, LookupResult, Outcome,
-    Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Stage,
+    Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, Freed, LookupResult,
+    Outcome, Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Stage,
     decide::Change,
     guard::{Guard, guarded},
-    permit::require,
+    refusal::require,
 };
 
 /// A destination that asks for a longer wait is asked again after this one.
@@ -56,6 +56,22 @@ impl Change<'_> {
             }
             SendResult::NotApplied { cause, retry_after, .. } => self.send_not_applied(at, &send, cause, retry_after),
             SendResult::Unknown { .. } => self.schedule_send(at, None),
+        }
+        Ok(())
+    }
+
+    /// It costs none of the destination's tries.
+    pub(super) fn never_made(&mut self, id: &AttemptId) -> Result<(), Refusal> {
+        let (at, attempt) = self.find(id, AttemptKind::Send).or_else(|_| self.find(id, AttemptKind::Lookup))?;
+        let (round, detail) = (&mut self.stage(at).round, String::new());
+        if attempt.is_send() {
+            round.sends = round.sends.saturating_sub(attempt.is_open().into());
+            return self.send_ended(id, SendResult::NotApplied { cause: Cause::NeverMade, detail, retry_after: None });
+        }
+        if attempt.is_open() {
+            round.lookups = round.lookups.saturating_sub(1);
+            self.routine = true;
+            self.close_lookup(at, id, &LookupResult::Inconclusive { detail }, Some(Cause::NeverMade));
         }
         Ok(())
     }
@@ -121,15 +137,25 @@ impl Change<'_> {
         match result {
             // What a person has acknowledged does not come back with each later look-up.
             LookupResult::Found { .. } | LookupResult::Several { .. } if is_old_news && stage.is_confirmed() => {}
-            LookupResult::Found { external_id } => self.confirm(at, Proof::Lookup, Some(external_id), None),
+            LookupResult::Found { external_id } => {
+                let never_sent =
+                    stage.sends().all(|send| send.actor == Actor::Restore || send.freed == Some(Freed::NotApplied));
+                // The record is then the original's, made from data that this reissue may have corrected.
+                let is_originals = !stage.is_confirmed() && !stage.tried_by.is_empty() && never_sent;
+                self.confirm(at, Proof::Lookup, Some(external_id), None);
+                if is_originals {
+                    self.hold(at, Reason::Contradicted);
+                }
+            }
             LookupResult::Several { external_ids } => {
                 let known = stage.external_id().map(str::to_owned);
                 self.confirm(at, Proof::Lookup, known.or(external_ids.into_iter().next()), None);
                 self.hold(at, Reason::Doubled);
             }
             LookupResult::Absent if lookup.is_open() && stage.doubt().is_some() => {
-                let settles = context.policy(stage).and_then(|policy| stage.settles_at(policy));
-                if settles.is_some_and(|settles| lookup.started_at >= settles) || !guarded(Guard::AbsenceMustSettle) {
+                if context.policy(stage).is_some_and(|policy| stage.is_settled_by(&lookup, policy))
+                    || !guarded(Guard::AbsenceMustSettle)
+                {
                     self.lift_doubt(at, Freed::Settled);
                     self.stage(at).round.send_at = Some(context.now);
                 } else {
@@ -161,6 +187,10 @@ impl Change<'_> {
         let stage = self.stage(at);
         if let Some(schedule) = context.policy(stage).and_then(|policy| policy.lookup) {
             stage.round.lookup_at = Some(context.now + schedule.wait(stage.round.lookups, context.entropy));
+            // A search that stays broken cannot hold up for ever what two people decided.
+            let is_last = outcome == Outcome::Absent || stage.round.lookups >= schedule.attempts;
+            let began = stage.attempt(id).map(|lookup| lookup.started_at);
+            stage.round.last_lookup_at = began.filter(|_| is_last && stage.rests_on_attestation());
         }
     }
 

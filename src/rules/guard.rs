@@ -18,6 +18,21 @@ pub enum Guard {
     NoEditWhileStanding,
     SuspectAfterRestore,
     OlderEpochIsSuspect,
+    OffspringInheritDoubt,
+    SameSettings,
+    TemplateFitsLookup,
+    ApprovalNamesAddress,
+    ApproverStillMay,
+    AuthorsCannotApprove,
+    SponsorsCannotApprove,
+    SuppliedDataNeedsApproval,
+    NoOutdatedContent,
+    LastLookup,
+    OriginalStillRuns,
+    NoOffspringInDoubt,
+    ReissueCancelsOriginal,
+    OffspringOnProbation,
+    ConflictReachesReissue,
 }
 
 #[cfg(not(test))]

@@ -3,6 +3,8 @@
 //! [`decide`] is the only way to change an [`Operation`]. [`next_step`] says what the automation does next, and
 //! [`permit`] says whether a person may act, for buttons and for the door alike.
 
+mod admission;
+mod approval;
 mod attempt;
 mod command;
 mod content;
@@ -10,29 +12,37 @@ mod decide;
 mod evidence;
 mod guard;
 mod ids;
+mod lineage;
 mod operation;
 mod people;
 mod permit;
 mod policy;
 #[cfg(test)]
 mod proof;
-mod recovery;
+mod protection;
 mod refusal;
 mod restore;
+mod rulings;
 mod stage;
 mod status;
 mod step;
 mod upkeep;
 
+pub use admission::{
+    EventOutcome, MOST_OPEN_CONFLICTS, Redelivery, Repeat, SimilarKeys, Twins, admit_new, admit_repeat,
+};
+pub use approval::{Approval, Authorship, VoidedApproval, VoidedBy};
 pub use attempt::*;
 pub use command::*;
 pub use content::*;
 pub use decide::*;
 pub use ids::*;
+pub use lineage::next_to_lock;
 pub use operation::*;
 pub use permit::*;
 pub use policy::*;
-pub use refusal::*;
+pub use protection::Cover;
+pub use refusal::Refusal;
 pub use restore::{Epochs, Suspicion};
 pub use stage::*;
 pub use status::*;

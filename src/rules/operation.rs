@@ -16,6 +16,9 @@ pub struct Operation {
     pub workflow: WorkflowId,
     pub key: Option<Vec<String>>,
     pub contact: Option<String>,
+    /// Whom it was about before its data was corrected, oldest first. Erasure finds it by these too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub former_contacts: Vec<String>,
     pub owner: Option<AccountName>,
     pub created_at: Time,
     /// Grows with every change that could alter a person's decision. Forms carry it.
@@ -28,15 +31,23 @@ pub struct Operation {
     /// Data that a person chose or supplied in place of the first event's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub correction: Option<Correction>,
+    /// The event that a person's data, or a split-off event, departs from. See [`Self::baseline`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub departs_from: Option<PayloadId>,
     /// Fingerprints of the data that counts as a repeat.
     #[serde(default, skip_serializing_if = "is_default")]
     pub accepted: Vec<Digest>,
-    /// Fingerprints of other data that came under this key, each reviewed once.
+    /// Fingerprints of other data that came under this key. Only old records have any: they now have a table.
     #[serde(default, skip_serializing_if = "is_default")]
     pub disputed: Vec<Digest>,
     /// Holds at intake. While there is one, nothing is sent.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reviews: Vec<Review>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conflict_queue: ConflictQueue,
+    /// Who reissued it, split it off or let it go ahead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sponsors: Vec<AccountName>,
     /// A person began it, so its first effect needs an approval.
     #[serde(default, skip_serializing_if = "is_default")]
     pub on_probation: bool,
@@ -82,6 +93,22 @@ pub struct Correction {
     pub payload: PayloadId,
     /// Whoever typed the data wrote the versions rendered from it. None if it is a later event's.
     pub author: Option<AccountName>,
+    /// Whoever typed data that `author` then built on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_authors: Vec<AccountName>,
+}
+
+/// Conflicts for which `reviews` has no room wait in a table, numbered from 0, so that the record stays small.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ConflictQueue {
+    pub added: u32,
+    pub taken: u32,
+}
+
+impl Correction {
+    pub fn authors(&self) -> impl Iterator<Item = &AccountName> {
+        self.earlier_authors.iter().chain(&self.author)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -120,7 +147,7 @@ pub struct Link {
 }
 
 super::named_enum! {
-    pub enum Relation { CopyOf, SplitFrom, SplitInto, ReissueOf, ReissuedAs }
+    pub enum Relation { CopyOf, OriginalOf, SplitFrom, SplitInto, ReissueOf, ReissuedAs }
 }
 
 impl Gap {
@@ -158,8 +185,6 @@ pub struct Opening {
     pub terms: Terms,
     pub event: PayloadId,
     pub fingerprint: Option<Digest>,
-    /// Why it must wait for a person before any effect.
-    pub question: Option<Question>,
     pub stages: Vec<StagePlan>,
 }
 
@@ -170,6 +195,7 @@ impl Operation {
             workflow: opening.workflow,
             key: opening.key,
             contact: opening.contact,
+            former_contacts: Vec::new(),
             owner: opening.owner,
             created_at: now,
             revision: 1,
@@ -177,9 +203,12 @@ impl Operation {
             terms: opening.terms,
             first_event: opening.event,
             correction: None,
+            departs_from: None,
             accepted: opening.fingerprint.into_iter().collect(),
             disputed: Vec::new(),
-            reviews: opening.question.into_iter().map(|question| Review { question, since: now }).collect(),
+            reviews: Vec::new(),
+            conflict_queue: ConflictQueue::default(),
+            sponsors: Vec::new(),
             on_probation: false,
             handed_off: None,
             cancelled: false,
@@ -197,14 +226,35 @@ impl Operation {
         operation
     }
 
-    /// Whether [`Self::catch_up`] has anything to do.
-    pub fn is_behind(&self, context: &Context) -> bool {
-        self.epoch != context.epochs.current
+    /// Takes in what has changed outside the record since it was written: restores, addresses and approvers.
+    /// [`decide`](super::decide) does it first. Do it before asking anything else of a stored record.
+    pub fn catch_up(&mut self, context: &Context) {
+        let mut matters = self.enter_epoch(context);
+        for stage in self.stages.iter_mut().filter(|stage| !stage.is_settled() && !self.cancelled) {
+            // Older records do not say, so it is the look-up that they are first seen with.
+            stage.written_for = stage.written_for.or(context.policy(stage).map(|policy| policy.settings.lookup));
+            matters |= stage.review_approval(context);
+        }
+        self.revision += u32::from(matters);
     }
 
-    /// Takes in what has happened to the installation since the record was written. Do it before asking anything else.
-    pub fn catch_up(&mut self, context: &Context) {
-        self.revision += u32::from(self.enter_epoch(context));
+    pub fn has_typed_data(&self) -> bool {
+        self.correction.as_ref().is_some_and(|correction| correction.author.is_some())
+    }
+
+    /// The data to compare each rendering with, where a second person must see what one person changed.
+    pub fn baseline(&self) -> Option<&PayloadId> {
+        self.data_departed_from().filter(|_| self.terms.second_person)
+    }
+
+    /// Older records name no event for typed data, so it is their first.
+    pub fn data_departed_from(&self) -> Option<&PayloadId> {
+        self.departs_from.as_ref().or(self.has_typed_data().then_some(&self.first_event))
+    }
+
+    /// Every contact that it has held, the present one last.
+    pub fn contacts(&self) -> impl Iterator<Item = &String> {
+        self.former_contacts.iter().chain(&self.contact)
     }
 
     /// The data that its stages are rendered from.
@@ -223,6 +273,11 @@ impl Operation {
 
     pub fn reference(&self, stage: &Stage) -> Reference {
         Reference::of(&self.id, &stage.name)
+    }
+
+    /// What a look-up of `stage` searches for.
+    pub fn references(&self, stage: &Stage) -> Vec<Reference> {
+        std::iter::once(&self.id).chain(&stage.tried_by).map(|id| Reference::of(id, &stage.name)).collect()
     }
 
     pub fn attempts(&self) -> impl Iterator<Item = &Attempt> {

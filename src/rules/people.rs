@@ -2,10 +2,10 @@
 
 use super::{
     AccountName, Actor, Approval, Ask, AttemptId, AttemptKind, Channel, Content, Digest, Finding, Freed, LookupResult,
-    Outcome, Proof, Reason, Refusal, Round,
+    OperationId, Outcome, Proof, Reason, Refusal, Round, Stage,
     decide::Change,
     guard::{Guard, guarded},
-    permit::require,
+    refusal::require,
 };
 
 impl Change<'_> {
@@ -39,20 +39,32 @@ impl Change<'_> {
     }
 
     fn resume(&mut self, at: usize, actor: &Actor) -> Result<(), Refusal> {
-        let now = self.context.now;
+        let (context, now) = (self.context, self.context.now);
         self.operation().handed_off = None;
         let stage = self.stage(at);
         stage.hold = None;
-        if stage.channel != Channel::External {
-            return self.open_send(at, actor);
+        if stage.channel == Channel::External {
+            // Only the caller can perform it, so it is offered to the caller again.
+            stage.round = Round { sends: 0, send_at: Some(now), ..stage.round };
+            return Ok(());
         }
-        // Only the caller can perform it, so it is offered to the caller again.
-        stage.round = Round { sends: 0, send_at: Some(now), ..stage.round };
-        Ok(())
+        let Some(policy) = context.policy(stage).filter(|policy| stage.last_lookup_due(policy, context).is_some())
+        else {
+            return self.open_send(at, actor);
+        };
+        // The worker makes the one send, once the look-up has found nothing.
+        let sends = stage.round.sends.min(policy.retry.attempts.saturating_sub(1));
+        stage.round = Round { sends, lookups: 1, send_at: Some(now), ..Round::default() };
+        self.open_lookup(at, actor)
     }
 
     /// One step, so that an empty look-up cannot free a send that the person says took effect. Returns the person.
-    pub(super) fn checked(&mut self, id: &AttemptId, result: LookupResult, finding: Finding) -> Result<Actor, Refusal> {
+    pub(super) fn checked(
+        &mut self,
+        id: &AttemptId,
+        result: LookupResult,
+        finding: Option<Finding>,
+    ) -> Result<Actor, Refusal> {
         let (at, lookup) = self.find(id, AttemptKind::Lookup)?;
         let person = lookup.actor.person().cloned().ok_or(Refusal::PeopleOnly)?;
         if matches!(result, LookupResult::Found { .. } | LookupResult::Several { .. }) {
@@ -63,7 +75,9 @@ impl Change<'_> {
         require(lookup.is_open(), Refusal::Stale { by: None })?;
         self.close_lookup(at, id, &result, None);
         let stage = self.stage(at);
-        if !stage.is_confirmed() && (finding != Finding::NotApplied || stage.doubt().is_some()) {
+        let still_applies =
+            |it: &Finding| !stage.is_confirmed() && (*it != Finding::NotApplied || stage.doubt().is_some());
+        if let Some(finding) = finding.filter(still_applies) {
             self.resolve(at, person, finding)?;
         }
         Ok(lookup.actor)
@@ -73,7 +87,10 @@ impl Change<'_> {
         let now = self.context.now;
         let actor = Actor::Person(person.clone());
         match finding {
-            Finding::Applied { external_id } => {
+            Finding::Applied { external_id, shared } => {
+                if let Some(by) = external_id.as_ref().filter(|_| !shared).and_then(|id| self.holder_of(at, id)) {
+                    return Err(Refusal::RecordTaken { by });
+                }
                 self.record(at, AttemptKind::Resolve, &actor, Some(Outcome::Applied)).external_id = external_id.clone();
                 self.confirm(at, Proof::Person, external_id, None);
             }
@@ -96,13 +113,25 @@ impl Change<'_> {
         Ok(())
     }
 
+    /// Another operation that has the record `id` at this stage's destination. People type ids in either case.
+    fn holder_of(&self, at: usize, id: &str) -> Option<OperationId> {
+        let destination = &self.decision.operation.stages[at].destination;
+        let has_it = |stage: &Stage| {
+            stage.destination == *destination && stage.external_id().is_some_and(|it| it.eq_ignore_ascii_case(id))
+        };
+        self.linked.iter().find(|other| other.stages.iter().any(has_it)).map(|other| other.id.clone())
+    }
+
     fn approve(&mut self, at: usize, by: AccountName, seen: &Digest) -> Result<(), Refusal> {
         let now = self.context.now;
         let lapses_at = now + self.operation().terms.approval_valid_for;
         let stage = self.stage(at);
         let digest = stage.version.as_ref().ok_or(Refusal::NotReached)?.digest.clone();
         require(digest == *seen || !guarded(Guard::ApprovalNamesVersion), Refusal::VersionChanged)?;
-        stage.approval = Some(Approval { digest, by, at: now, lapses_at });
+        (stage.approval, stage.voided_approval) = (Some(Approval { digest, by, at: now, lapses_at }), None);
+        if stage.rests_on_attestation() {
+            stage.round = Round { sends: stage.round.sends, send_at: stage.round.send_at, ..Round::default() };
+        }
         stage.hold.take_if(|hold| hold.reason == Reason::Rejected);
         stage.round.send_at = stage.round.send_at.max(Some(now));
         Ok(())
@@ -111,7 +140,8 @@ impl Change<'_> {
     fn edit(&mut self, at: usize, author: &Actor, content: Content) -> Result<(), Refusal> {
         let sends_mail = self.stage(at).channel == Channel::Smtp;
         require(sends_mail == matches!(content, Content::Mail(_)), Refusal::WrongContent)?;
-        if self.new_version(at, content, author.clone()) {
+        let earlier_authors = self.stage(at).unapproved_authors();
+        if self.new_version(at, content, author.clone(), earlier_authors) {
             self.stage(at).approval_imposed = true;
         }
         Ok(())

@@ -2,15 +2,13 @@
 
 use super::{
     Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Step,
+    approval::second_person,
     guard::{Guard, guarded},
     next_step,
+    refusal::require,
 };
 
 type Verdict = Result<(), Refusal>;
-
-pub(super) fn require(holds: bool, otherwise: Refusal) -> Verdict {
-    if holds { Ok(()) } else { Err(otherwise) }
-}
 
 /// Whether `actor` may take `action` now. `stage` is needed for the actions that name one. Roles are not checked here.
 pub fn permit(
@@ -25,7 +23,8 @@ pub fn permit(
     let at = || stage.filter(|at| *at < operation.stages.len()).ok_or(Refusal::NoSuchStage);
     match action {
         Action::Verify => may_verify(&operation.stages[at()?], context),
-        Action::Resume => may_send(operation, at()?, context),
+        // Where a last look-up must come first, Resume begins with that.
+        Action::Resume => may_send(operation, at()?, context).or_else(|it| require(it == Refusal::LookingUp, it)),
         Action::Reserve => may_reserve(operation, at()?, context),
         Action::HandOff => {
             at()?;
@@ -93,7 +92,8 @@ pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> V
     if stage.lacks_approval(context.now) && guarded(Guard::Approved) {
         return Err(if stage.current_approval().is_some() { Refusal::ApprovalLapsed } else { Refusal::NeedsApproval });
     }
-    require(!context.is_paused(&stage.destination), Refusal::Paused)
+    require(!context.is_paused(&stage.destination), Refusal::Paused)?;
+    require(stage.last_lookup_due(policy, context).is_none(), Refusal::LookingUp)
 }
 
 /// The stage whose turn it is, with content and no attempt under way.
@@ -108,6 +108,10 @@ fn unsent(operation: &Operation, at: usize) -> Result<&Stage, Refusal> {
             not_held_at_intake(operation)?;
             return Err(Refusal::NotReached);
         }
+    }
+    if stage.outdated && stage.standing_send().is_none() && guarded(Guard::NoOutdatedContent) {
+        not_held_at_intake(operation)?;
+        return Err(Refusal::NotReached);
     }
     require(stage.open_attempt().is_none() || !guarded(Guard::NoOpenAttempt), Refusal::AttemptOpen)?;
     Ok(stage)
@@ -155,14 +159,6 @@ fn may_answer_approval<'a>(operation: &'a Operation, at: usize, context: &Contex
     Ok(stage)
 }
 
-fn second_person(operation: &Operation, stage: &Stage, actor: &Actor) -> Verdict {
-    if operation.terms.second_person {
-        require(stage.version.as_ref().is_none_or(|version| version.author != *actor), Refusal::OwnVersion)?;
-        require(stage.attested_by.as_ref() != actor.person(), Refusal::OwnAttestation)?;
-    }
-    Ok(())
-}
-
 fn not_held_at_intake(operation: &Operation) -> Verdict {
     match operation.reviews.first() {
         Some(review) if guarded(Guard::NotHeldAtIntake) => Err(Refusal::HeldAtIntake(review.question.reason())),
@@ -178,5 +174,5 @@ fn no_open_attempt(operation: &Operation) -> Verdict {
 pub fn nothing_unknown(operation: &Operation) -> Verdict {
     no_open_attempt(operation)?;
     let maybe_forgotten = operation.current_stage().is_some_and(|at| operation.stages[at].suspect);
-    require(!operation.has_doubt() && !maybe_forgotten, Refusal::InDoubt)
+    require(!operation.has_doubt() && !maybe_forgotten || !guarded(Guard::NoOffspringInDoubt), Refusal::InDoubt)
 }

@@ -3,8 +3,13 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use super::{DestinationName, Epochs, Stage, Time, named_enum};
+use super::{
+    AccountName, DestinationName, Epochs, Stage, Time,
+    guard::{Guard, guarded},
+    named_enum,
+};
 
 named_enum! {
     pub enum Channel { Http, Smtp, External }
@@ -21,12 +26,47 @@ pub struct Policy {
     pub protection: Protection,
     /// How long an `external` stage waits for its caller.
     pub claim_within: Duration,
+    pub settings: SettingsIds,
+}
+
+/// A digest of some of a destination's settings. It holds no secret, so a new secret changes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SettingsId(u64);
+
+impl SettingsId {
+    /// Stored and compared, so `settings` must be spelt the same by every version.
+    pub fn of(settings: &serde_json::Value) -> Self {
+        let digest = Sha256::digest(settings.to_string());
+        Self(digest.iter().take(8).fold(0, |id, byte| id << 8 | u64::from(*byte)))
+    }
+}
+
+/// The settings that safety decisions rest on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SettingsIds {
+    /// Where sends go. An approval is given for it.
+    pub address: SettingsId,
+    /// What the look-up asks and reads. A stage's template is written for it.
+    pub lookup: SettingsId,
+    /// Both, and the header of the idempotency key. A protection covers sends made under it.
+    pub protection: SettingsId,
 }
 
 impl Policy {
     /// The deadline of an attempt that starts at `start`.
     pub fn deadline(&self, start: Time) -> Time {
         start + self.timeout + self.grace
+    }
+
+    /// What protects a call that is made now for `stage`.
+    pub fn protection_of(&self, stage: &Stage) -> Protection {
+        let mut protection = self.protection;
+        // A template written for another look-up may put the reference where this one does not search.
+        if stage.written_for != Some(self.settings.lookup) && guarded(Guard::TemplateFitsLookup) {
+            (protection.unique_reference, protection.settles_within) = (false, None);
+        }
+        Protection { under: (protection != Protection::default()).then_some(self.settings.protection), ..protection }
     }
 }
 
@@ -57,12 +97,20 @@ pub struct Protection {
     pub unique_reference: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub settles_within: Option<Duration>,
+    /// On an attempt, the settings that it was made under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub under: Option<SettingsId>,
 }
 
 impl Protection {
     /// What both promise. A protection declared after a send does not cover it, and a withdrawn one covers nothing.
+    /// Nor does one that was declared of another address, look-up or header.
     pub fn weakest(self, other: Self) -> Self {
+        if self.under != other.under && guarded(Guard::SameSettings) {
+            return Self::default();
+        }
         Self {
+            under: self.under,
             idempotency_window: self.idempotency_window.zip(other.idempotency_window).map(|(a, b)| a.min(b)),
             unique_reference: self.unique_reference && other.unique_reference,
             settles_within: self.settles_within.zip(other.settles_within).map(|(a, b)| a.max(b)),
@@ -88,6 +136,8 @@ pub struct Context<'a> {
     pub policies: &'a Policies,
     pub pauses: &'a Pauses,
     pub epochs: Epochs,
+    /// Of the accounts whose approvals are in question, those that are disabled or no longer approvers.
+    pub former_approvers: &'a [AccountName],
     /// False once the operation's workflow has left the configuration.
     pub workflow_configured: bool,
 }

@@ -1,6 +1,6 @@
 //! Why the rules said no.
 
-use super::{Act, Reason};
+use super::{Act, OperationId, Reason};
 
 /// The text is for the API. Pages look [`Refusal::code`] up in their catalogues.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr, strum::VariantNames)]
@@ -83,6 +83,8 @@ pub enum Refusal {
     OwnVersion,
     #[error("a second person must approve after an absence that you attested")]
     OwnAttestation,
+    #[error("a second person must approve an operation that you began or let go ahead")]
+    OwnOperation,
     #[error("that content is not of the kind that this stage sends")]
     WrongContent,
     #[error("a field that carries the stage's reference was changed or left out, so a repeat could not be detected")]
@@ -91,6 +93,16 @@ pub enum Refusal {
     Unwanted,
     #[error("an operation cannot be a copy of itself")]
     CopyOfItself,
+    #[error("there is no such operation for it to be a copy of")]
+    NoSuchOriginal,
+    #[error("that operation is itself a copy")]
+    OriginalIsCopy,
+    #[error("that operation was cancelled, so nothing would carry out the request")]
+    OriginalCancelled,
+    #[error("that operation belongs to another workflow")]
+    OriginalInOtherWorkflow,
+    #[error("that record belongs to the operation {by}")]
+    RecordTaken { by: OperationId },
     #[error("the operation's data was erased")]
     Erased,
 }
@@ -99,4 +111,14 @@ impl Refusal {
     pub fn code(&self) -> &'static str {
         self.into()
     }
+
+    /// The operation that a person named as the original cannot be that.
+    pub fn is_about_original(&self) -> bool {
+        use Refusal::*;
+        matches!(self, NoSuchOriginal | OriginalIsCopy | OriginalCancelled | OriginalInOtherWorkflow | CopyOfItself)
+    }
+}
+
+pub(super) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(otherwise) }
 }

@@ -94,9 +94,10 @@ impl Change<'_> {
     pub(super) fn presume(&mut self, at: usize) -> Result<(), Refusal> {
         let (context, now) = (self.context, self.context.now);
         let policy = context.policy(self.stage(at)).ok_or(Refusal::DestinationRemoved)?;
-        let protection = match self.operation().suspicion {
+        let suspicion = self.operation().suspicion;
+        let protection = match suspicion {
             Some(Suspicion { under_other_reference: true, .. }) => Protection::default(),
-            _ => Protection { idempotency_window: None, ..policy.protection },
+            _ => Protection { idempotency_window: None, ..policy.protection_of(self.stage(at)) },
         };
         let resend_of = self.supersede(at);
         let presumed = self.record(at, AttemptKind::Send, &Actor::Restore, Some(Outcome::Unknown));

@@ -3,10 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AccountName, Actor, Attempt, AttemptId, Cause, Channel, DestinationName, Digest, Policy, Protection, Reason,
-    StageName, Time,
-    guard::{Guard, guarded},
-    named_enum,
+    AccountName, Actor, Approval, Attempt, AttemptId, Authorship, Channel, DestinationName, Digest, OperationId,
+    Reason, SettingsId, StageName, Time, VoidedApproval, named_enum,
 };
 
 named_enum! {
@@ -27,6 +25,8 @@ pub struct StagePlan {
     pub channel: Channel,
     /// Names the stored template that renders it.
     pub template: Digest,
+    /// The look-up that the template was written for.
+    pub written_for: Option<SettingsId>,
     pub approval: bool,
 }
 
@@ -37,6 +37,8 @@ pub struct Stage {
     pub destination: DestinationName,
     pub channel: Channel,
     pub template: Digest,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub written_for: Option<SettingsId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub approval_planned: bool,
     /// Set by an edit, an attested absence or a person's go-ahead, whatever the workflow planned.
@@ -49,8 +51,19 @@ pub struct Stage {
     pub outdated: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub approval: Option<Approval>,
+    /// Where an approval, given or asked for, lets it go.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval_address: Option<SettingsId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub voided_approval: Option<VoidedApproval>,
+    /// None for a first version that no person had a hand in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub authorship: Option<Authorship>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub attested_by: Option<AccountName>,
+    /// Operations that this one reissues, and that may have made this effect after all. Look-ups search for theirs too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tried_by: Vec<OperationId>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub confirmation: Option<Confirmation>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -84,14 +97,6 @@ pub struct Version {
     pub digest: Digest,
     pub author: Actor,
     pub at: Time,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Approval {
-    pub digest: Digest,
-    pub by: AccountName,
-    pub at: Time,
-    pub lapses_at: Time,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -134,15 +139,9 @@ pub struct Round {
     pub send_at: Option<Time>,
     #[serde(skip_serializing_if = "is_default")]
     pub lookup_at: Option<Time>,
-}
-
-/// What makes a resend of an unknown send safe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cover {
-    /// The destination refuses a second record with our reference, for ever.
-    UniqueReference,
-    /// The destination honours our idempotency key. A resend must start before `until`.
-    Key { until: Time },
+    /// When the last look-up before a send that rests on a person's word began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub last_lookup_at: Option<Time>,
 }
 
 impl Stage {
@@ -152,12 +151,17 @@ impl Stage {
             destination: plan.destination,
             channel: plan.channel,
             template: plan.template,
+            written_for: plan.written_for,
             approval_planned: plan.approval,
             approval_imposed: false,
             version: None,
             outdated: false,
             approval: None,
+            approval_address: None,
+            voided_approval: None,
+            authorship: None,
             attested_by: None,
+            tried_by: Vec::new(),
             confirmation: None,
             skipped: false,
             hold: None,
@@ -176,6 +180,7 @@ impl Stage {
             destination: self.destination.clone(),
             channel: self.channel,
             template: self.template.clone(),
+            written_for: self.written_for,
             approval: self.approval_planned,
         }
     }
@@ -238,62 +243,6 @@ impl Stage {
         };
         let first = self.chain(send).next().unwrap_or(send);
         self.sends().find(shares_key).map_or(first.started_at, |earlier| earlier.started_at.min(first.started_at))
-    }
-
-    /// What was declared at the first send in doubt, at each resend, and still is.
-    fn protection(&self, doubt: &Attempt, policy: &Policy) -> Protection {
-        if !guarded(Guard::DeclaredAtFirstSend) {
-            return policy.protection;
-        }
-        self.chain(doubt).fold(policy.protection, |weakest, send| weakest.weakest(send.protection))
-    }
-
-    /// The protection of the send in doubt, even if its time has run out.
-    pub fn cover(&self, policy: &Policy) -> Option<Cover> {
-        let doubt = self.doubt()?;
-        let protection = self.protection(doubt, policy);
-        if protection.unique_reference {
-            return Some(Cover::UniqueReference);
-        }
-        let first = if guarded(Guard::WindowFromFirstSend) { self.chain(doubt).next()? } else { doubt };
-        let closes = first.started_at + protection.idempotency_window?;
-        let margin =
-            if guarded(Guard::WindowOutlastsDeadline) { policy.timeout + policy.grace } else { <_>::default() };
-        Some(Cover::Key { until: closes - margin })
-    }
-
-    /// Whether a resend that starts at `start` cannot make a second effect.
-    pub fn is_covered(&self, policy: &Policy, start: Time) -> bool {
-        match self.cover(policy) {
-            Some(Cover::UniqueReference) => true,
-            Some(Cover::Key { until }) => start < until,
-            None => false,
-        }
-    }
-
-    /// From when an empty look-up proves that the send in doubt had no effect.
-    pub fn settles_at(&self, policy: &Policy) -> Option<Time> {
-        let doubt = self.doubt()?;
-        // The destination itself said that the record exists, so not seeing it proves nothing.
-        if self.chain(doubt).any(|send| send.cause == Some(Cause::Duplicate)) {
-            return None;
-        }
-        let last_deadline = self.chain(doubt).map(|send| send.deadline).max()?;
-        Some(last_deadline + self.protection(doubt, policy).settles_within?)
-    }
-
-    pub fn needs_approval(&self) -> bool {
-        self.approval_planned || self.approval_imposed
-    }
-
-    /// The approval of the current version, even if it has lapsed.
-    pub fn current_approval(&self) -> Option<&Approval> {
-        let version = self.version.as_ref()?;
-        self.approval.as_ref().filter(|approval| approval.digest == version.digest)
-    }
-
-    pub fn lacks_approval(&self, now: Time) -> bool {
-        self.needs_approval() && self.current_approval().is_none_or(|approval| approval.lapses_at <= now)
     }
 
     /// A bounce if any recipient bounced, otherwise what is known of the least advanced recipient.

@@ -13,7 +13,7 @@ pub enum Step {
         stage: usize,
         at: Time,
     },
-    /// The door renders the stage, and says how that went.
+    /// The stage is rendered outside the lock, and the result brought as a command.
     Render {
         stage: usize,
     },
@@ -118,7 +118,10 @@ fn step_of_current(operation: &Operation, at: usize, context: &Context) -> Step 
         _ if !may_send => Step::Rest,
         _ if stage.round.sends >= policy.retry.attempts => Step::Hold { stage: at, reason: Reason::RetriesExhausted },
         _ if stage.lacks_approval(context.now) && guarded(Guard::Approved) => Step::AwaitApproval { stage: at },
-        _ => send(stage, at, Reason::Unclaimed, policy, context),
+        _ => match stage.last_lookup_due(policy, context) {
+            Some(due) => Step::Lookup { stage: at, at: due },
+            None => send(stage, at, Reason::Unclaimed, policy, context),
+        },
     }
 }
 
@@ -170,7 +173,8 @@ fn send(stage: &Stage, at: usize, unclaimed: Reason, policy: &Policy, context: &
 fn lookup(stage: &Stage, at: usize, policy: &Policy, now: Time) -> Option<Step> {
     let doubt = stage.doubt().filter(|_| stage.hold.is_none())?;
     let scheduled = (stage.round.lookups < policy.lookup?.attempts).then(|| stage.round.lookup_at.unwrap_or(now));
-    let last_look = stage.attempts.iter().rfind(|it| it.kind == AttemptKind::Lookup && it.number > doubt.number);
+    let was_made = |it: &&Attempt| it.kind == AttemptKind::Lookup && it.cause != Some(Cause::NeverMade);
+    let last_look = stage.attempts.iter().rfind(was_made).filter(|it| it.number > doubt.number);
     let decisive = stage.settles_at(policy).filter(|settles| last_look.is_none_or(|it| it.started_at < *settles));
     Some(Step::Lookup { stage: at, at: scheduled.into_iter().chain(decisive).min()? })
 }

@@ -1,7 +1,8 @@
 //! What keeps a record true and lawful over the years: comparisons with the destination, and erasure.
 
 use super::{
-    Actor, Digest, Erasure, Outcome, Proof, Reason, Refusal, Stage, StageName, decide::Change, permit::require,
+    Actor, Digest, Erasure, Operation, Outcome, Proof, Reason, Refusal, Stage, StageName, decide::Change,
+    refusal::require,
 };
 
 impl Stage {
@@ -33,6 +34,15 @@ impl Change<'_> {
         Ok(())
     }
 
+    pub(super) fn held_contact(&mut self, contact: String) {
+        self.routine = true;
+        let operation = self.operation();
+        let is_forgotten = operation.erased && operation.key.is_none() && operation.contact.is_none();
+        if !is_forgotten && operation.contacts().all(|known| *known != contact) {
+            operation.former_contacts.push(contact);
+        }
+    }
+
     /// What stays is what deduplication and the figures need: ids, keyed digests, states and times.
     pub(super) fn erase(&mut self, erasure: Erasure) -> Result<(), Refusal> {
         require(!self.operation().has_open_attempt(), Refusal::AttemptOpen)?;
@@ -40,6 +50,14 @@ impl Change<'_> {
         // A conflicting event may be another person's request.
         let in_conflict = operation.reviews.iter().any(|review| review.question.reason() == Reason::Conflict);
         require(!in_conflict, Refusal::HeldAtIntake(Reason::Conflict))?;
+        // A reissued or split-off operation renders from its forebear's events. Erasure spares a stranger's.
+        let own = &self.decision.operation;
+        let needs_data = |other: &&Operation| {
+            let is_stranger = other.contacts().all(|contact| own.contacts().all(|it| it != contact));
+            (!other.has_ended() || other.is_held()) && !(is_stranger && erasure == Erasure::PersonEvenIfOpen)
+        };
+        require(!self.linked.iter().any(needs_data), Refusal::NotReached)?;
+        let operation = self.operation();
         if erasure == Erasure::PersonEvenIfOpen {
             operation.cancelled = operation.current_stage().is_some();
             operation.reviews.clear();
@@ -49,7 +67,7 @@ impl Change<'_> {
         require(operation.has_ended() && !operation.is_held(), Refusal::NotReached)?;
         (operation.erased, operation.data_since_erasure) = (true, false);
         if erasure != Erasure::Payloads {
-            (operation.key, operation.contact) = (None, None);
+            (operation.key, operation.contact, operation.former_contacts) = (None, None, Vec::new());
         }
         for stage in &mut operation.stages {
             // Templated content is guessable, and its plain digest would confirm a guess.

@@ -26,14 +26,14 @@ const FORGET_EVENT: &str = "body = NULL, data = NULL, contact = NULL, delivery_i
 
 pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Result<(), DbError> {
     let Erased { operation, of_person } = erased;
-    let named: Vec<_> = operation.key.iter().flatten().chain(&operation.contact).map(|it| normalise(it)).collect();
+    let named: Vec<_> = operation.key.iter().flatten().chain(operation.contacts()).map(|it| normalise(it)).collect();
     let addresses = operation.stages.iter().flat_map(|stage| &stage.recipients);
     let addresses: Vec<_> = addresses.map(|it| storable(&it.address).to_ascii_lowercase()).collect();
     // An event about another contact, which came under this key, is that contact's to erase.
     diesel::sql_query(format!(
         "WITH events AS (UPDATE events SET {FORGET_EVENT} \
-                         WHERE operation_id = $1 AND body IS NOT NULL AND (contact IS NULL OR NOT $2)), \
-              corrections AS (UPDATE corrections SET data = NULL WHERE operation_id = $1), \
+                         WHERE operation_id = $1 AND body IS NOT NULL AND (contact IS NULL OR contact = ANY ($4) OR NOT $2)), \
+              corrections AS (UPDATE corrections SET data = NULL WHERE operation_id = $1 OR id = $5), \
               versions AS (UPDATE versions SET content = NULL, digest = '' WHERE operation_id = $1), \
               notes AS (DELETE FROM notes WHERE audit_id IN (SELECT id FROM audit WHERE operation_id = $1)), \
               addresses AS (DELETE FROM terms WHERE operation_id = $1 AND kind = '{address}'), \
@@ -47,6 +47,8 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
     .bind::<Text, _>(operation.id.as_str())
     .bind::<Bool, _>(of_person)
     .bind::<Array<Text>, _>(named)
+    .bind::<Array<Text>, _>(operation.contacts().map(|it| storable(it)).collect::<Vec<_>>())
+    .bind::<Text, _>(if *of_person { operation.payload().as_str() } else { "" })
     .execute(connection)?;
     super::receipts::erase(connection, &operation.id, if *of_person { &addresses } else { &[] })
 }

@@ -5,7 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use diesel::prelude::*;
+use diesel::{
+    expression::SqlLiteral,
+    prelude::*,
+    sql_types::{BigInt, Bool, Nullable, Text},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,12 +19,9 @@ use super::{
     schema::{corrections, events},
     storable,
 };
-use crate::rules::{Actor, OperationId, PayloadId, Time, WorkflowId, named_enum};
+use crate::rules::{Actor, OperationId, PayloadId, Time, WorkflowId};
 
-named_enum! {
-    /// What intake made of an event.
-    pub enum EventOutcome { Created, Duplicate, Conflict, NoKey, Ignored }
-}
+pub use crate::rules::EventOutcome;
 
 /// Where an event came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -147,10 +148,7 @@ pub fn data_of_each(connection: &mut PgConnection, ids: &[&PayloadId]) -> Result
         ids.iter().map(|id| storable(id.as_str())).partition(|id| id.starts_with("cor_"));
     let mut texts: Vec<(String, Option<String>)> = Vec::new();
     if !arrived.is_empty() {
-        let json = diesel::dsl::sql::<diesel::sql_types::Nullable<diesel::sql_types::Text>>(
-            "coalesce(data, convert_from(body, 'UTF8'))",
-        );
-        texts = events::table.filter(events::id.eq_any(arrived)).select((events::id, json)).load(connection)?;
+        texts = events::table.filter(events::id.eq_any(arrived)).select((events::id, as_json())).load(connection)?;
     }
     if !supplied.is_empty() {
         let query = corrections::table.filter(corrections::id.eq_any(supplied));
@@ -158,6 +156,25 @@ pub fn data_of_each(connection: &mut PgConnection, ids: &[&PayloadId]) -> Result
     }
     let kept = texts.into_iter().filter_map(|(id, text)| Some((id, text?)));
     kept.map(|(id, text)| Ok((PayloadId::new(id), from_json(&text)?))).collect()
+}
+
+/// The JSON text of those events that have at most `limit` bytes, unparsed.
+pub fn small_json_of_each(
+    connection: &mut PgConnection,
+    ids: &[&PayloadId],
+    limit: usize,
+) -> Result<Vec<(PayloadId, String)>, DbError> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_small = diesel::dsl::sql::<Bool>("octet_length(body) <= ").bind::<BigInt, _>(limit as i64);
+    let small = events::table.filter(events::id.eq_any(ids.iter().map(|id| id.as_str()))).filter(is_small);
+    let rows: Vec<(String, Option<String>)> = small.select((events::id, as_json())).load(connection)?;
+    Ok(rows.into_iter().filter_map(|(id, json)| Some((PayloadId::new(id), json?))).collect())
+}
+
+fn as_json() -> SqlLiteral<Nullable<Text>> {
+    diesel::dsl::sql("coalesce(data, convert_from(body, 'UTF8'))")
 }
 
 /// When the workflow's source last spoke.

@@ -6,6 +6,7 @@ use super::{
     DbError,
     audit::{self, Noted},
     columns::{Columns, Statement},
+    conflicts::Conflict,
     erasure::{Erased, erase_rows},
     events::{Correction, NewEvent},
     fresh_id,
@@ -98,6 +99,7 @@ pub struct Ledger {
     pub changed_attempts: Vec<(Place, Attempt)>,
     pub events: Vec<NewEvent>,
     pub corrections: Vec<Correction>,
+    pub conflicts: Vec<Conflict>,
     pub versions: Vec<(Place, Version, Content)>,
     pub terms: Vec<Term>,
     pub milestones: Vec<(Place, MilestoneKind)>,
@@ -109,6 +111,49 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn end_spell(&mut self, operation: OperationId, by: Actor) {
+        match self.new_spells.iter_mut().rfind(|spell| spell.place.operation == operation) {
+            Some(begun_here) => begun_here.ended_by = Some(by),
+            None => self.ended_spells.push((operation, by)),
+        }
+    }
+
+    /// Adds what happened later.
+    pub fn append(&mut self, later: Self) {
+        let Self {
+            new_operations,
+            changed_operations,
+            new_attempts,
+            changed_attempts,
+            events,
+            corrections,
+            conflicts,
+            versions,
+            terms,
+            milestones,
+            new_spells,
+            ended_spells,
+            announcements,
+            audit,
+            erased,
+        } = later;
+        ended_spells.into_iter().for_each(|(operation, by)| self.end_spell(operation, by));
+        self.new_operations.extend(new_operations);
+        self.changed_operations.extend(changed_operations);
+        self.new_attempts.extend(new_attempts);
+        self.changed_attempts.extend(changed_attempts);
+        self.events.extend(events);
+        self.corrections.extend(corrections);
+        self.conflicts.extend(conflicts);
+        self.versions.extend(versions);
+        self.terms.extend(terms);
+        self.milestones.extend(milestones);
+        self.new_spells.extend(new_spells);
+        self.announcements.extend(announcements);
+        self.audit.extend(audit);
+        self.erased.extend(erased);
+    }
+
     pub fn write(&self, connection: &mut PgConnection, now: Time) -> Result<(), DbError> {
         // An attempt must give up its place in the unique indexes before its successor takes it.
         let mut first = Statement::default();
@@ -127,6 +172,7 @@ impl Ledger {
         rest.insert("attempts", attempts(&self.new_attempts));
         rest.insert("events", events(&self.events, now));
         rest.insert("corrections", corrections(&self.corrections, now));
+        rest.insert("conflicts", conflicts(&self.conflicts));
         rest.insert("versions", versions(&self.versions));
         rest.insert("terms", terms(&self.terms));
         rest.insert("milestones", milestones(&self.milestones, now));
@@ -213,6 +259,14 @@ fn corrections(rows: &[Correction], now: Time) -> Columns<'_, Correction> {
         .text("author", |it| it.author.name())
         .time("created_at", |_| now)
         .json("data", |it| &*it.data)
+}
+
+fn conflicts(rows: &[Conflict]) -> Columns<'_, Conflict> {
+    Columns::of(rows)
+        .text("operation_id", |it| it.operation.as_str())
+        .text("fingerprint", |it| it.fingerprint.as_str())
+        .text("event_id", |it| it.event.as_str())
+        .int("queue_number", |it| it.queue_number)
 }
 
 fn versions(rows: &[(Place, Version, Content)]) -> Columns<'_, (Place, Version, Content)> {

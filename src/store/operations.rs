@@ -72,7 +72,8 @@ pub fn read(connection: &mut PgConnection, ids: &[OperationId]) -> Result<HashMa
 fn assemble(connection: &mut PgConnection, rows: Vec<Row>) -> Result<HashMap<OperationId, Stored>, DbError> {
     let mut found = HashMap::with_capacity(rows.len());
     for row in rows {
-        let operation: Operation = from_json(&row.record)?;
+        let mut operation: Operation = from_json(&row.record)?;
+        super::older_records::add_people(connection, &mut operation)?;
         let (state, reason) = (named(row.state)?, row.reason.map(named).transpose()?);
         let stored = Stored { operation, state, reason, state_since: row.state_since, events: row.events };
         found.insert(stored.operation.id.clone(), stored);

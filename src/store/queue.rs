@@ -62,3 +62,14 @@ pub fn recall_strays(
     let in_queues = diesel::update(operations::table.filter(operations::due_at.is_not_null()).filter(unserved));
     Ok(of_workflows.set(recall).execute(connection)? + in_queues.set(recall).execute(connection)?)
 }
+
+/// Makes due at once each operation that has an unused approval, so that one which no longer counts is asked for again.
+pub fn recall_approved(connection: &mut PgConnection) -> Result<(), DbError> {
+    // The door is looking at a locked one anyway.
+    diesel::sql_query(
+        "UPDATE operations SET queue = '', due_at = (SELECT db_now()) WHERE id IN \
+           (SELECT id FROM operations WHERE approval_wanted_at > (SELECT db_now()) FOR NO KEY UPDATE SKIP LOCKED)",
+    )
+    .execute(connection)?;
+    Ok(())
+}

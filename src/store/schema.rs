@@ -53,6 +53,7 @@ diesel::table! {
         received_at -> Timestamptz,
         delivery_id -> Nullable<Text>,
         origin -> Text,
+        contact -> Nullable<Text>,
         body -> Nullable<Bytea>,
         data -> Nullable<Text>,
     }
@@ -135,3 +136,17 @@ diesel::allow_columns_to_appear_in_same_group_by_clause!(
     operations::state
 );
 diesel::allow_columns_to_appear_in_same_group_by_clause!(attempts::destination, attempts::kind, attempts::outcome);
+
+diesel::table! {
+    conflicts (operation_id, fingerprint) {
+        operation_id -> Text,
+        fingerprint -> Text,
+        event_id -> Text,
+        queue_number -> Nullable<Integer>,
+    }
+}
+
+diesel::table! {
+    unread_contacts (operation_id, payload_id) { operation_id -> Text, payload_id -> Text }
+}
+diesel::allow_tables_to_appear_in_same_query!(events, unread_contacts);

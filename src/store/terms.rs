@@ -15,6 +15,8 @@ use crate::rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
 /// A longer term is found by its beginning. An index entry has a size limit.
 const LONGEST_TERM: usize = 200;
 const MOST_FOUND: i64 = 10_000;
+/// Unrelated destinations may use the same id, one operation each.
+const MOST_HOLDERS: i64 = 200;
 /// `op_` and six characters, as the console names an operation that has no key.
 const SHORTEST_ID_PREFIX: usize = 9;
 
@@ -108,4 +110,12 @@ pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<Has
     let matching = terms::table.filter(terms::term.eq_any(wanted)).filter(terms::kind.eq(TermKind::Likeness.as_str()));
     let rows: Vec<(String, String)> = matching.select((terms::term, terms::operation_id)).load(connection)?;
     Ok(rows.into_iter().map(|(likeness, id)| (Digest::new(likeness), OperationId::new(id))).collect())
+}
+
+/// Operations that have, or once had, a record with this id at some destination.
+pub fn holders_of_record(connection: &mut PgConnection, id: &str) -> Result<Vec<OperationId>, DbError> {
+    let matching =
+        terms::table.filter(terms::term.eq(normalise(id)).and(terms::kind.eq(TermKind::ExternalId.as_str())));
+    let ids: Vec<String> = matching.select(terms::operation_id).limit(MOST_HOLDERS).load(connection)?;
+    Ok(ids.into_iter().map(OperationId::new).collect())
 }

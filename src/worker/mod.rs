@@ -5,6 +5,7 @@ pub mod bulk;
 mod chores;
 mod heartbeat;
 mod mailbox;
+pub mod older_contacts;
 mod queues;
 pub mod reconcile;
 pub mod retention;
@@ -23,6 +24,7 @@ pub async fn run(door: Door, stop: CancellationToken) {
     }
     jobs.spawn(tallies::run(door.clone(), stop.clone()));
     jobs.spawn(heartbeat::run(door.clone(), stop.clone()));
+    jobs.spawn(older_contacts::record_at_start(door.clone(), stop.clone()));
     jobs.spawn(mailbox::run(door.clone(), stop.clone()));
     jobs.spawn(bulk::run(door.clone(), stop.clone()));
     jobs.spawn(announcements::run(door.clone(), stop.clone()));

@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 
 use crate::{
     door::{Door, DoorError},
-    rules::{Command, Erasure, Operation, OperationId, Relation},
+    rules::{Command, Erasure},
     store::{self, erasure},
 };
 
@@ -25,37 +25,13 @@ pub async fn expire(door: &Door, keep_for: Duration) -> Result<usize, DoorError>
         if from.is_none() {
             return Ok(erased);
         }
-        let mut unused = Vec::new();
-        for snapshot in door.read_many(page.into_iter().map(|(_, id)| id).collect()).await? {
-            if !feeds_open_work(door, &snapshot.operation).await? {
-                unused.push(snapshot.operation.id);
-            }
-        }
-        for result in join_all(unused.iter().map(|id| door.tell(id, Command::Erase(Erasure::Payloads)))).await {
+        for result in join_all(page.iter().map(|(_, id)| door.tell(id, Command::Erase(Erasure::Payloads)))).await {
             match result {
                 Ok(_) => erased += 1,
-                // It came back to life since it was listed.
+                // It came back to life since it was listed, or an operation made from it still needs its data.
                 Err(DoorError::Refused(_)) => {}
                 Err(error) => return Err(error),
             }
         }
     }
-}
-
-/// A reissued or split-off operation renders from its forebear's events.
-pub async fn feeds_open_work(door: &Door, operation: &Operation) -> Result<bool, DoorError> {
-    let offspring = |operation: &Operation| -> Vec<OperationId> {
-        let links =
-            operation.links.iter().filter(|it| matches!(it.relation, Relation::ReissuedAs | Relation::SplitInto));
-        links.map(|link| link.operation.clone()).collect()
-    };
-    let mut generation = offspring(operation);
-    while !generation.is_empty() {
-        let snapshots = door.read_many(generation).await?;
-        if snapshots.iter().any(|snapshot| !snapshot.status.state.is_finished()) {
-            return Ok(true);
-        }
-        generation = snapshots.iter().flat_map(|snapshot| offspring(&snapshot.operation)).collect();
-    }
-    Ok(false)
 }

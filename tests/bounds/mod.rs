@@ -1,5 +1,6 @@
 //! What a sender or a destination can make the server hold, and whom it can make wait. `--nocapture` prints the figures.
 
+mod door;
 mod events;
 mod fingerprints;
 mod replies;

@@ -19,7 +19,6 @@ fn render(text: &str, stage: usize, event: &Value) -> Result<Content, Gap> {
         terms: workflow.terms,
         event: PayloadId::new("evt_1"),
         fingerprint: None,
-        question: None,
         stages: workflow.plans(),
     };
     let stored: StageTemplate = serde_json::from_value(json!(workflow.stages[stage].template)).unwrap();

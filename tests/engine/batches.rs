@@ -74,3 +74,17 @@ fn a_batch_refuses_to_run_inside_another_transaction_and_leaves_that_one_whole()
     });
     assert_eq!((outer, db.count("chores WHERE name = 'outer'")), (Ok(()), 1));
 }
+
+#[test]
+fn a_refused_job_leaves_none_of_its_changes_behind() {
+    let rig = Rig::start(Setup::default().external().without("workflows.campaign.stages.1"));
+    let (id, api) = (rig.begin(&event("S-100")), rig.api());
+    api.post_json(&action(&id, "task", "reserve"), &json!({})).expect(201);
+    // Asking again first closes the expired attempt, and is then refused. The worker must not get there before it.
+    rig.db.execute("UPDATE operations SET due_at = NULL");
+    rig.db.shift_clock("1 minute");
+    let everything = "SELECT record, outcome, (SELECT count(*) FROM milestones) FROM operations, attempts";
+    let before = rig.db.rows(everything);
+    api.post_json(&action(&id, "task", "reserve"), &json!({})).expect(409);
+    assert_eq!(rig.db.rows(everything), before);
+}

@@ -116,3 +116,28 @@ fn retention_removes_old_payloads_and_keeps_keys_and_open_work() {
     rig.run(&ERASE).ok();
     assert_eq!((traces(&rig), rig.settled_effects()), (vec![], (2, 2)));
 }
+
+#[test]
+fn an_operation_is_found_and_erased_by_every_contact_that_it_has_held() {
+    let typed: Pairs = &[("data.contact.id", "zqcontact"), ("data.contact.email", "zqaddress@example.org")];
+    for (way, erased) in
+        ["correct", "supply", "reissue"].into_iter().flat_map(|way| [(way, "zqcontact"), (way, "C-08")])
+    {
+        let rig = Rig::start(Setup::default().approval());
+        let (operator, mut first) = (rig.sign_in("ops"), event("S-100"));
+        first["contact"]["email"] = if way == "supply" { Value::Null } else { json!("first@example.org") };
+        let id = rig.begin(&first);
+        rig.settled_effects();
+        let (action, fields) = match way {
+            "correct" => (rig.deliver(&personal("S-100")).expect(422), ("decide", &[("ruling", "correct")][..])).1,
+            "supply" => ("decide", typed),
+            _ => ("reissue", typed),
+        };
+        operator.submit(&format!("/operations/{id}/{action}"), fields).expect(303);
+        rig.settled_effects();
+        assert_eq!(rig.api().get("/operations?q=zqcontact").json()["operations"].as_array().unwrap().len(), 1, "{way}");
+        rig.run(&["erase", "--workflow", "campaign", "--contact", erased, "--cancel-unfinished"]).ok();
+        assert_eq!(traces(&rig), [""; 0], "{way}, erased as {erased}");
+        assert_eq!((rig.db.count("operations WHERE state <> 'cancelled'"), rig.mail.message_count()), (0, 0));
+    }
+}

@@ -15,7 +15,7 @@ fn submit(person: &Browser, path: &str, fields: Pairs) -> Reply {
 }
 
 /// Gives the new operation's id.
-fn beget(rig: &Rig, operator: &Browser, id: &str, how: &str, fields: Pairs) -> String {
+fn create(rig: &Rig, operator: &Browser, id: &str, how: &str, fields: Pairs) -> String {
     submit(operator, &format!("/operations/{id}/{how}"), fields).expect(303);
     rig.db.value("SELECT id FROM operations ORDER BY created_at DESC").as_str().unwrap().to_owned()
 }
@@ -26,7 +26,7 @@ fn reissued() -> (Rig, String, String) {
     rig.crm.on_write.next([CrmMove::Refuse(Answer::status(422))]);
     let id = rig.begin(&event("S-100"));
     rig.held(&id, "refused");
-    let reissue = beget(&rig, &rig.sign_in("ops"), &id, "reissue", &[]);
+    let reissue = create(&rig, &rig.sign_in("ops"), &id, "reissue", &[]);
     rig.reach(&reissue, "awaiting_approval");
     (rig, id, reissue)
 }
@@ -41,7 +41,7 @@ fn late_proof_of_the_original_stops_an_approved_reissue() {
     rig.db.shift_clock("10 minutes");
     rig.held(&id, "outcome_unknown");
     submit(&operator, &action(&id, "task", "resolve"), &[("finding", "not_applied")]).expect(303);
-    let reissue = beget(&rig, &operator, &id, "reissue", &[]);
+    let reissue = create(&rig, &operator, &id, "reissue", &[]);
     rig.db.execute("INSERT INTO pauses VALUES ('crm', true, now(), 'ops')");
     submit(&approver, &action(&reissue, "task", "approve"), &[]).expect(303);
     rig.crm.release();
@@ -119,7 +119,7 @@ fn after_a_restore_a_conflict_can_still_be_split_once_each_stage_is_resolved() {
     for stage in ["task", "mail"] {
         submit(&operator, &action(&id, stage, "resolve"), &[("finding", "applied"), ("external_id", "7")]).expect(303);
     }
-    rig.reach(&beget(&rig, &operator, &id, "decide", &[("ruling", "split")]), "awaiting_approval");
+    rig.held(&create(&rig, &operator, &id, "decide", &[("ruling", "split")]), "outcome_unknown");
     assert_eq!((rig.operation(&id)["state"].as_str(), rig.settled_effects()), (Some("completed"), (0, 0)));
 }
 
@@ -199,4 +199,19 @@ fn a_second_report_can_add_the_id_that_the_first_lacked() {
         rig.api().post_json(&path, &report).expect(200);
     }
     assert_eq!(rig.reach(&id, "completed")["stages"][0]["external_id"], "12");
+}
+
+#[test]
+fn a_reissue_after_a_restore_does_not_repeat_a_reissue_that_the_backup_forgot() {
+    // Its own protection would let a reissue through, since the forgotten one had another reference.
+    let rig = Rig::start(Setup::default().crm(LOOKUP).crm(UNIQUE_REFERENCE));
+    let (operator, id) = (rig.sign_in("ops"), rig.begin(&event("S-100")));
+    rig.reach(&id, "completed");
+    rig.run(&["after-restore", "--window", "0s"]).ok();
+    let reissue = create(&rig, &operator, &id, "reissue", &[("again", "task"), ("again", "mail")]);
+    rig.held(&reissue, "outcome_unknown");
+    submit(&operator, &action(&reissue, "task", "resolve"), &[("finding", "applied"), ("external_id", "7")])
+        .expect(303);
+    assert_eq!(rig.held(&reissue, "outcome_unknown")["stages"][1]["state"], "unknown");
+    assert_eq!(rig.settled_effects(), (1, 1));
 }

@@ -1,5 +1,6 @@
 //! The promise under faults, restores, erasure, changes of configuration and several machines.
 
+mod changed_facts;
 mod chaos;
 mod erasure;
 mod lineage;
@@ -8,3 +9,4 @@ mod properties;
 mod reconcile;
 mod reconfiguring;
 mod restore;
+mod second_person;

@@ -96,7 +96,6 @@ fn pretend_operation(workflow: &Workflow, key: Option<Vec<String>>, contact: Opt
         terms: workflow.terms,
         event: PayloadId::new("evt_check"),
         fingerprint: None,
-        question: None,
         stages: workflow.plans(),
     };
     Operation::open(opening, chrono::Utc::now(), Default::default())

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use crate::{
-    config::{Compare, Destination, DestinationKind, SimilarKeys, SourceKind, Workflow},
+    config::{Compare, Destination, DestinationKind, SourceKind, Workflow},
     rules::Channel,
+    rules::SimilarKeys,
 };
 
 fn span(duration: Duration) -> String {

@@ -41,11 +41,16 @@ impl Client {
         }
     }
 
-    pub async fn lookup(&self, reference: &Reference, deadline: Instant) -> LookupResult {
-        match &self.http {
-            Some(http) => Box::pin(http.lookup(reference, deadline)).await,
-            None => LookupResult::Inconclusive { detail: "the destination has no look-up".to_owned() },
+    /// Searches for each reference in turn. Absence needs every search to say so.
+    pub async fn lookup(&self, references: &[Reference], deadline: Instant) -> LookupResult {
+        let Some(http) = &self.http else {
+            return LookupResult::Inconclusive { detail: "the destination has no look-up".to_owned() };
+        };
+        let mut result = LookupResult::Absent;
+        for reference in references {
+            result = result.and(Box::pin(http.lookup(reference, deadline)).await);
         }
+        result
     }
 }
 

@@ -2,10 +2,46 @@
 
 use std::time::Duration;
 
-use super::world::Deed::{self, *};
+use self::Deed::*;
 use crate::rules::{Channel, Policy, Protection, Schedule};
 
 pub const SECOND: Duration = Duration::from_secs(1);
+
+/// What a person, or the world outside the automation, can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Verify,
+    Resume,
+    HandOff,
+    Release,
+    /// Resolve truthfully: "it happened", or "it did not" once it no longer can.
+    Attest,
+    Skip,
+    Cancel,
+    Approve,
+    /// Approve from a form that still shows the first version.
+    ApproveFirstVersion,
+    Withdraw,
+    Edit,
+    Dispute,
+    Correct,
+    Pause,
+    Declare,
+    BackUp,
+    Restore,
+    /// The epoch rises though nothing was lost, and then an admin says so.
+    PlannedMove,
+    NothingLost,
+    /// "It did not happen", of an effect that did.
+    AttestWrongly,
+    /// The destination is pointed at another host.
+    Repoint,
+    /// The look-up searches a field that the stage's template does not fill.
+    ChangeLookup,
+    DisableApprover,
+    /// The reply to the commit that reserved a call is lost.
+    LoseCommit,
+}
 
 pub struct Scenario {
     pub policy: Policy,
@@ -18,14 +54,16 @@ pub struct Scenario {
     pub horizon: i64,
     /// The destination has no protection until someone declares it.
     pub declared_later: bool,
+    /// A look-up that is answered sees every effect.
+    pub search_is_current: bool,
 }
 
 const RECOVERY: &[Deed] = &[Verify, Resume, HandOff, Release, Attest, Approve, Skip, Cancel, Pause];
-const KEY: Protection =
-    Protection { idempotency_window: Some(Duration::from_secs(3)), unique_reference: false, settles_within: None };
-const UNIQUE: Protection = Protection { idempotency_window: None, unique_reference: true, settles_within: None };
-const SETTLES: Protection =
-    Protection { idempotency_window: None, unique_reference: false, settles_within: Some(SECOND) };
+const NONE: Protection =
+    Protection { idempotency_window: None, unique_reference: false, settles_within: None, under: None };
+const KEY: Protection = Protection { idempotency_window: Some(Duration::from_secs(3)), ..NONE };
+const UNIQUE: Protection = Protection { unique_reference: true, ..NONE };
+const SETTLES: Protection = Protection { settles_within: Some(SECOND), ..NONE };
 
 impl Scenario {
     fn new(protection: Protection, sends: u32, lookups: u32) -> Self {
@@ -39,16 +77,25 @@ impl Scenario {
             lookup: (lookups > 0).then(|| schedule(lookups)),
             protection,
             claim_within: SECOND,
+            settings: Default::default(),
         };
-        Self { policy, stages: &[false], deeds: RECOVERY, most_deeds: 1, horizon: 3, declared_later: false }
+        Self {
+            policy,
+            stages: &[false],
+            deeds: RECOVERY,
+            most_deeds: 1,
+            horizon: 3,
+            declared_later: false,
+            search_is_current: false,
+        }
     }
 
     pub fn no_protection() -> Self {
-        Self { most_deeds: 3, ..Self::new(Protection::default(), 2, 0) }
+        Self { most_deeds: 3, ..Self::new(NONE, 2, 0) }
     }
 
     pub fn lookup_alone() -> Self {
-        Self { most_deeds: 2, horizon: 2, ..Self::new(Protection::default(), 2, 1) }
+        Self { most_deeds: 2, horizon: 2, ..Self::new(NONE, 2, 1) }
     }
 
     pub fn idempotency_key() -> Self {
@@ -77,7 +124,7 @@ impl Scenario {
 
     pub fn two_stages_and_an_approval() -> Self {
         let deeds = &[Resume, Approve, ApproveFirstVersion, Edit, Withdraw, Dispute, Correct, Skip, Cancel];
-        Self { stages: &[false, true], deeds, most_deeds: 3, horizon: 2, ..Self::new(Protection::default(), 1, 0) }
+        Self { stages: &[false, true], deeds, most_deeds: 3, horizon: 2, ..Self::new(NONE, 1, 0) }
     }
 
     pub fn outside_callers() -> Self {
@@ -88,6 +135,29 @@ impl Scenario {
 
     pub fn restore_under_a_key() -> Self {
         Self { deeds: &[BackUp, Restore, Resume], most_deeds: 2, ..Self::new(KEY, 1, 0) }
+    }
+
+    pub fn changed_settings() -> Self {
+        Self { deeds: &[Repoint, ChangeLookup], horizon: 2, ..Self::new(SETTLES, 2, 1) }
+    }
+
+    pub fn approvals_that_stop_counting() -> Self {
+        let deeds = &[Approve, Repoint, DisableApprover, Resume];
+        Self { stages: &[true], deeds, most_deeds: 3, horizon: 1, ..Self::new(NONE, 2, 0) }
+    }
+
+    /// The clock stops before both look-ups could expire: a search that stays broken protects nothing.
+    pub fn a_wrong_attestation() -> Self {
+        let deeds = &[AttestWrongly, Approve, Resume];
+        Self { deeds, most_deeds: 3, horizon: 1, search_is_current: true, ..Self::new(NONE, 1, 2) }
+    }
+
+    pub fn lost_commit_replies() -> Self {
+        Self { deeds: &[LoseCommit], most_deeds: 2, horizon: 2, ..Self::new(KEY, 2, 1) }
+    }
+
+    pub fn a_move_that_lost_nothing() -> Self {
+        Self { deeds: &[PlannedMove, NothingLost], most_deeds: 2, horizon: 2, ..Self::new(NONE, 2, 1) }
     }
 
     pub fn restore_with_settling() -> Self {

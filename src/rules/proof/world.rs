@@ -2,39 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::scenario::{SECOND, Scenario};
+use super::{
+    explore::{Broken, require},
+    scenario::{Deed, SECOND, Scenario},
+};
 use crate::rules::*;
-
-/// What a person, or the world outside the automation, can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
-    Verify,
-    Resume,
-    HandOff,
-    Release,
-    /// Resolve truthfully: "it happened", or "it did not" once it no longer can.
-    Attest,
-    Skip,
-    Cancel,
-    Approve,
-    /// Approve from a form that still shows the first version.
-    ApproveFirstVersion,
-    Withdraw,
-    Edit,
-    Dispute,
-    Correct,
-    Pause,
-    Declare,
-    BackUp,
-    Restore,
-}
 
 /// A crash needs no move: it is a call that is never moved again. A frozen process is one that is moved late.
 #[derive(Clone, Copy, Debug)]
 pub enum Move {
     Tick,
-    /// Any worker knocks. The door's lock puts all of them in some order.
-    Knock,
+    /// Any worker takes the next step. The door's lock puts all of them in some order.
+    Advance,
     /// An outside caller asks for the stage.
     Reserve,
     /// The destination acts on this call, even if its sender has given up.
@@ -64,6 +43,9 @@ struct Call {
     is_send: bool,
     /// The version, if the request carries an idempotency key.
     key: Option<u32>,
+    host: u8,
+    /// A look-up that cannot see our reference.
+    is_blind: bool,
     deadline: i64,
     progress: Progress,
 }
@@ -73,7 +55,9 @@ struct Call {
 struct Truth {
     /// The deadline of the send that made the effect.
     effect: Option<i64>,
+    host: u8,
     key: Option<(u32, i64)>,
+    corrected: bool,
     skipped: bool,
     needs_approval: bool,
     /// What an approver saw, and when.
@@ -93,9 +77,12 @@ pub struct World {
     declared: bool,
     backup: Option<Box<Operation>>,
     restores: u32,
+    epoch: u32,
+    host: u8,
+    lookup_changed: bool,
+    approver_disabled: bool,
 }
 
-pub type Broken = &'static str;
 const APPROVAL_SECONDS: i64 = 2;
 
 fn content(text: &str) -> Content {
@@ -106,10 +93,6 @@ fn person(name: &str) -> Actor {
     Actor::Person(AccountName::new(name))
 }
 
-fn require(holds: bool, otherwise: Broken) -> Result<(), Broken> {
-    if holds { Ok(()) } else { Err(otherwise) }
-}
-
 impl World {
     pub fn new(scenario: &Scenario) -> Self {
         let plan = |(at, approval): (usize, &bool)| StagePlan {
@@ -117,6 +100,7 @@ impl World {
             destination: DestinationName::new("d"),
             channel: scenario.policy.channel,
             template: Digest::new("t"),
+            written_for: Some(SettingsId::of(&false.into())),
             approval: *approval,
         };
         let opening = Opening {
@@ -128,7 +112,6 @@ impl World {
             terms: Terms { second_person: true, approval_valid_for: SECOND * APPROVAL_SECONDS as u32 },
             event: PayloadId::new("first"),
             fingerprint: None,
-            question: None,
             stages: scenario.stages.iter().enumerate().map(plan).collect(),
         };
         let operation = Operation::open(opening, Time::UNIX_EPOCH, Epochs::default());
@@ -144,11 +127,15 @@ impl World {
             paused: false,
             declared: !scenario.declared_later,
             restores: 0,
+            epoch: 0,
+            host: 0,
+            lookup_changed: false,
+            approver_disabled: false,
         }
     }
 
     pub fn moves(&self, scenario: &Scenario) -> Vec<Move> {
-        let mut moves = vec![Move::Knock];
+        let mut moves = vec![Move::Advance];
         moves.extend((self.second < scenario.horizon).then_some(Move::Tick));
         moves.extend((scenario.policy.channel == Channel::External).then_some(Move::Reserve));
         for (at, call) in self.calls.iter().enumerate() {
@@ -163,7 +150,8 @@ impl World {
                     moves.push(Move::Arrive(at));
                     let lags =
                         |deadline| scenario.policy.protection.settles_within.is_none() || self.second <= deadline;
-                    moves.extend(self.truth[call.stage].effect.is_some_and(lags).then_some(Move::ArriveLagging(at)));
+                    let may_lag = self.truth[call.stage].effect.is_some_and(lags) && !scenario.search_is_current;
+                    moves.extend(may_lag.then_some(Move::ArriveLagging(at)));
                 }
                 (_, is_send) => {
                     moves.extend([Move::Record(at)].into_iter().chain(is_send.then_some(Move::TimeOut(at))))
@@ -185,7 +173,12 @@ impl World {
     pub fn with_context<T>(&self, scenario: &Scenario, ask: impl FnOnce(&Context) -> T) -> T {
         let name = DestinationName::new("d");
         let protection = if self.declared { scenario.policy.protection } else { Protection::default() };
-        let policies = Policies::from([(name.clone(), Policy { protection, ..scenario.policy.clone() })]);
+        let settings = SettingsIds {
+            address: SettingsId::of(&self.host.into()),
+            lookup: SettingsId::of(&self.lookup_changed.into()),
+            protection: SettingsId::of(&(self.host * 2 + u8::from(self.lookup_changed)).into()),
+        };
+        let policies = Policies::from([(name.clone(), Policy { protection, settings, ..scenario.policy.clone() })]);
         let pauses =
             Pauses::from_iter(self.paused.then_some((name, Pause { paused: true, changed_at: Time::UNIX_EPOCH })));
         let now = Time::UNIX_EPOCH + SECOND * self.second as u32;
@@ -194,7 +187,8 @@ impl World {
             entropy: self.restores,
             policies: &policies,
             pauses: &pauses,
-            epochs: Epochs { current: self.restores, window: None },
+            epochs: Epochs { current: self.epoch, window: None },
+            former_approvers: &Vec::from_iter(self.approver_disabled.then(|| AccountName::new("approver"))),
             workflow_configured: true,
         })
     }
@@ -207,7 +201,7 @@ impl World {
                 next.second += 1;
                 None
             }
-            Move::Knock => Some(next.knock(scenario)),
+            Move::Advance => Some(next.next_command(scenario)),
             Move::Reserve => {
                 let request = Ask::Reserve { stage: StageName::new("0") };
                 Some(Command::Ask { actor: Actor::Token("caller".to_owned()), revision: None, request })
@@ -224,7 +218,8 @@ impl World {
             },
         };
         if let Some(command) = command {
-            let Ok(decision) = next.with_context(scenario, |context| decide(&next.operation, command, context)) else {
+            let Ok(decision) = next.with_context(scenario, |context| decide(&next.operation, &[], command, context))
+            else {
                 return Ok(None);
             };
             next.operation = decision.operation;
@@ -240,11 +235,13 @@ impl World {
         next.check().map(|()| Some(next))
     }
 
-    fn knock(&self, scenario: &Scenario) -> Command {
+    fn next_command(&self, scenario: &Scenario) -> Command {
         match self.with_context(scenario, |context| next_step(&self.operation, context)) {
-            Step::Render { stage } => {
-                Command::Rendered { stage, content: Ok(content(self.operation.payload().as_str())) }
-            }
+            Step::Render { stage } => Command::Rendered {
+                stage,
+                content: Ok(content(self.operation.payload().as_str())),
+                deviation: Deviation::None,
+            },
             _ => Command::Advance,
         }
     }
@@ -253,14 +250,16 @@ impl World {
         let (call, protection) = (&mut self.calls[at], scenario.policy.protection);
         let truth = &mut self.truth[call.stage];
         let window = protection.idempotency_window.unwrap_or_default().as_secs() as i64;
+        let is_there = truth.effect.is_some() && truth.host == call.host;
         let replayed = truth.key.is_some_and(|(key, since)| Some(key) == call.key && self.second < since + window);
         call.progress = match truth.effect {
-            effect if !call.is_send => Progress::Seen(effect.is_some()),
-            Some(_) if replayed => Progress::Saved,
-            Some(_) if protection.unique_reference => Progress::Duplicate,
+            _ if !call.is_send => Progress::Seen(is_there && !call.is_blind),
+            Some(_) if is_there && replayed => Progress::Saved,
+            Some(_) if is_there && protection.unique_reference => Progress::Duplicate,
             Some(_) => return Err("a second effect for one stage"),
             None => {
                 (truth.effect, truth.key) = (Some(call.deadline), call.key.map(|key| (key, self.second)));
+                truth.host = call.host;
                 Progress::Saved
             }
         };
@@ -301,10 +300,11 @@ impl World {
             Deed::HandOff => Ask::HandOff { stage, to: AccountName::new("operator") },
             Deed::Release => Ask::Release,
             Deed::Attest if truth.effect.is_some() => {
-                Ask::Resolve { stage, finding: Finding::Applied { external_id: None } }
+                Ask::Resolve { stage, finding: Finding::Applied { external_id: None, shared: false } }
             }
             Deed::Attest if could_arrive => return None,
-            Deed::Attest => {
+            Deed::AttestWrongly if truth.effect.is_none() => return None,
+            Deed::Attest | Deed::AttestWrongly => {
                 (truth.needs_approval, truth.approved) = (true, None);
                 Ask::Resolve { stage, finding: Finding::NotApplied }
             }
@@ -333,31 +333,47 @@ impl World {
             }
             Deed::Correct => {
                 self.disputed = false;
-                Ask::Decide(Ruling::Correct { event })
+                self.truth.iter_mut().for_each(|truth| truth.corrected = true);
+                Ask::Decide(Ruling::Correct { event, contact: None })
             }
+            Deed::Dispute if self.disputed || truth.corrected => return None,
             Deed::Dispute => {
-                self.disputed |= self.operation.disputed.is_empty();
+                self.disputed = true;
                 return Some(Some(Command::Dispute { event, fingerprint: Digest::new("other") }));
             }
-            Deed::Pause | Deed::Declare | Deed::BackUp | Deed::Restore => return Some(self.administer(deed)),
+            Deed::LoseCommit => {
+                let unmade =
+                    self.calls.iter().position(|it| it.progress == Progress::Travelling && it.attempt.is_some())?;
+                return Some(Some(Command::NeverMade { attempt: self.calls.remove(unmade).attempt? }));
+            }
+            Deed::NothingLost if self.epoch == 0 => return None,
+            _ => return Some(self.administer(deed).map(|()| Command::CatchUp)),
         };
         Some(Some(Command::Ask { actor: person("operator"), revision: None, request }))
     }
 
-    fn administer(&mut self, deed: Deed) -> Option<Command> {
+    fn administer(&mut self, deed: Deed) -> Option<()> {
         match deed {
             Deed::Pause => self.paused = !self.paused,
             Deed::Declare => self.declared = true,
             Deed::BackUp => self.backup = Some(Box::new(self.operation.clone())),
+            Deed::PlannedMove => self.epoch = 1,
+            Deed::NothingLost => self.epoch = 0,
+            Deed::ChangeLookup => self.lookup_changed = true,
+            Deed::Repoint | Deed::DisableApprover => {
+                self.host += u8::from(deed == Deed::Repoint);
+                self.approver_disabled |= deed == Deed::DisableApprover;
+                self.truth.iter_mut().for_each(|truth| truth.approved = None);
+            }
             _ => {
                 self.operation = *self.backup.take()?;
                 self.restores += 1;
-                // Every server was stopped, but its requests may still be on their way.
+                self.epoch = self.restores;
+                // The requests of the servers that were running may still be on their way.
                 self.calls.iter_mut().for_each(|call| call.attempt = None);
-                return Some(Command::CatchUp);
             }
         }
-        None
+        Some(())
     }
 
     fn begin_call(&mut self, at: usize, id: AttemptId) -> Result<(), Broken> {
@@ -371,6 +387,9 @@ impl World {
             let is_approved =
                 approved.is_some_and(|(seen, _)| stage.version.as_ref().is_some_and(|it| it.digest == *seen));
             require(is_approved || !truth.needs_approval, "content sent without a valid approval")?;
+            let is_outdated =
+                truth.corrected && stage.version.as_ref().is_some_and(|it| it.digest == content("first").digest());
+            require(!is_outdated || attempt.resend_of.is_some(), "content sent from data that was corrected")?;
             require(!self.cancelled && !truth.skipped, "a send after a cancel or a skip")?;
             require(!self.disputed, "a send while a conflict is undecided")?;
             require(!self.paused, "a send to a paused destination")?;
@@ -379,6 +398,8 @@ impl World {
             stage: at,
             is_send: attempt.is_send(),
             key: attempt.protection.idempotency_window.and(attempt.version),
+            host: self.host,
+            is_blind: self.lookup_changed,
             deadline: attempt.deadline.timestamp(),
             progress: Progress::Travelling,
             attempt: Some(id),
@@ -424,11 +445,15 @@ fn forget_history(stage: &mut Stage, awaited: &BTreeSet<&AttemptId>) {
     stage.confirmation.iter_mut().for_each(|confirmation| confirmation.at = zero);
     // There are no waits, so these are in the past. Only a caller's `claim_within` counts from one.
     stage.round.lookup_at = None;
-    stage.round.send_at = stage.round.send_at.filter(|_| stage.channel == Channel::External);
+    // So does a last look-up.
+    stage.round.send_at =
+        stage.round.send_at.filter(|_| stage.channel == Channel::External || stage.attested_by.is_some());
+    stage.voided_approval = None;
     for attempt in &mut stage.attempts {
         (attempt.ended_at, attempt.actor) = (None, Actor::Worker);
-        attempt.cause =
-            attempt.cause.filter(|cause| matches!(cause, Cause::Duplicate | Cause::Refused | Cause::Restored));
+        attempt.cause = attempt
+            .cause
+            .filter(|cause| matches!(cause, Cause::Duplicate | Cause::Refused | Cause::Restored | Cause::NeverMade));
         if attempt.freed == Some(Freed::NotApplied) && !awaited.contains(&attempt.id) {
             (attempt.started_at, attempt.deadline, attempt.cause) = (zero, zero, None);
         }

@@ -58,6 +58,10 @@ impl Account {
         self.roles.contains(&role)
     }
 
+    pub fn may_approve(&self) -> bool {
+        self.is_active() && self.has(Role::Approver)
+    }
+
     pub fn actor(&self) -> Actor {
         Actor::Person(self.name.clone())
     }
@@ -121,6 +125,28 @@ pub fn active(connection: &mut PgConnection) -> Result<Vec<Account>, DbError> {
 pub fn get(connection: &mut PgConnection, name: &AccountName) -> Result<Option<Account>, DbError> {
     let row = accounts::table.find(storable(name.as_str())).select(Row::as_select()).first(connection);
     Ok(row.optional()?.map(Account::from))
+}
+
+/// Those of `names` that are disabled or no longer approvers.
+pub fn former_approvers(connection: &mut PgConnection, names: &[&AccountName]) -> Result<Vec<AccountName>, DbError> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let named = accounts::table.filter(accounts::name.eq_any(names.iter().map(|name| name.as_str())));
+    let accounts = named.select(Row::as_select()).load(connection)?.into_iter().map(Account::from);
+    Ok(accounts.filter(|account| !account.may_approve()).map(|account| account.name).collect())
+}
+
+/// The same, and none of `names` changes until the transaction ends: once a disabling has returned, no send follows.
+pub fn lock_former_approvers(
+    connection: &mut PgConnection,
+    names: &[&AccountName],
+) -> Result<Vec<AccountName>, DbError> {
+    if !names.is_empty() {
+        let named = accounts::table.filter(accounts::name.eq_any(names.iter().map(|name| name.as_str())));
+        named.select(accounts::name).for_share().execute(connection)?;
+    }
+    former_approvers(connection, names)
 }
 
 /// Until the transaction ends nobody else changes an account, so two admins cannot each remove the other.

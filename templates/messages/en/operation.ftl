@@ -18,6 +18,7 @@ case-others = The same contact
 open-approve = Review and approve
 
 relation-copy_of = A copy of
+relation-original_of = The original of
 relation-split_from = Split from
 relation-split_into = A later request was split off as
 relation-reissue_of = A reissue of

@@ -18,6 +18,7 @@ case-others = Del mismo contacto
 open-approve = Revisar y aprobar
 
 relation-copy_of = Es copia de
+relation-original_of = Es el original de
 relation-split_from = Se separó de
 relation-split_into = Una solicitud posterior se separó como
 relation-reissue_of = Es una reemisión de

@@ -2,12 +2,14 @@
 
 use askama::Template;
 
-use super::{Asking, Problem, Sheet, Wish};
+use super::{Asking, Problem, Sheet, Wish, comparison::Comparison};
 use crate::{
+    config::Compare,
     door::Snapshot,
+    intake::differences,
     messages::Text,
-    rules::{Action, Actor, Ask, Content, Digest, OperationId, Question, Relation},
-    store::{self, versions::StoredVersion},
+    rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation},
+    store::{self, DbError, versions::StoredVersion},
     web::console::{
         case::{Button, Case, is_presumed},
         content::{Change, Preview, changes},
@@ -27,7 +29,11 @@ struct ApprovalPage<'a> {
     rejecting: bool,
     version: Option<&'a StoredVersion>,
     preview: Option<Preview<'a>>,
+    /// Since the last approved version, or the first.
     changes: Vec<Change>,
+    compared_version: u32,
+    authors: String,
+    data_changes: Option<Comparison<'a>>,
     warnings: Vec<Warning>,
     /// Who wrote each, and what.
     notes: Vec<(Text, &'a str)>,
@@ -42,9 +48,9 @@ struct Warning {
 
 pub async fn show(asking: &Asking) -> PageResult {
     let (page, case, stage) = (&asking.viewer, asking.case(), asking.stage());
-    let (record, version) = (&asking.record, asking.version(0));
+    let (record, version) = (&asking.record, asking.current_version());
     let content = version.and_then(|version| version.content.as_ref());
-    let previous = asking.version(1).and_then(|version| version.content.as_ref());
+    let previous = stage.compared_version().and_then(|number| asking.version(number)?.content.as_ref());
     let notes =
         record.audit.iter().rev().filter_map(|(entry, note)| Some((page.actor(&entry.actor()), note.as_deref()?)));
     let rejecting = asking.action == Action::Reject;
@@ -57,10 +63,26 @@ pub async fn show(asking: &Asking) -> PageResult {
         version,
         preview: version.map(|version| Preview::new(case, version)),
         changes: previous.zip(content).map(|(old, new)| changes(page, old, new)).unwrap_or_default(),
+        compared_version: stage.compared_version().unwrap_or(1),
+        authors: Vec::from_iter(stage.authorship.iter().flat_map(|it| &it.people).map(AccountName::as_str)).join(", "),
+        data_changes: data_changes(asking).await?,
         warnings: if stage.is_settled() { Vec::new() } else { warnings(asking, content).await? },
         notes: notes.take(NOTES_SHOWN).collect(),
         alternatives: alternatives.collect(),
     })
+}
+
+/// What a person typed into the data, or how a split-off event differs from the original's.
+async fn data_changes(asking: &Asking) -> PageResult<Option<Comparison<'_>>> {
+    let operation = &asking.snapshot.operation;
+    let Some(before) = operation.data_departed_from().cloned() else { return Ok(None) };
+    let now = operation.payload().clone();
+    let compare = move |connection: &mut _| {
+        let both = store::events::data(connection, &before)?.zip(store::events::data(connection, &now)?);
+        Ok::<_, DbError>(both.map(|(before, now)| differences(&Compare::AllBut(Vec::new()), &[], &before, &now)))
+    };
+    let differences = asking.app.db.run(compare).await?;
+    Ok(Some(Comparison { page: &asking.viewer, heads: ["compare-original", "compare-now"], differences }))
 }
 
 async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<Warning>> {
@@ -90,6 +112,12 @@ async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<
             None => page.t("warning-attested"),
         };
         warn(text.with("name", name), None);
+        if stage.last_search_failed() {
+            warn(asking.say("warning-search-failed"), None);
+        }
+    }
+    if let Some(voided) = &stage.voided_approval {
+        warn(asking.say(format_args!("warning-voided-{}", voided.because)).with("name", &voided.by), None);
     }
     if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
         warn(page.t("warning-software").with("name", name), None);

@@ -7,18 +7,19 @@ use serde_json::Value;
 
 use super::{
     Asking, Problem, Reading, Sheet, Wish,
+    comparison::Comparison,
     reissue::{first_gap, gap_problem, no_place},
 };
 use crate::{
     config::Compare,
     door::{Snapshot, fresh_operation_id},
-    intake::{Difference, Differences, differences},
+    intake::{Differences, differences},
     messages::Text,
     rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Relation, Ruling},
     store::{self, listing},
     web::console::{
         case::Case,
-        content::{self, Editor},
+        content::Editor,
         operation::of_same_contact,
         shell::{Page, PageResult},
     },
@@ -27,10 +28,6 @@ use crate::{
 
 const CANDIDATES: usize = 25;
 const TWINS_SHOWN: usize = 3;
-const LONGEST_NAME: usize = 500;
-const LONGEST_VALUE: usize = 2000;
-/// Of a longer value, how many bytes are shown before the first that differs.
-const LEAD_IN: usize = 100;
 
 #[derive(Template)]
 #[template(path = "actions/decide.html")]
@@ -55,56 +52,6 @@ struct Choice {
     locked: Option<Text>,
 }
 
-/// Two events, field by field.
-#[derive(Template)]
-#[template(path = "parts/comparison.html")]
-struct Comparison<'a> {
-    page: &'a Page,
-    /// Messages for the two columns.
-    heads: [&'static str; 2],
-    /// None if either side was erased.
-    differences: Option<Differences>,
-}
-
-impl askama::filters::HtmlSafe for Comparison<'_> {}
-
-impl Comparison<'_> {
-    fn rows(&self) -> Vec<(String, [Option<String>; 2])> {
-        // Quotes are shown only where they are the whole difference, or spaces would hide it.
-        let row = |Difference { pointer, old, new }: &Difference| {
-            let plain = [old, new].map(|side| side.as_ref().map(|value| self.shown(value)));
-            let look_alike = plain[0].as_deref().map(str::trim) == plain[1].as_deref().map(str::trim);
-            let sides = if look_alike { [old, new].map(|it| it.as_ref().map(Value::to_string)) } else { plain };
-            (content::shortened(&content::label(pointer), LONGEST_NAME), around_difference(sides))
-        };
-        self.differences.iter().flat_map(|it| &it.listed).map(row).collect()
-    }
-
-    fn shown(&self, value: &Value) -> String {
-        if value.is_null() || value == "" {
-            format!("({})", self.page.t("compare-empty"))
-        } else {
-            content::plain(value)
-        }
-    }
-
-    fn unshown(&self) -> usize {
-        self.differences.as_ref().map_or(0, |it| it.count - it.listed.len())
-    }
-}
-
-/// Long values are shown from just before they part.
-fn around_difference(sides: [Option<String>; 2]) -> [Option<String>; 2] {
-    let from = match &sides {
-        [Some(old), Some(new)] if old.len().max(new.len()) > LONGEST_VALUE => {
-            old.floor_char_boundary(content::common_start(old, new).saturating_sub(LEAD_IN))
-        }
-        _ => 0,
-    };
-    let mark = if from > 0 { "…" } else { "" };
-    sides.map(|side| side.map(|text| format!("{mark}{}", content::shortened(&text[from..], LONGEST_VALUE))))
-}
-
 /// The conflict that the address names, or else the oldest question.
 fn question(asking: &Asking) -> Option<&Question> {
     let questions = || asking.snapshot.operation.reviews.iter().map(|review| &review.question);
@@ -124,7 +71,7 @@ fn rulings(asking: &Asking, question: &Question) -> Vec<(&'static str, Ruling)> 
         Question::Conflict { event, .. } => {
             let mut rulings = vec![
                 ("keep", Ruling::KeepOriginal { event: Some(event.clone()) }),
-                ("correct", Ruling::Correct { event: event.clone() }),
+                ("correct", Ruling::Correct { event: event.clone(), contact: None }),
                 ("split", Ruling::Split { event: event.clone(), id: fresh_operation_id(), contact: None }),
             ];
             rulings.extend((conflicts.count() > 1).then_some(("keep_all", Ruling::KeepOriginal { event: None })));
@@ -219,7 +166,10 @@ async fn likely_twins<'a>(
     let further = similar.cloned().into_iter().chain(near).filter(is_new).collect();
     candidates.extend(app.door.read_many(further).await?);
     let mut twins = Vec::new();
-    for candidate in candidates.into_iter().filter(|it| it.operation.linked(Relation::CopyOf).is_none()) {
+    for candidate in candidates
+        .into_iter()
+        .filter(|it| !it.operation.cancelled || it.operation.linked(Relation::ReissuedAs).is_some())
+    {
         let payload = candidate.operation.payload().clone();
         let theirs = app.db.run(move |connection| store::events::data(connection, &payload)).await?;
         let differences = compare(asking, theirs.map(Arc::new), data.clone()).await?;
@@ -242,7 +192,7 @@ pub async fn read(asking: &Asking) -> Reading {
     Ok(match (rulings(asking, question).into_iter().find(|(name, _)| *name == chosen), question) {
         (Some((_, ruling)), Question::MissingData { gap, .. }) => {
             let old = asking.data().await?.ok_or(Refusal::Erased)?;
-            supplied(asking, &old, gap).map(|new| wish(ruling, (new != old).then_some(new)))
+            supplied(asking, &old, gap).await?.map(|new| wish(ruling, (new != old).then_some(new)))
         }
         (Some((_, ruling)), _) => Ok(wish(ruling, None)),
         (None, _) if chosen == "copy" || OperationId::parse(chosen).is_some() => {
@@ -255,14 +205,15 @@ pub async fn read(asking: &Asking) -> Reading {
 }
 
 /// Data that closes this gap. It may uncover another, which is then the next question.
-fn supplied(asking: &Asking, old: &Value, gap: &Gap) -> Result<Value, Problem> {
-    let new = editor(asking, old, gap).corrected().map_err(|field| no_place(asking, &field, old))?;
+async fn supplied(asking: &Asking, old: &Value, gap: &Gap) -> PageResult<Result<Value, Problem>> {
+    let new = match editor(asking, old, gap).corrected() {
+        Ok(new) => new,
+        Err(field) => return Ok(Err(no_place(asking, &field, old))),
+    };
     let same_field =
         |left: &Gap| left == gap || Editor::pointer_in(left).is_some_and(|it| Some(it) == Editor::pointer_in(gap));
-    match first_gap(asking, &new, |stage| !stage.is_settled()).filter(same_field) {
-        Some(left) => Err(gap_problem(asking, &left)),
-        None => Ok(new),
-    }
+    let (new, left) = first_gap(asking, new, |stage| !stage.is_settled()).await?;
+    Ok(left.filter(same_field).map_or(Ok(new), |left| Err(gap_problem(asking, &left))))
 }
 
 /// The one other operation that `named` finds: a key, an id or a pasted link.
@@ -272,10 +223,6 @@ async fn original(asking: &Asking, named: &str) -> PageResult<Result<OperationId
     found.retain(|id| *id != asking.snapshot.operation.id);
     found.truncate(2);
     Ok(match asking.app.door.read_many(found).await?.as_slice() {
-        // Two that each defer to the other would drop the request.
-        [only] if only.operation.linked(Relation::CopyOf).is_some() => {
-            Err(asking.problem("of", "problem-copy-of-copy"))
-        }
         [only] => Ok(only.operation.id.clone()),
         [] => Err(asking.problem("of", "problem-no-original")),
         _ => Err(asking.problem("of", "problem-many-originals")),

@@ -24,7 +24,7 @@ struct EditPage<'a> {
 }
 
 fn current(asking: &Asking) -> Option<Content> {
-    asking.version(0)?.content.clone()
+    asking.current_version()?.content.clone()
 }
 
 /// How often the body holds the stage's reference, without which no look-up could find the record.

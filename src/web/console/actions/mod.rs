@@ -1,6 +1,7 @@
 //! Each action's one address. GET shows the consequence and, if it is allowed, a form; POST goes through the door.
 
 mod approval;
+mod comparison;
 mod decide;
 mod edit;
 mod plain;
@@ -21,7 +22,7 @@ use super::{
 use crate::{
     door::{Acted, DoorError, Request, Snapshot},
     messages::Text,
-    rules::{self, Action, Ask, AttemptKind, Command, Outcome, Stage, StageName},
+    rules::{Action, Ask, AttemptKind, Command, OperationId, Outcome, Refusal, Stage, StageName},
     store::{self, versions::StoredVersion},
     web::App,
 };
@@ -53,6 +54,8 @@ struct Asking {
     stage: Option<usize>,
     /// Which conflicting event a decision is about.
     event: Option<String>,
+    /// The operation that has the record which the person named.
+    record_holder: Option<Snapshot>,
 }
 
 /// What a form asks of the door, with the corrected data if it supplies any.
@@ -101,7 +104,7 @@ impl Asking {
         let snapshot = case::read(&app, &address.id).await?;
         let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
         let (stage, record) = (stage.transpose()?, Record::of(&app, &snapshot).await?);
-        Ok(Self { viewer, app, snapshot, record, action, stage, event })
+        Ok(Self { viewer, app, snapshot, record, action, stage, event, record_holder: None })
     }
 
     fn case(&self) -> Case<'_> {
@@ -113,11 +116,13 @@ impl Asking {
         &self.snapshot.operation.stages[self.stage.unwrap_or_default()]
     }
 
-    /// The stage's content, `back` versions ago. By number, since the record was read after the operation.
-    fn version(&self, back: u32) -> Option<&StoredVersion> {
-        let (stage, mut versions) = (self.stage(), self.record.versions.iter());
-        let number = stage.version.as_ref()?.number - back;
-        versions.find(|version| version.stage == stage.name && version.number == number)
+    /// By number, since the record was read after the operation.
+    fn version(&self, number: u32) -> Option<&StoredVersion> {
+        self.record.versions.iter().find(|version| version.stage == self.stage().name && version.number == number)
+    }
+
+    fn current_version(&self) -> Option<&StoredVersion> {
+        self.version(self.stage().version.as_ref()?.number)
     }
 
     fn stage_name(&self) -> StageName {
@@ -186,6 +191,13 @@ impl Asking {
         }
     }
 
+    async fn ask_whose_record(mut self, holder: &OperationId) -> PageResult {
+        let holder = self.app.door.read(holder).await?;
+        let text = self.say("problem-record-taken").with("title", case::title(&self.viewer, &holder.operation));
+        self.record_holder = Some(holder);
+        self.refuse(StatusCode::UNPROCESSABLE_ENTITY, Problem("external_id".to_owned(), text)).await
+    }
+
     /// The action's page as things stand now, with what was typed and why it did nothing.
     async fn refuse(mut self, status: StatusCode, Problem(field, problem): Problem) -> PageResult {
         self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
@@ -219,7 +231,7 @@ async fn act(mut viewer: Viewer, address: web::Path<Address>, form: Form<Hidden>
     // There is no point in correcting a field of a form that the door would refuse anyway.
     // A note is always allowed, so it is refused only if the form is stale.
     let harmless = Command::Ask { actor: actor.clone(), revision, request: Ask::Note };
-    let is_fresh = rules::decide(&snapshot.operation, harmless, &snapshot.context());
+    let is_fresh = snapshot.try_out(harmless);
     let allowed = is_fresh.and(snapshot.permit(asking.action, asking.stage, &actor));
     let answer = match allowed {
         Err(refusal) => Err(DoorError::Refused(refusal)),
@@ -233,6 +245,11 @@ async fn act(mut viewer: Viewer, address: web::Path<Address>, form: Form<Hidden>
     };
     let (status, why) = match answer {
         Ok(acted) => return Ok(conclude(&asking, acted).await),
+        Err(DoorError::Refused(Refusal::RecordTaken { by })) => return asking.ask_whose_record(&by).await,
+        Err(DoorError::Refused(refusal)) if refusal.is_about_original() => {
+            let problem = Problem("of".to_owned(), asking.viewer.refusal(&refusal));
+            return asking.refuse(StatusCode::UNPROCESSABLE_ENTITY, problem).await;
+        }
         Err(DoorError::Refused(refusal)) => (StatusCode::CONFLICT, asking.viewer.refusal(&refusal)),
         Err(DoorError::Busy) => (StatusCode::SERVICE_UNAVAILABLE, asking.viewer.t("error-busy")),
         Err(error) => return Err(error.into()),
@@ -245,8 +262,16 @@ async fn conclude(asking: &Asking, acted: Acted) -> actix_web::HttpResponse {
     let Acted { snapshot, offspring, attempt, overruled, call, .. } = acted;
     let snapshot = call.finished(PATIENCE).await.unwrap_or(snapshot);
     let made = snapshot.operation.attempts().find(|it| Some(&it.id) == attempt.as_ref());
+    let stage = asking.stage.map(|at| &snapshot.operation.stages[at]);
+    let rests_on_failed_search = stage.is_some_and(|stage| stage.rests_on_attestation() && stage.last_search_failed());
     let key = match (asking.action, made.map(|it| (it.kind, it.outcome))) {
         _ if overruled => "done-overruled".to_owned(),
+        (Action::Resolve, _) if rests_on_failed_search => "done-resolve-search-failed".to_owned(),
+        (Action::Resume, Some((AttemptKind::Lookup, outcome)))
+            if !matches!(outcome, Some(Outcome::Found | Outcome::Several)) =>
+        {
+            "done-last-lookup".to_owned()
+        }
         (Action::Verify | Action::Resume, Some((_, None))) => "done-under-way".to_owned(),
         (Action::Verify, Some((AttemptKind::Lookup, Some(Outcome::Absent)))) if !snapshot.operation.has_doubt() => {
             "done-absent-settled".to_owned()

@@ -45,7 +45,7 @@ pub async fn show(asking: &Asking) -> PageResult {
         people.extend(operators(asking).await?.iter().map(|name| (name.to_string(), name.to_string())));
     }
     let shows_content = matches!(action, Action::Resume | Action::Withdraw);
-    let version = asking.version(0).filter(|_| shows_content);
+    let version = asking.current_version().filter(|_| shows_content);
     let takes_note = !matches!(action, Action::Verify | Action::Take);
     page.show(&PlainPage {
         page,
@@ -65,6 +65,7 @@ fn consequences(asking: &Asking) -> Vec<Text> {
     let further = match asking.action {
         Action::Resume if stage.channel == Channel::External => Some("effect-resume-external"),
         Action::Resume if allowed && stage.doubt().is_some() => Some("effect-resume-protected"),
+        Action::Resume if allowed && stage.rests_on_attestation() => Some("effect-resume-attested"),
         Action::Resume if allowed => Some("effect-resume-safe"),
         Action::Cancel if operation.has_doubt() => Some("effect-cancel-in-doubt"),
         Action::Acknowledge if !operation.has_ended() && operation.handed_off.is_none() => {

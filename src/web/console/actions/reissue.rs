@@ -12,6 +12,7 @@ use crate::{
         content::{Editor, leaves},
         shell::{Page, PageResult},
     },
+    web::room::Route,
 };
 
 #[derive(Template)]
@@ -60,7 +61,8 @@ pub async fn read(asking: &Asking) -> Reading {
     if !stages.iter().any(runs) {
         return Ok(Err(asking.problem("again", "refusal-nothing_to_reissue")));
     }
-    if let Some(gap @ Gap::InvalidAddress { .. }) = first_gap(asking, &new, runs) {
+    let (new, gap) = first_gap(asking, new, runs).await?;
+    if let Some(gap @ Gap::InvalidAddress { .. }) = gap {
         return Ok(Err(gap_problem(asking, &gap)));
     }
     let ask = Ask::Reissue { id: fresh_operation_id(), again, correction: None };
@@ -68,13 +70,22 @@ pub async fn read(asking: &Asking) -> Reading {
 }
 
 /// Tries `data` on the workflow's templates, so that a mistake is caught while the form is still open.
-pub fn first_gap(asking: &Asking, data: &Value, runs: impl Fn(&Stage) -> bool) -> Option<Gap> {
-    let operation = &asking.snapshot.operation;
-    let workflow = asking.app.config.workflow_by_id(&operation.workflow)?;
-    operation.stages.iter().enumerate().filter(|(_, stage)| runs(stage)).find_map(|(at, stage)| {
-        let configured = workflow.stages.iter().find(|it| it.plan.name == stage.name)?;
-        configured.template.render(data, operation, at).err()
-    })
+pub async fn first_gap(
+    asking: &Asking,
+    data: Value,
+    runs: impl Fn(&Stage) -> bool,
+) -> PageResult<(Value, Option<Gap>)> {
+    let operation = asking.snapshot.operation.clone();
+    let configured = asking.app.config.workflow_by_id(&operation.workflow).map_or(&[][..], |it| &it.stages);
+    let template_of = |(at, stage): (usize, &Stage)| {
+        Some((at, configured.iter().find(|it| it.plan.name == stage.name && runs(stage))?.template.clone()))
+    };
+    let templates: Vec<_> = operation.stages.iter().enumerate().filter_map(template_of).collect();
+    let render = move || {
+        let gap = templates.iter().find_map(|(at, template)| template.render(&data, &operation, *at).err());
+        (data, gap)
+    };
+    Ok(asking.app.room.run(&Route::Console, true, render).await?)
 }
 
 /// Why the event's `data` cannot take what was typed into `field`.

@@ -7,7 +7,7 @@ use crate::{
     messages::Text,
     rules::{Ask, Channel, Finding, Reference, Time},
     web::console::{
-        case::is_presumed,
+        case::{Case, is_presumed},
         shell::{Page, PageResult},
     },
 };
@@ -27,6 +27,8 @@ struct ResolvePage<'a> {
     presumed_at: Option<Time>,
     is_mail: bool,
     can_look: bool,
+    /// The operation that has the record which was named.
+    holder: Option<Case<'a>>,
     /// Each finding, and why it cannot be chosen.
     findings: [(&'static str, Option<Text>); 3],
 }
@@ -43,8 +45,9 @@ pub fn show(asking: &Asking) -> PageResult {
         presumed_at: stage.sends().rfind(|send| is_presumed(send)).map(|send| send.started_at),
         is_mail: stage.channel == Channel::Smtp,
         can_look: case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some()),
+        holder: asking.record_holder.as_ref().map(|holder| Case::new(&asking.viewer, &asking.app.config, holder)),
         findings: [
-            ("applied", lock(Finding::Applied { external_id: None })),
+            ("applied", lock(Finding::Applied { external_id: None, shared: false })),
             ("not_applied", lock(Finding::NotApplied)),
             ("skip", lock(Finding::Skip)),
         ],
@@ -61,13 +64,16 @@ pub fn read(asking: &Asking) -> Result<Wish, Problem> {
         (Some("applied"), None) if asking.stage().channel != Channel::Smtp => {
             return Err(asking.problem("external_id", "problem-no-id"));
         }
-        (Some("applied"), id) => Finding::Applied { external_id: id.map(str::to_owned) },
+        (Some("applied"), id) => Finding::Applied {
+            external_id: id.map(str::to_owned),
+            shared: id.is_some() && asking.typed("shared") == id,
+        },
         (Some("not_applied"), Some(_)) => return Err(asking.problem("external_id", "problem-id-of-nothing")),
         (Some("not_applied"), None) => Finding::NotApplied,
         (Some("skip"), _) => Finding::Skip,
         _ => return Err(asking.problem("finding", "problem-no-choice")),
     };
-    if !matches!(finding, Finding::Applied { external_id: Some(_) }) {
+    if !matches!(finding, Finding::Applied { external_id: Some(_), .. }) {
         asking.required("note", "problem-no-check")?;
     }
     Ok(Wish(Ask::Resolve { stage: asking.stage_name(), finding }, None))

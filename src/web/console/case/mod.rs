@@ -13,7 +13,7 @@ use crate::{
     config::Config,
     door::Snapshot,
     messages::Text,
-    rules::{self, Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage, Time},
+    rules::{Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage, Time},
     web::App,
 };
 
@@ -163,7 +163,7 @@ impl<'a> Case<'a> {
     /// Why the rules would refuse exactly this request. Pages ask it of each choice that they offer.
     pub fn would_refuse(&self, request: Ask) -> Option<Text> {
         let command = Command::Ask { actor: self.viewer.me.actor(), revision: None, request };
-        rules::decide(&self.operation, command, &self.context()).err().map(|refusal| self.viewer.refusal(&refusal))
+        self.try_out(command).err().map(|refusal| self.viewer.refusal(&refusal))
     }
 
     pub fn button(&self, action: Action, stage: Option<usize>) -> Button<'a> {
