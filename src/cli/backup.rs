@@ -6,10 +6,10 @@ use std::{
     process::{Command, ExitCode},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
-use super::{Setting, after_restore};
-use crate::store::{embedded::Programs, upkeep};
+use super::{Setting, after_restore, data_dir};
+use crate::store::{embedded::Programs, migrations, restores::unfinished};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -27,7 +27,11 @@ pub struct RestoreArgs {
 
 pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
     ensure!(!file.exists(), "{} exists already: choose another name", file.display());
-    let database = setting.database(&setting.config_without_secrets()?).await?;
+    let database = data_dir::locate_existing(&setting.config_without_secrets()?.server.data_dir)?;
+    let mut connection = migrations::connect(&database.url)?;
+    unfinished::refuse(&mut connection)?;
+    ensure!(migrations::is_installed(&mut connection)?, "this database is empty, so there is nothing to back up");
+    drop(connection);
     let cannot_write = || format!("cannot write {}", file.display());
     // Readable by its owner alone, and under its name only once it is whole.
     let draft = tempfile::NamedTempFile::new_in(std::path::absolute(&file)?.parent().unwrap_or(Path::new(".")));
@@ -42,17 +46,30 @@ pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyho
 
 pub async fn restore(RestoreArgs { file, after }: RestoreArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
     let dump = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let (url, _embedded) = super::locate_database(&setting.config_without_secrets()?.server.data_dir)?;
-    ensure!(
-        !upkeep::is_in_use(&url)?,
-        "this database is in use, and restore overwrites nothing: name an empty one in DATABASE_URL, or a new data_dir"
-    );
-    let mut command = program("pg_restore", &url)?;
+    let folder = setting.config_without_secrets()?.server.data_dir;
+    let database = data_dir::locate(&folder)?;
+    let mut command = program("pg_restore", &database.url)?;
+    let is_first_try = unfinished::begin(&mut migrations::connect(&database.url)?)?;
+    database.note_use(&folder);
     let restored = command.args(["--single-transaction", "--no-owner", "--no-privileges"]).stdin(dump).status();
-    ensure!(restored.context("cannot run pg_restore")?.success(), "pg_restore failed, and nothing was restored");
+
+    let not_safe = "the restore is unfinished, and no server will start: mend this, then run after-restore";
+    let connection = &mut migrations::connect(&database.url).context(not_safe)?;
+    let is_loaded = migrations::is_installed(connection).context(not_safe)?;
+    // What a killed pg_restore sent may yet commit, and so may that of an earlier try.
+    let was_killed = restored.as_ref().is_ok_and(|status| status.code().is_none());
+    if !is_loaded && is_first_try && !was_killed {
+        unfinished::end(connection)?;
+    }
+    match (restored.context("cannot run pg_restore")?.success(), is_loaded) {
+        (true, true) => {}
+        (true, false) => bail!("{} is not a backup of Constancia, though pg_restore loaded it", file.display()),
+        (false, true) => bail!("pg_restore failed, yet the database holds a backup: if it is yours, run after-restore"),
+        (false, false) => bail!("pg_restore failed, and nothing was restored"),
+    }
     println!("Restored {}.", file.display());
-    let made_safe = after_restore::run(after, setting).await;
-    made_safe.context("the data is restored but not yet safe to run: run after-restore before serve")
+    after_restore::declare(after, connection).context(not_safe)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// The password goes in the environment, since other users can read a command line.

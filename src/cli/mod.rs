@@ -3,6 +3,7 @@
 mod after_restore;
 mod backup;
 mod check;
+mod data_dir;
 mod demo;
 mod drill;
 mod erase;
@@ -20,7 +21,7 @@ use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 pub use self::setting::{Database, Setting};
-use self::setting::{duration, locate_database, workflow_id};
+use self::setting::{duration, workflow_id};
 
 /// Makes automations safe to retry: no effect repeated on a guess, no request dropped.
 ///
@@ -57,7 +58,7 @@ enum Command {
     Backup(backup::BackupArgs),
     /// Load a backup into an empty database, and make it safe to run
     Restore(backup::RestoreArgs),
-    /// Make a database that was restored by other means safe to run. Run it before any server starts
+    /// Make a database that was restored by other means safe to run, or say that a planned move lost nothing
     AfterRestore(after_restore::Args),
     /// Remove a person's data, and keep deduplication working
     Erase(erase::Args),

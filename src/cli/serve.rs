@@ -14,12 +14,12 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::Setting;
+use super::{Setting, data_dir};
 use crate::{
     auth,
     config::Config,
     door::{self, Door},
-    store::{Db, queue},
+    store::{Db, queue, restores},
     web::{self, App},
     worker,
 };
@@ -41,6 +41,13 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     }
     let stop = stop_signal();
     let database = setting.database(&config).await?;
+    if !database.is_embedded()
+        && let Err(error) = data_dir::note_elsewhere(&config.server.data_dir)
+    {
+        tracing::info!(%error, "data_dir cannot be written, so it will not remember this database or its last commits");
+    }
+    let db = database.db.clone();
+    database.db.run(move |connection| restores::heartbeat(connection, db.memory())).await?;
     let own = config.clone();
     database.db.run(move |connection| door::register_workflows(connection, &own, &args.confirm_key)).await?;
     let listen = config.server.listen;
@@ -114,6 +121,7 @@ impl Server {
         self.stopping.cancel();
         let _ = tokio::join!(self.http.stop(true), self.worker);
         self.door.close().await;
+        self.door.db().memory().save();
     }
 }
 

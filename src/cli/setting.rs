@@ -1,21 +1,15 @@
 //! What the commands share: the configuration, the database, and the door.
 
-use std::{
-    cell::RefCell,
-    collections::BTreeSet,
-    env::VarError,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
 
+use super::data_dir;
 use crate::{
     config::{Config, UNSET_VARIABLE},
     door::Door,
     rules::WorkflowId,
-    store::{Db, embedded::Embedded},
+    store::{Db, embedded::Embedded, migrations},
 };
 
 const TEN_YEARS: Duration = Duration::from_secs(3653 * 24 * 3600);
@@ -27,8 +21,13 @@ pub struct Setting {
 /// A migrated database. If it is the embedded one, it runs until this is dropped.
 pub struct Database {
     pub db: Db,
-    pub url: String,
-    _embedded: Option<Embedded>,
+    embedded: Option<Embedded>,
+}
+
+impl Database {
+    pub fn is_embedded(&self) -> bool {
+        self.embedded.is_some()
+    }
 }
 
 impl Setting {
@@ -53,10 +52,20 @@ impl Setting {
     }
 
     pub async fn database(&self, config: &Config) -> anyhow::Result<Database> {
-        let data_dir = config.server.data_dir.clone();
+        let folder = config.server.data_dir.clone();
         let open = move || {
-            let (url, embedded) = locate_database(&data_dir)?;
-            Ok(Database { db: Db::open(&url)?, url, _embedded: embedded })
+            let location = data_dir::locate(&folder)?;
+            let is_empty = !migrations::is_installed(&mut migrations::connect(&location.url)?)?;
+            if is_empty {
+                location.allow_empty(&folder)?;
+            }
+            let db = Db::open(&location.url)?;
+            if is_empty {
+                data_dir::announce_empty();
+            }
+            location.note_use(&folder);
+            db.memory().load(&mut *db.connection()?, &folder)?;
+            Ok(Database { db, embedded: location.embedded })
         };
         tokio::task::spawn_blocking(open).await?
     }
@@ -65,15 +74,6 @@ impl Setting {
     pub async fn door(&self, config: Config) -> anyhow::Result<(Door, Database)> {
         let database = self.database(&config).await?;
         Ok((Door::open_for_errands(Arc::new(config), database.db.clone()).await?, database))
-    }
-}
-
-pub(super) fn locate_database(data_dir: &Path) -> anyhow::Result<(String, Option<Embedded>)> {
-    match std::env::var("DATABASE_URL") {
-        Err(VarError::NotPresent) => Ok(Embedded::start(data_dir).map(|it| (it.url(), Some(it)))?),
-        Ok(url) if !url.trim().is_empty() => Ok((url.trim().to_owned(), None)),
-        // Falling back to an empty embedded database would make every old request look new.
-        _ => anyhow::bail!("DATABASE_URL is set, but to no URL: give it one, or unset it to use the embedded Postgres"),
     }
 }
 

@@ -13,7 +13,8 @@ use super::{ConfigError, Item};
 pub struct Server {
     pub listen: SocketAddr,
     pub public_url: Url,
-    /// For the embedded Postgres. By default beside the configuration, so that the two move together.
+    /// For the embedded Postgres, and what a server remembers of any other.
+    /// By default beside the configuration, so that the two move together.
     pub data_dir: PathBuf,
 }
 

@@ -153,11 +153,12 @@ fn commit(
     patience: Duration,
 ) -> Result<(Committed, Vec<Passed>), DbError> {
     let locks: Vec<i64> = batch.iter().filter_map(|job| lock_of(&job.work)).collect();
-    let passed = in_batch(connection, &locks, patience, |connection| {
+    let (passed, checked) = in_batch(connection, &locks, patience, |connection| {
         // A bug that one operation meets must not take the lane down with it.
         catch_unwind(AssertUnwindSafe(|| pass::run(&door.0, connection, batch)))
             .unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))
     })?;
+    door.db().memory().committed(checked);
     Ok((Committed(()), passed))
 }
 

@@ -21,9 +21,10 @@ use crate::{
         next_step,
     },
     store::{
-        DbError, installation,
+        DbError,
         ledger::Ledger,
         operations,
+        restores::{self, Checked},
         terms::{self, Term, TermKind},
     },
 };
@@ -58,7 +59,11 @@ pub(super) struct Applied {
     pub offspring: Option<OperationId>,
 }
 
-pub(super) fn run(shared: &Shared, connection: &mut PgConnection, jobs: &mut [Job]) -> Result<Vec<Passed>, DbError> {
+pub(super) fn run(
+    shared: &Shared,
+    connection: &mut PgConnection,
+    jobs: &mut [Job],
+) -> Result<(Vec<Passed>, Checked), DbError> {
     let ids: Vec<_> = jobs.iter().filter_map(|job| job.work.operation()).collect();
     let stored = operations::lock(connection, &ids)?;
     let new_keys = jobs.iter().filter_map(|job| match &*job.work {
@@ -71,7 +76,8 @@ pub(super) fn run(shared: &Shared, connection: &mut PgConnection, jobs: &mut [Jo
     let alike = terms::alike(connection, &new_keys.flatten().collect::<Vec<_>>())?;
     let materials = Materials::gather(connection, jobs, &stored)?;
     let started = Instant::now();
-    let world = shared.world(installation::surroundings(connection)?);
+    let (surroundings, checked) = restores::check_in_door(connection, shared.db.memory())?;
+    let world = shared.world(surroundings);
     let entries = stored.into_iter().map(|(id, stored)| (id, Entry::stored(stored))).collect();
     let ledger = Ledger::default();
     let mut pass =
@@ -80,7 +86,7 @@ pub(super) fn run(shared: &Shared, connection: &mut PgConnection, jobs: &mut [Jo
     let Pass { connection, world, entries, mut ledger, .. } = pass;
     entries.into_values().for_each(|entry| entry.close(&world, &mut ledger));
     ledger.write(connection, world.surroundings.now)?;
-    Ok(passed)
+    Ok((passed, checked.writing(&ledger)))
 }
 
 impl Pass<'_> {

@@ -1,18 +1,20 @@
 //! The connection pool, and the way queries leave the async threads.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use diesel::{
-    connection::{CacheSize, SimpleConnection},
+    connection::CacheSize,
     prelude::*,
     r2d2::{self, ConnectionManager, CustomizeConnection, Pool, PooledConnection},
     result::{DatabaseErrorKind, Error},
 };
-use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
+use super::{
+    migrations::{Unfit, migrate},
+    restores::Memory,
+};
 use crate::rules::Time;
 
-const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
 const POOL_SIZE: u32 = 16;
 /// Short, so that a sender hears 503 before its own deadline.
 const CONNECTION_WAIT: Duration = Duration::from_secs(2);
@@ -27,6 +29,8 @@ pub enum DbError {
     Unreadable(String),
     #[error("the database cannot be migrated: {0}")]
     Migration(String),
+    #[error(transparent)]
+    Unfit(#[from] Unfit),
 }
 
 impl From<Error> for DbError {
@@ -43,6 +47,7 @@ impl From<Error> for DbError {
 #[derive(Clone)]
 pub struct Db {
     pool: Pool<ConnectionManager<PgConnection>>,
+    memory: Arc<Memory>,
 }
 
 /// Unnamed statements work behind a pooler in transaction mode, and are planned for today's table sizes.
@@ -69,11 +74,16 @@ impl Db {
             .connection_customizer(Box::new(NoStatementCache))
             .error_handler(Box::new(r2d2::NopErrorHandler))
             .build_unchecked(ConnectionManager::new(url));
-        Ok(Self { pool })
+        Ok(Self { pool, memory: Arc::default() })
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
     }
 
     /// Blocks. Async code uses [`Self::run`].
     pub fn connection(&self) -> Result<PooledConnection<ConnectionManager<PgConnection>>, DbError> {
+        self.memory.refuse_if_newer()?;
         self.pool.get().map_err(|error| DbError::Unavailable(error.to_string()))
     }
 
@@ -87,24 +97,6 @@ impl Db {
         let done = tokio::task::spawn_blocking(move || work(&mut *db.connection()?)).await;
         done.map_err(|error| DbError::Unavailable(error.to_string()))?
     }
-}
-
-/// One transaction under one lock, since several servers may start at once.
-fn migrate(connection: &mut PgConnection) -> Result<(), DbError> {
-    connection.transaction(|connection| {
-        connection.batch_execute(
-            "SET LOCAL client_min_messages = warning; SELECT pg_advisory_xact_lock(hashtext('constancia'), 0)",
-        )?;
-        let failed = |error: Box<dyn std::error::Error + Send + Sync>| DbError::Migration(error.to_string());
-        let known = diesel::migration::MigrationSource::<diesel::pg::Pg>::migrations(&MIGRATIONS).map_err(failed)?;
-        let applied = connection.applied_migrations().map_err(failed)?;
-        if let Some(newer) = applied.iter().find(|it| known.iter().all(|ours| ours.name().version() != **it)) {
-            return Err(DbError::Migration(format!(
-                "a newer Constancia has used it (migration {newer}); upgrade this one"
-            )));
-        }
-        connection.run_pending_migrations(MIGRATIONS).map(drop).map_err(failed)
-    })
 }
 
 diesel::define_sql_function! {

@@ -2,7 +2,7 @@
 
 use diesel::{
     prelude::*,
-    sql_types::{Nullable, Text, Timestamptz},
+    sql_types::{Integer, Nullable, Text, Timestamptz},
     upsert::excluded,
 };
 
@@ -18,43 +18,43 @@ use crate::rules::{Actor, DestinationName, Digest, Epochs, IdSecret, Pauses, Tim
 pub struct Surroundings {
     pub now: Time,
     pub pauses: Pauses,
-    /// Until then, a new operation may have run before a restore from backup.
-    pub suspect_until: Option<Time>,
     pub epochs: Epochs,
 }
 
-pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbError> {
-    #[derive(QueryableByName)]
-    struct Row {
-        #[diesel(sql_type = Timestamptz)]
-        now: Time,
-        #[diesel(sql_type = Text)]
-        pauses: String,
-        #[diesel(sql_type = Nullable<Timestamptz>)]
-        suspect_until: Option<Time>,
+/// Gives a [`SurroundingsRow`].
+pub(super) const SURROUNDINGS: &str = "
+    SELECT now, (SELECT coalesce(json_object_agg(destination, pauses)::text, '{}') FROM pauses) AS pauses,
+           (SELECT max(number) FROM restore_epochs WHERE cleared_at IS NULL) AS current_epoch,
+           (SELECT min(number) FROM restore_epochs WHERE cleared_at IS NULL AND window_ends_at > now) AS window_epoch
+    FROM db_now() AS now";
+
+#[derive(QueryableByName)]
+pub(super) struct SurroundingsRow {
+    #[diesel(sql_type = Timestamptz)]
+    pub now: Time,
+    #[diesel(sql_type = Text)]
+    pauses: String,
+    #[diesel(sql_type = Nullable<Integer>)]
+    current_epoch: Option<i32>,
+    #[diesel(sql_type = Nullable<Integer>)]
+    window_epoch: Option<i32>,
+}
+
+impl SurroundingsRow {
+    pub fn read(self) -> Result<Surroundings, DbError> {
+        let current = self.current_epoch.map_or(0, i32::unsigned_abs);
+        let epochs = Epochs { current, window: self.window_epoch.map(i32::unsigned_abs) };
+        Ok(Surroundings { now: self.now, pauses: from_json(&self.pauses)?, epochs })
     }
-    let row: Row = diesel::sql_query(
-        "SELECT db_now() AS now, suspect_until, \
-                (SELECT coalesce(json_object_agg(destination, pauses)::text, '{}') FROM pauses) AS pauses \
-         FROM installation",
-    )
-    .get_result(connection)?;
-    let suspect_until = row.suspect_until.filter(|until| *until > row.now);
-    Ok(Surroundings {
-        now: row.now,
-        pauses: from_json(&row.pauses)?,
-        suspect_until,
-        epochs: Epochs { current: 0, window: suspect_until.and(Some(0)) },
-    })
+}
+
+/// For reading. A transaction that may reserve a call takes them from [`super::restores::check_in_door`].
+pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbError> {
+    diesel::sql_query(SURROUNDINGS).get_result::<SurroundingsRow>(connection)?.read()
 }
 
 pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {
     Ok(IdSecret::new(&installation::table.select(installation::secret).first::<Vec<u8>>(connection)?))
-}
-
-pub fn set_suspect_until(connection: &mut PgConnection, until: Option<Time>) -> Result<(), DbError> {
-    diesel::update(installation::table).set(installation::suspect_until.eq(until)).execute(connection)?;
-    Ok(())
 }
 
 /// Returns whether that changed anything.

@@ -1,7 +1,40 @@
 //! The tables that operations live in. Other tables are declared beside their queries.
 
 diesel::table! {
-    installation (only_row) { only_row -> Bool, secret -> Bytea, suspect_until -> Nullable<Timestamptz> }
+    installation (only_row) { only_row -> Bool, secret -> Bytea }
+}
+
+diesel::table! {
+    restore_epochs (number) {
+        number -> Integer,
+        began_at -> Timestamptz,
+        cause -> Text,
+        seen -> Text,
+        window_ends_at -> Timestamptz,
+        cleared_at -> Nullable<Timestamptz>,
+        clearable -> Bool,
+    }
+}
+
+diesel::table! {
+    database_identity (only_row) {
+        only_row -> Bool,
+        system -> Nullable<BigInt>,
+        timeline -> Nullable<BigInt>,
+        database_oid -> BigInt,
+        table_oid -> BigInt,
+        synchronous -> Bool,
+        checked_at -> Timestamptz,
+    }
+}
+
+diesel::table! {
+    catch_up (only_row) {
+        only_row -> Bool,
+        visited -> Nullable<Text>,
+        server -> Nullable<Text>,
+        leased_until -> Nullable<Timestamptz>,
+    }
 }
 
 diesel::table! {

@@ -45,6 +45,14 @@ pub fn unfinished(
     Ok(ids.into_iter().map(OperationId::new).collect())
 }
 
+pub fn count_unfinished(connection: &mut PgConnection) -> Result<i64, DbError> {
+    Ok(operations::table
+        .filter(operations::state.ne(OperationState::Completed.as_str()))
+        .filter(operations::state.ne(OperationState::Cancelled.as_str()))
+        .count()
+        .get_result(connection)?)
+}
+
 /// A send that is confirmed or unknown.
 #[derive(Clone, Debug)]
 pub struct StandingSend {
@@ -90,11 +98,4 @@ pub fn standing_sends(
         stage: StageName::new(stage),
     };
     Ok(rows.into_iter().map(send).collect())
-}
-
-/// Whether Constancia has ever used the database at `url`. It does not migrate it.
-pub fn is_in_use(url: &str) -> Result<bool, DbError> {
-    let mut connection = PgConnection::establish(url).map_err(|error| DbError::Unavailable(error.to_string()))?;
-    Ok(diesel::select(diesel::dsl::sql::<Bool>("to_regclass('installation') IS NOT NULL"))
-        .get_result(&mut connection)?)
 }

@@ -1,10 +1,10 @@
-//! Tells the console that this server's worker is alive.
+//! Tells the console that this server's worker is alive, and lets an idle server notice a database that forgot.
 
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     door::Door,
-    store::{fresh_id, servers},
+    store::{fresh_id, restores, servers},
 };
 
 pub async fn run(door: Door, stop: CancellationToken) {
@@ -12,8 +12,12 @@ pub async fn run(door: Door, stop: CancellationToken) {
     let mut beats = tokio::time::interval(servers::HEARTBEAT);
     beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     while stop.run_until_cancelled(beats.tick()).await.is_some() {
-        let id = id.clone();
-        if let Err(error) = door.db().run(move |connection| servers::beat(connection, &id)).await {
+        let (id, db) = (id.clone(), door.db().clone());
+        let beat = move |connection: &mut _| {
+            restores::heartbeat(connection, db.memory())?;
+            servers::beat(connection, &id)
+        };
+        if let Err(error) = door.db().run(beat).await {
             tracing::warn!(%error, "no heartbeat");
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod announcements;
 pub mod bulk;
+mod catch_up;
 mod chores;
 mod heartbeat;
 mod mailbox;
@@ -23,6 +24,7 @@ pub async fn run(door: Door, stop: CancellationToken) {
     }
     jobs.spawn(tallies::run(door.clone(), stop.clone()));
     jobs.spawn(heartbeat::run(door.clone(), stop.clone()));
+    jobs.spawn(catch_up::run(door.clone(), stop.clone()));
     jobs.spawn(mailbox::run(door.clone(), stop.clone()));
     jobs.spawn(bulk::run(door.clone(), stop.clone()));
     jobs.spawn(announcements::run(door.clone(), stop.clone()));

@@ -106,7 +106,7 @@ fn pages_forbid_scripts_and_errors_explain_themselves() {
     for path in ["/nowhere", "/operations/%00", &unknown].map(str::to_owned).into_iter().chain(misplaced) {
         says(&worded(ops.get(&path).expect(404)), "h1", "no such page");
     }
-    rig.db.execute("UPDATE installation SET suspect_until = db_now() + interval '1 day'");
+    rig.run(&["after-restore"]).ok();
     says(&open(&ops, "/operations"), ".callout", "restored from a backup");
     rig.db.postgres.crash();
     says(&worded(ops.get("/").expect(503)), "h1", "database is not answering");

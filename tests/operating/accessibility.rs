@@ -71,7 +71,7 @@ fn inspect(language: &str, scheme: &str, size: (u32, u32)) {
         inspection.chromium.follow("main form button");
         inspection.look();
     }
-    rig.db.execute("UPDATE installation SET suspect_until = db_now() + interval '3 days'");
+    rig.run(&["after-restore"]).ok();
     inspection.visit("/after-restore/end");
     assert!(inspection.pages > 50, "only {} pages", inspection.pages);
     assert!(inspection.faults.is_empty(), "{}", inspection.faults.join("\n"));

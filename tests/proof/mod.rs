@@ -2,9 +2,12 @@
 
 mod chaos;
 mod erasure;
+mod forgetting;
 mod lineage;
 mod machines;
 mod properties;
 mod reconcile;
 mod reconfiguring;
 mod restore;
+mod upgrading;
+mod wrong_database;

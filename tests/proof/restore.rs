@@ -1,26 +1,33 @@
 //! A restored backup has forgotten sends that really happened.
 
+use diesel::connection::SimpleConnection;
 use serde_json::json;
 
+use super::upgrading::install_release;
 use crate::support::*;
 
 /// With `pg_dump` and `pg_restore` themselves, into a new database of the same name.
-fn dump(rig: &Rig) {
+pub fn dump(rig: &Rig) {
     Ran::of(rig.db.postgres.tool("pg_dump").args(["-Fc", "-f", &format!("{}.dump", rig.db.name), &rig.db.url]), "")
         .ok();
 }
 
-fn empty_the_database(rig: &Rig) {
+pub fn empty_the_database(rig: &Rig) {
     rig.kill();
     let name = &rig.db.name;
     let commands = ["-c", &format!("DROP DATABASE {name} WITH (FORCE)"), "-c", &format!("CREATE DATABASE {name}")];
     Ran::of(rig.db.postgres.tool("psql").arg(rig.db.postgres.url("postgres")).args(commands), "").ok();
 }
 
+pub fn pg_restore(rig: &Rig, options: &[&str]) {
+    let file = format!("{}.dump", rig.db.name);
+    Ran::of(rig.db.postgres.tool("pg_restore").args(["--exit-on-error", "-d", &rig.db.url, &file]).args(options), "")
+        .ok();
+}
+
 fn restore(rig: &Rig) {
     empty_the_database(rig);
-    let file = format!("{}.dump", rig.db.name);
-    Ran::of(rig.db.postgres.tool("pg_restore").args(["--exit-on-error", "-d", &rig.db.url, &file]), "").ok();
+    pg_restore(rig, &[]);
     rig.run(&["after-restore"]).ok();
     rig.serve();
 }
@@ -98,9 +105,82 @@ fn backup_and_restore_move_the_embedded_database() {
     assert!(embedded("new", &["token", "list"]).ok().contains("kept"));
 }
 
+/// Starts `restore`, and kills it while its `pg_restore` is halfway. That goes on to commit unless it is cut off too.
+fn kill_a_restore(rig: &Rig, cut_off: bool) {
+    rig.db.execute(
+        "CREATE FUNCTION stall() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); END'; \
+         CREATE EVENT TRIGGER stall ON ddl_command_start WHEN TAG IN ('CREATE INDEX') EXECUTE FUNCTION stall()",
+    );
+    let mut blocker = rig.db.connect();
+    blocker.batch_execute("SELECT pg_advisory_lock(7)").unwrap();
+    let mut restore = rig.command(&["restore", "one.dump"]).spawn().unwrap();
+    let loader = "pg_stat_activity WHERE datname = current_database() AND application_name = 'pg_restore'";
+    until("pg_restore to be halfway", || rig.db.count(&format!("{loader} AND wait_event = 'advisory'")) == 1);
+    restore.kill().unwrap();
+    restore.wait().unwrap();
+    if cut_off {
+        rig.db.execute(&format!("SELECT pg_terminate_backend(pid, 30000) FROM {loader}"));
+    }
+    drop(blocker);
+    until("pg_restore to end", || rig.db.count(loader) == 0);
+}
+
 #[test]
-fn a_database_from_a_newer_version_is_refused() {
-    let rig = Rig::start(Setup::default());
-    rig.db.execute("INSERT INTO __diesel_schema_migrations (version) VALUES ('9999')");
-    assert!(rig.run(&["token", "list"]).failed().contains("newer Constancia"));
+fn a_killed_restore_serves_nothing_until_it_is_finished_even_from_a_backup_of_the_release() {
+    for (cut_off, advice, remedy) in
+        [(false, "run after-restore", &["after-restore"][..]), (true, "run restore again", &["restore", "one.dump"])]
+    {
+        let rig = Rig::new(Setup::default());
+        install_release(&rig.db);
+        rig.run(&["backup", "one.dump"]).ok();
+        empty_the_database(&rig);
+        kill_a_restore(&rig, cut_off);
+        for command in [&["token", "list"][..], &["serve"], &["backup", "two.dump"]] {
+            assert!(rig.run(command).failed().contains(advice), "{command:?}");
+        }
+        rig.run(remedy).ok();
+        rig.serve();
+        rig.held(&rig.begin(&event("S-100")), "outcome_unknown");
+        assert_eq!(rig.settled_effects(), (0, 0));
+    }
+}
+
+#[test]
+fn a_restore_into_another_schema_names_search_path_and_can_be_finished() {
+    let rig = Rig::new(Setup::default());
+    let own_schema = format!("ALTER DATABASE {} SET search_path = own", rig.db.name);
+    rig.db.execute(&format!("CREATE SCHEMA own; {own_schema}"));
+    rig.serve();
+    rig.reach(&rig.begin(&event("S-100")), "completed");
+    rig.run(&["backup", "one.dump"]).ok();
+
+    empty_the_database(&rig);
+    for command in [&["restore", "one.dump"][..], &["serve"], &["after-restore"]] {
+        assert!(rig.run(command).failed().contains(&own_schema), "{command:?}");
+    }
+    rig.db.execute(&own_schema);
+    rig.run(&["after-restore"]).ok();
+    assert_eq!(rig.serve().deliver(&event("S-100")).json()["outcome"], "duplicate");
+
+    empty_the_database(&rig);
+    rig.db.execute(&own_schema);
+    rig.run(&["restore", "one.dump"]).ok();
+    assert_eq!(rig.serve().deliver(&event("S-100")).json()["outcome"], "duplicate");
+    assert_eq!(rig.settled_effects(), (1, 1));
+}
+
+#[test]
+fn a_move_that_lost_nothing_begins_no_checks_and_ends_no_older_ones() {
+    let rig = Rig::new(Setup::default());
+    rig.run(&["after-restore"]).ok();
+    rig.run(&["backup", "one.dump"]).ok();
+    empty_the_database(&rig);
+    assert!(rig.run(&["restore", "one.dump", "--nothing-lost"]).ok().contains("no checks begin"));
+    assert!(rig.run(&["after-restore", "--nothing-lost"]).ok().contains("an earlier restore go on"));
+    rig.serve();
+    rig.held(&rig.begin(&event("S-100")), "outcome_unknown");
+    assert_eq!(
+        rig.db.rows("SELECT number, cleared_at FROM restore_epochs"),
+        [json!({ "number": 1, "cleared_at": null })]
+    );
 }

@@ -14,6 +14,7 @@ mod postgres;
 mod process;
 mod rig;
 mod setup;
+mod standby;
 
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,7 @@ pub use postgres::*;
 pub use process::*;
 pub use rig::*;
 pub use setup::*;
+pub use standby::Standby;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

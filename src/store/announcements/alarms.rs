@@ -1,4 +1,4 @@
-//! The announcements that time alone brings. Whichever server records the alarm queues its announcement.
+//! The announcements that no operation brings. Whichever server records the alarm queues its announcement.
 
 use diesel::{
     prelude::*,
@@ -6,10 +6,10 @@ use diesel::{
 };
 use strum::VariantArray;
 
-use super::Kind;
+use super::{Kind, schema::announcements};
 use crate::{
     rules::{AccountName, OperationState, Time, WorkflowId},
-    store::{DbError, events, fresh_id, ledger::Audience},
+    store::{DbError, events, fresh_id, ledger::Audience, restores::epochs::RestoreCause},
 };
 
 pub(super) fn unresolved_states() -> Vec<&'static str> {
@@ -79,5 +79,19 @@ pub fn raise_quiet(
     .bind::<diesel::sql_types::Nullable<Text>, _>(owner.map(AccountName::as_str))
     .bind::<Timestamptz, _>(now)
     .execute(connection)?;
+    Ok(())
+}
+
+/// Call it in the transaction that raises the epoch.
+pub fn raise_restore(connection: &mut PgConnection, cause: RestoreCause, now: Time) -> Result<(), DbError> {
+    let row = (
+        announcements::id.eq(fresh_id("ann")),
+        announcements::audience.eq(Audience::People.as_str()),
+        announcements::kind.eq(Kind::RestoreNoticed.as_str()),
+        announcements::workflow.eq(""),
+        announcements::restore_cause.eq(cause.as_str()),
+        announcements::created_at.eq(now),
+    );
+    diesel::insert_into(announcements::table).values(row).execute(connection)?;
     Ok(())
 }

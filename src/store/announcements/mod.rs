@@ -13,7 +13,7 @@ use diesel::{prelude::*, sql_types};
 pub use dispatches::*;
 
 use self::schema::{announcements, routes};
-use super::{DbError, accounts, ledger::Audience, transaction::in_transaction};
+use super::{DbError, accounts, ledger::Audience, restores::epochs::RestoreCause, transaction::in_transaction};
 use crate::rules::{AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
@@ -21,8 +21,8 @@ const BATCH: i64 = 500;
 const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 named_enum! {
-    /// The door's [`News`](super::ledger::News), and the two that time alone brings.
-    pub enum Kind { Overdue, HandedOff, Held, Quiet, ApprovalWaiting, Approved, Finished }
+    /// The door's [`News`](super::ledger::News), the two that time alone brings, and a restore that was noticed.
+    pub enum Kind { RestoreNoticed, Overdue, HandedOff, Held, Quiet, ApprovalWaiting, Approved, Finished }
 }
 
 #[derive(Clone, Debug)]
@@ -30,13 +30,15 @@ pub struct Announcement {
     pub id: String,
     pub audience: Audience,
     pub kind: Kind,
+    /// Empty for [`Kind::RestoreNoticed`], which concerns them all.
     pub workflow: WorkflowId,
-    /// None for [`Kind::Quiet`].
+    /// None for that, and for [`Kind::Quiet`].
     pub operation: Option<OperationId>,
     pub stage: Option<String>,
     pub state: Option<OperationState>,
     pub reason: Option<Reason>,
     pub owner: Option<AccountName>,
+    pub restore_cause: Option<RestoreCause>,
     pub created_at: Time,
 }
 
@@ -52,6 +54,7 @@ struct Row {
     state: Option<String>,
     reason: Option<String>,
     owner: Option<String>,
+    restore_cause: Option<String>,
     created_at: Time,
 }
 
@@ -67,6 +70,7 @@ impl Row {
             state: self.state.as_deref().map(str::parse).transpose().map_err(unreadable)?,
             reason: self.reason.as_deref().map(str::parse).transpose().map_err(unreadable)?,
             owner: self.owner.map(AccountName::new),
+            restore_cause: self.restore_cause.as_deref().map(str::parse).transpose().map_err(unreadable)?,
             created_at: self.created_at,
             id: self.id,
         })

@@ -11,6 +11,7 @@ diesel::table! {
         state -> Nullable<Text>,
         reason -> Nullable<Text>,
         owner -> Nullable<Text>,
+        restore_cause -> Nullable<Text>,
         created_at -> Timestamptz,
         routed -> Bool,
     }

@@ -62,6 +62,12 @@ impl Embedded {
         Self::start_as(data_dir, Durability::Durable)
     }
 
+    /// Whether `data_dir` holds a database. One that this user may not look into counts.
+    pub fn exists(data_dir: &Path) -> bool {
+        let home = data_dir.join("postgres");
+        home.join("data").try_exists().unwrap_or_else(|_| home.exists())
+    }
+
     fn start_as(data_dir: &Path, durability: Durability) -> Result<Self, EmbeddedError> {
         let in_folder = |cause| EmbeddedError::Folder { folder: data_dir.to_owned(), cause };
         let cluster = Arc::new(Cluster::open(data_dir, durability)?);

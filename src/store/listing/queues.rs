@@ -10,7 +10,8 @@ use crate::{
     rules::{DestinationName, OperationId, OperationState, Reason, Time},
     store::{
         DbError,
-        schema::{installation, operations},
+        restores::epochs::{self, Window},
+        schema::operations,
     },
 };
 
@@ -110,15 +111,13 @@ pub fn approvals(
 pub struct Outlook {
     pub needing_person: Count,
     pub wanting_approval: Count,
-    /// Until then, a new operation may have run before a restore from backup.
-    pub suspect_until: Option<Time>,
+    pub restore_window: Option<Window>,
 }
 
 pub fn outlook(connection: &mut PgConnection, now: Time) -> Result<Outlook, DbError> {
-    let suspect_until: Option<Time> = installation::table.select(installation::suspect_until).first(connection)?;
     Ok(Outlook {
         needing_person: super::count(connection, &Filter::needing_person(), COUNT_CAP)?,
         wanting_approval: count_up_to(connection, wanting_approval(now), COUNT_CAP)?,
-        suspect_until: suspect_until.filter(|until| *until > now),
+        restore_window: epochs::open_window(connection, now)?,
     })
 }

@@ -5,7 +5,7 @@ pub mod trail;
 
 use diesel::prelude::*;
 
-use super::{DbError, audit, installation, schema::pauses};
+use super::{DbError, audit, restores::epochs, schema::pauses};
 use crate::rules::{Actor, DestinationName, Time};
 
 #[derive(Clone, Debug)]
@@ -36,12 +36,11 @@ pub const END_RESTORE_WINDOW: &str = "end_restore_window";
 /// From now on, a new operation is taken to be new. False if that was so already.
 pub fn end_restore_window(connection: &mut PgConnection, by: &Actor, note: Option<String>) -> Result<bool, DbError> {
     connection.transaction(|connection| {
-        let surroundings = installation::surroundings(connection)?;
-        if surroundings.suspect_until.is_none() {
+        let now = super::now(connection)?;
+        if !epochs::end_windows(connection, now, now)? {
             return Ok(false);
         }
-        installation::set_suspect_until(connection, None)?;
-        audit::append(connection, &[(audit::Entry::new(by, END_RESTORE_WINDOW, surroundings.now), note)])?;
+        audit::append(connection, &[(audit::Entry::new(by, END_RESTORE_WINDOW, now), note)])?;
         Ok(true)
     })
 }

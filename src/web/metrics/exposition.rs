@@ -8,6 +8,7 @@ use crate::{
     store::{
         self, DbError,
         reports::{self, Figure, Scope},
+        restores::epochs,
     },
 };
 
@@ -30,6 +31,13 @@ pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, Db
         for (name, figures) in &workflows {
             text += &format!("{metric}{{workflow=\"{name}\"}} {}\n", figures[&figure].unwrap_or(0));
         }
+    }
+    let left = epochs::open_window(connection, now)?.map_or(0, |window| (window.until - now).num_seconds());
+    let (metric, help) =
+        ("constancia_restore_window_seconds", "How much longer new requests are checked after a restore.");
+    text += &format!("# HELP {metric} {help}\n# TYPE {metric} gauge\n");
+    for (name, _) in &workflows {
+        text += &format!("{metric}{{workflow=\"{name}\"}} {left}\n");
     }
     Ok(text)
 }

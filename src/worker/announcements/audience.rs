@@ -28,6 +28,7 @@ fn recipients<'a>(news: &Announcement, staff: &'a [Account]) -> Vec<&'a Account>
     let owner = staff.iter().find(|account| Some(&account.name) == news.owner.as_ref());
     let responsible = owner.map_or_else(|| with(Role::Operator), |owner| vec![owner]);
     let named = match news.kind {
+        Kind::RestoreNoticed => with(Role::Admin),
         Kind::ApprovalWaiting => with(Role::Approver),
         Kind::Overdue => [responsible, with(Role::Manager)].concat(),
         Kind::Quiet => [responsible, with(Role::Admin)].concat(),

@@ -11,6 +11,7 @@ use crate::{
     store::{
         accounts::Language,
         announcements::{Announcement, Kind},
+        restores::epochs::RestoreCause,
     },
 };
 
@@ -33,6 +34,7 @@ struct Topic<'a> {
     workflow: &'a WorkflowId,
     reason: Option<Reason>,
     handed_to: Option<&'a AccountName>,
+    restore_cause: Option<RestoreCause>,
 }
 
 type Cases<'a> = BTreeSet<Option<&'a OperationId>>;
@@ -60,7 +62,13 @@ impl<'a> Wording<'a> {
         let mut groups: BTreeMap<_, Cases> = BTreeMap::new();
         for news in &self.news {
             let handed_to = news.owner.as_ref().filter(|_| news.kind == Kind::HandedOff);
-            let topic = Topic { kind: news.kind, workflow: &news.workflow, reason: news.reason, handed_to };
+            let topic = Topic {
+                kind: news.kind,
+                workflow: &news.workflow,
+                reason: news.reason,
+                handed_to,
+                restore_cause: news.restore_cause,
+            };
             groups.entry(topic).or_default().insert(news.operation.as_ref());
         }
         groups
@@ -68,7 +76,10 @@ impl<'a> Wording<'a> {
 
     fn paragraphs(&self) -> Vec<String> {
         let groups = self.groups();
-        let paragraph = |(topic, cases)| format!("{}\n{}", self.headline(topic, cases), self.links(topic, cases));
+        let paragraph = |(topic, cases): (&Topic, _)| {
+            let seen = topic.restore_cause.map(|cause| format!("{}\n", self.language.word("restored", cause)));
+            format!("{}\n{}{}", self.headline(topic, cases), seen.unwrap_or_default(), self.links(topic, cases))
+        };
         let mut paragraphs: Vec<_> = groups.iter().take(MOST_GROUPS).map(paragraph).collect();
         let rest: usize = groups.values().skip(MOST_GROUPS).map(BTreeSet::len).sum();
         if rest > 0 {
@@ -78,6 +89,9 @@ impl<'a> Wording<'a> {
     }
 
     fn headline(&self, topic: &Topic, cases: &Cases) -> String {
+        if topic.kind == Kind::RestoreNoticed {
+            return self.language.word("notify", topic.kind).to_string();
+        }
         let sentence = match topic.handed_to {
             Some(name) if Some(name) == self.reader => self.language.t("notify-handed_to_you"),
             Some(name) => self.language.word("notify", topic.kind).with("name", name),
@@ -99,6 +113,7 @@ impl<'a> Wording<'a> {
     /// No link has two parameters, since chat services disagree on whether `&` must be escaped.
     fn links(&self, topic: &Topic, cases: &Cases) -> String {
         match topic.kind {
+            Kind::RestoreNoticed => self.link("/"),
             Kind::Quiet => self.link(&format!("/operations?workflow={}", self.config.workflow_name(topic.workflow))),
             _ if cases.len() <= LINKS_IN_A_GROUP => {
                 cases.iter().flatten().map(|id| self.link(&format!("/operations/{id}"))).collect::<Vec<_>>().join("\n")

@@ -18,8 +18,8 @@ pub fn routes(config: &mut web::ServiceConfig) {
 
 async fn ask(viewer: Viewer) -> PageResult {
     viewer.require(&[Role::Admin])?;
-    let until = viewer.outlook.suspect_until.ok_or_else(|| PageError::Conflict(viewer.t("restore-end-already")))?;
-    let name = &viewer.time(&until).to_string();
+    let window = viewer.outlook.restore_window.ok_or_else(|| PageError::Conflict(viewer.t("restore-end-already")))?;
+    let name = &viewer.time(&window.until).to_string();
     Confirm { page: &viewer, key: "restore-end", name, back: "/", asks_why: true, is_grave: true }.show()
 }
 
