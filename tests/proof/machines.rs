@@ -92,6 +92,7 @@ fn a_lagging_standby_is_noticed_once_by_two_servers_and_doubles_nothing() {
 fn a_standby_that_only_was_synchronous_is_noticed_by_the_missing_commits() {
     let rig = Rig::new(Setup::default().private_postgres());
     let standby = Standby::synchronous(&rig);
+    rig.token();
     rig.serve();
     standby.fall_behind(&rig);
     assert_eq!(standby.db.count("database_identity WHERE synchronous"), 1);
