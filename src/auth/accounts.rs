@@ -1,6 +1,6 @@
 //! Adding and changing accounts. `by` is who does it, for the audit trail.
 
-use diesel::{Connection, PgConnection};
+use diesel::PgConnection;
 
 use super::{Account, AuthError, Change, Credential, Preferences, Role, new_name, password, record, sign_in};
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
     store::{
         self, Db, DbError,
         accounts::{self, sign_ins},
+        transaction::atomically,
     },
 };
 
@@ -28,7 +29,7 @@ pub async fn list(db: &Db) -> Result<Vec<Account>, DbError> {
 
 pub async fn add(db: &Db, new: NewAccount, by: &Actor) -> Result<Account, AuthError> {
     let (checked, by) = (Checked::of(new).await?, by.clone());
-    db.run(move |connection| connection.transaction(|connection| checked.insert(connection, &by))).await
+    db.run(move |connection| atomically(connection, |connection| checked.insert(connection, &by))).await
 }
 
 pub(super) struct Checked {
@@ -169,7 +170,7 @@ async fn change(
     let name = name.clone();
     let is_admin = |account: &Account| account.is_active() && account.has(Role::Admin);
     db.run(move |connection| {
-        connection.transaction(|connection| {
+        atomically(connection, |connection| {
             accounts::lock(connection)?;
             let mut account = accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?;
             let was_admin = is_admin(&account);

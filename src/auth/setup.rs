@@ -1,7 +1,6 @@
 //! The one-time link that makes the first account.
 
 use chrono::TimeDelta;
-use diesel::Connection;
 
 use super::{
     AuthError, Credential, Role,
@@ -14,6 +13,7 @@ use crate::{
     store::{
         self, Db, DbError,
         accounts::{self, sign_ins},
+        transaction::atomically,
     },
 };
 
@@ -51,7 +51,7 @@ pub async fn complete(db: &Db, token: &str, mut new: NewAccount) -> Result<Crede
     new.roles.push(Role::Admin);
     let checked = Checked::of(new).await?;
     db.run(move |connection| {
-        connection.transaction(|connection| {
+        atomically(connection, |connection| {
             accounts::lock(connection)?;
             if !accounts::all(connection)?.is_empty() {
                 return Err(AuthError::SpentLink);

@@ -1,7 +1,7 @@
 //! Signing in and out. A sign-in is a row, so ending it takes effect at once on every server.
 
 use chrono::TimeDelta;
-use diesel::{Connection, PgConnection};
+use diesel::PgConnection;
 
 use super::{Account, AuthError, Credential, fold_name, password};
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
     store::{
         self, Db, DbError,
         accounts::{self, sign_ins},
+        transaction::atomically,
     },
 };
 
@@ -20,7 +21,7 @@ pub async fn sign_in(db: &Db, name: &str, password: &str, address: &str) -> Resu
     let name = fold_name(name);
     let hash = check_password(db, &name, password, address).await?;
     db.run(move |connection| {
-        connection.transaction(|connection| {
+        atomically(connection, |connection| {
             // A reset that came while the old password was being checked must not leave this sign-in behind.
             accounts::lock(connection)?;
             if accounts::password_hash(connection, &name)? != Some(hash) {

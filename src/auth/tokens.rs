@@ -1,12 +1,10 @@
 //! API tokens. A token is shown once, when it is made.
 
-use diesel::Connection;
-
 use super::{AuthError, Change, Credential, fold_name, new_name, record};
 pub use crate::store::accounts::tokens::{Scope, Token};
 use crate::{
     rules::Actor,
-    store::{Db, DbError, accounts::tokens},
+    store::{Db, DbError, accounts::tokens, transaction::atomically},
 };
 
 /// Lets a secret scanner recognise a token that leaked.
@@ -19,7 +17,7 @@ pub async fn list(db: &Db) -> Result<Vec<Token>, DbError> {
 pub async fn add(db: &Db, name: &str, scope: Scope, by: &Actor) -> Result<Credential, AuthError> {
     let (name, by) = (new_name(name)?, by.clone());
     db.run(move |connection| {
-        connection.transaction(|connection| {
+        atomically(connection, |connection| {
             let credential = Credential::fresh(PREFIX);
             if !tokens::insert(connection, name.as_str(), &credential.digest(), scope)? {
                 return Err(AuthError::NameTaken);
@@ -34,7 +32,7 @@ pub async fn add(db: &Db, name: &str, scope: Scope, by: &Actor) -> Result<Creden
 pub async fn revoke(db: &Db, name: &str, by: &Actor) -> Result<(), AuthError> {
     let (name, by) = (fold_name(name), by.clone());
     db.run(move |connection| {
-        connection.transaction(|connection| {
+        atomically(connection, |connection| {
             if !tokens::revoke(connection, name.as_str())? {
                 return Err(AuthError::NoSuchToken);
             }

@@ -2,14 +2,13 @@
 
 use std::{process::ExitCode, time::Duration};
 
-use diesel::Connection;
 use futures_util::future::try_join_all;
 
 use super::{Setting, duration};
 use crate::{
     auth,
     rules::Command,
-    store::{self, DbError, audit, installation, upkeep},
+    store::{self, DbError, audit, installation, transaction::atomically, upkeep},
 };
 
 const PAGE: i64 = 256;
@@ -29,7 +28,7 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         audit::append(connection, &[(audit::Entry::new(&auth::command_line(), "after_restore", now), None)])?;
         Ok::<_, DbError>(now + args.window)
     };
-    let until = door.db().run(move |connection| connection.transaction(open_window)).await?;
+    let until = door.db().run(move |connection| atomically(connection, open_window)).await?;
     let (mut marked, mut after) = (0, None);
     loop {
         let page = door.db().run(move |connection| upkeep::unfinished(connection, after.as_ref(), PAGE)).await?;

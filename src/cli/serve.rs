@@ -90,7 +90,7 @@ impl Server {
         let config = config.into();
         let door = Door::open(config.clone(), db.clone()).await?;
         recall_strays(&door).await?;
-        let app = Data::new(App { config, db, door: door.clone() });
+        let app = Data::new(App { config, db, door: door.clone(), storage: Default::default() });
         let routes =
             move || actix_web::App::new().app_data(app.clone()).configure(&extra_routes).configure(web::routes);
         // The standard library's queue of 128 connections would make a burst of senders wait for a retransmission.
@@ -112,7 +112,9 @@ impl Server {
     pub async fn stop(self) {
         self.door.reserve_no_calls();
         self.stopping.cancel();
-        let _ = tokio::join!(self.http.stop(true), self.worker);
+        self.door.db().begin_stopping();
+        // Side by side, so that their waits for a silent database do not add up.
+        let _ = tokio::join!(self.http.stop(true), self.worker, self.door.close());
         self.door.close().await;
     }
 }

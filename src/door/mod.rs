@@ -26,7 +26,6 @@ use std::{
     time::Duration,
 };
 
-use diesel::Connection;
 use tokio::sync::{Notify, oneshot};
 use tokio_util::task::TaskTracker;
 
@@ -53,6 +52,7 @@ use crate::{
         self, Db, DbError, audit,
         installation::{self, Surroundings},
         operations,
+        transaction::atomically,
     },
 };
 
@@ -286,7 +286,7 @@ impl Door {
             let entry = audit::Entry::new(&actor, if paused { "pause" } else { "unpause" }, now);
             audit::append(connection, &[(entry.about(destination.as_str()), note.filter(|it| !it.trim().is_empty()))])
         };
-        self.db().run(|connection| connection.transaction(switch)).await?;
+        self.db().run(|connection| atomically(connection, switch)).await?;
         station.bell.notify_one();
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What must be true of the configuration and the database before anything goes through the door.
 
-use diesel::{Connection, PgConnection};
+use diesel::PgConnection;
 
 use crate::{
     config::{Config, KeyPart, Workflow},
@@ -8,6 +8,7 @@ use crate::{
     store::{
         DbError,
         installation::{self, KnownWorkflow},
+        transaction::atomically,
     },
 };
 
@@ -45,7 +46,7 @@ pub fn register_workflows(
     config: &Config,
     confirmed: &[String],
 ) -> Result<(), OpenError> {
-    connection.transaction(|connection| {
+    atomically(connection, |connection| {
         let known = installation::lock_workflows(connection)?;
         let is_configured = |id: &str| config.workflows.values().any(|workflow| workflow.id.as_str() == id);
         let gone: Vec<_> = known.iter().filter(|it| !it.retired && !is_configured(&it.id)).collect();

@@ -6,6 +6,7 @@ use super::{
     DbError, fresh_id,
     schema::{audit, notes},
     storable,
+    transaction::WriteDsl,
 };
 use crate::rules::{Actor, OperationId, Time};
 
@@ -60,11 +61,11 @@ pub fn append(connection: &mut PgConnection, entries: &[Noted]) -> Result<(), Db
     if trail.is_empty() {
         return Ok(());
     }
-    diesel::insert_into(audit::table).values(trail).execute(connection)?;
+    diesel::insert_into(audit::table).values(trail).write(connection)?;
     let texts: Vec<_> = (entries.iter())
         .filter_map(|(entry, note)| Some((notes::audit_id.eq(&entry.id), notes::text.eq(storable(note.as_ref()?)))))
         .collect();
-    diesel::insert_into(notes::table).values(texts).execute(connection)?;
+    diesel::insert_into(notes::table).values(texts).write(connection)?;
     Ok(())
 }
 

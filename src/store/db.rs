@@ -1,21 +1,21 @@
-//! The connection pool, and the way queries leave the async threads.
-
-use std::time::Duration;
+//! The way into the database, and the way queries leave the async threads.
 
 use diesel::{
-    connection::{CacheSize, SimpleConnection},
+    connection::SimpleConnection,
     prelude::*,
-    r2d2::{self, ConnectionManager, CustomizeConnection, Pool, PooledConnection},
+    r2d2::{Pool, PooledConnection},
     result::{DatabaseErrorKind, Error},
 };
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
+use super::{
+    fitness, pool,
+    transaction::atomically,
+    watchdog::{Deadline, Watchdog},
+};
 use crate::rules::Time;
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
-const POOL_SIZE: u32 = 16;
-/// Short, so that a sender hears 503 before its own deadline.
-const CONNECTION_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum DbError {
@@ -27,6 +27,12 @@ pub enum DbError {
     Unreadable(String),
     #[error("the database cannot be migrated: {0}")]
     Migration(String),
+    #[error(
+        "the database's encoding is {0}, which cannot hold every event's text. Use one made with: \
+         CREATE DATABASE name ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0. If this one holds Constancia's data, \
+         save it with pg_dump --format=custom, and load that into the new one with: constancia restore"
+    )]
+    Encoding(String),
 }
 
 impl From<Error> for DbError {
@@ -42,38 +48,37 @@ impl From<Error> for DbError {
 
 #[derive(Clone)]
 pub struct Db {
-    pool: Pool<ConnectionManager<PgConnection>>,
+    pool: Pool<pool::Manager>,
+    watchdog: Watchdog,
 }
 
-/// Unnamed statements work behind a pooler in transaction mode, and are planned for today's table sizes.
-#[derive(Debug)]
-struct NoStatementCache;
-
-impl CustomizeConnection<PgConnection, r2d2::Error> for NoStatementCache {
-    fn on_acquire(&self, connection: &mut PgConnection) -> Result<(), r2d2::Error> {
-        connection.set_prepared_statement_cache_size(CacheSize::Disabled);
-        Ok(())
-    }
+/// A connection outside any pool, to a database that is not migrated by it. Blocks.
+pub fn connect(url: &str) -> Result<PgConnection, DbError> {
+    let mut connection = Watchdog::start(url)?.connect()?;
+    fitness::check_encoding(&mut connection)?;
+    Ok(connection)
 }
 
 impl Db {
     /// Connects and migrates. Blocks.
     pub fn open(url: &str) -> Result<Self, DbError> {
-        let mut first = PgConnection::establish(url).map_err(|error| DbError::Unavailable(error.to_string()))?;
-        first.set_prepared_statement_cache_size(CacheSize::Disabled);
-        migrate(&mut first)?;
-        let pool = Pool::builder()
-            .max_size(POOL_SIZE)
-            .min_idle(Some(1))
-            .connection_timeout(CONNECTION_WAIT)
-            .connection_customizer(Box::new(NoStatementCache))
-            .error_handler(Box::new(r2d2::NopErrorHandler))
-            .build_unchecked(ConnectionManager::new(url));
-        Ok(Self { pool })
+        Deadline::MIGRATION.over(&mut connect(url)?, migrate)?;
+        let watchdog = Watchdog::start(url)?;
+        Ok(Self { pool: pool::new(watchdog.clone()), watchdog })
+    }
+
+    /// Whether events are waiting for a statement that should have had its answer.
+    pub fn is_stalled(&self) -> bool {
+        self.watchdog.is_stalled()
+    }
+
+    /// From now on, no statement is waited for long, even if Postgres is working on it.
+    pub fn begin_stopping(&self) {
+        self.watchdog.begin_stopping();
     }
 
     /// Blocks. Async code uses [`Self::run`].
-    pub fn connection(&self) -> Result<PooledConnection<ConnectionManager<PgConnection>>, DbError> {
+    pub fn connection(&self) -> Result<PooledConnection<pool::Manager>, DbError> {
         self.pool.get().map_err(|error| DbError::Unavailable(error.to_string()))
     }
 
@@ -91,7 +96,7 @@ impl Db {
 
 /// One transaction under one lock, since several servers may start at once.
 fn migrate(connection: &mut PgConnection) -> Result<(), DbError> {
-    connection.transaction(|connection| {
+    atomically(connection, |connection| {
         connection.batch_execute(
             "SET LOCAL client_min_messages = warning; SELECT pg_advisory_xact_lock(hashtext('constancia'), 0)",
         )?;
@@ -126,13 +131,4 @@ pub fn fresh_id(prefix: &str) -> String {
     let micros = chrono::Utc::now().timestamp_micros().to_be_bytes();
     let bytes = [&micros[1..], &rand::random::<[u8; 8]>()].concat();
     format!("{prefix}_{}", data_encoding::BASE32_DNSSEC.encode(&bytes))
-}
-
-/// A standby answers queries, but could not store an event.
-pub fn check_writable(connection: &mut PgConnection) -> Result<(), DbError> {
-    let read_only = diesel::dsl::sql::<diesel::sql_types::Bool>("current_setting('transaction_read_only')::boolean");
-    match diesel::select(read_only).get_result(connection)? {
-        true => Err(DbError::Unavailable("it is read-only".to_owned())),
-        false => Ok(()),
-    }
 }

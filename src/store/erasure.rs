@@ -10,6 +10,7 @@ use super::{
     schema::operations,
     storable,
     terms::{TermKind, normalise},
+    transaction::WriteDsl,
 };
 use crate::rules::{Operation, OperationId, Time, WorkflowId};
 
@@ -57,22 +58,22 @@ pub fn erase_stray_events(
     workflow: &WorkflowId,
     contact: &str,
 ) -> Result<usize, DbError> {
-    Ok(diesel::sql_query(format!("UPDATE events SET {FORGET_EVENT} WHERE workflow = $1 AND contact = $2"))
+    diesel::sql_query(format!("UPDATE events SET {FORGET_EVENT} WHERE workflow = $1 AND contact = $2"))
         .bind::<Text, _>(workflow.as_str())
         .bind::<Text, _>(storable(contact))
-        .execute(connection)?)
+        .write(connection)
 }
 
 /// Erases up to `limit` ignored events, and every unmatched delivery report, from before `cutoff`.
 pub fn expire_strays(connection: &mut PgConnection, cutoff: Time, limit: i64) -> Result<usize, DbError> {
-    Ok(diesel::sql_query(format!(
+    diesel::sql_query(format!(
         "WITH reports AS (DELETE FROM receipts WHERE operation_id IS NULL AND received_at < $1) \
          UPDATE events SET {FORGET_EVENT} WHERE id IN \
            (SELECT id FROM events WHERE operation_id IS NULL AND body IS NOT NULL AND received_at < $1 LIMIT $2)"
     ))
     .bind::<Timestamptz, _>(cutoff)
     .bind::<BigInt, _>(limit)
-    .execute(connection)?)
+    .write(connection)
 }
 
 /// Operations that finished before `cutoff` and still hold data, from after `from` on, with when each finished.

@@ -10,6 +10,7 @@ use super::{
     DbError,
     operations::from_json,
     schema::{installation, pauses, templates, workflows},
+    transaction::WriteDsl,
 };
 use crate::rules::{Actor, DestinationName, Digest, IdSecret, Pauses, Time};
 
@@ -47,7 +48,7 @@ pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {
 }
 
 pub fn set_suspect_until(connection: &mut PgConnection, until: Option<Time>) -> Result<(), DbError> {
-    diesel::update(installation::table).set(installation::suspect_until.eq(until)).execute(connection)?;
+    diesel::update(installation::table).set(installation::suspect_until.eq(until)).write(connection)?;
     Ok(())
 }
 
@@ -71,7 +72,7 @@ pub fn set_paused(
 
 pub fn keep_template(connection: &mut PgConnection, digest: &Digest, definition: &str) -> Result<(), DbError> {
     let row = (templates::digest.eq(digest.as_str()), templates::definition.eq(definition));
-    diesel::insert_into(templates::table).values(row).on_conflict_do_nothing().execute(connection)?;
+    diesel::insert_into(templates::table).values(row).on_conflict_do_nothing().write(connection)?;
     Ok(())
 }
 

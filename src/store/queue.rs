@@ -7,7 +7,7 @@ use diesel::{
     sql_types::{BigInt, Double, Text},
 };
 
-use super::{DbError, now, schema::operations};
+use super::{DbError, now, schema::operations, transaction::WriteDsl};
 use crate::rules::{DestinationName, OperationId, OperationState};
 
 /// The operations of `queue` that are due within `horizon`, soonest first, each with the wait until then.
@@ -41,7 +41,7 @@ pub fn upcoming(
 pub fn postpone(connection: &mut PgConnection, id: &OperationId, by: Duration) -> Result<(), DbError> {
     let until = now(connection)? + by;
     let due = operations::table.find(id.as_str()).filter(operations::due_at.is_not_null());
-    diesel::update(due).set(operations::due_at.eq(until)).execute(connection)?;
+    diesel::update(due).set(operations::due_at.eq(until)).write(connection)?;
     Ok(())
 }
 
@@ -60,5 +60,5 @@ pub fn recall_strays(
     let of_workflows = diesel::update(idle.filter(operations::state.eq_any(running)).filter(unconfigured));
     let unserved = operations::queue.ne("").and(operations::queue.ne_all(destinations));
     let in_queues = diesel::update(operations::table.filter(operations::due_at.is_not_null()).filter(unserved));
-    Ok(of_workflows.set(recall).execute(connection)? + in_queues.set(recall).execute(connection)?)
+    Ok(of_workflows.set(recall).write(connection)? + in_queues.set(recall).write(connection)?)
 }

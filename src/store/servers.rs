@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use diesel::prelude::*;
 
-use super::{DbError, now, schema::servers};
+use super::{DbError, now, schema::servers, transaction::WriteDsl};
 use crate::rules::Time;
 
 pub const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -14,13 +14,13 @@ pub fn beat(connection: &mut PgConnection, id: &str) -> Result<(), DbError> {
     let now = now(connection)?;
     let seen = servers::seen_at.eq(now);
     let insert = diesel::insert_into(servers::table).values((servers::id.eq(id), seen));
-    insert.on_conflict(servers::id).do_update().set(seen).execute(connection)?;
-    diesel::delete(servers::table.filter(servers::seen_at.lt(now - FORGOTTEN_AFTER))).execute(connection)?;
+    insert.on_conflict(servers::id).do_update().set(seen).write(connection)?;
+    diesel::delete(servers::table.filter(servers::seen_at.lt(now - FORGOTTEN_AFTER))).write(connection)?;
     Ok(())
 }
 
 pub fn leave(connection: &mut PgConnection, id: &str) -> Result<(), DbError> {
-    diesel::delete(servers::table.find(id)).execute(connection)?;
+    diesel::delete(servers::table.find(id)).write(connection)?;
     Ok(())
 }
 

@@ -1,17 +1,45 @@
 //! Transactions whose commit is durable, and whose locks cannot be held or awaited for long.
+//!
+//! Every write goes through here. Diesel's own `transaction`, and a lone `execute`, would run at the database's default
+//! isolation level, and a setting of the session does not last behind a pooler.
 
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 use diesel::{
     connection::{AnsiTransactionManager, SimpleConnection, TransactionManager},
     prelude::*,
+    query_dsl::methods::ExecuteDsl,
     result::Error,
 };
 
-use super::DbError;
+use super::{DbError, watchdog::Deadline};
 
 /// A frozen process loses its locks after this long.
 const IDLE_LIMIT: Duration = Duration::from_secs(10);
+/// Beyond its wait for locks, a batch's statement counts as stalled after the first, and is given up after the second.
+const BATCH_STALLS_AFTER: Duration = Duration::from_secs(2);
+const BATCH_LIMIT: Duration = Duration::from_secs(20);
+
+/// Runs `work` in a transaction, or as part of the one that is open. Only the watchdog bounds its waits for locks.
+pub fn atomically<T, E: From<DbError> + Display>(
+    connection: &mut PgConnection,
+    work: impl FnOnce(&mut PgConnection) -> Result<T, E>,
+) -> Result<T, E> {
+    let depth = AnsiTransactionManager::transaction_manager_status_mut(connection).transaction_depth();
+    match depth.map_err(DbError::from)? {
+        Some(_) => work(connection),
+        None => run(connection, &safeguards(Duration::ZERO), work),
+    }
+}
+
+/// `execute`, for a statement that may run outside any transaction.
+pub trait WriteDsl: ExecuteDsl<PgConnection> {
+    fn write(self, connection: &mut PgConnection) -> Result<usize, DbError> {
+        atomically(connection, |connection| Ok(ExecuteDsl::execute(self, connection)?))
+    }
+}
+
+impl<Statement: ExecuteDsl<PgConnection>> WriteDsl for Statement {}
 
 /// Runs `work` in the outermost transaction. `patience` bounds each wait for a lock.
 pub fn in_transaction<T>(
@@ -32,7 +60,9 @@ pub fn in_batch<T>(
     // Otherwise the planner copies each array, and weighs each key and each way to join, to reach the same plan.
     let planning = "SET LOCAL plan_cache_mode = force_generic_plan; \
                     SET LOCAL enable_mergejoin = off; SET LOCAL enable_hashjoin = off";
-    run(connection, &format!("{}; {planning}; {}", settings(patience), locking(locks)), work)
+    let prelude = format!("{}; {planning}; {}", settings(patience), locking(locks));
+    let deadline = Deadline { limit: patience + BATCH_LIMIT, stalls_after: Some(patience + BATCH_STALLS_AFTER) };
+    deadline.over(connection, |connection| run(connection, &prelude, work))
 }
 
 /// Takes a further advisory lock, until the transaction ends.
@@ -53,26 +83,31 @@ fn locking(locks: &[i64]) -> String {
 
 fn settings(patience: Duration) -> String {
     // Every access here is by key. The planner would scan a table that was small when last analysed.
+    format!("{}; SET LOCAL enable_seqscan = off; SET LOCAL jit = off", safeguards(patience))
+}
+
+/// What the database's own defaults must not change. A `patience` of zero is no limit.
+fn safeguards(patience: Duration) -> String {
     format!(
         "SET LOCAL idle_in_transaction_session_timeout = {}; SET LOCAL lock_timeout = {}; \
-         SET LOCAL enable_seqscan = off; SET LOCAL jit = off; \
+         SET LOCAL statement_timeout = 0; \
          SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
         IDLE_LIMIT.as_millis(),
         patience.as_millis(),
     )
 }
 
-fn run<T>(
+fn run<T, E: From<DbError> + Display>(
     connection: &mut PgConnection,
     prelude: &str,
-    work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
-) -> Result<T, DbError> {
+    work: impl FnOnce(&mut PgConnection) -> Result<T, E>,
+) -> Result<T, E> {
     begin(connection, prelude)?;
     match work(connection) {
         Ok(value) => {
             // Whatever the error, the commit may have happened.
             let committed = AnsiTransactionManager::commit_transaction(connection);
-            committed.map(|()| value).map_err(|error| DbError::Unavailable(error.to_string()))
+            committed.map(|()| value).map_err(|error| DbError::Unavailable(error.to_string()).into())
         }
         Err(error) => {
             AnsiTransactionManager::rollback_transaction(connection)

@@ -10,6 +10,7 @@ use diesel::{
 use super::{
     DbError,
     schema::{attempts, operations},
+    transaction::WriteDsl,
 };
 use crate::rules::{AttemptKind, DestinationName, OperationId, OperationState, StageName, Time, WorkflowId};
 
@@ -19,12 +20,12 @@ pub fn take_turn(connection: &mut PgConnection, chore: &str, interval: Duration)
         "INSERT INTO chores VALUES ($1, db_now()) ON CONFLICT (name) DO UPDATE SET began_at = excluded.began_at \
          WHERE chores.began_at <= excluded.began_at - make_interval(secs => $2)",
     );
-    Ok(taken.bind::<Text, _>(chore).bind::<Double, _>(interval.as_secs_f64()).execute(connection)? == 1)
+    Ok(taken.bind::<Text, _>(chore).bind::<Double, _>(interval.as_secs_f64()).write(connection)? == 1)
 }
 
 /// Gives a turn back, so that an interrupted chore runs again soon.
 pub fn give_up_turn(connection: &mut PgConnection, chore: &str) -> Result<(), DbError> {
-    diesel::sql_query("DELETE FROM chores WHERE name = $1").bind::<Text, _>(chore).execute(connection)?;
+    diesel::sql_query("DELETE FROM chores WHERE name = $1").bind::<Text, _>(chore).write(connection)?;
     Ok(())
 }
 
@@ -94,7 +95,7 @@ pub fn standing_sends(
 
 /// Whether Constancia has ever used the database at `url`. It does not migrate it.
 pub fn is_in_use(url: &str) -> Result<bool, DbError> {
-    let mut connection = PgConnection::establish(url).map_err(|error| DbError::Unavailable(error.to_string()))?;
+    let mut connection = super::connect(url)?;
     Ok(diesel::select(diesel::dsl::sql::<Bool>("to_regclass('installation') IS NOT NULL"))
         .get_result(&mut connection)?)
 }

@@ -1,9 +1,9 @@
-//! Where events come in, and how a load balancer knows that they can.
+//! Where events come in.
 
 use actix_web::{
     HttpRequest, HttpResponse, ResponseError,
     http::{StatusCode, header},
-    web::{self, Data, Json, Path, Payload, ServiceConfig},
+    web::{self, Data, Path, Payload, ServiceConfig},
 };
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -18,7 +18,7 @@ use crate::{
     config::SourceKind,
     door::DoorError,
     intake::{Arrival, BODY_LIMIT, source},
-    store::{self, DbError, events::EventOutcome},
+    store::{DbError, events::EventOutcome},
 };
 
 /// Reading a larger body would hold up the other requests on its thread.
@@ -27,7 +27,7 @@ const LARGE_BODY: usize = 64 * 1024;
 pub fn routes(config: &mut ServiceConfig) {
     let hook =
         web::resource(["/hooks/{workflow}", "/hooks/{workflow}/"]).post(take_event).default_service(web::to(post_only));
-    config.service(hook).service(web::resource("/healthz").get(health).head(health));
+    config.service(hook);
 }
 
 /// What became of a stored event.
@@ -81,7 +81,8 @@ pub async fn take_event(
     let admitted = app.door.admit(arrival).await.map_err(|error| match error {
         DoorError::Db(error) => error,
         other => DbError::Unreadable(other.to_string()),
-    })?;
+    });
+    let admitted = admitted.inspect_err(|error| app.storage.event_failed(error))?;
     // A webhook sender would retry, or drop its subscription, on anything but 200.
     let tells_conflict = admitted.outcome == EventOutcome::Conflict && workflow.source.kind == SourceKind::Bearer;
     let operation = admitted.snapshot.map(|snapshot| OperationJson::of(&snapshot, &app.config));
@@ -94,22 +95,4 @@ async fn post_only() -> HttpResponse {
     let mut response = problem.error_response();
     response.headers_mut().insert(header::ALLOW, header::HeaderValue::from_static("POST"));
     response
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Health {
-    status: &'static str,
-}
-
-/// Check that events can be taken
-#[utoipa::path(
-    get, path = "/healthz", tag = "events", security(()),
-    responses(
-        (status = 200, description = "Ready", body = Health),
-        (status = 503, description = "The database is away", body = Problem, content_type = "application/problem+json"),
-    )
-)]
-pub async fn health(app: Data<App>) -> Result<Json<Health>, Problem> {
-    app.db.run(store::check_writable).await?;
-    Ok(Json(Health { status: "ok" }))
 }

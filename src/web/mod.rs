@@ -3,6 +3,7 @@
 pub mod api;
 pub mod body;
 pub mod console;
+pub mod health;
 pub mod hooks;
 pub mod metrics;
 pub mod problem;
@@ -18,10 +19,12 @@ pub struct App {
     pub config: Arc<Config>,
     pub db: Db,
     pub door: Door,
+    pub storage: health::Storage,
 }
 
 pub fn routes(config: &mut ServiceConfig) {
     hooks::routes(config);
+    health::routes(config);
     receipts::routes(config);
     metrics::routes(config);
     api::routes(config);

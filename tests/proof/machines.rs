@@ -65,20 +65,7 @@ mod real_servers {
     #[test]
     fn it_works_behind_pgbouncer_in_transaction_mode() {
         let rig = with_lost_replies(Setup::default());
-        let (folder, port, name) = (real_server_folder(), Port::reserve(), &rig.db.name);
-        let settings = format!(
-            "[databases]\n{name} = host=127.0.0.1 port={} user=postgres\n[pgbouncer]\nlisten_addr = 127.0.0.1\n\
-             listen_port = {}\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 3\n\
-             server_round_robin = 1\nuser = nobody\n",
-            rig.db.postgres.port.number, port.number
-        );
-        let (ini, log) = (folder.path().join("pgbouncer.ini"), folder.path().join("log"));
-        std::fs::write(&ini, settings).unwrap();
-        let pooler = Process::spawn(Process::command("/usr/sbin/pgbouncer").arg(&ini), &log);
-        await_listening(&pooler, &port, &log);
-        rig.reconfigure(|setup| {
-            setup.env("DATABASE_URL", &format!("postgres://postgres@127.0.0.1:{}/{name}", port.number))
-        });
+        let _pooler = PgBouncer::before(&rig);
         (0..2).for_each(|_| drop(rig.serve()));
 
         thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| deliver_all(&rig, 1..61)))));

@@ -1,6 +1,7 @@
 //! The promise under faults, restores, erasure, changes of configuration and several machines.
 
 mod chaos;
+mod database;
 mod erasure;
 mod lineage;
 mod machines;

@@ -9,9 +9,11 @@
 //! ```
 
 mod browser;
+mod pgbouncer;
 mod postfix;
 mod postgres;
 mod process;
+mod proxy;
 mod rig;
 mod setup;
 
@@ -19,9 +21,11 @@ use std::time::{Duration, Instant};
 
 pub use browser::*;
 pub use constancia::practice::*;
+pub use pgbouncer::PgBouncer;
 pub use postfix::*;
 pub use postgres::*;
 pub use process::*;
+pub use proxy::Proxy;
 pub use rig::*;
 pub use setup::*;
 

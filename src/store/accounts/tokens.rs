@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use super::schema::tokens;
 use crate::{
     rules::{Actor, Time, named_enum},
-    store::{DbError, db_now, storable},
+    store::{DbError, db_now, storable, transaction::WriteDsl},
 };
 
 named_enum! {
@@ -72,7 +72,7 @@ pub fn use_token(connection: &mut PgConnection, digest: &[u8]) -> Result<Option<
     let found = live.select((Token::as_select(), db_now())).first::<(Token, Time)>(connection).optional()?;
     let Some((token, now)) = found else { return Ok(None) };
     if token.last_used_at.is_none_or(|used| now - used > TimeDelta::minutes(1)) {
-        diesel::update(tokens::table.find(&token.name)).set(tokens::last_used_at.eq(now)).execute(connection)?;
+        diesel::update(tokens::table.find(&token.name)).set(tokens::last_used_at.eq(now)).write(connection)?;
     }
     Ok(Some(token))
 }

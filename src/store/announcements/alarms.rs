@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::Kind;
 use crate::{
     rules::{AccountName, OperationState, Time, WorkflowId},
-    store::{DbError, events, fresh_id, ledger::Audience},
+    store::{DbError, events, fresh_id, ledger::Audience, transaction::WriteDsl},
 };
 
 pub(super) fn unresolved_states() -> Vec<&'static str> {
@@ -41,7 +41,7 @@ pub fn raise_overdue(
     .bind::<Text, _>(fresh_id("ann"))
     .bind::<Text, _>(Audience::People.as_str())
     .bind::<Timestamptz, _>(now)
-    .execute(connection)?;
+    .write(connection)?;
     Ok(())
 }
 
@@ -50,7 +50,7 @@ pub fn clear_resolved(connection: &mut PgConnection) -> Result<(), DbError> {
     diesel::sql_query("DELETE FROM alarms USING operations WHERE kind = $1 AND id = subject AND state <> ALL ($2)")
         .bind::<Text, _>(Kind::Overdue.as_str())
         .bind::<Array<Text>, _>(unresolved_states())
-        .execute(connection)?;
+        .write(connection)?;
     Ok(())
 }
 
@@ -78,6 +78,6 @@ pub fn raise_quiet(
     .bind::<Text, _>(Audience::People.as_str())
     .bind::<diesel::sql_types::Nullable<Text>, _>(owner.map(AccountName::as_str))
     .bind::<Timestamptz, _>(now)
-    .execute(connection)?;
+    .write(connection)?;
     Ok(())
 }

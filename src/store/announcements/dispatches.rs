@@ -11,7 +11,10 @@ use super::{
 };
 use crate::{
     rules::{OperationState, Time, named_enum},
-    store::{self, DbError, transaction::in_transaction},
+    store::{
+        self, DbError,
+        transaction::{WriteDsl, in_transaction},
+    },
 };
 
 named_enum! {
@@ -98,7 +101,7 @@ pub fn settle(
     claims: &[Claim],
     outcome: DispatchOutcome,
 ) -> Result<(), DbError> {
-    diesel::update(of(&route.to_string(), &ids_of(claims))).set(settled(outcome)).execute(connection)?;
+    diesel::update(of(&route.to_string(), &ids_of(claims))).set(settled(outcome)).write(connection)?;
     Ok(())
 }
 

@@ -13,7 +13,11 @@ use diesel::{prelude::*, sql_types};
 pub use dispatches::*;
 
 use self::schema::{announcements, routes};
-use super::{DbError, accounts, ledger::Audience, transaction::in_transaction};
+use super::{
+    DbError, accounts,
+    ledger::Audience,
+    transaction::{WriteDsl, in_transaction},
+};
 use crate::rules::{AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
@@ -148,6 +152,6 @@ pub fn due_routes(connection: &mut PgConnection, now: Time) -> Result<Vec<Route>
 pub fn prune(connection: &mut PgConnection, now: Time) -> Result<bool, DbError> {
     let old = announcements::table.filter(announcements::created_at.lt(now - KEPT_FOR)).select(announcements::id);
     let old: Vec<String> = old.limit(BATCH).load(connection)?;
-    let pruned = diesel::delete(announcements::table.filter(announcements::id.eq_any(old))).execute(connection)?;
+    let pruned = diesel::delete(announcements::table.filter(announcements::id.eq_any(old))).write(connection)?;
     Ok(pruned as i64 == BATCH)
 }

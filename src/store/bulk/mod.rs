@@ -9,7 +9,7 @@ use std::{fmt, str::FromStr};
 use diesel::prelude::*;
 
 use self::schema::{bulk_items, bulk_jobs};
-use super::{DbError, audit, fresh_id, now, schema::notes};
+use super::{DbError, audit, fresh_id, now, schema::notes, transaction::atomically};
 use crate::rules::{AccountName, Action, Actor, Ask, DestinationName, OperationId, StageName, Time, named_enum};
 
 /// The most operations in one job. Their rows fit in one statement.
@@ -150,7 +150,7 @@ pub fn start(connection: &mut PgConnection, job: &Job, items: &[Item]) -> Result
 
 /// Leaves alone every item that still waits. False if none did.
 pub fn stop(connection: &mut PgConnection, job: &Job, by: &Actor) -> Result<bool, DbError> {
-    connection.transaction(|connection| {
+    atomically(connection, |connection| {
         let row = bulk_jobs::table.find(&job.id.0);
         // Two stops at once would otherwise lock the items in different orders.
         row.select(bulk_jobs::id).for_no_key_update().execute(connection)?;

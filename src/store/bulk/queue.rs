@@ -7,7 +7,11 @@ use diesel::prelude::*;
 use super::{Item, ItemState, Job, JobId, schema::bulk_items};
 use crate::{
     rules::{DestinationName, OperationId, Refusal, StageName},
-    store::{DbError, now, schema::pauses},
+    store::{
+        DbError, now,
+        schema::pauses,
+        transaction::{WriteDsl, atomically},
+    },
 };
 
 /// Longer than the door waits for room. It only spares work: the revision is what prevents a second action.
@@ -29,7 +33,7 @@ pub fn destinations(connection: &mut PgConnection) -> Result<Vec<DestinationName
 
 /// The next item that is due at a destination, unless that is paused.
 pub fn take(connection: &mut PgConnection, destination: &DestinationName) -> Result<Option<(Job, Item)>, DbError> {
-    connection.transaction(|connection| {
+    atomically(connection, |connection| {
         let pause = pauses::table.find(destination.as_str()).select(pauses::paused);
         if pause.first(connection).optional()? == Some(true) {
             return Ok(None);
@@ -63,9 +67,9 @@ pub fn settle(connection: &mut PgConnection, job: &JobId, item: &Item, verdict: 
     let waiting = diesel::update(row.filter(bulk_items::state.eq(ItemState::Waiting.as_str())));
     let ended = |state: ItemState, refusal| (bulk_items::state.eq(state.as_str()), bulk_items::refusal.eq(refusal));
     match verdict {
-        Verdict::Done => diesel::update(row).set(ended(ItemState::Done, None)).execute(connection),
-        Verdict::Refused(refusal) => waiting.set(ended(ItemState::Refused, Some(refusal.code()))).execute(connection),
-        Verdict::Later(wait) => waiting.set(bulk_items::due_at.eq(now(connection)? + wait)).execute(connection),
+        Verdict::Done => diesel::update(row).set(ended(ItemState::Done, None)).write(connection),
+        Verdict::Refused(refusal) => waiting.set(ended(ItemState::Refused, Some(refusal.code()))).write(connection),
+        Verdict::Later(wait) => waiting.set(bulk_items::due_at.eq(now(connection)? + wait)).write(connection),
     }?;
     Ok(())
 }

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use diesel::{Connection, PgConnection, connection::SimpleConnection};
+use diesel::{PgConnection, connection::SimpleConnection};
 use tempfile::TempDir;
 
 use super::{Durability, Embedded, EmbeddedError};
-use crate::store::{Db, DbError, fresh_id};
+use crate::store::{Db, DbError, connect, fresh_id};
 
 pub struct Scratch {
     // In this order, so that Postgres stops before its folder goes.
@@ -25,10 +25,7 @@ impl Scratch {
     /// A new database, migrated. Blocks.
     pub fn database(&self) -> Result<Db, DbError> {
         let name = fresh_id("scratch");
-        let first = PgConnection::establish(&self.embedded.url());
-        first
-            .map_err(|error| DbError::Unavailable(error.to_string()))?
-            .batch_execute(&format!("CREATE DATABASE {name}"))?;
+        connect(&self.embedded.url())?.batch_execute(&format!("CREATE DATABASE {name}"))?;
         Db::open(&self.embedded.cluster.url(&name))
     }
 }

@@ -5,7 +5,7 @@ pub mod trail;
 
 use diesel::prelude::*;
 
-use super::{DbError, audit, installation, schema::pauses};
+use super::{DbError, audit, installation, schema::pauses, transaction::atomically};
 use crate::rules::{Actor, DestinationName, Time};
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ pub const END_RESTORE_WINDOW: &str = "end_restore_window";
 
 /// From now on, a new operation is taken to be new. False if that was so already.
 pub fn end_restore_window(connection: &mut PgConnection, by: &Actor, note: Option<String>) -> Result<bool, DbError> {
-    connection.transaction(|connection| {
+    atomically(connection, |connection| {
         let surroundings = installation::surroundings(connection)?;
         if surroundings.suspect_until.is_none() {
             return Ok(false);

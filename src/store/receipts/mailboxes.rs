@@ -6,7 +6,7 @@ use diesel::prelude::*;
 
 use crate::{
     rules::{DestinationName, Digest, Time},
-    store::{DbError, now, storable},
+    store::{DbError, now, storable, transaction::WriteDsl},
 };
 
 diesel::table! {
@@ -43,7 +43,7 @@ pub fn take_turn(connection: &mut PgConnection, name: &DestinationName, every: D
         .do_update()
         .set(mailboxes::turn_at.eq(now));
     let due = diesel::query_dsl::methods::FilterDsl::filter(upsert, mailboxes::turn_at.le(now - every));
-    Ok(due.execute(connection)? == 1)
+    Ok(due.write(connection)? == 1)
 }
 
 /// The last UID that was dealt with. Under a new `numbering`, reading starts again from the beginning.
@@ -51,7 +51,7 @@ pub fn resume(connection: &mut PgConnection, name: &DestinationName, numbering: 
     let mailbox = mailboxes::table.find(name.as_str());
     diesel::update(mailbox.filter(mailboxes::numbering.ne(numbering.as_str())))
         .set((mailboxes::numbering.eq(numbering.as_str()), mailboxes::last_uid.eq(0)))
-        .execute(connection)?;
+        .write(connection)?;
     let ours = mailbox.filter(mailboxes::numbering.eq(numbering.as_str()));
     Ok(ours.select(mailboxes::last_uid).first(connection).optional()?.unwrap_or(0))
 }
@@ -67,7 +67,7 @@ pub fn advance(
     let ours = mailboxes::table.find(name.as_str()).filter(mailboxes::numbering.eq(numbering.as_str()));
     diesel::update(ours.filter(mailboxes::last_uid.lt(uid)))
         .set((mailboxes::last_uid.eq(uid), mailboxes::turn_at.eq(now)))
-        .execute(connection)?;
+        .write(connection)?;
     Ok(())
 }
 
@@ -75,6 +75,6 @@ pub fn end_turn(connection: &mut PgConnection, name: &DestinationName, problem: 
     let read_at = problem.is_none().then_some(mailboxes::read_at.eq(now(connection)?));
     diesel::update(mailboxes::table.find(name.as_str()))
         .set((mailboxes::problem.eq(problem.map(storable)), read_at))
-        .execute(connection)?;
+        .write(connection)?;
     Ok(())
 }

@@ -5,7 +5,7 @@ pub mod tokens;
 
 use diesel::{prelude::*, upsert::excluded};
 
-use super::{DbError, fresh_id, now, storable};
+use super::{DbError, fresh_id, now, storable, transaction::WriteDsl};
 use crate::rules::{Delivery, DestinationName, Digest, OperationId, StageName, Time};
 
 const ROWS_AT_ONCE: usize = 1000;
@@ -115,7 +115,7 @@ pub fn keep(connection: &mut PgConnection, destination: &DestinationName, new: V
                 receipts::operation_id.eq(excluded(receipts::operation_id)),
                 receipts::stage.eq(excluded(receipts::stage)),
             ));
-        diesel::query_dsl::methods::FilterDsl::filter(upsert, receipts::operation_id.is_null()).execute(connection)?;
+        diesel::query_dsl::methods::FilterDsl::filter(upsert, receipts::operation_id.is_null()).write(connection)?;
     }
     Ok(())
 }

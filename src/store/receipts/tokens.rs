@@ -6,7 +6,7 @@ use diesel::prelude::*;
 
 use crate::{
     rules::Digest,
-    store::{DbError, now},
+    store::{DbError, now, transaction::atomically},
 };
 
 diesel::table! {
@@ -24,15 +24,17 @@ pub fn bind(
     event: &Digest,
     remember: Duration,
 ) -> Result<bool, DbError> {
-    use receipt_tokens as tokens;
-    let now = now(connection)?;
-    diesel::delete(tokens::table.filter(tokens::seen_at.lt(now - remember))).execute(connection)?;
-    let first: String = diesel::insert_into(tokens::table)
-        .values((tokens::token.eq(token.as_str()), tokens::event.eq(event.as_str()), tokens::seen_at.eq(now)))
-        .on_conflict(tokens::token)
-        .do_update()
-        .set(tokens::seen_at.eq(now))
-        .returning(tokens::event)
-        .get_result(connection)?;
-    Ok(first == event.as_str())
+    atomically(connection, |connection| {
+        use receipt_tokens as tokens;
+        let now = now(connection)?;
+        diesel::delete(tokens::table.filter(tokens::seen_at.lt(now - remember))).execute(connection)?;
+        let first: String = diesel::insert_into(tokens::table)
+            .values((tokens::token.eq(token.as_str()), tokens::event.eq(event.as_str()), tokens::seen_at.eq(now)))
+            .on_conflict(tokens::token)
+            .do_update()
+            .set(tokens::seen_at.eq(now))
+            .returning(tokens::event)
+            .get_result(connection)?;
+        Ok(first == event.as_str())
+    })
 }

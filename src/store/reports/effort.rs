@@ -5,7 +5,12 @@ use diesel::{dsl::max, prelude::*, sql_types::Text};
 
 use crate::{
     rules::{AccountName, OperationId, Time},
-    store::{DbError, fresh_id, ledger::SpellKind, now, storable},
+    store::{
+        DbError, fresh_id,
+        ledger::SpellKind,
+        now, storable,
+        transaction::{WriteDsl, atomically},
+    },
 };
 
 /// After a longer silence, the person was probably doing something else.
@@ -93,7 +98,7 @@ fn in_turn<T>(
     account: &AccountName,
     work: impl FnOnce(&mut PgConnection, Time) -> Result<T, DbError>,
 ) -> Result<T, DbError> {
-    connection.transaction(|connection| {
+    atomically(connection, |connection| {
         let lock = diesel::sql_query("SELECT pg_advisory_xact_lock(hashtext('constancia.visits'), hashtext($1))");
         lock.bind::<Text, _>(account.as_str()).execute(connection)?;
         let now = now(connection)?;
@@ -132,7 +137,7 @@ fn keep(connection: &mut PgConnection, mut spent: Vec<Effort>) -> Result<(), DbE
     spent.retain(|effort| effort.millis > 0);
     // A statement takes at most 65,535 parameters.
     for some in spent.chunks(5000) {
-        diesel::insert_into(efforts::table).values(some).on_conflict_do_nothing().execute(connection)?;
+        diesel::insert_into(efforts::table).values(some).on_conflict_do_nothing().write(connection)?;
     }
     Ok(())
 }
@@ -214,7 +219,7 @@ pub fn declare(
 /// Removes one of the person's own declarations.
 pub fn retract(connection: &mut PgConnection, account: &AccountName, id: &str) -> Result<(), DbError> {
     let theirs = efforts::account.eq(account.as_str()).and(efforts::declared);
-    diesel::delete(efforts::table.find(storable(id)).filter(theirs)).execute(connection)?;
+    diesel::delete(efforts::table.find(storable(id)).filter(theirs)).write(connection)?;
     Ok(())
 }
 
@@ -227,5 +232,5 @@ pub fn of_operation(connection: &mut PgConnection, operation: &OperationId) -> R
 /// Drops the visits to holds that ended too long ago to overlap with any gap.
 pub fn forget_visits(connection: &mut PgConnection) -> Result<(), DbError> {
     let sql = "DELETE FROM visits USING spells WHERE spells.id = spell_id AND ended_at < db_now() - interval '1 hour'";
-    Ok(diesel::sql_query(sql).execute(connection).map(drop)?)
+    diesel::sql_query(sql).write(connection).map(drop)
 }

@@ -8,7 +8,7 @@ use diesel::{connection::SimpleConnection, prelude::*};
 use super::{Figure, source::Source};
 use crate::{
     rules::{Actor, Time, WorkflowId},
-    store::{DbError, columns::Columns, ledger::Ledger},
+    store::{DbError, columns::Columns, ledger::Ledger, transaction::atomically},
 };
 
 /// What one transaction adds to one workflow's counts.
@@ -61,15 +61,17 @@ pub(in crate::store) fn columns(tallies: &[Tally]) -> Columns<'_, Tally> {
 
 /// Moves the fresh tallies into one row a quarter. No figure changes. Of several servers, one does it.
 pub fn fold(connection: &mut PgConnection) -> Result<(), DbError> {
-    let each = |sql: fn(Figure) -> String| Figure::tallied().map(sql).collect::<Vec<_>>().join(",");
-    let (names, sums) = (each(|it| it.to_string()), each(|it| format!("sum({it})")));
-    let additions = each(|it| format!("{it} = tallies.{it} + excluded.{it}"));
-    Ok(connection.batch_execute(&format!(
-        "WITH moved AS ( \
+    atomically(connection, |connection| {
+        let each = |sql: fn(Figure) -> String| Figure::tallied().map(sql).collect::<Vec<_>>().join(",");
+        let (names, sums) = (each(|it| it.to_string()), each(|it| format!("sum({it})")));
+        let additions = each(|it| format!("{it} = tallies.{it} + excluded.{it}"));
+        Ok(connection.batch_execute(&format!(
+            "WITH moved AS ( \
              DELETE FROM fresh_tallies WHERE (SELECT pg_try_advisory_xact_lock(hashtext('constancia.tallies'), 0)) \
              RETURNING * \
          ) \
          INSERT INTO tallies (quarter, workflow, {names}) SELECT quarter, workflow, {sums} FROM moved GROUP BY 1, 2 \
          ON CONFLICT (quarter, workflow) DO UPDATE SET {additions}"
-    ))?)
+        ))?)
+    })
 }

@@ -8,7 +8,7 @@ use utoipa::OpenApi;
 
 use super::{drafts, guard, reading};
 use crate::web::{
-    App, hooks, metrics,
+    App, health, hooks, metrics,
     problem::{PROBLEM_JSON, Problem},
     receipts,
 };
@@ -28,7 +28,7 @@ use crate::web::{
         (name = "reports", description = "The same figures as the console's reports."),
     ),
     paths(
-        hooks::take_event, receipts::take_reports, hooks::health,
+        hooks::take_event, receipts::take_reports, health::health,
         reading::list_operations, reading::get_operation,
         guard::reserve, guard::report,
         drafts::list_versions, drafts::propose_version, drafts::add_note,

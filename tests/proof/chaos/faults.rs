@@ -17,6 +17,8 @@ enum Fault {
     Freeze,
     CrashPostgres,
     CutDatabaseConnections,
+    SilenceDatabaseConnections,
+    LoseCommitReplies,
     CutDestinationConnections,
     DestinationDown,
 }
@@ -24,7 +26,16 @@ enum Fault {
 /// Every kind of fault strikes once, in a random order, before any strikes again.
 pub fn strike_until_over(chaos: &Chaos, mut rng: StdRng) {
     use Fault::*;
-    let mut deck = [Kill, Freeze, CrashPostgres, CutDatabaseConnections, CutDestinationConnections, DestinationDown];
+    let mut deck = [
+        Kill,
+        Freeze,
+        CrashPostgres,
+        CutDatabaseConnections,
+        SilenceDatabaseConnections,
+        LoseCommitReplies,
+        CutDestinationConnections,
+        DestinationDown,
+    ];
     loop {
         deck.shuffle(&mut rng);
         for fault in deck {
@@ -40,7 +51,7 @@ pub fn strike_until_over(chaos: &Chaos, mut rng: StdRng) {
     }
 }
 
-fn strike(Chaos { rig, destinations, .. }: &Chaos, fault: Fault, rng: &mut StdRng) {
+fn strike(Chaos { rig, proxy, destinations, over, .. }: &Chaos, fault: Fault, rng: &mut StdRng) {
     let server = rig.servers().choose(rng).unwrap().clone();
     let listeners: Vec<_> = destinations.crms.iter().map(|crm| &crm.listener).chain([&rig.mail.listener]).collect();
     match fault {
@@ -62,6 +73,18 @@ fn strike(Chaos { rig, destinations, .. }: &Chaos, fault: Fault, rng: &mut StdRn
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity \
              WHERE datname = current_database() AND pid <> pg_backend_pid()",
         ),
+        Fault::SilenceDatabaseConnections => {
+            // Long enough for the servers to give some up by themselves. Waiting for all would slow the run.
+            proxy.fall_silent();
+            sleep(Duration::from_millis(rng.random_range(3300..4000)));
+            proxy.cut_silent();
+        }
+        Fault::LoseCommitReplies => {
+            let enough = proxy.lost_replies() + rng.random_range(2..6);
+            proxy.lose_commit_replies(Some(2));
+            until("replies to be lost", || proxy.lost_replies() >= enough || over.load(SeqCst));
+            proxy.lose_commit_replies(None);
+        }
         Fault::CutDestinationConnections => listeners.iter().for_each(|listener| listener.cut_connections()),
         Fault::DestinationDown => {
             let listener = listeners.choose(rng).unwrap();

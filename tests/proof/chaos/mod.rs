@@ -30,6 +30,7 @@ const LONGEST_LEAD: usize = 1500;
 
 struct Chaos {
     rig: Rig,
+    proxy: Proxy,
     destinations: Destinations,
     operations: usize,
     next_key: AtomicUsize,
@@ -49,12 +50,15 @@ fn nothing_is_doubled_lost_or_hidden() {
     let (seed, started) = (setting("CHAOS_SEED", 1), Instant::now());
     let rng = |stream: u64| StdRng::seed_from_u64(seed * 1000 + stream);
     let destinations = Destinations::start(seed);
-    let rig = Rig::start(destinations.setup().private_postgres());
+    let rig = Rig::new(destinations.setup().private_postgres());
+    let proxy = Proxy::before(&rig);
     destinations::misbehave(&rig.mail, seed);
-    (0..2).for_each(|_| drop(rig.serve()));
+    rig.account("ops");
+    (0..3).for_each(|_| drop(rig.serve()));
     let operators = ["ops", "ops2"].map(|name| rig.sign_in(name));
     let chaos = &Chaos {
         rig,
+        proxy,
         destinations,
         operations: setting("CHAOS_OPERATIONS", 600) as usize,
         next_key: 0.into(),

@@ -56,6 +56,7 @@ pub fn judge(chaos: &Chaos) -> Value {
         assert!(crm.writes().len() as i64 <= recorded, "{name} got a request with no attempt on record");
     }
     assert!(chaos.presses.load(SeqCst) > 0, "no button worked, so the operators proved nothing");
+    assert!(chaos.proxy.lost_replies() > 0, "no reply to a COMMIT was lost");
     figures(chaos, effects.len())
 }
 

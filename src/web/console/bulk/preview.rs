@@ -7,7 +7,6 @@ use std::{
 
 use actix_web::web;
 use askama::Template;
-use diesel::Connection;
 use serde::Deserialize;
 use strum::VariantArray;
 
@@ -21,6 +20,7 @@ use crate::{
         bulk::{self, BulkAction, Item, Job, JobId, LARGEST_JOB},
         listing::{self, Criteria, Cursor, Filter, Listed},
         reports::effort,
+        transaction::atomically,
     },
     web::{
         App,
@@ -225,7 +225,7 @@ pub async fn start(viewer: Viewer, order: Form<Order>, app: web::Data<App>) -> P
         }
         Ok::<_, DbError>(())
     };
-    app.db.run(|connection| connection.transaction(keep)).await?;
+    app.db.run(|connection| atomically(connection, keep)).await?;
     Ok(see_other(progress))
 }
 
