@@ -28,7 +28,7 @@ pub struct Args {
 pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     let folder = setting.config_without_secrets()?.server.data_dir;
     let location = data_dir::locate(&folder)?;
-    let connection = &mut migrations::connect(&location.url)?;
+    let connection = &mut store::connect(&location.url)?;
     let is_empty = !migrations::is_installed(connection)?;
     if is_empty {
         location.allow_empty(&folder)?;

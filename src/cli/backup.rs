@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 
 use super::{Setting, after_restore, data_dir};
-use crate::store::{embedded::Programs, migrations, restores::unfinished};
+use crate::store::{self, embedded::Programs, migrations, restores::unfinished};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -28,7 +28,7 @@ pub struct RestoreArgs {
 pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
     ensure!(!file.exists(), "{} exists already: choose another name", file.display());
     let database = data_dir::locate_existing(&setting.config_without_secrets()?.server.data_dir)?;
-    let mut connection = migrations::connect(&database.url)?;
+    let mut connection = store::connect(&database.url)?;
     unfinished::refuse(&mut connection)?;
     ensure!(migrations::is_installed(&mut connection)?, "this database is empty, so there is nothing to back up");
     drop(connection);
@@ -49,12 +49,12 @@ pub async fn restore(RestoreArgs { file, after }: RestoreArgs, setting: &Setting
     let folder = setting.config_without_secrets()?.server.data_dir;
     let database = data_dir::locate(&folder)?;
     let mut command = program("pg_restore", &database.url)?;
-    let is_first_try = unfinished::begin(&mut migrations::connect(&database.url)?)?;
+    let is_first_try = unfinished::begin(&mut store::connect(&database.url)?)?;
     database.note_use(&folder);
     let restored = command.args(["--single-transaction", "--no-owner", "--no-privileges"]).stdin(dump).status();
 
     let not_safe = "the restore is unfinished, and no server will start: mend this, then run after-restore";
-    let connection = &mut migrations::connect(&database.url).context(not_safe)?;
+    let connection = &mut store::connect(&database.url).context(not_safe)?;
     let is_loaded = migrations::is_installed(connection).context(not_safe)?;
     // What a killed pg_restore sent may yet commit, and so may that of an earlier try.
     let was_killed = restored.as_ref().is_ok_and(|status| status.code().is_none());

@@ -9,7 +9,7 @@ use crate::{
     config::{Config, UNSET_VARIABLE},
     door::Door,
     rules::WorkflowId,
-    store::{Db, embedded::Embedded, migrations},
+    store::{self, Db, embedded::Embedded, migrations},
 };
 
 const TEN_YEARS: Duration = Duration::from_secs(3653 * 24 * 3600);
@@ -55,7 +55,7 @@ impl Setting {
         let folder = config.server.data_dir.clone();
         let open = move || {
             let location = data_dir::locate(&folder)?;
-            let is_empty = !migrations::is_installed(&mut migrations::connect(&location.url)?)?;
+            let is_empty = !migrations::is_installed(&mut store::connect(&location.url)?)?;
             if is_empty {
                 location.allow_empty(&folder)?;
             }

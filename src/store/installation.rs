@@ -10,6 +10,7 @@ use super::{
     DbError,
     operations::from_json,
     schema::{installation, pauses, templates, workflows},
+    transaction::WriteDsl,
 };
 use crate::rules::{Actor, DestinationName, Digest, Epochs, IdSecret, Pauses, Time};
 
@@ -77,7 +78,7 @@ pub fn set_paused(
 
 pub fn keep_template(connection: &mut PgConnection, digest: &Digest, definition: &str) -> Result<(), DbError> {
     let row = (templates::digest.eq(digest.as_str()), templates::definition.eq(definition));
-    diesel::insert_into(templates::table).values(row).on_conflict_do_nothing().execute(connection)?;
+    diesel::insert_into(templates::table).values(row).on_conflict_do_nothing().write(connection)?;
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use diesel::{
-    connection::{CacheSize, SimpleConnection},
+    connection::SimpleConnection,
     dsl::sql,
     migration::MigrationSource,
     pg::Pg,
@@ -16,7 +16,7 @@ use diesel::{
 };
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
-use super::{DbError, now, restores::unfinished, servers};
+use super::{DbError, now, restores::unfinished, servers, transaction::atomically, watchdog::Deadline};
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!();
 /// Servers from this migration on stop by themselves when they meet a newer one.
@@ -53,13 +53,6 @@ pub enum Unfit {
         "this database is in use, and restore overwrites nothing: name an empty one in DATABASE_URL, or a new data_dir"
     )]
     InUse,
-}
-
-/// For work on a database that may have no tables yet.
-pub fn connect(url: &str) -> Result<PgConnection, DbError> {
-    let mut connection = PgConnection::establish(url).map_err(|error| DbError::Unavailable(error.to_string()))?;
-    connection.set_prepared_statement_cache_size(CacheSize::Disabled);
-    Ok(connection)
 }
 
 /// Whether the database has Constancia's tables. If the connection would miss them and make new ones, that is an error.
@@ -102,14 +95,13 @@ pub(super) fn exclusively<T>(
     connection: &mut PgConnection,
     work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
 ) -> Result<T, DbError> {
-    connection.build_transaction().read_committed().run(|connection| {
+    let locked = |connection: &mut PgConnection| {
         connection.batch_execute(
-            "SET LOCAL client_min_messages = warning; \
-             SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'; \
-             SELECT pg_advisory_xact_lock(hashtext('constancia'), 0)",
+            "SET LOCAL client_min_messages = warning; SELECT pg_advisory_xact_lock(hashtext('constancia'), 0)",
         )?;
         work(connection)
-    })
+    };
+    Deadline::MIGRATION.over(connection, |connection| atomically(connection, locked))
 }
 
 /// Call it inside [`exclusively`].

@@ -6,7 +6,12 @@ use diesel::prelude::*;
 
 use crate::{
     rules::OperationId,
-    store::{self, DbError, schema::catch_up, upkeep},
+    store::{
+        self, DbError,
+        schema::catch_up,
+        transaction::{WriteDsl, atomically},
+        upkeep,
+    },
 };
 
 /// After this long without a page done, another server takes over.
@@ -29,7 +34,10 @@ pub fn next_page(connection: &mut PgConnection, server: &str) -> Result<Option<V
     let free = catch_up::server.is_null().or(catch_up::server.eq(server)).or(catch_up::leased_until.lt(now));
     let lease = (catch_up::server.eq(server), catch_up::leased_until.eq(now + LEASE));
     let taken = diesel::update(catch_up::table.filter(free)).set(lease).returning(catch_up::visited);
-    let Some(visited) = taken.get_result::<Option<String>>(connection).optional()? else { return Ok(None) };
+    let taken = atomically(connection, |connection| {
+        Ok::<_, DbError>(taken.get_result::<Option<String>>(connection).optional()?)
+    })?;
+    let Some(visited) = taken else { return Ok(None) };
     upkeep::unfinished(connection, visited.map(OperationId::new).as_ref(), PAGE).map(Some)
 }
 
@@ -37,8 +45,8 @@ pub fn next_page(connection: &mut PgConnection, server: &str) -> Result<Option<V
 pub fn page_done(connection: &mut PgConnection, server: &str, page: &[OperationId]) -> Result<(), DbError> {
     let own = catch_up::table.filter(catch_up::server.eq(server));
     match page.last() {
-        Some(last) => diesel::update(own).set(catch_up::visited.eq(last.as_str())).execute(connection)?,
-        None => diesel::delete(own).execute(connection)?,
+        Some(last) => diesel::update(own).set(catch_up::visited.eq(last.as_str())).write(connection)?,
+        None => diesel::delete(own).write(connection)?,
     };
     Ok(())
 }

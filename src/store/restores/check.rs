@@ -166,8 +166,8 @@ fn judge(connection: &mut PgConnection, memory: &Memory) -> Result<Checked, DbEr
 
 fn raise(connection: &mut PgConnection, cause: RestoreCause, seen: &str, now: Time) -> Result<(), DbError> {
     let epoch = epochs::raise(connection, cause, seen, now, epochs::USUAL_WINDOW)?;
-    let entry = audit::Entry::new(&Actor::Worker, "restore_noticed", now).about(seen);
-    audit::append(connection, &[(audit::Entry { choice: Some(cause.to_string()), ..entry }, None)])?;
+    let entry = audit::Entry::new(&Actor::Worker, "restore_noticed", now);
+    audit::append(connection, &[(audit::Entry { choice: Some(cause.to_string()), ..entry }, Some(seen.to_owned()))])?;
     alarms::raise_restore(connection, cause, now)?;
     tracing::error!(
         epoch,
