@@ -14,12 +14,12 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::Setting;
+use super::{Setting, data_dir};
 use crate::{
     auth,
     config::Config,
     door::{self, Door},
-    store::{Db, queue},
+    store::{Db, queue, restores},
     web::{self, App},
     worker,
 };
@@ -41,6 +41,13 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     }
     let stop = stop_signal();
     let database = setting.database(&config).await?;
+    if !database.is_embedded()
+        && let Err(error) = data_dir::note_elsewhere(&config.server.data_dir)
+    {
+        tracing::info!(%error, "data_dir cannot be written, so it will not remember this database or its last commits");
+    }
+    let db = database.db.clone();
+    database.db.run(move |connection| restores::heartbeat(connection, db.memory())).await?;
     let own = config.clone();
     database.db.run(move |connection| door::register_workflows(connection, &own, &args.confirm_key)).await?;
     let listen = config.server.listen;
@@ -90,7 +97,8 @@ impl Server {
         let config = config.into();
         let door = Door::open(config.clone(), db.clone()).await?;
         recall_strays(&door).await?;
-        let app = Data::new(App { config, db, door: door.clone(), room: Default::default() });
+        let app =
+            Data::new(App { config, db, door: door.clone(), room: Default::default(), storage: Default::default() });
         let routes =
             move || actix_web::App::new().app_data(app.clone()).configure(&extra_routes).configure(web::routes);
         // The standard library's queue of 128 connections would make a burst of senders wait for a retransmission.
@@ -112,8 +120,11 @@ impl Server {
     pub async fn stop(self) {
         self.door.reserve_no_calls();
         self.stopping.cancel();
-        let _ = tokio::join!(self.http.stop(true), self.worker);
+        self.door.db().begin_stopping();
+        // Side by side, so that their waits for a silent database do not add up.
+        let _ = tokio::join!(self.http.stop(true), self.worker, self.door.close());
         self.door.close().await;
+        self.door.db().memory().save();
     }
 }
 

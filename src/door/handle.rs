@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use diesel::{Connection, PgConnection};
+use diesel::PgConnection;
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
@@ -31,7 +31,7 @@ use crate::{
         Actor, AttemptId, Command, Content, DestinationName, Epochs, Finding, IdSecret, Operation, OperationId,
         PayloadId, Proof, Refusal, Stage, StageName,
     },
-    store::{self, Db, DbError, accounts, audit, installation, operations},
+    store::{self, Db, DbError, accounts, audit, installation, operations, transaction::atomically},
 };
 
 /// How long a button waits for room at a destination.
@@ -278,7 +278,7 @@ impl Door {
             let entry = audit::Entry::new(&actor, if paused { "pause" } else { "unpause" }, now);
             audit::append(connection, &[(entry.about(destination.as_str()), note.filter(|it| !it.trim().is_empty()))])
         };
-        self.db().run(|connection| connection.transaction(switch)).await?;
+        self.db().run(|connection| atomically(connection, switch)).await?;
         outlet.wake.notify_one();
         Ok(())
     }

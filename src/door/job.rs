@@ -48,6 +48,7 @@ pub(super) struct Extras {
     /// Room that was waited for. Without it, a call is reserved only if there is room at once.
     pub slot: Option<Slot>,
     /// Of the call whose outcome this is.
+    #[expect(dead_code, reason = "held until the batch has ended")]
     pub spent: Option<Spent>,
     pub rendering: Option<Arc<Rendering>>,
 }

@@ -20,7 +20,10 @@ use super::{
     submitter::Submitter,
     transaction::{Needs, Transaction, Written},
 };
-use crate::store::{DbError, transaction::in_batch};
+use crate::{
+    rules::Due,
+    store::{DbError, transaction::in_batch},
+};
 
 /// How often a worker looks for what other servers left. What this server leaves, it is told of at once.
 pub const POLL: Duration = Duration::from_secs(1);
@@ -58,7 +61,7 @@ impl Default for LoneRoom {
 struct CommittedBatch {
     proof: Committed,
     calls: Vec<Option<CallOrder>>,
-    written: Written,
+    due: Vec<(Due, TimeDelta)>,
 }
 
 /// Runs on a thread of its own until the door is dropped.
@@ -171,12 +174,16 @@ fn commit(
         ready = Some(run.unwrap_or_else(|_| Err(DbError::Unreadable("processing it panicked".to_owned())))?);
         Ok(())
     });
-    let (calls, written) = ready.unwrap_or_default();
-    if let Err(error) = committed {
-        written.opened.into_iter().for_each(|attempt| calls::withdraw(submitter, attempt));
-        return Err(error);
+    match (committed, ready) {
+        (Ok(()), Some((calls, Written { checked, due, .. }))) => {
+            submitter.resources.db.memory().committed(checked);
+            Ok(CommittedBatch { proof: Committed(()), calls, due })
+        }
+        (failed, ready) => {
+            ready.into_iter().flat_map(|(_, written)| written.opened).for_each(|it| calls::withdraw(submitter, it));
+            Err(failed.err().unwrap_or_else(|| DbError::Unreadable("the batch never ran".to_owned())))
+        }
     }
-    Ok(CommittedBatch { proof: Committed(()), calls, written })
 }
 
 fn needs_of(batch: &[Job]) -> Needs<'_> {
@@ -207,12 +214,12 @@ fn run_jobs(
     Ok((calls, transaction.write()?))
 }
 
-fn answer(submitter: &Arc<Submitter>, batch: Vec<Job>, CommittedBatch { proof, calls, written }: CommittedBatch) {
+fn answer(submitter: &Arc<Submitter>, batch: Vec<Job>, CommittedBatch { proof, calls, due }: CommittedBatch) {
     for (job, order) in batch.into_iter().zip(calls) {
         job.work.answer(Ok(order.map(|order| calls::start(submitter, &proof, order)).unwrap_or_default()));
     }
     let poll = TimeDelta::from_std(POLL).unwrap_or_default();
-    for (due, _) in written.due.iter().filter(|(_, wait)| *wait < poll) {
+    for (due, _) in due.iter().filter(|(_, wait)| *wait < poll) {
         submitter.resources.wake(due.queue.as_ref()).notify_one();
     }
 }

@@ -22,9 +22,10 @@ use crate::{
         decide, next_step, next_to_lock,
     },
     store::{
-        DbError, accounts, conflicts, installation,
+        DbError, accounts, conflicts,
         ledger::Ledger,
         operations,
+        restores::{self, Checked},
         terms::{self, Term, TermKind},
     },
 };
@@ -56,6 +57,7 @@ pub(super) struct Transaction<'a> {
     pub job: JobInHand,
     /// Taken just before the database's clock was read, so a sender gives up before its attempt expires.
     started: Instant,
+    checked: Checked,
     entries: HashMap<OperationId, Entry>,
     /// An operation for each likeness that the jobs asked about.
     alike: HashMap<Digest, OperationId>,
@@ -83,8 +85,8 @@ pub(super) struct Consequences {
 }
 
 /// What a transaction wrote, as far as its lane must act on it.
-#[derive(Default)]
 pub(super) struct Written {
+    pub checked: Checked,
     pub opened: Vec<AttemptId>,
     /// The next steps, counted from the database's clock.
     pub due: Vec<(Due, chrono::TimeDelta)>,
@@ -99,10 +101,11 @@ impl<'a> Transaction<'a> {
         let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
         let former_approvers = accounts::lock_former_approvers(connection, &approvers)?;
         let started = Instant::now();
-        let world = resources.world(installation::surroundings(connection)?, former_approvers);
+        let (surroundings, checked) = restores::check_in_door(connection, resources.db.memory())?;
+        let world = resources.world(surroundings, former_approvers);
         let entries = stored.into_iter().map(|(id, stored)| (id, Entry::stored(stored))).collect();
         let (ledger, job, opened) = Default::default();
-        Ok(Self { resources, connection, world, materials, ledger, job, started, entries, alike, opened })
+        Ok(Self { resources, connection, world, materials, ledger, job, started, checked, entries, alike, opened })
     }
 
     /// Keeps what the job in hand has done, and gives the call that it reserved.
@@ -126,12 +129,14 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn write(self) -> Result<Written, DbError> {
-        let Self { connection, world, entries, mut ledger, opened, .. } = self;
+        let Self { connection, world, entries, mut ledger, opened, checked, .. } = self;
         let now = world.surroundings.now;
         entries.into_values().for_each(|entry| entry.close(&world, &mut ledger));
         ledger.write(connection, now)?;
+        let checked = checked.writing(&ledger);
         let rows = ledger.new_operations.into_iter().chain(ledger.changed_operations);
         Ok(Written {
+            checked,
             opened,
             due: rows.filter_map(|row| row.status.due).map(|due| (due.clone(), due.at - now)).collect(),
         })

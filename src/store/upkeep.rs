@@ -10,6 +10,7 @@ use diesel::{
 use super::{
     DbError,
     schema::{attempts, operations},
+    transaction::WriteDsl,
 };
 use crate::rules::{AttemptKind, DestinationName, OperationId, OperationState, StageName, Time, WorkflowId};
 
@@ -19,12 +20,12 @@ pub fn take_turn(connection: &mut PgConnection, chore: &str, interval: Duration)
         "INSERT INTO chores VALUES ($1, db_now()) ON CONFLICT (name) DO UPDATE SET began_at = excluded.began_at \
          WHERE chores.began_at <= excluded.began_at - make_interval(secs => $2)",
     );
-    Ok(taken.bind::<Text, _>(chore).bind::<Double, _>(interval.as_secs_f64()).execute(connection)? == 1)
+    Ok(taken.bind::<Text, _>(chore).bind::<Double, _>(interval.as_secs_f64()).write(connection)? == 1)
 }
 
 /// Gives a turn back, so that an interrupted chore runs again soon.
 pub fn give_up_turn(connection: &mut PgConnection, chore: &str) -> Result<(), DbError> {
-    diesel::sql_query("DELETE FROM chores WHERE name = $1").bind::<Text, _>(chore).execute(connection)?;
+    diesel::sql_query("DELETE FROM chores WHERE name = $1").bind::<Text, _>(chore).write(connection)?;
     Ok(())
 }
 
@@ -43,6 +44,14 @@ pub fn unfinished(
         .select(operations::id)
         .load(connection)?;
     Ok(ids.into_iter().map(OperationId::new).collect())
+}
+
+pub fn count_unfinished(connection: &mut PgConnection) -> Result<i64, DbError> {
+    Ok(operations::table
+        .filter(operations::state.ne(OperationState::Completed.as_str()))
+        .filter(operations::state.ne(OperationState::Cancelled.as_str()))
+        .count()
+        .get_result(connection)?)
 }
 
 /// A send that is confirmed or unknown.
@@ -90,11 +99,4 @@ pub fn standing_sends(
         stage: StageName::new(stage),
     };
     Ok(rows.into_iter().map(send).collect())
-}
-
-/// Whether Constancia has ever used the database at `url`. It does not migrate it.
-pub fn is_in_use(url: &str) -> Result<bool, DbError> {
-    let mut connection = PgConnection::establish(url).map_err(|error| DbError::Unavailable(error.to_string()))?;
-    Ok(diesel::select(diesel::dsl::sql::<Bool>("to_regclass('installation') IS NOT NULL"))
-        .get_result(&mut connection)?)
 }

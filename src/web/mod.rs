@@ -3,6 +3,7 @@
 pub mod api;
 pub mod body;
 pub mod console;
+pub mod health;
 pub mod hooks;
 pub mod metrics;
 pub mod problem;
@@ -20,10 +21,12 @@ pub struct App {
     pub db: Db,
     pub door: Door,
     pub room: room::Room,
+    pub storage: health::Storage,
 }
 
 pub fn routes(config: &mut ServiceConfig) {
     hooks::routes(config);
+    health::routes(config);
     receipts::routes(config);
     metrics::routes(config);
     api::routes(config);

@@ -2,7 +2,9 @@
 
 mod changed_facts;
 mod chaos;
+mod database;
 mod erasure;
+mod forgetting;
 mod lineage;
 mod machines;
 mod properties;
@@ -10,3 +12,5 @@ mod reconcile;
 mod reconfiguring;
 mod restore;
 mod second_person;
+mod upgrading;
+mod wrong_database;

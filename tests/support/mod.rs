@@ -9,21 +9,27 @@
 //! ```
 
 mod browser;
+mod pgbouncer;
 mod postfix;
 mod postgres;
 mod process;
+mod proxy;
 mod rig;
 mod setup;
+mod standby;
 
 use std::time::{Duration, Instant};
 
 pub use browser::*;
 pub use constancia::practice::*;
+pub use pgbouncer::PgBouncer;
 pub use postfix::*;
 pub use postgres::*;
 pub use process::*;
+pub use proxy::Proxy;
 pub use rig::*;
 pub use setup::*;
+pub use standby::Standby;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -1,4 +1,4 @@
-//! The announcements that time alone brings. Whichever server records the alarm queues its announcement.
+//! The announcements that no operation brings. Whichever server records the alarm queues its announcement.
 
 use diesel::{
     prelude::*,
@@ -6,10 +6,10 @@ use diesel::{
 };
 use strum::VariantArray;
 
-use super::Kind;
+use super::{Kind, schema::announcements};
 use crate::{
     rules::{AccountName, OperationState, Time, WorkflowId},
-    store::{DbError, events, fresh_id, ledger::Audience},
+    store::{DbError, events, fresh_id, ledger::Audience, restores::epochs::RestoreCause, transaction::WriteDsl},
 };
 
 pub(super) fn unresolved_states() -> Vec<&'static str> {
@@ -41,7 +41,7 @@ pub fn raise_overdue(
     .bind::<Text, _>(fresh_id("ann"))
     .bind::<Text, _>(Audience::People.as_str())
     .bind::<Timestamptz, _>(now)
-    .execute(connection)?;
+    .write(connection)?;
     Ok(())
 }
 
@@ -50,7 +50,7 @@ pub fn clear_resolved(connection: &mut PgConnection) -> Result<(), DbError> {
     diesel::sql_query("DELETE FROM alarms USING operations WHERE kind = $1 AND id = subject AND state <> ALL ($2)")
         .bind::<Text, _>(Kind::Overdue.as_str())
         .bind::<Array<Text>, _>(unresolved_states())
-        .execute(connection)?;
+        .write(connection)?;
     Ok(())
 }
 
@@ -78,6 +78,20 @@ pub fn raise_quiet(
     .bind::<Text, _>(Audience::People.as_str())
     .bind::<diesel::sql_types::Nullable<Text>, _>(owner.map(AccountName::as_str))
     .bind::<Timestamptz, _>(now)
-    .execute(connection)?;
+    .write(connection)?;
+    Ok(())
+}
+
+/// Call it in the transaction that raises the epoch.
+pub fn raise_restore(connection: &mut PgConnection, cause: RestoreCause, now: Time) -> Result<(), DbError> {
+    let row = (
+        announcements::id.eq(fresh_id("ann")),
+        announcements::audience.eq(Audience::People.as_str()),
+        announcements::kind.eq(Kind::RestoreNoticed.as_str()),
+        announcements::workflow.eq(""),
+        announcements::restore_cause.eq(cause.as_str()),
+        announcements::created_at.eq(now),
+    );
+    diesel::insert_into(announcements::table).values(row).execute(connection)?;
     Ok(())
 }
