@@ -23,6 +23,7 @@ pub const PROTECTIONS: [(&str, &[&str]); 5] = [
 ];
 
 pub struct Destinations {
+    /// One for each protection, and then another host for each, which knows nothing of the first.
     pub crms: Vec<Crm>,
     _ports: Vec<Port>,
 }
@@ -35,9 +36,9 @@ fn sometimes<Request, Move: Clone + Default>(seed: u64, odds: u32, faults: Vec<M
 
 impl Destinations {
     pub fn start(seed: u64) -> Self {
-        let ports: Vec<_> = PROTECTIONS.iter().map(|_| Port::reserve()).collect();
+        let ports: Vec<_> = (0..2 * PROTECTIONS.len()).map(|_| Port::reserve()).collect();
         let crms: Vec<_> = ports.iter().map(|port| Crm::start(port.number).unwrap()).collect();
-        for ((crm, (name, _)), seed) in crms.iter().zip(PROTECTIONS).zip(seed * 1000 + 300..) {
+        for ((crm, (name, _)), seed) in crms.iter().zip(PROTECTIONS.into_iter().cycle()).zip(seed * 1000 + 300..) {
             crm.set(|traits| {
                 traits.unique_reference = name == "unique";
                 traits.idempotency_window = Duration::from_secs(if name == "key" { 24 * 3600 } else { 0 });
@@ -64,6 +65,18 @@ impl Destinations {
 
     pub fn task_count(&self) -> usize {
         self.crms.iter().map(Crm::task_count).sum()
+    }
+
+    pub fn writes_to(&self, protection: usize) -> usize {
+        self.crms.iter().skip(protection).step_by(PROTECTIONS.len()).map(|crm| crm.writes().len()).sum()
+    }
+
+    /// Points each destination at its first host or its second, by turns.
+    pub fn repoint(&self, setup: Setup, turn: usize) -> Setup {
+        let hosts = self.crms.iter().skip(turn % 2 * PROTECTIONS.len()).zip(PROTECTIONS);
+        hosts.fold(setup, |setup, (crm, (name, _))| {
+            setup.set(&format!("destinations.{name}"), &format!("base_url = \"{}\"", crm.url()))
+        })
     }
 
     pub fn setup(&self) -> Setup {

@@ -8,7 +8,7 @@ use rand::{
     seq::{IndexedRandom, SliceRandom},
 };
 
-use super::Chaos;
+use super::{Chaos, failover::promote_a_lagging_replica};
 use crate::support::*;
 
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ enum Fault {
     LoseCommitReplies,
     CutDestinationConnections,
     DestinationDown,
+    ChangeConfiguration,
 }
 
 /// Every kind of fault strikes once, in a random order, before any strikes again.
@@ -35,12 +36,17 @@ pub fn strike_until_over(chaos: &Chaos, mut rng: StdRng) {
         LoseCommitReplies,
         CutDestinationConnections,
         DestinationDown,
+        ChangeConfiguration,
     ];
     loop {
         deck.shuffle(&mut rng);
         for fault in deck {
             if chaos.over.load(SeqCst) {
                 return;
+            }
+            let failover = *chaos.failover.lock().unwrap();
+            if failover.is_due(chaos) {
+                promote_a_lagging_replica(chaos);
             }
             // Counting it releases more events, so that it strikes while they are being worked on.
             chaos.faults.fetch_add(1, SeqCst);
@@ -51,7 +57,7 @@ pub fn strike_until_over(chaos: &Chaos, mut rng: StdRng) {
     }
 }
 
-fn strike(Chaos { rig, proxy, destinations, over, .. }: &Chaos, fault: Fault, rng: &mut StdRng) {
+fn strike(Chaos { rig, proxy, destinations, over, repointings, .. }: &Chaos, fault: Fault, rng: &mut StdRng) {
     let server = rig.servers().choose(rng).unwrap().clone();
     let listeners: Vec<_> = destinations.crms.iter().map(|crm| &crm.listener).chain([&rig.mail.listener]).collect();
     match fault {
@@ -84,6 +90,15 @@ fn strike(Chaos { rig, proxy, destinations, over, .. }: &Chaos, fault: Fault, rn
             proxy.lose_commit_replies(Some(2));
             until("replies to be lost", || proxy.lost_replies() >= enough || over.load(SeqCst));
             proxy.lose_commit_replies(None);
+        }
+        Fault::ChangeConfiguration => {
+            // A rolling deploy: for a moment, the servers differ.
+            let turn = repointings.fetch_add(1, SeqCst) + 1;
+            rig.reconfigure(|setup| destinations.repoint(setup, turn));
+            for old in rig.servers() {
+                old.kill();
+                rig.serve();
+            }
         }
         Fault::CutDestinationConnections => listeners.iter().for_each(|listener| listener.cut_connections()),
         Fault::DestinationDown => {

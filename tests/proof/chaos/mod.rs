@@ -3,6 +3,7 @@
 //! `CHAOS_OPERATIONS` and `CHAOS_SEED` set the size and the seed. The seed fixes the faults, not the scheduler.
 
 mod destinations;
+mod failover;
 mod faults;
 mod verdict;
 
@@ -19,7 +20,10 @@ use std::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 
-use self::destinations::{Destinations, PROTECTIONS};
+use self::{
+    destinations::{Destinations, PROTECTIONS},
+    failover::Failover,
+};
 use crate::support::*;
 
 const SENDERS: u64 = 64;
@@ -38,6 +42,10 @@ struct Chaos {
     presses: AtomicUsize,
     /// Each acknowledged key's operation, and how many of its events were acknowledged.
     acknowledged: Mutex<HashMap<usize, (String, i64)>>,
+    failover: Mutex<Failover>,
+    /// An acknowledgement that is given now may be forgotten.
+    at_risk: AtomicBool,
+    repointings: AtomicUsize,
     over: AtomicBool,
 }
 
@@ -65,6 +73,9 @@ fn nothing_is_doubled_lost_or_hidden() {
         faults: 0.into(),
         presses: 0.into(),
         acknowledged: Mutex::default(),
+        failover: Mutex::default(),
+        at_risk: false.into(),
+        repointings: 0.into(),
         over: false.into(),
     };
     thread::scope(|scope| {
@@ -90,7 +101,9 @@ impl Chaos {
             if key >= self.operations {
                 return;
             }
-            until("the next fault", || self.faults.load(SeqCst) >= key * (FEWEST_FAULTS + 1) / self.operations);
+            let faults_first = (key * FEWEST_FAULTS * 5 / 4 / self.operations).min(FEWEST_FAULTS);
+            until("the next fault", || self.faults.load(SeqCst) >= faults_first);
+            until("the failover", || self.failover.lock().unwrap().lets_through(key, self.operations));
             until("the workers", || key * 9 / 10 < self.destinations.task_count() + LONGEST_LEAD);
             let (workflow, mut event) = (PROTECTIONS[key % PROTECTIONS.len()].0, event(key));
             event["contact"]["id"] = json!(key);
@@ -98,10 +111,12 @@ impl Chaos {
                 if copy == 2 && rng.random_ratio(1, 50) {
                     event["message"] = json!("Changed.");
                 }
-                let reply = wait_for("an acknowledgement", || {
+                // A source that redelivers is all that can bring back an event which the database has forgotten.
+                let reply = wait_for("an acknowledgement that lasts", || {
+                    let was_at_risk = self.at_risk.load(SeqCst);
                     let reply = self.rig.servers().choose(&mut rng)?.try_deliver(workflow, &event).ok()?;
                     assert!([200, 422, 503].contains(&reply.status), "{}: {}", reply.status, reply.body);
-                    (reply.status != 503).then_some(reply)
+                    (reply.status != 503 && !was_at_risk && !self.at_risk.load(SeqCst)).then_some(reply)
                 });
                 let id = reply.json()["operation"]["id"].as_str().unwrap().to_owned();
                 let mut acknowledged = self.acknowledged.lock().unwrap();

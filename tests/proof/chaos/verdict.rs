@@ -5,15 +5,16 @@ use std::{
     sync::atomic::Ordering::SeqCst,
 };
 
-use constancia::rules::Operation;
+use constancia::rules::{Operation, Reference};
 use serde_json::{Value, json};
 
-use super::{Chaos, destinations::PROTECTIONS};
+use super::{Chaos, destinations::PROTECTIONS, failover::Failover};
 use crate::support::*;
 
 /// Asserts the promise, and returns the run's figures.
 pub fn judge(chaos: &Chaos) -> Value {
     let Chaos { rig, destinations, .. } = chaos;
+    until("the lists to catch up with the failover", || rig.db.count("catch_up") == 0);
     let mut due = i64::MAX;
     while due > 0 {
         due = wait_for("the workers to get on", || {
@@ -31,6 +32,7 @@ pub fn judge(chaos: &Chaos) -> Value {
     let by_id: HashMap<_, _> = rows.iter().map(|row| (row["id"].as_str().unwrap(), row)).collect();
     let acknowledged = chaos.acknowledged.lock().unwrap();
     assert_eq!((acknowledged.len(), rows.len()), (chaos.operations, chaos.operations));
+    let mut suspect = Vec::new();
     for (id, events) in acknowledged.values() {
         let row = by_id[id.as_str()];
         assert!(row["events"].as_i64() >= Some(*events), "{id} lost an acknowledged event");
@@ -38,23 +40,29 @@ pub fn judge(chaos: &Chaos) -> Value {
             ["completed", "needs_review", "handed_off"].contains(&row["state"].as_str().unwrap()),
             "out of sight: {row}"
         );
-        check_stages(&serde_json::from_str(row["record"].as_str().unwrap()).unwrap(), &effects);
+        let operation: Operation = serde_json::from_str(row["record"].as_str().unwrap()).unwrap();
+        check_stages(&operation, &effects);
+        suspect.extend(operation.stages.iter().filter(|stage| stage.suspect).map(|stage| operation.reference(stage)));
     }
     assert_eq!(rig.db.value("SELECT sum(events)::bigint FROM operations"), rig.db.count("events"));
     assert_eq!(rig.db.count("operations WHERE reason IN ('doubled', 'contradicted')"), 0);
     assert_eq!(rig.db.count("attempts WHERE ended_at IS NULL"), 0);
     // An effect that our record denies would be sent again by the next Resume.
     let standing = rig.db.rows("SELECT 'cst-' || substr(operation_id, 4) || '-' || stage AS it FROM attempts WHERE kind = 'send' AND freed IS NULL");
-    let standing: HashSet<_> = standing.iter().map(|row| row["it"].as_str().unwrap()).collect();
+    let standing = standing.iter().map(|row| row["it"].as_str().unwrap());
+    let standing: HashSet<_> = standing.chain(suspect.iter().map(Reference::as_str)).collect();
     assert_eq!(
         effects.keys().find(|reference| !standing.contains(reference.as_str())),
         None,
         "an effect with no standing send"
     );
-    for (crm, (name, _)) in destinations.crms.iter().zip(PROTECTIONS) {
-        let recorded = rig.db.count(&format!("attempts WHERE kind = 'send' AND destination = '{name}'"));
-        assert!(crm.writes().len() as i64 <= recorded, "{name} got a request with no attempt on record");
+    let Failover::Done(forgotten) = *chaos.failover.lock().unwrap() else { panic!("no replica was promoted") };
+    for (at, (name, _)) in PROTECTIONS.into_iter().enumerate() {
+        let recorded = rig.db.count(&format!("attempts WHERE kind = 'send' AND destination = '{name}'")) as usize;
+        assert!(destinations.writes_to(at) <= recorded + forgotten[at], "{name} got a request with no attempt on record");
     }
+    assert_eq!(rig.db.count("restore_epochs"), 1, "the failover, and nothing else, counts as a restore");
+    assert!(chaos.repointings.load(SeqCst) > 0, "the configuration never changed");
     assert!(chaos.presses.load(SeqCst) > 0, "no button worked, so the operators proved nothing");
     assert!(chaos.proxy.lost_replies() > 0, "no reply to a COMMIT was lost");
     figures(chaos, effects.len())
@@ -65,7 +73,7 @@ fn check_stages(operation: &Operation, effects: &HashMap<String, Option<String>>
     for stage in &operation.stages {
         let reference = operation.reference(stage);
         let effect = effects.get(reference.as_str());
-        assert!(earlier_confirmed || effect.is_none(), "{reference} ran before its predecessor");
+        assert!(earlier_confirmed || effect.is_none() || stage.suspect, "{reference} ran before its predecessor");
         if stage.is_confirmed() {
             assert_eq!(effect.map(Option::as_deref), Some(stage.external_id()), "{reference} is confirmed wrongly");
         }
