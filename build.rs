@@ -1,7 +1,5 @@
 //! The embedding macros notice a changed file, but not a new one.
 
 fn main() {
-    for folder in ["migrations", "static", "templates"] {
-        println!("cargo::rerun-if-changed={folder}");
-    }
+    println!("cargo::rerun-if-changed=static");
 }

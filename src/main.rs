@@ -1,3 +1,10 @@
+//! Constancia makes automations safe to retry.
+
+mod auth;
+mod cli;
+mod demo;
+mod web;
+
 use std::{io::Write, panic::catch_unwind, process::ExitCode};
 
 #[global_allocator]
@@ -7,7 +14,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const PANICKED: i32 = 101;
 
 fn main() -> ! {
-    let status = catch_unwind(constancia::cli::main).map_or(PANICKED, |code| i32::from(code != ExitCode::SUCCESS));
+    let status = catch_unwind(cli::main).map_or(PANICKED, |code| i32::from(code != ExitCode::SUCCESS));
     let _ = std::io::stdout().flush();
     // The pool's threads cannot be joined, and one may be connecting. C's exit handlers would take Kerberos and OpenSSL
     // away under it, and abort a command that has succeeded.

@@ -2,9 +2,9 @@
 
 use std::{path::Path, process::Command, time::Duration};
 
-use constancia::store::embedded::Programs;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use store::embedded::Programs;
 
 use crate::{
     Bench, median,

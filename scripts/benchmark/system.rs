@@ -8,13 +8,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use constancia::store::{embedded::Embedded, fresh_id};
 use diesel::{
     connection::SimpleConnection,
     dsl::sql,
     prelude::*,
     sql_types::{Array, BigInt, Integer},
 };
+use store::{embedded::Embedded, fresh_id};
 use tempfile::TempDir;
 
 /// Of 16 MB each: about what one run writes.

@@ -1,17 +1,15 @@
 //! Adding and changing accounts. `by` is who does it, for the audit trail.
 
 use diesel::PgConnection;
-
-use super::{Account, AuthError, Change, Credential, Preferences, Role, new_name, password, record, sign_in};
-use crate::{
-    door::{Door, DoorError},
-    rules::{AccountName, Actor, Command},
-    store::{
-        self, Db, DbError,
-        accounts::{self, sign_ins},
-        transaction::atomically,
-    },
+use engine::door::{Door, DoorError};
+use rules::{AccountName, Actor, Command};
+use store::{
+    Db, DbError,
+    accounts::{self, AccountChange, sign_ins},
+    transaction::atomically,
 };
+
+use super::{Account, AuthError, Credential, Preferences, Role, new_name, password, record, sign_in};
 
 /// As typed: nothing here has been checked.
 #[derive(Clone, Default)]
@@ -59,7 +57,7 @@ impl Checked {
             return Err(AuthError::NameTaken);
         }
         sign_ins::spend_setup_links(connection)?;
-        record(connection, by, Change::AddAccount, account.name.as_str(), Some(role_list(&account.roles)))?;
+        record(connection, by, AccountChange::AddAccount, account.name.as_str(), Some(role_list(&account.roles)))?;
         Ok(account)
     }
 }
@@ -68,7 +66,7 @@ pub async fn set_roles(db: &Db, name: &AccountName, roles: Vec<Role>, by: &Actor
     let (roles, by) = (checked_roles(roles)?, by.clone());
     change(db, name, move |connection, account| {
         if account.roles != roles {
-            record(connection, &by, Change::SetRoles, account.name.as_str(), Some(role_list(&roles)))?;
+            record(connection, &by, AccountChange::SetRoles, account.name.as_str(), Some(role_list(&roles)))?;
             account.roles = roles;
         }
         Ok(())
@@ -80,7 +78,7 @@ pub async fn set_email(db: &Db, name: &AccountName, email: &str, by: &Actor) -> 
     let (email, by) = (checked_email(email)?, by.clone());
     change(db, name, move |connection, account| {
         if account.email != email {
-            record(connection, &by, Change::SetEmail, account.name.as_str(), None)?;
+            record(connection, &by, AccountChange::SetEmail, account.name.as_str(), None)?;
             account.email = email;
         }
         Ok(())
@@ -99,7 +97,7 @@ pub async fn set_preferences(db: &Db, name: &AccountName, preferences: Preferenc
 pub async fn enable(db: &Db, name: &AccountName, by: &Actor) -> Result<(), AuthError> {
     let by = by.clone();
     change(db, name, move |connection, account| match account.disabled_at.take() {
-        Some(_) => record(connection, &by, Change::EnableAccount, account.name.as_str(), None),
+        Some(_) => record(connection, &by, AccountChange::EnableAccount, account.name.as_str(), None),
         None => Ok(()),
     })
     .await
@@ -111,7 +109,7 @@ pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), 
     change(door.db(), name, move |connection, account| {
         if account.is_active() {
             account.disabled_at = Some(store::now(connection)?);
-            record(connection, &by, Change::DisableAccount, account.name.as_str(), None)?;
+            record(connection, &by, AccountChange::DisableAccount, account.name.as_str(), None)?;
         }
         sign_ins::end_all(connection, &account.name, None)
     })
@@ -128,7 +126,7 @@ pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), 
 
 /// Sets a password without knowing the old one, and ends the person's sign-ins.
 pub async fn reset_password(db: &Db, name: &AccountName, password: &str, by: &Actor) -> Result<(), AuthError> {
-    set_password(db, name, password, None, by.clone(), Change::ResetPassword).await
+    set_password(db, name, password, None, by.clone(), AccountChange::ResetPassword).await
 }
 
 /// A person's change of their own password. Every sign-in of theirs ends but `current`.
@@ -140,7 +138,8 @@ pub async fn change_password(
     current: &Credential,
 ) -> Result<(), AuthError> {
     sign_in::check_password(db, name, old, "signed in").await?;
-    set_password(db, name, new, Some(current.digest()), Actor::Person(name.clone()), Change::ChangePassword).await
+    set_password(db, name, new, Some(current.digest()), Actor::Person(name.clone()), AccountChange::ChangePassword)
+        .await
 }
 
 async fn set_password(
@@ -149,7 +148,7 @@ async fn set_password(
     password: &str,
     kept_sign_in: Option<Vec<u8>>,
     by: Actor,
-    how: Change,
+    how: AccountChange,
 ) -> Result<(), AuthError> {
     let hash = password::hash_new(password).await?;
     change(db, name, move |connection, account| {
@@ -189,7 +188,7 @@ async fn change(
 }
 
 fn checked_email(typed: &str) -> Result<String, AuthError> {
-    typed.trim().parse::<lettre::Address>().map(|address| address.to_string()).map_err(|_| AuthError::BadEmail)
+    definition::typed_address(typed).ok_or(AuthError::BadEmail)
 }
 
 fn checked_roles(mut roles: Vec<Role>) -> Result<Vec<Role>, AuthError> {

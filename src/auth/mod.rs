@@ -8,16 +8,16 @@ pub mod sign_in;
 pub mod tokens;
 
 use diesel::PgConnection;
+use rules::{AccountName, Actor};
+use store::{DbError, accounts::AccountChange, audit};
+use unicode_normalization::UnicodeNormalization;
+
 pub use password::{LONGEST_PASSWORD, SHORTEST_PASSWORD};
 pub use secret::Credential;
 pub use setup::first_run_link;
-use unicode_normalization::UnicodeNormalization;
 
-pub use crate::store::accounts::{Account, Language, Preferences, Role, Theme};
-use crate::{
-    rules::{AccountName, Actor},
-    store::{self, DbError, audit},
-};
+pub use rules::Language;
+pub use store::accounts::{Account, Preferences, Role, Theme};
 
 const LONGEST_NAME: usize = 64;
 
@@ -92,19 +92,11 @@ fn new_name(typed: &str) -> Result<AccountName, AuthError> {
     }
 }
 
-crate::rules::named_enum! {
-    /// The `action` of an audit entry about an account or a token, which is its `subject`.
-    pub enum Change {
-        AddAccount, SetRoles, SetEmail, DisableAccount, EnableAccount, ResetPassword, ChangePassword,
-        AddToken, RevokeToken,
-    }
-}
-
 /// `choice` is the roles, separated by commas, or the scope.
 fn record(
     connection: &mut PgConnection,
     by: &Actor,
-    change: Change,
+    change: AccountChange,
     subject: &str,
     choice: Option<String>,
 ) -> Result<(), DbError> {

@@ -1,20 +1,18 @@
 //! The one-time link that makes the first account.
 
 use chrono::TimeDelta;
+use definition::Config;
+use rules::Actor;
+use store::{
+    Db, DbError,
+    accounts::{self, sign_ins},
+    transaction::atomically,
+};
 
 use super::{
     AuthError, Credential, Role,
     accounts::{Checked, NewAccount},
     sign_in,
-};
-use crate::{
-    config::Config,
-    rules::Actor,
-    store::{
-        self, Db, DbError,
-        accounts::{self, sign_ins},
-        transaction::atomically,
-    },
 };
 
 const LINK_LASTS: TimeDelta = TimeDelta::days(1);

@@ -2,16 +2,14 @@
 
 use chrono::TimeDelta;
 use diesel::PgConnection;
+use rules::AccountName;
+use store::{
+    Db, DbError,
+    accounts::{self, sign_ins},
+    transaction::atomically,
+};
 
 use super::{Account, AuthError, Credential, fold_name, password};
-use crate::{
-    rules::AccountName,
-    store::{
-        self, Db, DbError,
-        accounts::{self, sign_ins},
-        transaction::atomically,
-    },
-};
 
 pub const SIGN_IN_LASTS: TimeDelta = TimeDelta::days(14);
 const TRIES_COUNT_FOR: TimeDelta = TimeDelta::minutes(15);

@@ -1,11 +1,15 @@
 //! API tokens. A token is shown once, when it is made.
 
-use super::{AuthError, Change, Credential, fold_name, new_name, record};
-pub use crate::store::accounts::tokens::{Scope, Token};
-use crate::{
-    rules::Actor,
-    store::{Db, DbError, accounts::tokens, transaction::atomically},
+use rules::Actor;
+use store::{
+    Db, DbError,
+    accounts::{AccountChange, tokens},
+    transaction::atomically,
 };
+
+use super::{AuthError, Credential, fold_name, new_name, record};
+
+pub use store::accounts::tokens::{Scope, Token};
 
 /// Lets a secret scanner recognise a token that leaked.
 const PREFIX: &str = "cst_";
@@ -22,7 +26,7 @@ pub async fn add(db: &Db, name: &str, scope: Scope, by: &Actor) -> Result<Creden
             if !tokens::insert(connection, name.as_str(), &credential.digest(), scope)? {
                 return Err(AuthError::NameTaken);
             }
-            record(connection, &by, Change::AddToken, name.as_str(), Some(scope.to_string()))?;
+            record(connection, &by, AccountChange::AddToken, name.as_str(), Some(scope.to_string()))?;
             Ok(credential)
         })
     })
@@ -36,7 +40,7 @@ pub async fn revoke(db: &Db, name: &str, by: &Actor) -> Result<(), AuthError> {
             if !tokens::revoke(connection, name.as_str())? {
                 return Err(AuthError::NoSuchToken);
             }
-            Ok(record(connection, &by, Change::RevokeToken, name.as_str(), None)?)
+            Ok(record(connection, &by, AccountChange::RevokeToken, name.as_str(), None)?)
         })
     })
     .await

@@ -3,15 +3,13 @@
 use std::{process::ExitCode, time::Duration};
 
 use diesel::PgConnection;
+use store::{
+    migrations,
+    restores::{self, Claim, Declared, epochs},
+};
 
 use super::{Setting, data_dir, duration};
-use crate::{
-    auth,
-    store::{
-        self, migrations,
-        restores::{self, Claim, Declared, epochs},
-    },
-};
+use crate::auth;
 
 const MINUTE: &str = "%Y-%m-%d %H:%M UTC";
 

@@ -7,9 +7,9 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
+use store::{embedded::Programs, migrations, restores::unfinished};
 
 use super::{Setting, after_restore, data_dir};
-use crate::store::{self, embedded::Programs, migrations, restores::unfinished};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {

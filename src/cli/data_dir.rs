@@ -3,8 +3,7 @@
 use std::{env::VarError, fs, path::Path};
 
 use anyhow::{bail, ensure};
-
-use crate::store::embedded::Embedded;
+use store::embedded::Embedded;
 
 const NOTE: &str = "database-is-elsewhere";
 const NOTE_TEXT: &str = "This installation keeps its data in the Postgres that DATABASE_URL names.\n\

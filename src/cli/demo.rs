@@ -7,14 +7,14 @@ use std::{
 };
 
 use anyhow::Context;
+use store::{Db, embedded::Scratch};
 use strum::VariantArray;
 use tokio::task::block_in_place;
 
 use super::serve::{Server, stop_signal};
 use crate::{
     auth::{self, Role, accounts::NewAccount, tokens::Scope},
-    practice::demo::{self, Demo},
-    store::{Db, embedded::Scratch},
+    demo::{self, Demo},
 };
 
 #[derive(clap::Args)]

@@ -3,14 +3,14 @@
 use std::{collections::BTreeSet, process::ExitCode};
 
 use anyhow::bail;
-
-use super::{Setting, workflow_id};
-use crate::{
-    door::{Door, DoorError},
-    rules::{Command, Erasure, Refusal, WorkflowId},
-    store::{erasure, installation, terms},
+use engine::{
+    door::{Door, DoorError, Snapshot},
     worker::older_contacts,
 };
+use rules::{Command, Erasure, OperationId, Refusal, Relation, WorkflowId};
+use store::{erasure, installation, terms};
+
+use super::{Setting, workflow_id};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,15 +42,7 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     let alike = door.db().run(move |connection| terms::of_contact(connection, &of, &contact, i64::MAX)).await?;
     let scope = if args.cancel_unfinished { Erasure::PersonEvenIfOpen } else { Erasure::Person };
     let (mut erased, mut left) = (0, 0);
-    for snapshot in door.read_many(alike).await? {
-        let (id, mut contacts) = (&snapshot.operation.id, snapshot.operation.contacts());
-        if !contacts.any(|contact| *contact == args.contact) {
-            println!(
-                "{id} is left as it is: its contact is spelt {:?}.",
-                snapshot.operation.contact.as_deref().unwrap_or_default()
-            );
-            continue;
-        }
+    for id in &operations_of(&door, alike, &args.contact).await? {
         let why = match door.tell(id, Command::Erase(scope)).await {
             Ok(_) => {
                 erased += 1;
@@ -78,6 +70,29 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     }
     println!("Operations erased: {erased}. Other events erased: {events}. A redelivery is still a duplicate.");
     Ok(if left == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Those of `alike` that held exactly this contact, then the ones without a contact that they reissue.
+async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> anyhow::Result<Vec<OperationId>> {
+    let (mut operations, mut forebears) = (Vec::new(), Vec::new());
+    for Snapshot { operation, .. } in door.read_many(alike).await? {
+        if operation.contacts().any(|held| held == contact) {
+            forebears.extend(operation.linked(Relation::ReissueOf).cloned());
+            operations.push(operation.id);
+        } else {
+            let spelling = operation.contact.as_deref().unwrap_or_default();
+            println!("{} is left as it is: its contact is spelt {spelling:?}.", operation.id);
+        }
+    }
+    while !forebears.is_empty() {
+        for Snapshot { operation, .. } in door.read_many(std::mem::take(&mut forebears)).await? {
+            if operation.contacts().next().is_none() && !operation.erased {
+                forebears.extend(operation.linked(Relation::ReissueOf).cloned());
+                operations.push(operation.id);
+            }
+        }
+    }
+    Ok(operations)
 }
 
 /// `typed` may be an address, a key or a near miss: a search then leads to the ids that could be meant.

@@ -20,8 +20,9 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-pub use self::setting::{Database, Setting};
 use self::setting::{duration, workflow_id};
+
+pub use self::setting::{Database, Setting};
 
 /// Makes automations safe to retry: no effect repeated on a guess, no request dropped.
 ///

@@ -2,11 +2,10 @@
 
 use std::{process::ExitCode, time::Duration};
 
+use engine::worker::reconcile::{Comparison, Verdict, compare};
+use store::upkeep::Period;
+
 use super::{Setting, duration, workflow_id};
-use crate::{
-    store::{self, upkeep::Period},
-    worker::reconcile::{Comparison, Verdict, compare},
-};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,6 +8,12 @@ use actix_web::{
     web::{Data, ServiceConfig},
 };
 use anyhow::Context;
+use definition::Config;
+use engine::{
+    door::{self, Door},
+    worker,
+};
+use store::{Db, queue, restores};
 use tokio::{
     signal::unix::{SignalKind, signal},
     task::JoinHandle,
@@ -17,11 +23,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Setting, data_dir};
 use crate::{
     auth,
-    config::Config,
-    door::{self, Door},
-    store::{Db, queue, restores},
     web::{self, App},
-    worker,
 };
 
 /// How long a stop waits for requests that are being answered.

@@ -3,14 +3,12 @@
 use std::{cell::RefCell, collections::BTreeSet, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::Context;
+use definition::{Config, UNSET_VARIABLE};
+use engine::door::Door;
+use rules::WorkflowId;
+use store::{Db, embedded::Embedded, migrations};
 
 use super::data_dir;
-use crate::{
-    config::{Config, UNSET_VARIABLE},
-    door::Door,
-    rules::WorkflowId,
-    store::{self, Db, embedded::Embedded, migrations},
-};
 
 const TEN_YEARS: Duration = Duration::from_secs(3653 * 24 * 3600);
 

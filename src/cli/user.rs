@@ -4,12 +4,10 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use engine::door::Door;
 use strum::VariantArray;
 
-use crate::{
-    auth::{self, Role, accounts::NewAccount},
-    door::Door,
-};
+use crate::auth::{self, Role, accounts::NewAccount};
 
 #[derive(clap::Args)]
 pub struct Args {

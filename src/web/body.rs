@@ -7,13 +7,14 @@ use actix_web::{
     http::{StatusCode, header},
     web::Payload,
 };
+use definition::json_size::memory_for;
 use futures_util::StreamExt;
+use intake::{BodyError, Headers};
 
 use super::{
     problem::Problem,
     room::{Buffer, Held, Overloaded, Room, Route, SMALL_BODY},
 };
-use crate::intake::{BodyError, Headers, memory_for};
 
 /// A client that sends its body more slowly than this is cut off.
 pub const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);

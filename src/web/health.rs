@@ -7,10 +7,10 @@ use std::{
 
 use actix_web::web::{self, Data, Json, ServiceConfig};
 use serde::Serialize;
+use store::{Db, DbError, fitness};
 use utoipa::ToSchema;
 
 use super::{App, problem::Problem};
-use crate::store::{Db, DbError, fitness};
 
 const ANSWER_WITHIN: Duration = Duration::from_secs(3);
 const BETWEEN_TRIALS: Duration = Duration::from_secs(3);

@@ -5,7 +5,15 @@ use actix_web::{
     http::{StatusCode, header},
     web::{self, Data, Path, Payload, ServiceConfig},
 };
+use definition::SourceKind;
+use engine::door::DoorError;
+use intake::{
+    Arrival, BODY_LIMIT, Unreadable,
+    source::{self, Unauthenticated},
+};
+use rules::EventOutcome;
 use serde::Serialize;
+use store::DbError;
 use utoipa::ToSchema;
 
 use super::{
@@ -14,15 +22,6 @@ use super::{
     body::{Announced, headers_of},
     problem::Problem,
     room::Route,
-};
-use crate::{
-    config::SourceKind,
-    door::DoorError,
-    intake::{
-        Arrival, BODY_LIMIT, Unreadable,
-        source::{self, Unauthenticated},
-    },
-    store::{DbError, events::EventOutcome},
 };
 
 pub fn routes(config: &mut ServiceConfig) {

@@ -13,8 +13,9 @@ pub mod room;
 use std::sync::Arc;
 
 use actix_web::web::ServiceConfig;
-
-use crate::{config::Config, door::Door, store::Db};
+use definition::Config;
+use engine::door::Door;
+use store::Db;
 
 pub struct App {
     pub config: Arc<Config>,

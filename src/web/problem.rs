@@ -7,10 +7,10 @@ use actix_web::{
     http::{StatusCode, header},
 };
 use serde::Serialize;
+use store::DbError;
 use utoipa::ToSchema;
 
 use super::room::Overloaded;
-use crate::store::DbError;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
 pub const RETRY_AFTER_SECONDS: u32 = 5;

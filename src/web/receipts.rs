@@ -5,7 +5,15 @@ use actix_web::{
     http::StatusCode,
     web::{self, Data, Json, Path, Payload, ServiceConfig},
 };
+use definition::DestinationKind;
+use engine::door::{DoorError, receipts::Taken};
+use intake::{
+    BODY_LIMIT,
+    receipts::{self, Claim, MAILGUN_TOLERANCE, Rejected},
+};
+use rules::DestinationName;
 use serde::Serialize;
+use store::{DbError, receipts::tokens};
 use utoipa::ToSchema;
 
 use super::{
@@ -13,16 +21,6 @@ use super::{
     body::{Announced, headers_of},
     problem::Problem,
     room::Route,
-};
-use crate::{
-    config::DestinationKind,
-    door::{DoorError, receipts::Taken},
-    intake::{
-        BODY_LIMIT,
-        receipts::{self, Claim, MAILGUN_TOLERANCE, Rejected},
-    },
-    rules::DestinationName,
-    store::{DbError, receipts::tokens},
 };
 
 pub fn routes(config: &mut ServiceConfig) {

@@ -6,13 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rules::{DestinationName, WorkflowId};
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
 use tokio_util::sync::CancellationToken;
-
-use crate::rules::{DestinationName, WorkflowId};
 
 const MIB: usize = 1 << 20;
 /// Working on a larger body would hold up the other requests on its thread.

@@ -1,10 +1,8 @@
 use std::collections::BTreeSet;
 
-use constancia::{
-    auth::{Change, Language},
-    rules::Action,
-    store::bulk::JobChange,
-};
+use messages::Translate;
+use rules::{Action, Language};
+use store::{accounts::AccountChange, bulk::JobChange};
 use strum::VariantArray;
 
 use super::scene::*;
@@ -66,7 +64,7 @@ fn postgres_refuses_changes_to_the_trail() {
 #[test]
 fn every_audited_action_has_words() {
     let on_operations = Action::VARIANTS.iter().filter(|it| **it != Action::Reserve).map(|it| it.as_str());
-    let on_accounts = Change::VARIANTS.iter().map(|it| it.as_str());
+    let on_accounts = AccountChange::VARIANTS.iter().map(|it| it.as_str());
     for action in on_operations.chain(on_accounts).chain(JobChange::VARIANTS.iter().map(|it| it.as_str())) {
         assert!(Language::VARIANTS.iter().all(|it| it.has(&format!("audit-action-{action}"))), "{action}");
     }

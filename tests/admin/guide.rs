@@ -1,4 +1,5 @@
-use constancia::{auth::Language, rules::Reason};
+use messages::Translate;
+use rules::{Language, Reason};
 use strum::VariantArray;
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use constancia::rules::MOST_OPEN_CONFLICTS;
+use rules::MOST_OPEN_CONFLICTS;
 use serde_json::json;
 
 use super::{OTHER, time_other, timed};

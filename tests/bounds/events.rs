@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use constancia::intake::{BODY_LIMIT, VALUE_LIMIT};
+use definition::json_size::VALUE_LIMIT;
+use intake::BODY_LIMIT;
 
 use super::*;
 

@@ -2,12 +2,10 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use constancia::{
-    config::{Compare, Config, Workflow},
-    intake::{differences, fingerprint},
-    rules::IdSecret,
-};
+use definition::{Compare, Config, Workflow};
+use intake::{differences, fingerprint};
 use proptest::prelude::*;
+use rules::IdSecret;
 use serde_json::{Value, json};
 
 fn workflow(compare: Compare) -> Workflow {

@@ -6,7 +6,7 @@ mod templates;
 
 use std::path::Path;
 
-use constancia::config::{Config, ConfigError};
+use definition::{Config, ConfigError};
 
 const FILE: &str = r#"[server]
 listen = "127.0.0.1:8080"

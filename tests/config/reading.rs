@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use constancia::config::KeyPart;
+use definition::KeyPart;
 
 use super::*;
 

@@ -1,7 +1,5 @@
-use constancia::{
-    config::{StageTemplate, check_content},
-    rules::{Content, Gap, Mail, Opening, Operation, OperationId, PayloadId, Request},
-};
+use definition::{StageTemplate, check_content};
+use rules::{Content, Gap, Mail, Opening, Operation, OperationId, PayloadId, Request};
 use serde_json::{Value, json};
 
 use super::*;

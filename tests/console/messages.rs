@@ -7,12 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use constancia::{
-    auth::{AuthError, Language, Role},
-    rules::*,
-    store::events::EventOutcome,
-};
 use fluent_bundle::FluentResource;
+use messages::Translate;
+use rules::{EventOutcome, Language, *};
+use store::accounts::Role;
 use strum::{VariantArray, VariantNames};
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -60,7 +58,7 @@ fn both_languages_have_the_same_messages_with_the_same_arguments() {
 #[test]
 fn every_key_that_is_spelled_out_in_a_template_or_the_source_exists() {
     let mut used = BTreeSet::new();
-    for file in ["templates", "src"].into_iter().flat_map(|folder| files_in(Path::new(folder))) {
+    for file in ["templates", "src", "crates"].into_iter().flat_map(|folder| files_in(Path::new(folder))) {
         let source = fs::read_to_string(file).unwrap_or_default();
         let keys = [".t(\"", "asking.say(\""].into_iter().flat_map(|call| source.split(call).skip(1));
         let keys = keys.filter_map(|rest| rest.split('"').next()).filter(|key| key.chars().all(is_in_a_key));
@@ -71,6 +69,18 @@ fn every_key_that_is_spelled_out_in_a_template_or_the_source_exists() {
     }
     assert!(used.len() > 200);
     assert_eq!(used.iter().filter(|key| !Language::En.has(key)).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// The binary exports nothing, so these are read from its source: each variant follows its `#[error]`.
+fn auth_errors() -> Vec<String> {
+    let lines: Vec<_> = include_str!("../../src/auth/mod.rs").lines().map(str::trim).collect();
+    let variants = lines.windows(2).filter(|pair| pair[0].starts_with("#[error("));
+    let snake = |letter: char| format!("{}{}", if letter.is_uppercase() { "_" } else { "" }, letter.to_lowercase());
+    let names =
+        variants.map(|pair| pair[1].chars().take_while(char::is_ascii_alphabetic).map(snake).collect::<String>());
+    let names: Vec<_> = names.map(|name| name[1..].to_owned()).collect();
+    assert!(names.contains(&"short_password".to_owned()), "{names:?}");
+    names
 }
 
 #[test]
@@ -100,7 +110,7 @@ fn every_value_of_an_enum_has_its_words() {
         keys(&["done"], &with_a_result),
         keys(&["role"], Role::VARIANTS),
         keys(&["refusal"], Refusal::VARIANTS),
-        keys(&["auth"], AuthError::VARIANTS),
+        keys(&["auth"], &auth_errors()),
         keys(&["month"], &Vec::from_iter(1..=12)),
     ];
     assert_eq!(wanted.concat().into_iter().filter(|key| !Language::En.has(key)).collect::<Vec<_>>(), [""; 0]);

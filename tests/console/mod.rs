@@ -35,7 +35,7 @@ fn open(browser: &Browser, path: &str) -> Reply {
 
 #[track_caller]
 fn worded(reply: Reply) -> Reply {
-    assert!(!reply.body.contains(constancia::messages::BROKEN), "{}: {}", reply.path, reply.text());
+    assert!(!reply.body.contains(::messages::BROKEN), "{}: {}", reply.path, reply.text());
     reply
 }
 

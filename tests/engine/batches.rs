@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use constancia::{
-    rules::OperationId,
-    store::{
-        Db, DbError,
-        ledger::Ledger,
-        terms::{Term, TermKind},
-        transaction::in_batch,
-    },
-};
 use diesel::{Connection, connection::SimpleConnection};
+use rules::OperationId;
 use serde_json::json;
+use store::{
+    Db, DbError,
+    ledger::Ledger,
+    terms::{Term, TermKind},
+    transaction::in_batch,
+};
 
 use crate::support::*;
 

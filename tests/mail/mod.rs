@@ -12,8 +12,8 @@ mod transport;
 
 use std::path::Path;
 
-use constancia::config::{Config, ConfigError};
 use data_encoding::BASE64;
+use definition::{Config, ConfigError};
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::Value;
 

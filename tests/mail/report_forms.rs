@@ -1,10 +1,8 @@
 //! The shapes in which mail servers write their reports.
 
-use constancia::{
-    intake::receipts::{Reading, dsn},
-    rules::Delivery,
-};
+use intake::receipts::{Reading, dsn};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rules::Delivery;
 
 const KEY: &str = "cst-0123456789abcdefghijklmn-Second-mail.v2";
 

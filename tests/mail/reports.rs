@@ -1,8 +1,9 @@
 //! Reports posted to `/receipts/{destination}`.
 
-use constancia::{rules::OperationId, store::receipts};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rules::OperationId;
 use serde_json::json;
+use store::receipts;
 
 use super::*;
 

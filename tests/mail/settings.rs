@@ -1,6 +1,6 @@
 //! What the settings of sources, mail servers and receipts come to.
 
-use constancia::config::{DestinationKind, Provider, Receipts, Smtp, Tls};
+use definition::{DestinationKind, Provider, Receipts, Smtp, Tls};
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! Each kind of source: its signature, its own key, and its delivery id.
 
-use constancia::intake::source::{Unauthenticated, authenticate};
 use data_encoding::HEXLOWER;
+use intake::source::{Unauthenticated, authenticate};
 use serde_json::json;
 
 use super::*;

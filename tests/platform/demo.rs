@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, process::Command};
 
-use constancia::rules::OperationState;
+use rules::OperationState;
 use serde_json::Value;
 use strum::VariantArray;
 use tempfile::TempDir;

@@ -10,12 +10,12 @@ use std::{
     process::Command,
 };
 
-use constancia::store::embedded::{Embedded, PROGRAMS_VARIABLE};
 use diesel::{dsl::sql, prelude::*, sql_types::Text};
 use nix::{
     sys::signal::{kill, killpg},
     unistd::{Pid, geteuid},
 };
+use store::embedded::{Embedded, PROGRAMS_VARIABLE};
 
 use crate::support::*;
 

@@ -5,6 +5,5 @@ mod drill;
 mod embedded;
 #[cfg(target_env = "gnu")]
 mod exit;
-mod layout;
 mod practice;
 mod real_servers;

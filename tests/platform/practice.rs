@@ -47,7 +47,7 @@ fn the_mail_server_keeps_a_message_whose_reply_it_loses() {
 #[test]
 fn a_databases_clock_can_be_moved() {
     let db = Postgres::shared().database();
-    constancia::store::Db::open(&db.url).unwrap();
+    store::Db::open(&db.url).unwrap();
     db.set_clock("2020-01-01T00:00:00Z");
     db.shift_clock("1 day");
     db.shift_clock("25 hours");

@@ -5,8 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use constancia::store::{Db, DbError, transaction::in_batch};
 use diesel::connection::SimpleConnection;
+use store::{Db, DbError, transaction::in_batch};
 
 use crate::support::*;
 
@@ -119,7 +119,7 @@ fn a_silent_host_is_passed_over_for_the_next() {
     let proxy = Proxy::before(&rig);
     proxy.stay_silent();
     let both = proxy.url(&rig.db).replace("/test", &format!(",127.0.0.1:{}/test", rig.db.postgres.port.number));
-    within(20, || constancia::store::connect(&both)).unwrap().batch_execute("SELECT").unwrap();
+    within(20, || store::connect(&both)).unwrap().batch_execute("SELECT").unwrap();
 }
 
 fn outlast_the_deadline_for_silence(url: &str) {

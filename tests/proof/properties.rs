@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use constancia::{
-    config::{Config, Workflow},
-    intake::{Arrival, Headers, Identity, differences},
-    rules::{Digest, IdSecret, OperationId},
-};
+use definition::{Config, Workflow};
+use intake::{Arrival, Headers, Identity, differences};
 use proptest::{prelude::*, test_runner::RngSeed};
+use rules::{Digest, IdSecret, OperationId};
 use serde_json::{Map, Value, json};
 
 const CONFIG: &str = r#"

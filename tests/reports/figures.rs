@@ -1,7 +1,8 @@
 //! Every figure of [`history`](super::history), worked out by hand, wherever it is shown.
 
-use constancia::store::reports::{Figure, tallies};
+use messages::Translate;
 use serde_json::{Value, json};
+use store::reports::{Figure, tallies};
 use strum::VariantArray;
 
 use super::{
@@ -278,7 +279,7 @@ fn no_count_is_lost_while_two_servers_write_and_fold() {
 fn the_manual_defines_each_figure_in_the_words_of_the_page() {
     let manual = include_str!("../../docs/reports.md");
     for figure in Figure::VARIANTS {
-        let [label, definition] = ["figure", "definition"].map(|it| constancia::auth::Language::En.word(it, figure));
+        let [label, definition] = ["figure", "definition"].map(|it| rules::Language::En.word(it, figure));
         let line = format!("| {label}<br>`{figure}` | {definition} |");
         assert_eq!(manual.lines().filter(|it| *it == line).count(), 1, "docs/reports.md needs:\n{line}");
     }

@@ -1,6 +1,8 @@
 //! The pages themselves: bad input, both languages, and a real browser.
 
-use constancia::{auth::Language, rules::Reason, store::reports::Figure};
+use messages::Translate;
+use rules::{Language, Reason};
+use store::reports::Figure;
 use strum::VariantArray;
 
 use super::{lose_mail_reply, resolve};

@@ -21,10 +21,10 @@ mod standby;
 use std::time::{Duration, Instant};
 
 pub use browser::*;
-pub use constancia::practice::*;
 pub use pgbouncer::PgBouncer;
 pub use postfix::*;
 pub use postgres::*;
+pub use practice::*;
 pub use process::*;
 pub use proxy::Proxy;
 pub use rig::*;

@@ -10,9 +10,10 @@ use std::{
     },
 };
 
-use constancia::{rules::Time, store::embedded::Programs};
 use diesel::{connection::SimpleConnection, prelude::*, sql_types::Text};
+use rules::Time;
 use serde_json::Value;
+use store::embedded::Programs;
 
 use super::{Port, Ran};
 
@@ -147,7 +148,7 @@ impl Database {
     }
 
     pub fn now(&self) -> Time {
-        constancia::store::now(&mut self.connect()).unwrap()
+        store::now(&mut self.connect()).unwrap()
     }
 
     /// Moves the clock on by a Postgres interval, such as `25 hours`. It keeps running.

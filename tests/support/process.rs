@@ -11,10 +11,11 @@ use std::{
     sync::Mutex,
 };
 
-pub use nix::sys::signal::Signal;
 use nix::unistd::Pid;
 
 use super::wait_for;
+
+pub use nix::sys::signal::Signal;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_constancia");
 

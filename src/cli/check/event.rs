@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use definition::{Config, Workflow};
+use intake::Headers;
+use rules::{Content, Opening, Operation, OperationId, PayloadId};
 use serde_json::Value;
 
 use super::print_indented;
-use crate::{
-    config::{Config, Workflow},
-    intake::{self, Headers},
-    rules::{Content, Opening, Operation, OperationId, PayloadId},
-};
 
 /// An event from a file, read as `/hooks` would read it.
 pub struct Sample {

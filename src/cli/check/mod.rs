@@ -6,13 +6,12 @@ mod words;
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::bail;
-pub(super) use event::{Sample, workflow_named};
+use definition::{Destination, DestinationKind};
+use engine::door;
 
 use super::Setting;
-use crate::{
-    config::{Destination, DestinationKind},
-    door,
-};
+
+pub(super) use event::{Sample, workflow_named};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use crate::{
-    config::{Compare, Destination, DestinationKind, SourceKind, Workflow},
-    rules::Channel,
-    rules::SimilarKeys,
-};
+use definition::{Compare, Destination, DestinationKind, SourceKind, Workflow};
+use rules::{Channel, SimilarKeys};
 
 fn span(duration: Duration) -> String {
     // Months and years have no one length, and nobody wrote them.

@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
+use definition::Workflow;
+use engine::door::Snapshot;
+use rules::{EventOutcome, OperationState, Question, Reason, Step, named_enum};
+use store::events::EventOutcome::{Conflict, Created, Duplicate};
 
 use super::{rehearsal::Rehearsal, sample};
-use crate::{
-    cli::check::Sample,
-    config::Workflow,
-    door::Snapshot,
-    rules::{OperationState, Question, Reason, Step, named_enum},
-    store::events::EventOutcome::{self, Conflict, Created, Duplicate},
-};
+use crate::cli::check::Sample;
 
 /// How long after a protection ends the repeat comes.
 const WELL_AFTER: Duration = Duration::from_secs(30 * 24 * 3600);

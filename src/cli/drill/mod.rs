@@ -9,6 +9,8 @@ mod stand_in;
 use std::{fs, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
+use definition::{Config, Workflow};
+use store::embedded::Scratch;
 use strum::VariantArray;
 use tokio::task::block_in_place;
 
@@ -17,10 +19,6 @@ use super::{
     Setting,
     check::{self, Sample},
     serve::stop_signal,
-};
-use crate::{
-    config::{Config, Workflow},
-    store::embedded::Scratch,
 };
 
 #[derive(clap::Args)]

@@ -7,27 +7,26 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
+use definition::{Config, Workflow};
+use engine::{
+    door::{Acted, Door, Request, Snapshot},
+    worker,
+};
+use intake::Arrival;
+use rules::{
+    AccountName, Actor, Ask, Cause, Command, Content, DestinationName, EventOutcome, OperationId, Reference,
+    SendResult, Step, next_step,
+};
 use serde_json::Value;
+use store::{
+    Db,
+    embedded::{Scratch, set_clock_ahead},
+};
 use tokio::task::{JoinHandle, block_in_place};
 use tokio_util::sync::CancellationToken;
 
 use super::stand_in::StandIn;
-use crate::{
-    cli::check::Sample,
-    config::{Config, Workflow},
-    door::{Acted, Door, Request, Snapshot},
-    intake::Arrival,
-    rules::{
-        AccountName, Actor, Ask, Cause, Command, Content, DestinationName, OperationId, Reference, SendResult, Step,
-        next_step,
-    },
-    store::{
-        Db,
-        embedded::{Scratch, set_clock_ahead},
-        events::EventOutcome,
-    },
-    worker,
-};
+use crate::cli::check::Sample;
 
 const POLL: Duration = Duration::from_millis(20);
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -41,8 +40,6 @@ pub struct Rehearsal {
     engine: Engine,
     operation: Option<OperationId>,
     clock_ahead: Duration,
-    /// The calls that the drill makes for `external` stages.
-    caller: reqwest::Client,
 }
 
 struct Engine {
@@ -79,9 +76,8 @@ impl Rehearsal {
         let workflows = BTreeMap::from([(workflow.name.clone(), workflow.clone())]);
         let config = Config { destinations, workflows, ..Config::parse("", "/".as_ref())? };
         let engine = Engine::start(Arc::new(config), block_in_place(|| scratch.database())?).await?;
-        let caller = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build()?;
         let (answers, operation, clock_ahead) = (Vec::new(), None, Duration::ZERO);
-        Ok(Self { workflow, stand_ins, answers, engine, operation, clock_ahead, caller })
+        Ok(Self { workflow, stand_ins, answers, engine, operation, clock_ahead })
     }
 
     /// Gives the operation as it ends, if there is one.
@@ -188,15 +184,18 @@ impl Rehearsal {
         };
         let (operation, door) = (snapshot.operation, self.engine.door.clone());
         let reference = operation.reference(&operation.stages[at]);
-        let call = self.caller.post(format!("{}/tasks?ref={reference}", crm.url())).body(content.body);
-        let call = call.header("Idempotency-Key", reference.as_str()).send();
+        let (address, target) = (crm.address(), format!("/tasks?ref={reference}"));
+        let call = move || -> anyhow::Result<Value> {
+            let headers = [("Idempotency-Key", reference.as_str())];
+            Ok(serde_json::from_str(&practice::post_locally(address, &target, &headers, &content.body)?.body)?)
+        };
         tokio::spawn(async move {
-            let result = match async { call.await?.json::<Value>().await }.await {
+            let result = match async { tokio::task::spawn_blocking(call).await? }.await {
                 Ok(Value::Object(task)) if task.contains_key("id") => {
                     SendResult::Confirmed { external_id: task["id"].as_str().map(str::to_owned), reply: None }
                 }
                 Ok(other) => SendResult::Unknown { cause: Cause::Duplicate, detail: other.to_string() },
-                Err(error) => SendResult::Unknown { cause: Cause::NoReply, detail: error.without_url().to_string() },
+                Err(error) => SendResult::Unknown { cause: Cause::NoReply, detail: error.to_string() },
             };
             door.tell(&operation.id, Command::SendEnded { attempt, result }).await.map(drop)
         });

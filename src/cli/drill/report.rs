@@ -1,16 +1,13 @@
 //! What came of the drill, as a table and as JSON.
 
+use engine::door::Snapshot;
+use rules::{Attempt, AttemptKind, EventOutcome, OperationState, Reason, StageName};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
     cases::{Case, Remark},
     rehearsal::Rehearsal,
-};
-use crate::{
-    door::Snapshot,
-    rules::{Attempt, AttemptKind, OperationState, Reason, StageName},
-    store::events::EventOutcome,
 };
 
 #[derive(Serialize)]

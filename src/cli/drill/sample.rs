@@ -1,13 +1,11 @@
 //! The user's event: made whole, and changed.
 
 use anyhow::{bail, ensure};
+use definition::{Compare, KeyPart, SourceKind, Workflow};
+use intake::{differences, key_of};
 use serde_json::{Value, json};
 
-use crate::{
-    cli::check::Sample,
-    config::{Compare, KeyPart, SourceKind, Workflow},
-    intake::{differences, key_of},
-};
+use crate::cli::check::Sample;
 
 const MADE_UP: &str = "drill";
 

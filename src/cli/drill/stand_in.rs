@@ -10,13 +10,10 @@ use std::{
 };
 
 use anyhow::Context;
+use definition::{Config, Destination, DestinationKind};
+use practice::{Answer, Crm, CrmMove, HttpRequest, Listener, MailMove, MailServer};
+use rules::{Channel, Policy, Reference};
 use serde_json::json;
-
-use crate::{
-    config::{Config, Destination, DestinationKind},
-    practice::{Answer, Crm, CrmMove, HttpRequest, Listener, MailMove, MailServer},
-    rules::{Channel, Policy, Reference},
-};
 
 pub enum StandIn {
     Crm(Crm),

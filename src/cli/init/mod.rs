@@ -12,11 +12,11 @@ use std::{
 
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use definition::SourceKind;
 use destinations::{Crm, Mail};
 use strum::VariantArray;
 
 use super::Setting;
-use crate::config::SourceKind;
 
 #[derive(clap::Args)]
 pub struct Args {

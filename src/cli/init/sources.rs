@@ -1,6 +1,6 @@
 //! For each source, a workflow's opening lines and where a typical event keeps its facts.
 
-use crate::config::SourceKind;
+use definition::SourceKind;
 
 pub struct Example {
     pub settings: &'static str,

@@ -6,8 +6,15 @@ use actix_web::{
     web::{Data, Json, Path, Payload},
 };
 use chrono::{DateTime, Utc};
+use definition::check_content;
+use engine::door::{DoorError, Request, Snapshot};
+use rules::{Action, Actor, Ask, Content, Refusal, Stage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use store::{
+    DbError, audit, storable,
+    versions::{self, StoredVersion},
+};
 use utoipa::ToSchema;
 
 use super::{
@@ -16,16 +23,7 @@ use super::{
     problems::bad_field,
     reading::{StagePath, operation_id, stage_of},
 };
-use crate::{
-    config::check_content,
-    door::{DoorError, Request, Snapshot},
-    rules::{self, Action, Actor, Ask, Content, Refusal, Stage},
-    store::{
-        DbError, audit, storable,
-        versions::{self, StoredVersion},
-    },
-    web::{App, problem::Problem},
-};
+use crate::web::{App, problem::Problem};
 
 const LONGEST_NOTE: usize = 10_000;
 /// How often a draft is merged again with an operation that changed meanwhile.

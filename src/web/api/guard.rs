@@ -6,8 +6,11 @@ use actix_web::{
     web::{Data, Json, Path, Payload},
 };
 use chrono::{DateTime, Utc};
+use engine::door::{Acted, DoorError, Request};
+use rules::{Ask, AttemptId, Cause, Channel, Command, Refusal, SendResult, StageName, named_enum};
 use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
 use serde_json::Value;
+use store::{DbError, storable};
 use utoipa::ToSchema;
 
 use super::{
@@ -17,12 +20,7 @@ use super::{
     problems::bad_field,
     reading::{StagePath, stage_of},
 };
-use crate::{
-    door::{Acted, DoorError, Request},
-    rules::{Ask, AttemptId, Cause, Channel, Command, Refusal, SendResult, StageName, named_enum},
-    store::{DbError, storable},
-    web::{App, problem::Problem},
-};
+use crate::web::{App, problem::Problem};
 
 const LONGEST_ID: usize = 255;
 const LONGEST_DETAIL: usize = 2000;

@@ -7,6 +7,7 @@ use actix_web::{
     http::{StatusCode, header},
     web::{Data, Payload},
 };
+use intake::parse_body;
 use serde::{
     Deserialize, Deserializer,
     de::{DeserializeOwned, Error},
@@ -14,10 +15,7 @@ use serde::{
 use serde_json::Value;
 
 use super::problems::{bad_field, bad_query};
-use crate::{
-    intake::parse_body,
-    web::{App, body::Announced, problem::Problem, room::Route},
-};
+use crate::web::{App, body::Announced, problem::Problem, room::Route};
 
 const BODY_LIMIT: usize = 1024 * 1024;
 

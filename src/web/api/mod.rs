@@ -17,12 +17,13 @@ use actix_web::{
     web::{self, ServiceConfig},
 };
 
+use super::{console::shell::frame, problem::Problem};
+
 pub use self::{
     caller::{Automator, Reader},
     input::Query,
     operation::OperationJson,
 };
-use super::{console::shell::frame, problem::Problem};
 
 pub fn routes(config: &mut ServiceConfig) {
     let versions = resource("/v1/operations/{id}/stages/{stage}/versions", &[Method::GET, Method::POST]);

@@ -1,17 +1,14 @@
 //! An operation as programs see it.
 
 use chrono::{DateTime, Utc};
+use definition::Config;
+use engine::door::Snapshot;
+use rules::{
+    Acceptance, Attempt, AttemptKind, Cause, Channel, Delivery, OperationState, Outcome, Reason, Recipient, Stage,
+    StageState,
+};
 use serde::Serialize;
 use utoipa::ToSchema;
-
-use crate::{
-    config::Config,
-    door::Snapshot,
-    rules::{
-        Acceptance, Attempt, AttemptKind, Cause, Channel, Delivery, OperationState, Outcome, Reason, Recipient, Stage,
-        StageState,
-    },
-};
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Operation)]

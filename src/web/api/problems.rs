@@ -1,8 +1,11 @@
 //! The door's refusals as problems. A 409 says whether asking again can help.
 
 use actix_web::http::StatusCode;
+use engine::door::DoorError;
+use rules::Refusal;
+use store::DbError;
 
-use crate::{door::DoorError, rules::Refusal, store::DbError, web::problem::Problem};
+use crate::web::problem::Problem;
 
 /// For what software will end, in seconds.
 const SOON: u32 = 2;

@@ -1,20 +1,18 @@
 //! Reading operations.
 
 use actix_web::web::{Data, Json, Path};
+use engine::door::{DoorError, Snapshot};
+use rules::{OperationId, Refusal, Stage};
 use serde::{Deserialize, Serialize};
+use store::{
+    accounts,
+    listing::{self, Criteria, Cursor, Filter, Owner},
+    reports,
+};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{OperationJson, Query, Reader, problems::bad_query};
-use crate::{
-    door::{DoorError, Snapshot},
-    rules::{OperationId, Refusal, Stage},
-    store::{
-        accounts,
-        listing::{self, Criteria, Cursor, Filter, Owner},
-        reports,
-    },
-    web::{App, problem::Problem},
-};
+use crate::web::{App, problem::Problem};
 
 const USUAL_LIMIT: usize = 50;
 const GREATEST_LIMIT: usize = 1000;
@@ -68,7 +66,7 @@ pub async fn list_operations(
 ) -> Result<Json<OperationPage>, Problem> {
     let ListQuery { workflow, state, reason, owner, destination, from, to, q, limit, cursor } = query;
     let criteria = Criteria { state, workflow, reason, owner, destination, from, to, q };
-    let filter = criteria.filter(&app.config, chrono_tz::UTC).map_err(bad_query)?;
+    let filter = criteria.filter(&app.config.workflow_ids(), chrono_tz::UTC).map_err(bad_query)?;
     let limit = match limit.trim() {
         "" => USUAL_LIMIT,
         given => (given.parse().ok().filter(|limit| (1..=GREATEST_LIMIT).contains(limit)))
@@ -96,7 +94,7 @@ async fn explain_emptiness(app: &App, filter: Filter) -> Result<(), Problem> {
     let config = app.config.clone();
     let check = move |connection: &mut _| {
         if let Some(workflow) = &filter.workflow
-            && !reports::known_workflows(connection, &config)?.contains(workflow)
+            && !reports::known_workflows(connection, &config.workflow_ids())?.contains(workflow)
         {
             return Err(bad_query("`workflow` must be a workflow's name"));
         }

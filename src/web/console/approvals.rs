@@ -2,6 +2,12 @@
 
 use actix_web::web;
 use askama::Template;
+use rules::{Action, Content, Stage};
+use store::{
+    DbError,
+    listing::{Cursor, queues},
+    versions::StoredVersion,
+};
 
 use super::{
     case::{Button, Case},
@@ -9,15 +15,7 @@ use super::{
     list::Paging,
     shell::{Page, PageResult, Query, Viewer},
 };
-use crate::{
-    rules::{Action, Content, Stage},
-    store::{
-        self, DbError,
-        listing::{Cursor, queues},
-        versions::StoredVersion,
-    },
-    web::App,
-};
+use crate::web::App;
 
 const ROWS_A_PAGE: usize = 30;
 const GLIMPSE_CHARS: usize = 160;

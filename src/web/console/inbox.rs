@@ -2,25 +2,22 @@
 
 use actix_web::web;
 use askama::Template;
+use messages::Text;
+use rules::{Action, DestinationName, OperationState, Reason, Time, named_enum};
 use serde::Deserialize;
+use store::{
+    DbError,
+    listing::{
+        self, COUNT_CAP, Count, Criteria, Filter,
+        queues::{self, Inbox, Incident},
+    },
+};
 
 use super::{
     case::{Case, Story},
     shell::{Page, PageResult, Query, Viewer, url},
 };
-use crate::{
-    auth::Role,
-    messages::Text,
-    rules::{Action, DestinationName, OperationState, Reason, Time, named_enum},
-    store::{
-        self, DbError,
-        listing::{
-            self, COUNT_CAP, Count, Criteria, Filter,
-            queues::{self, Inbox, Incident},
-        },
-    },
-    web::App,
-};
+use crate::{auth::Role, web::App};
 
 const CASES_SHOWN: usize = 50;
 const REFRESH_SECONDS: u32 = 60;
@@ -116,7 +113,7 @@ fn criteria(viewer: &Viewer, whose: Whose) -> Criteria {
 
 async fn show(viewer: Viewer, Query(choice): Query<Choice>, app: web::Data<App>) -> PageResult {
     let (whose, now) = (choice.show.unwrap_or(Whose::All), viewer.now);
-    let filter_of = |whose| criteria(&viewer, whose).filter(&app.config, viewer.zone);
+    let filter_of = |whose| criteria(&viewer, whose).filter(&app.config.workflow_ids(), viewer.zone);
     let filter = filter_of(whose)?;
     let tabs = [Whose::All, Whose::Mine, Whose::Unowned].map(|whose| filter_of(whose).map(|filter| (whose, filter)));
     let tabs = tabs.into_iter().collect::<Result<Vec<_>, _>>()?;

@@ -2,22 +2,19 @@
 
 use actix_web::web;
 use askama::Template;
+use rules::{OperationState, Reason};
 use serde::Deserialize;
+use store::{
+    DbError,
+    listing::{self, COUNT_CAP, Count, Criteria, Cursor, Filter, NEEDS_PERSON, NOBODY, UNRESOLVED},
+};
 use strum::VariantArray;
 
 use super::{
     case::Case,
     shell::{Page, PageResult, Query, Viewer},
 };
-use crate::{
-    auth::Role,
-    rules::{OperationState, Reason},
-    store::{
-        self, DbError,
-        listing::{self, COUNT_CAP, Count, Criteria, Cursor, Filter, NEEDS_PERSON, NOBODY, UNRESOLVED},
-    },
-    web::App,
-};
+use crate::{auth::Role, web::App};
 
 const ROWS_A_PAGE: usize = 50;
 
@@ -111,13 +108,13 @@ async fn show(
     paging: Query<Paging>,
     app: web::Data<App>,
 ) -> PageResult {
-    let (filter, after) = (criteria.filter(&app.config, viewer.zone)?, paging.0.cursor()?);
+    let (filter, after) = (criteria.filter(&app.config.workflow_ids(), viewer.zone)?, paging.0.cursor()?);
     let is_first_page = after.is_none();
     let groups = ["", UNRESOLVED].into_iter().chain((criteria.state == NEEDS_PERSON).then_some(NEEDS_PERSON));
     let mut tabs: Vec<(Tab, Filter)> = Vec::new();
     for state in groups.chain(OperationState::VARIANTS.iter().map(|state| state.as_str())) {
         let own = Criteria { state: state.to_owned(), ..criteria.clone() };
-        let its_filter = own.filter(&app.config, viewer.zone)?;
+        let its_filter = own.filter(&app.config.workflow_ids(), viewer.zone)?;
         let is_current = its_filter.states == filter.states;
         tabs.push((Tab { state, query: own.to_query(), count: Count::default(), is_current }, its_filter));
     }

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::shell::{Form, Page, PageResult, Query, see_other, sign_in_cookie};
 use crate::{
     auth::{self, AuthError, Role},
-    store,
     web::App,
 };
 

@@ -1,23 +1,20 @@
 //! Prometheus's text format.
 
+use definition::Config;
 use diesel::PgConnection;
-use strum::VariantArray;
-
-use crate::{
-    config::Config,
-    store::{
-        self, DbError,
-        reports::{self, Figure, Scope},
-        restores::epochs,
-    },
+use store::{
+    DbError,
+    reports::{self, Figure, Scope},
+    restores::epochs,
 };
+use strum::VariantArray;
 
 pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, DbError> {
     // A median of all time would hardly ever move.
     let exported: Vec<_> = Figure::VARIANTS.iter().copied().filter(|it| it.adds_up() || it.is_present()).collect();
     let now = store::now(connection)?;
     let mut workflows = Vec::new();
-    for id in reports::known_workflows(connection, config)? {
+    for id in reports::known_workflows(connection, &config.workflow_ids())? {
         let name = config.workflow_name(&id).replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
         workflows.push((name, reports::figures(connection, &Scope::all_time(Some(id), now), &exported)?));
     }

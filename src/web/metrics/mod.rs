@@ -11,7 +11,12 @@ use actix_web::{
 };
 use chrono::NaiveDate;
 use chrono_tz::Tz;
+use rules::Language;
 use serde::{Deserialize, Serialize};
+use store::{
+    DbError,
+    reports::{self, Cause, Choice, Figure, Figures, Report, Selection, Share},
+};
 use strum::VariantArray;
 use utoipa::{
     IntoParams, PartialSchema, ToSchema,
@@ -22,13 +27,6 @@ use super::{
     App,
     api::{Query, Reader, endpoint},
     problem::Problem,
-};
-use crate::{
-    auth::Language,
-    store::{
-        self, DbError,
-        reports::{self, Cause, Choice, Figure, Figures, Report, Selection, Share},
-    },
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -125,7 +123,9 @@ pub async fn figures(_: Reader, Query(query): Query<MetricsQuery>, app: Data<App
         let now = store::now(connection)?;
         let period = choice.names_period().then(|| choice.period(now.with_timezone(&zone).date_naive()));
         let period = period.transpose().map_err(bad_query)?;
-        let workflow = choice.workflow(&config, &reports::known_workflows(connection, &config)?).map_err(bad_query)?;
+        let workflow = choice
+            .workflow(&config.workflow_ids(), &reports::known_workflows(connection, &config.workflow_ids())?)
+            .map_err(bad_query)?;
         Ok::<_, Problem>((period, Report::read(connection, &Selection { period, zone, workflow, now })?))
     };
     let (period, report) = app.db.run(read).await?;

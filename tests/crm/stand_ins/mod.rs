@@ -11,13 +11,14 @@ use std::{
     sync::{Arc, Mutex, MutexGuard},
 };
 
+use serde_json::Value;
+
+use crate::support::*;
+
 pub use espocrm::ESPOCRM;
 pub use hubspot::HUBSPOT;
 pub use redmine::REDMINE;
 pub use salesforce::SALESFORCE;
-use serde_json::Value;
-
-use crate::support::*;
 
 pub const KEY: &str = "the-key-of-the-account";
 

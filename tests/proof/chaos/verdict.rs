@@ -5,7 +5,7 @@ use std::{
     sync::atomic::Ordering::SeqCst,
 };
 
-use constancia::rules::{Operation, Reference};
+use rules::{Operation, Reference};
 use serde_json::{Value, json};
 
 use super::{Chaos, destinations::PROTECTIONS, failover::Failover};
@@ -59,7 +59,10 @@ pub fn judge(chaos: &Chaos) -> Value {
     let Failover::Done(forgotten) = *chaos.failover.lock().unwrap() else { panic!("no replica was promoted") };
     for (at, (name, _)) in PROTECTIONS.into_iter().enumerate() {
         let recorded = rig.db.count(&format!("attempts WHERE kind = 'send' AND destination = '{name}'")) as usize;
-        assert!(destinations.writes_to(at) <= recorded + forgotten[at], "{name} got a request with no attempt on record");
+        assert!(
+            destinations.writes_to(at) <= recorded + forgotten[at],
+            "{name} got a request with no attempt on record"
+        );
     }
     assert_eq!(rig.db.count("restore_epochs"), 1, "the failover, and nothing else, counts as a restore");
     assert!(chaos.repointings.load(SeqCst) > 0, "the configuration never changed");

@@ -1,21 +1,19 @@
 //! Approve and reject: the exact content, what changed, and what the approver should know first.
 
 use askama::Template;
+use definition::Compare;
+use engine::door::Snapshot;
+use intake::differences;
+use messages::Text;
+use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation};
+use store::{DbError, versions::StoredVersion};
 
 use super::{Asking, Problem, Sheet, Wish, comparison::Comparison};
-use crate::{
-    config::Compare,
-    door::Snapshot,
-    intake::differences,
-    messages::Text,
-    rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation},
-    store::{self, DbError, versions::StoredVersion},
-    web::console::{
-        case::{Button, Case, is_presumed},
-        content::{Change, Preview, changes},
-        operation::of_same_contact,
-        shell::{Page, PageResult},
-    },
+use crate::web::console::{
+    case::{Button, Case, is_presumed},
+    content::{Change, Preview, changes},
+    operation::of_same_contact,
+    shell::{Page, PageResult},
 };
 
 const OTHERS_CHECKED: usize = 200;

@@ -1,12 +1,10 @@
 //! Two pieces of data, field by field.
 
 use askama::Template;
+use intake::{Difference, Differences};
 use serde_json::Value;
 
-use crate::{
-    intake::{Difference, Differences},
-    web::console::{content, shell::Page},
-};
+use crate::web::console::{content, shell::Page};
 
 const LONGEST_NAME: usize = 500;
 const LONGEST_VALUE: usize = 2000;

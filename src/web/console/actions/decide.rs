@@ -3,27 +3,27 @@
 use std::sync::Arc;
 
 use askama::Template;
+use definition::Compare;
+use engine::door::{Snapshot, fresh_operation_id};
+use intake::{Differences, differences};
+use messages::Text;
+use rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Relation, Ruling};
 use serde_json::Value;
+use store::listing;
 
 use super::{
     Asking, Problem, Reading, Sheet, Wish,
     comparison::Comparison,
     reissue::{first_gap, gap_problem, no_place},
 };
-use crate::{
-    config::Compare,
-    door::{Snapshot, fresh_operation_id},
-    intake::{Differences, differences},
-    messages::Text,
-    rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Relation, Ruling},
-    store::{self, listing},
-    web::console::{
+use crate::web::{
+    console::{
         case::Case,
         content::Editor,
         operation::of_same_contact,
         shell::{Page, PageResult},
     },
-    web::room::Route,
+    room::Route,
 };
 
 const CANDIDATES: usize = 25;

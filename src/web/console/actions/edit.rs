@@ -1,16 +1,14 @@
 //! Edit: a new version, which needs its own approval.
 
 use askama::Template;
+use definition::check_content;
+use rules::{Ask, Content, Gap, Mail, Refusal, Request};
 use serde_json::Value;
 
 use super::{Asking, Problem, Reading, Sheet, Wish};
-use crate::{
-    config::check_content,
-    rules::{Ask, Content, Gap, Mail, Refusal, Request},
-    web::console::{
-        content::{Editor, leaves, parsed},
-        shell::{Page, PageResult},
-    },
+use crate::web::console::{
+    content::{Editor, leaves, parsed},
+    shell::{Page, PageResult},
 };
 
 #[derive(Template)]

@@ -11,21 +11,19 @@ mod resolve;
 use std::time::Duration;
 
 use actix_web::{http::StatusCode, web};
+use engine::door::{Acted, DoorError, Request, Snapshot};
+use messages::Text;
+use rules::{Action, Ask, AttemptKind, Command, OperationId, Outcome, Refusal, Stage, StageName};
 use serde::Deserialize;
 use serde_json::Value;
+use store::versions::StoredVersion;
 
 use super::{
     case::{self, Case, roles_for},
     operation::{Record, last_word},
     shell::{Form, PageError, PageResult, Query, Viewer},
 };
-use crate::{
-    door::{Acted, DoorError, Request, Snapshot},
-    messages::Text,
-    rules::{Action, Ask, AttemptKind, Command, OperationId, Outcome, Refusal, Stage, StageName},
-    store::{self, versions::StoredVersion},
-    web::App,
-};
+use crate::web::App;
 
 /// How long a person waits to hear how their call ended. The call itself goes on.
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -1,13 +1,12 @@
 //! The actions that need a confirmation, and at most a note and a person.
 
 use askama::Template;
+use messages::Text;
+use rules::{AccountName, Action, Ask, Channel};
 
 use super::{Asking, Reading, Sheet, Wish};
 use crate::{
     auth::{Role, fold_name},
-    messages::Text,
-    rules::{AccountName, Action, Ask, Channel},
-    store,
     web::console::{
         case::kept_record,
         content::Preview,

@@ -1,18 +1,18 @@
 //! Reissue: a new operation that runs the chosen stages again, from data that can be corrected first.
 
 use askama::Template;
+use engine::door::fresh_operation_id;
+use rules::{Ask, Delivery, Gap, Refusal, Stage, bare_address};
 use serde_json::Value;
 
 use super::{Asking, Problem, Reading, Sheet, Wish};
-use crate::{
-    door::fresh_operation_id,
-    rules::{Ask, Delivery, Gap, Refusal, Stage, bare_address},
-    web::console::{
+use crate::web::{
+    console::{
         case::field_of,
         content::{Editor, leaves},
         shell::{Page, PageResult},
     },
-    web::room::Route,
+    room::Route,
 };
 
 #[derive(Template)]

@@ -1,15 +1,13 @@
 //! Resolve: a person says what they found at the destination.
 
 use askama::Template;
+use messages::Text;
+use rules::{Ask, Channel, Finding, Reference, Time};
 
 use super::{Asking, Problem, Sheet, Wish};
-use crate::{
-    messages::Text,
-    rules::{Ask, Channel, Finding, Reference, Time},
-    web::console::{
-        case::{Case, is_presumed},
-        shell::{Page, PageResult},
-    },
+use crate::web::console::{
+    case::{Case, is_presumed},
+    shell::{Page, PageResult},
 };
 
 const LONGEST_ID: usize = 500;

@@ -3,12 +3,13 @@
 use actix_web::web;
 use askama::Template;
 use chrono_tz::{TZ_VARIANTS, Tz};
+use rules::Language;
 use serde::Deserialize;
 use strum::VariantArray;
 
 use super::{blame, typed_twice};
 use crate::{
-    auth::{Account, AuthError, Language, Preferences, Theme, accounts},
+    auth::{Account, AuthError, Preferences, Theme, accounts},
     web::{
         App,
         console::shell::{Field, Form, Page, PageError, PageResult, Viewer},

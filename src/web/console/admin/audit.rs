@@ -2,19 +2,19 @@
 
 use actix_web::web;
 use askama::Template;
+use engine::door::Snapshot;
+use rules::{Actor, OperationId};
 use serde::Deserialize;
+use store::{
+    DbError,
+    audit::Entry,
+    bulk::JobId,
+    listing::Criteria,
+    oversight::trail::{self, Filter},
+};
 
 use crate::{
     auth,
-    door::Snapshot,
-    rules::{Actor, OperationId},
-    store::{
-        DbError,
-        audit::Entry,
-        bulk::JobId,
-        listing::Criteria,
-        oversight::trail::{self, Filter},
-    },
     web::{
         App,
         console::{
@@ -128,7 +128,7 @@ fn first_word(page: &Page, families: &[&str], name: &str) -> String {
 async fn show(viewer: Viewer, Query(parameters): Query<Parameters>, app: web::Data<App>) -> PageResult {
     let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     let days = Criteria { from: parameters.from.clone(), to: parameters.to.clone(), ..Criteria::default() };
-    let days = days.filter(&app.config, viewer.zone)?;
+    let days = days.filter(&app.config.workflow_ids(), viewer.zone)?;
     let filter = Filter {
         actor: given(&parameters.actor.to_lowercase()),
         action: given(&parameters.action),

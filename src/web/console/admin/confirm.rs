@@ -1,12 +1,10 @@
 //! The page that names an action's consequence, above the button that takes it.
 
 use askama::Template;
+use messages::Text;
 use serde::Deserialize;
 
-use crate::{
-    messages::Text,
-    web::console::shell::{Page, PageError, PageResult},
-};
+use crate::web::console::shell::{Page, PageError, PageResult};
 
 const LONGEST_NOTE: usize = 2000;
 

@@ -3,22 +3,22 @@
 use actix_web::web;
 use askama::Template;
 use chrono::TimeDelta;
+use definition::{Destination, DestinationKind, Receipts};
+use messages::Text;
+use rules::{Channel, DestinationName, OperationState, Time, named_enum};
 use serde::Deserialize;
+use store::{
+    DbError,
+    oversight::{
+        self, Paused,
+        traffic::{self, Traffic},
+    },
+    receipts::{self, Receipt, mailboxes},
+};
 
 use super::confirm::{Confirm, Why, checked_note};
 use crate::{
     auth::Role,
-    config::{Destination, DestinationKind, Receipts},
-    messages::Text,
-    rules::{Channel, DestinationName, OperationState, Time, named_enum},
-    store::{
-        DbError,
-        oversight::{
-            self, Paused,
-            traffic::{self, Traffic},
-        },
-        receipts::{self, Receipt, mailboxes},
-    },
     web::{
         App,
         console::shell::{Form, Page, PageError, PageResult, Query, Viewer, url},

@@ -10,10 +10,11 @@ mod setup;
 mod tokens;
 
 use actix_web::web;
-pub(super) use confirm::checked_note;
 
 use super::shell::{Form, Page, PageResult};
 use crate::auth::AuthError;
+
+pub(super) use confirm::checked_note;
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.configure(account::routes).configure(audit::routes).configure(destinations::routes);

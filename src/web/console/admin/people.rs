@@ -2,6 +2,7 @@
 
 use actix_web::web;
 use askama::Template;
+use messages::Text;
 use serde::Deserialize;
 use strum::VariantArray;
 
@@ -11,8 +12,6 @@ use crate::{
         self, Account, AuthError, Preferences, Role,
         accounts::{self, NewAccount},
     },
-    messages::Text,
-    store,
     web::{
         App,
         console::shell::{Form, Page, PageError, PageResult, Viewer},
@@ -120,7 +119,7 @@ async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>,
     let (account, by) = (find(&viewer, &app, &name).await?, viewer.me.actor());
     // The address is checked first, so that a refusal of either field changes neither.
     let saved = async {
-        form.email.trim().parse::<lettre::Address>().map_err(|_| AuthError::BadEmail)?;
+        definition::typed_address(&form.email).ok_or(AuthError::BadEmail)?;
         accounts::set_roles(&app.db, &account.name, form.role.clone(), &by).await?;
         accounts::set_email(&app.db, &account.name, &form.email, &by).await
     };

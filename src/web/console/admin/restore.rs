@@ -1,11 +1,11 @@
 //! Ending the caution that follows a restore from backup before its time.
 
 use actix_web::web;
+use store::oversight;
 
 use super::confirm::{Confirm, Why, checked_note};
 use crate::{
     auth::Role,
-    store::oversight,
     web::{
         App,
         console::shell::{Form, PageError, PageResult, Viewer},

@@ -1,13 +1,14 @@
-//! Many at once: a preview, a stored job, and its progress. [`crate::worker::bulk`] does the work.
+//! Many at once: a preview, a stored job, and its progress. [`engine::worker::bulk`] does the work.
 
 mod preview;
 mod progress;
 
 use actix_web::web;
 use askama::Template;
+use engine::door::Snapshot;
+use rules::OperationId;
 
 use super::{case, shell::Page};
-use crate::{door::Snapshot, rules::OperationId};
 
 /// How many operations of a group are named.
 const EXAMPLES: usize = 12;

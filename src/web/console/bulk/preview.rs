@@ -7,21 +7,21 @@ use std::{
 
 use actix_web::web;
 use askama::Template;
+use engine::door::Snapshot;
+use rules::{DestinationName, OperationId, OperationState, Refusal, Stage};
 use serde::Deserialize;
+use store::{
+    DbError,
+    bulk::{self, BulkAction, Item, Job, JobId, LARGEST_JOB},
+    listing::{self, Criteria, Cursor, Filter, Listed},
+    reports::effort,
+    transaction::atomically,
+};
 use strum::VariantArray;
 
 use super::{Examples, progress};
 use crate::{
     auth::Role,
-    door::Snapshot,
-    rules::{DestinationName, OperationId, OperationState, Refusal, Stage},
-    store::{
-        DbError,
-        bulk::{self, BulkAction, Item, Job, JobId, LARGEST_JOB},
-        listing::{self, Criteria, Cursor, Filter, Listed},
-        reports::effort,
-        transaction::atomically,
-    },
     web::{
         App,
         console::{
@@ -91,7 +91,7 @@ pub async fn show(
 ) -> PageResult {
     let Some(action) = selection.action else { return progress::list(&viewer, &app).await };
     viewer.require(&[Role::Operator])?;
-    let filter = criteria.filter(&app.config, viewer.zone)?;
+    let filter = criteria.filter(&app.config.workflow_ids(), viewer.zone)?;
     let Listed { ids, next } = chosen(&selection, filter, paging.cursor()?, &app).await?;
     let older = next.map(|next| format!("/bulk?action={action}&{}&cursor={next}", criteria.to_query()));
     let snapshots = app.door.read_many(ids).await?;

@@ -2,20 +2,20 @@
 
 use actix_web::web;
 use askama::Template;
+use messages::Text;
+use rules::{DestinationName, OperationId, OperationState, Reason};
+use store::{
+    DbError,
+    bulk::{
+        self, Job, JobId,
+        progress::{self, Tally},
+    },
+    installation,
+};
 
 use super::{EXAMPLES, Examples};
 use crate::{
     auth::Role,
-    messages::Text,
-    rules::{DestinationName, OperationId, OperationState, Reason},
-    store::{
-        DbError,
-        bulk::{
-            self, Job, JobId,
-            progress::{self, Tally},
-        },
-        installation,
-    },
     web::{
         App,
         console::shell::{Badge, Form, Page, PageError, PageResult, Tone, Viewer},

@@ -5,17 +5,15 @@ mod story;
 use std::ops::Deref;
 
 use askama::Template;
-pub use story::{Story, field_of, kept_record};
+use definition::Config;
+use engine::door::Snapshot;
+use messages::Text;
+use rules::{Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage, Time};
 
 use super::shell::{Page, PageError, PageResult, Viewer};
-use crate::{
-    auth::Role,
-    config::Config,
-    door::Snapshot,
-    messages::Text,
-    rules::{Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage, Time},
-    web::App,
-};
+use crate::{auth::Role, web::App};
+
+pub use story::{Story, field_of, kept_record};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {

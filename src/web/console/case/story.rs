@@ -1,14 +1,13 @@
 //! What is known about an operation, and the next safe step, in a sentence each.
 
-use super::{Button, Case};
-use crate::{
-    messages::Text,
-    rules::{
-        Action::{self, *},
-        AttemptKind, Cause, Channel, Delivery, Gap, Outcome, Question, Reason, Relation, Stage, Step, next_step,
-    },
-    web::console::shell::{Badged, Tone},
+use messages::Text;
+use rules::{
+    Action::{self, *},
+    AttemptKind, Cause, Channel, Delivery, Gap, Outcome, Question, Reason, Relation, Stage, Step, next_step,
 };
+
+use super::{Button, Case};
+use crate::web::console::shell::{Badged, Tone};
 
 pub struct Story<'a> {
     pub tone: Tone,

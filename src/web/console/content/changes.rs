@@ -5,10 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rules::Content;
 use similar::{ChangeTag, TextDiff};
 
 use super::Fields;
-use crate::{rules::Content, web::console::shell::Page};
+use crate::web::console::shell::Page;
 
 /// For all fields together. After this long, the difference is coarser but still true.
 const PATIENCE: Duration = Duration::from_millis(50);

@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 
 use askama::Template;
+use definition::json_size::parse_within;
+use intake::NESTING_LIMIT;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rules::Gap;
 use serde_json::Value;
+use store::storable;
 
 use super::{escaped, label, leaves, plain};
-use crate::{
-    intake::{NESTING_LIMIT, parse_within},
-    rules::Gap,
-    store::storable,
-    web::console::shell::Page,
-};
+use crate::web::console::shell::Page;
 
 /// Past this, a field is changed by typing its name.
 const MOST_INPUTS: usize = 300;

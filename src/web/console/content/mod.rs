@@ -5,13 +5,15 @@ mod editor;
 mod fields;
 
 use askama::Template;
+use rules::Content;
+use serde_json::Value;
+use store::versions::StoredVersion;
+
+use super::{case::Case, shell::Page};
+
 pub use changes::{Change, changes, common_start};
 pub use editor::Editor;
 pub use fields::{Fields, leaves};
-use serde_json::Value;
-
-use super::{case::Case, shell::Page};
-use crate::{rules::Content, store::versions::StoredVersion};
 
 /// One version, exactly as it is sent.
 #[derive(Template)]

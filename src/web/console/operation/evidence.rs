@@ -2,21 +2,19 @@
 
 use actix_web::{HttpResponse, http::header, web};
 use askama::Template;
+use engine::door::Snapshot;
+use rules::{Content, Mail, PayloadId};
 use serde::Deserialize;
+use store::{DbError, events::Event, versions::StoredVersion};
 
-use crate::{
-    door::Snapshot,
-    rules::{Content, Mail, PayloadId},
-    store::{self, DbError, events::Event, versions::StoredVersion},
-    web::{
-        App,
-        console::{
-            case::{self, Case},
-            content::{Fields, Preview},
-            shell::{Page, PageError, PageResult, Query, Viewer},
-        },
-        room::Route,
+use crate::web::{
+    App,
+    console::{
+        case::{self, Case},
+        content::{Fields, Preview},
+        shell::{Page, PageError, PageResult, Query, Viewer},
     },
+    room::Route,
 };
 
 const EVENTS_A_PAGE: usize = 100;

@@ -6,20 +6,17 @@ pub mod timeline;
 
 use actix_web::web;
 use askama::Template;
+use engine::door::Snapshot;
+use messages::Text;
+use rules::{Action, Reason, Relation, Step, next_step};
+use store::{DbError, audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
 
 use self::{stage::StageCard, timeline::Moment};
 use super::{
     case::{self, Buttons, Case, Story},
     shell::{Page, PageResult, Viewer, url},
 };
-use crate::{
-    auth::Role,
-    door::Snapshot,
-    messages::Text,
-    rules::{Action, Reason, Relation, Step, next_step},
-    store::{self, DbError, audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion},
-    web::App,
-};
+use crate::{auth::Role, web::App};
 
 const EVENTS_SHOWN: i64 = 5;
 const OTHERS_SHOWN: usize = 8;

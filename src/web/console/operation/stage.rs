@@ -3,17 +3,15 @@
 use std::collections::BTreeSet;
 
 use askama::Template;
+use messages::Text;
+use rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState};
+use store::versions::StoredVersion;
 
 use super::Record;
-use crate::{
-    messages::Text,
-    rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState},
-    store::versions::StoredVersion,
-    web::console::{
-        case::{Buttons, Case, is_presumed},
-        content::Preview,
-        shell::{Badge, Page},
-    },
+use crate::web::console::{
+    case::{Buttons, Case, is_presumed},
+    content::Preview,
+    shell::{Badge, Page},
 };
 
 #[derive(Template)]

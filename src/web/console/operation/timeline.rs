@@ -1,20 +1,14 @@
 //! Events, versions, attempts, reports and people's actions, in the order in which they happened.
 
+use messages::Text;
+use rules::{Action, Actor, Attempt, AttemptKind, Delivery, EventOutcome, Freed, OperationId, Outcome, Time};
+use store::{audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
+
 use super::Record;
-use crate::{
-    messages::Text,
-    rules::{Action, Actor, Attempt, AttemptKind, Delivery, Freed, OperationId, Outcome, Time},
-    store::{
-        audit::Noted,
-        events::{Event, EventOutcome},
-        receipts::Receipt,
-        versions::StoredVersion,
-    },
-    web::console::{
-        case::{Case, is_presumed},
-        content::version_path,
-        shell::{Badge, Page},
-    },
+use crate::web::console::{
+    case::{Case, is_presumed},
+    content::version_path,
+    shell::{Badge, Page},
 };
 
 /// The printable evidence has them all.

@@ -1,12 +1,10 @@
 //! Charts as SVG. Widths are percentages, so a chart fits any screen while its text keeps its size.
 
 use askama::Template;
+use messages::Text;
+use store::reports::{Figure, Period, Report};
 
 use super::lens::{Lens, Number};
-use crate::{
-    messages::Text,
-    store::reports::{Figure, Period, Report},
-};
 
 const TOP: i64 = 10;
 const HEIGHT: i64 = 130;

@@ -11,17 +11,17 @@ use actix_web::{
 };
 use askama::Template;
 use chrono::TimeDelta;
+use engine::door::Snapshot;
+use messages::Text;
+use rules::OperationId;
 use serde::Deserialize;
+use store::{
+    DbError, fresh_id,
+    reports::effort::{self, Effort},
+};
 
 use crate::{
     auth::Role,
-    door::Snapshot,
-    messages::Text,
-    rules::OperationId,
-    store::{
-        DbError, fresh_id,
-        reports::effort::{self, Effort},
-    },
     web::{
         App,
         console::{

@@ -8,35 +8,33 @@ use actix_web::{
     web::{Data, Path},
 };
 use askama::Template;
+use engine::door::Snapshot;
+use rules::{Attempt, Channel, Content, Stage};
 use serde_json::{Value, json};
+use store::{
+    DbError,
+    audit::Noted,
+    events::Event,
+    receipts::Receipt,
+    reports::{
+        effort::{self, Effort},
+        evidence::{self, Body, Supplied},
+    },
+    versions::StoredVersion,
+};
 
 use super::sheet;
-use crate::{
-    door::Snapshot,
-    rules::{Attempt, Channel, Content, Stage},
-    store::{
-        self, DbError,
-        audit::Noted,
-        events::Event,
-        receipts::Receipt,
-        reports::{
-            effort::{self, Effort},
-            evidence::{self, Body, Supplied},
+use crate::web::{
+    App,
+    api::OperationJson,
+    console::{
+        case::{self, Case},
+        content::parsed,
+        operation::{
+            Record,
+            timeline::{self, Moment},
         },
-        versions::StoredVersion,
-    },
-    web::{
-        App,
-        api::OperationJson,
-        console::{
-            case::{self, Case},
-            content::parsed,
-            operation::{
-                Record,
-                timeline::{self, Moment},
-            },
-            shell::{Page, PageResult, Viewer},
-        },
+        shell::{Page, PageResult, Viewer},
     },
 };
 

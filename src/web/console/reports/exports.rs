@@ -1,26 +1,24 @@
 //! The list of operations and the report's tables, as CSV.
 
 use actix_web::web::{Data, Path};
+use definition::Config;
+use engine::door::Snapshot;
 use futures_util::stream;
+use messages::Clock;
+use rules::{Channel, Stage};
+use store::{
+    listing::{self, Criteria},
+    reports::{Choice, Figure, NONE, Report},
+};
 
 use super::{
     lens::Lens,
     remedy::Remedy,
     sheet::{self, Dialect, Line, cell},
 };
-use crate::{
-    config::Config,
-    door::Snapshot,
-    messages::Clock,
-    rules::{Channel, Stage},
-    store::{
-        listing::{self, Criteria},
-        reports::{Choice, Figure, NONE, Report},
-    },
-    web::{
-        App,
-        console::shell::{PageError, PageResult, Query, Viewer},
-    },
+use crate::web::{
+    App,
+    console::shell::{PageError, PageResult, Query, Viewer},
 };
 
 pub async fn operations(
@@ -29,7 +27,7 @@ pub async fn operations(
     Query(dialect): Query<Dialect>,
     app: Data<App>,
 ) -> PageResult {
-    let (filter, clock) = (criteria.filter(&app.config, viewer.zone)?, viewer.clock);
+    let (filter, clock) = (criteria.filter(&app.config.workflow_ids(), viewer.zone)?, viewer.clock);
     let batches = stream::try_unfold(Some(None), move |state| {
         let (app, filter) = (app.clone(), filter.clone());
         async move {

@@ -3,16 +3,14 @@
 use std::{borrow::Borrow, collections::BTreeSet, sync::Arc, time::Duration};
 
 use askama::Template;
+use definition::Config;
+use messages::Text;
+use rules::{Reason, WorkflowId};
+use store::reports::{self, Choice, Figure, NONE, Period, Selection, Split, Unit};
 
-use crate::{
-    config::Config,
-    messages::Text,
-    rules::{Reason, WorkflowId},
-    store::reports::{self, Choice, Figure, NONE, Period, Selection, Split, Unit},
-    web::{
-        App,
-        console::shell::{Page, PageResult, url},
-    },
+use crate::web::{
+    App,
+    console::shell::{Page, PageResult, url},
 };
 
 pub struct Lens {
@@ -37,8 +35,10 @@ impl askama::filters::HtmlSafe for Number {}
 impl Lens {
     pub async fn new(page: &Page, choice: &Choice, app: &App) -> PageResult<Self> {
         let config = app.config.clone();
-        let known_workflows = app.db.run(move |connection| reports::known_workflows(connection, &config)).await?;
-        let (period, workflow) = (choice.period(page.today())?, choice.workflow(&app.config, &known_workflows)?);
+        let known_workflows =
+            app.db.run(move |connection| reports::known_workflows(connection, &config.workflow_ids())).await?;
+        let (period, workflow) =
+            (choice.period(page.today())?, choice.workflow(&app.config.workflow_ids(), &known_workflows)?);
         Ok(Self { page: page.clone(), config: app.config.clone(), period, workflow, known_workflows })
     }
 

@@ -4,6 +4,8 @@ use std::borrow::Borrow;
 
 use actix_web::web::Data;
 use askama::Template;
+use messages::Text;
+use store::reports::{Cause, Choice, Figure, LONGEST_PERIOD, NONE, Report, Share, Split, Unit};
 use strum::VariantArray;
 
 use super::{
@@ -12,13 +14,9 @@ use super::{
     remedy::Remedy,
     rows::Rows,
 };
-use crate::{
-    messages::Text,
-    store::reports::{Cause, Choice, Figure, LONGEST_PERIOD, NONE, Report, Share, Split, Unit},
-    web::{
-        App,
-        console::shell::{Page, PageResult, Query, Viewer, url},
-    },
+use crate::web::{
+    App,
+    console::shell::{Page, PageResult, Query, Viewer, url},
 };
 
 const PRESET_DAYS: [i64; 4] = [7, 14, 30, 90];

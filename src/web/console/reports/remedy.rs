@@ -1,10 +1,8 @@
 //! What would end each cause of holds.
 
-use crate::{
-    config::{Config, Destination, DestinationKind},
-    rules::Reason,
-    store::reports::Cause,
-};
+use definition::{Config, Destination, DestinationKind};
+use rules::Reason;
+use store::reports::Cause;
 
 pub struct Remedy {
     /// In the family of messages `remedy`.

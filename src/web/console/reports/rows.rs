@@ -5,25 +5,23 @@ use std::collections::HashMap;
 use actix_web::web::Data;
 use askama::Template;
 use futures_util::stream;
+use rules::{OperationId, Time};
 use serde::Deserialize;
+use store::{
+    DbError,
+    operations::{self, Stored},
+    reports::{self, Age, Choice, Figure, Narrowing, Row, Scope, Split, at_one_moment},
+};
 
 use super::{
     lens::Lens,
     sheet::{self, Dialect, Line, cell},
 };
-use crate::{
-    rules::{OperationId, Time},
-    store::{
-        DbError,
-        operations::{self, Stored},
-        reports::{self, Age, Choice, Figure, Narrowing, Row, Scope, Split, at_one_moment},
-    },
-    web::{
-        App,
-        console::{
-            case,
-            shell::{Page, PageError, PageResult, Query, Viewer},
-        },
+use crate::web::{
+    App,
+    console::{
+        case,
+        shell::{Page, PageError, PageResult, Query, Viewer},
     },
 };
 

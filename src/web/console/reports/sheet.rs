@@ -2,13 +2,11 @@
 
 use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use messages::Clock;
+use rules::{Operation, Time};
 use serde::Deserialize;
 
-use crate::{
-    messages::Clock,
-    rules::{Operation, Time},
-    web::console::shell::PageError,
-};
+use crate::web::console::shell::PageError;
 
 /// Without it, Excel reads the file in the computer's old code page.
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use actix_web::{HttpResponse, http::header, web};
-
-use crate::rules::Digest;
+use rules::Digest;
 
 #[derive(rust_embed::Embed)]
 #[folder = "static/css"]

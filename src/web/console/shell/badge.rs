@@ -1,11 +1,8 @@
 //! A state as a word, a shape and a colour, so that none of the three is needed to read it.
 
 use askama::Template;
-
-use crate::{
-    messages::Text,
-    rules::{Delivery, OperationState, Outcome, StageState, named_enum},
-};
+use messages::Text;
+use rules::{Delivery, OperationState, Outcome, StageState, named_enum};
 
 named_enum! {
     /// Each has a shape in `parts/icons.html` and a colour in the stylesheet.

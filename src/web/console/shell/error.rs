@@ -5,14 +5,14 @@ use actix_web::{
     http::{StatusCode, header},
 };
 use askama::Template;
+use engine::door::DoorError;
+use messages::Text;
+use rules::Refusal;
+use store::{DbError, listing::BadFilter};
 
 use super::{Page, see_other, url};
 use crate::{
     auth::{AuthError, Role},
-    door::DoorError,
-    messages::Text,
-    rules::Refusal,
-    store::{DbError, listing::BadFilter},
     web::{body::Unread, problem::RETRY_AFTER_SECONDS, room::Overloaded},
 };
 

@@ -13,12 +13,10 @@ use actix_web::{
 };
 use futures_util::future::LocalBoxFuture;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use store::storable;
 
 use super::{Page, PageError, PageResult};
-use crate::{
-    store::storable,
-    web::{App, body::Announced, room::Route},
-};
+use crate::web::{App, body::Announced, room::Route};
 
 /// Room for the largest event, corrected by hand and percent-encoded.
 const LARGEST_FORM: usize = 16 << 20;

@@ -13,12 +13,13 @@ use actix_web::{
     web,
 };
 use data_encoding::BASE64URL_NOPAD;
+use definition::Config;
+use rules::Language;
+use store::{DbError, listing::queues};
 
 use super::{Page, PageError, Practice};
 use crate::{
-    auth::{self, Credential, Language, sign_in::SIGN_IN_LASTS},
-    config::Config,
-    store::{self, DbError, listing::queues},
+    auth::{self, Credential, sign_in::SIGN_IN_LASTS},
     web::App,
 };
 

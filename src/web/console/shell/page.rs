@@ -14,14 +14,12 @@ use actix_web::{
 };
 use askama::{Template, filters::Safe};
 use chrono_tz::Tz;
+use messages::{Argument, Clock, Text};
+use rules::{Actor, Language, Refusal, Time};
+use store::listing::{Count, queues::Outlook};
 
 use super::{Badge, Badged, Form, PageError, PageResult, Tone, assets::STYLESHEET, form::Pairs, frame::leave_notice};
-use crate::{
-    auth::{Account, Credential, Language, Role, Theme},
-    messages::{Argument, Clock, Text},
-    rules::{Actor, Refusal, Time},
-    store::listing::{Count, queues::Outlook},
-};
+use crate::auth::{Account, Credential, Role, Theme};
 
 /// It derefs to the reader's [`Clock`]: `page.time(at)`, `page.zone`, `page.now`.
 #[derive(Clone)]

@@ -1,0 +1,112 @@
+//! What any content must satisfy before it is frozen, whether a template, a person or a token wrote it.
+
+use lettre::{Address, message::Mailbox};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use rules::{Content, Gap, Mail, Request};
+use serde_json::Value;
+
+/// In a request's body, the address of the contact to link. The client puts the link itself in its place.
+pub const CONTACT_FIELD: &str = "$contact_email";
+
+const LONGEST_ADDRESS: usize = 254;
+const NOT_IN_A_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'\\');
+
+/// Validates content, and gives it the one form in which it is stored and sent.
+pub fn check_content(content: Content) -> Result<Content, Gap> {
+    match content {
+        Content::Request(request) => {
+            let body = serde_json::from_str::<Value>(request.body.trim_start_matches('\u{feff}'))
+                .map_err(|error| unfit("body", &format!("it is not JSON: {error}")))?;
+            checked_request(&request.path, &body)
+        }
+        Content::Mail(mail) => checked_mail(mail),
+    }
+}
+
+fn unfit(setting: &str, problem: &str) -> Gap {
+    Gap::Unrenderable { setting: setting.to_owned(), problem: problem.to_owned() }
+}
+
+pub(super) fn checked_request(path: &str, body: &Value) -> Result<Content, Gap> {
+    if !body.is_object() {
+        return Err(unfit("body", "it must be a JSON object"));
+    }
+    if body.get(CONTACT_FIELD).is_some_and(|email| !email.as_str().is_some_and(is_address)) {
+        return Err(Gap::InvalidAddress { field: CONTACT_FIELD.to_owned() });
+    }
+    let path = utf8_percent_encode(path.trim(), NOT_IN_A_PATH).to_string();
+    let mut segments = path.split('?').take(1).flat_map(|path| path.split('/'));
+    let climbs = segments.any(|segment| matches!(&*percent_decode_str(segment).decode_utf8_lossy(), "." | ".."));
+    if climbs || !(path.is_empty() || path.starts_with('/')) {
+        return Err(unfit("path", "it must begin with a slash, and no part of it can be `.` or `..`"));
+    }
+    Ok(Content::Request(Request { path, body: body.to_string() }))
+}
+
+pub(super) fn checked_mail(mail: Mail) -> Result<Content, Gap> {
+    let invalid = |field: &str| Gap::InvalidAddress { field: field.to_owned() };
+    let mailboxes = |field: &str, entries: &[String]| {
+        let filled = entries.iter().filter(|entry| !entry.trim().is_empty());
+        filled.map(|entry| clean_mailbox(entry).ok_or_else(|| invalid(field))).collect::<Result<Vec<_>, _>>()
+    };
+    let to = mailboxes("to", &mail.to)?;
+    if to.is_empty() {
+        return Err(invalid("to"));
+    }
+    Ok(Content::Mail(Mail {
+        from: clean_mailbox(&mail.from).ok_or_else(|| invalid("from"))?,
+        to,
+        cc: mailboxes("cc", &mail.cc)?,
+        subject: one_line(&mail.subject),
+        text: clean_lines(&mail.text),
+        html: mail.html.as_deref().filter(|html| !html.trim().is_empty()).map(clean_lines),
+    }))
+}
+
+fn one_line(text: &str) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    text.split(is_break).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn clean_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}")
+}
+
+/// One bare address. Quoted local parts and address literals are refused, since mail software disagrees about them.
+pub(super) fn is_address(text: &str) -> bool {
+    let is_odd = |c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || "\"\\<>()[],;:".contains(c)
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}')
+    };
+    text.len() <= LONGEST_ADDRESS && !text.contains(is_odd) && text.parse::<Address>().is_ok()
+}
+
+/// Exactly one mailbox, `a@example.com` or `Name <a@example.com>`, with its name quoted where it must be.
+pub fn clean_mailbox(text: &str) -> Option<String> {
+    let text = text.trim();
+    let (name, address) = text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).unwrap_or(("", text));
+    let (name, address) = (unquoted(name.trim()), address.trim());
+    let hides_an_address = name.contains(['<', '>']) || name.contains('@') && name.contains([',', ';', ' ']);
+    if hides_an_address || name.contains(char::is_control) || !is_address(address) {
+        return None;
+    }
+    // Delivery reports name a domain in its ASCII form.
+    let (local, domain) = address.rsplit_once('@')?;
+    let domain = if domain.is_ascii() { domain.to_owned() } else { url::Host::parse(domain).ok()?.to_string() };
+    let mailbox = Mailbox::new(Some(name), Address::new(local, domain).ok()?).to_string();
+    mailbox.parse::<Mailbox>().is_ok().then_some(mailbox)
+}
+
+fn unquoted(name: &str) -> String {
+    match name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inside) => inside.split(r"\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\"),
+        None => name.to_owned(),
+    }
+}
+
+/// A bare address as a person typed it, without the space around it.
+pub fn typed_address(text: &str) -> Option<String> {
+    text.trim().parse::<Address>().ok().map(|address| address.to_string())
+}

@@ -1,0 +1,193 @@
+//! `[destinations.NAME]`: what all kinds share, and what each guarantees.
+
+use std::time::Duration;
+
+use rules::{Channel, Policy, Protection, Schedule};
+use serde_json::json;
+
+use super::{
+    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, presets,
+    reader::{HOUR, MINUTE},
+    settings_ids,
+    template::Escape,
+};
+
+#[derive(Clone, Debug)]
+pub struct Destination {
+    pub policy: Policy,
+    pub concurrency: usize,
+    pub rate: Option<Rate>,
+    pub kind: DestinationKind,
+    pub preset: Option<Preset>,
+    pub link: Option<Template>,
+}
+
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a handful exist, made once")]
+pub enum DestinationKind {
+    Http(Http),
+    Smtp(Smtp),
+    External(External),
+}
+
+/// The caller performs the effect. We can only look it up.
+#[derive(Clone, Debug)]
+pub struct External {
+    pub api: Option<Api>,
+}
+
+/// At most `calls` attempts start in any `per`, in each process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rate {
+    pub calls: u32,
+    pub per: Duration,
+}
+
+const SHARED_KEYS: &[&str] = &["kind", "timeout", "grace", "concurrency", "rate", "retry", "link"];
+const EXTERNAL_KEYS: &[&str] = &["preset", "claim_within", "idempotency", "unique_reference", "settles_within"];
+
+impl Destination {
+    pub(super) fn parse(written: &Item) -> Result<Self, ConfigError> {
+        let channel = written.optional("kind", Item::choice)?;
+        written.only(&keys(channel, written.get("preset").is_some()))?;
+        let channel: Channel = written.need("kind", r#""http""#)?.choice()?;
+        let preset = written.optional("preset", Item::choice)?;
+        let completed = preset.map(|preset| presets::complete(preset, written, channel)).transpose()?;
+        let item = &written.with_node(completed.as_ref().unwrap_or(written.node));
+
+        let (kind, protection) = parse_kind(item, channel)?;
+        let (timeout, retry, concurrency) = match channel {
+            Channel::Smtp => (10 * MINUTE, Schedule { attempts: 8, first: MINUTE, max: HOUR }, 4),
+            _ => {
+                (Duration::from_secs(10), Schedule { attempts: 5, first: Duration::from_secs(2), max: 5 * MINUTE }, 16)
+            }
+        };
+        let parse_retry = |item: &Item| item.only(&["attempts", "first", "max"]).and_then(|()| item.schedule(retry));
+        let policy = Policy {
+            channel,
+            timeout: item.optional("timeout", Item::duration)?.unwrap_or(timeout),
+            grace: item.optional("grace", Item::duration_or_zero)?.unwrap_or(Duration::from_secs(5)),
+            retry: item.optional("retry", parse_retry)?.unwrap_or(retry),
+            lookup: kind.api().and_then(|api| api.lookup.as_ref()).map(|lookup| lookup.schedule),
+            protection,
+            claim_within: item.optional("claim_within", Item::duration)?.unwrap_or(HOUR),
+            settings: settings_ids::of(&kind),
+        };
+        check_protection(item, &policy)?;
+        Ok(Self {
+            policy,
+            concurrency: item.optional("concurrency", |item| item.number(1..=1024))?.unwrap_or(concurrency),
+            rate: item.optional("rate", Rate::parse)?,
+            link: item.optional("link", |item| parse_link(item, kind.api()))?,
+            preset,
+            kind,
+        })
+    }
+
+    /// How it is reached over HTTP, to create or to look up.
+    pub fn api(&self) -> Option<&Api> {
+        self.kind.api()
+    }
+
+    /// Where a person can see the record.
+    pub fn link(&self, external_id: &str) -> Option<String> {
+        let link = self.link.as_ref()?.render(&json!({ "external_id": external_id })).ok()?;
+        if link.starts_with('/') { Some(self.api()?.address(&link)) } else { Some(link) }
+    }
+}
+
+impl DestinationKind {
+    pub(super) fn api(&self) -> Option<&Api> {
+        match self {
+            Self::Http(http) => Some(&http.api),
+            Self::Smtp(smtp) => smtp.search.as_ref(),
+            Self::External(external) => external.api.as_ref(),
+        }
+    }
+}
+
+/// Until the kind is known, those of every kind.
+fn keys(channel: Option<Channel>, has_preset: bool) -> Vec<&'static str> {
+    let own = match channel {
+        Some(Channel::Http) => [Api::KEYS, Http::KEYS].concat(),
+        Some(Channel::Smtp) => Smtp::KEYS.to_vec(),
+        Some(Channel::External) => [Api::KEYS, EXTERNAL_KEYS].concat(),
+        None => [Api::KEYS, Http::KEYS, Smtp::KEYS, &["claim_within"]].concat(),
+    };
+    [SHARED_KEYS, &own, if has_preset { &["reference_field"] } else { &[] }].concat()
+}
+
+fn parse_kind(item: &Item, channel: Channel) -> Result<(DestinationKind, Protection), ConfigError> {
+    match channel {
+        Channel::Http => Ok((DestinationKind::Http(Http::parse(item)?), parse_protection(item)?)),
+        Channel::Smtp => {
+            let smtp = Smtp::parse(item)?;
+            let protection = smtp.protection();
+            Ok((DestinationKind::Smtp(smtp), protection))
+        }
+        Channel::External => {
+            let reachable = Api::KEYS.iter().any(|key| item.get(key).is_some());
+            let api = reachable.then(|| Api::parse(item)).transpose()?;
+            // Only the caller sees the refusal, so `true` is enough here.
+            item.optional("unique_reference", |item| {
+                item.flag().map(drop).or_else(|_| Matcher::parse(item).map(drop))
+            })?;
+            Ok((DestinationKind::External(External { api }), parse_protection(item)?))
+        }
+    }
+}
+
+fn parse_protection(item: &Item) -> Result<Protection, ConfigError> {
+    let window = |item: &Item| {
+        item.only(&["header", "window"])?;
+        item.need("window", r#""24h""#)?.duration()
+    };
+    Ok(Protection {
+        idempotency_window: item.optional("idempotency", window)?,
+        unique_reference: item.get("unique_reference").is_some_and(|item| item.flag().unwrap_or(true)),
+        settles_within: item.optional("settles_within", Item::duration_or_zero)?,
+        under: None,
+    })
+}
+
+fn check_protection(item: &Item, policy: &Policy) -> Result<(), ConfigError> {
+    let protection = policy.protection;
+    let declared =
+        [("unique_reference", protection.unique_reference), ("settles_within", protection.settles_within.is_some())];
+    if let Some((key, _)) = declared.into_iter().find(|(_, declared)| *declared) {
+        if policy.lookup.is_none() {
+            return Err(item.error_at(key, "needs a way to find the record: add a `lookup`, or remove it"));
+        }
+        if item.get("create").and_then(|create| create.get("reference")).is_some() {
+            return Err(item.error_at(
+                key,
+                "is unsafe where a record can be saved without its reference, which `create.reference` watches for: remove it",
+            ));
+        }
+    }
+    if protection.idempotency_window.is_some_and(|window| window <= policy.timeout + policy.grace) {
+        return Err(item.error_at(
+            "idempotency",
+            "has a window no longer than `timeout` plus `grace`, so no resend fits in it: shorten those, or correct the window",
+        ));
+    }
+    Ok(())
+}
+
+fn parse_link(item: &Item, api: Option<&Api>) -> Result<Template, ConfigError> {
+    let link = item.text()?;
+    if !(link.starts_with("https://") || link.starts_with("http://") || link.starts_with('/') && api.is_some()) {
+        return Err(item.error(r#"must be a web address, such as "https://crm.example.com/tasks/{{ external_id }}""#));
+    }
+    Template::parse(item, Escape::Url, &["external_id"])
+}
+
+impl Rate {
+    fn parse(item: &Item) -> Result<Self, ConfigError> {
+        item.only(&["calls", "per"])?;
+        Ok(Self {
+            calls: item.need("calls", "100")?.number(1..=1_000_000)?,
+            per: item.need("per", r#""10s""#)?.duration()?,
+        })
+    }
+}

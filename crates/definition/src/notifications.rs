@@ -1,0 +1,58 @@
+//! `[notifications]`: how staff hear that something waits for them.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use rules::Language;
+
+use super::{ConfigError, Destination, DestinationKind, Item, SecretUrl, Smtp, clean_mailbox};
+
+const USUAL_DIGEST_EVERY: Duration = Duration::from_secs(5 * 60);
+
+/// It has mail, a webhook or both.
+#[derive(Clone, Debug)]
+pub struct Notifications {
+    pub mail: Option<NoticeMail>,
+    pub webhook: Option<SecretUrl>,
+    /// For the webhook, and for people who have chosen none.
+    pub language: Language,
+    /// The least time between two messages to one recipient.
+    pub digest_every: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub struct NoticeMail {
+    pub smtp: Smtp,
+    pub timeout: Duration,
+    pub from: String,
+}
+
+type Destinations = BTreeMap<rules::DestinationName, Destination>;
+
+impl Notifications {
+    pub(super) fn parse(item: &Item, destinations: &Destinations) -> Result<Self, ConfigError> {
+        item.only(&["destination", "from", "webhook", "language", "digest_every"])?;
+        let by_mail = item.get("destination").or(item.get("from")).is_some();
+        let webhook = item.optional("webhook", SecretUrl::parse)?;
+        if !by_mail && webhook.is_none() {
+            return Err(item.error("tells nobody: give `destination` and `from` for mail, a `webhook`, or both"));
+        }
+        Ok(Self {
+            mail: by_mail.then(|| NoticeMail::parse(item, destinations)).transpose()?,
+            webhook,
+            language: item.optional("language", Item::choice)?.unwrap_or(Language::En),
+            digest_every: item.optional("digest_every", Item::duration)?.unwrap_or(USUAL_DIGEST_EVERY),
+        })
+    }
+}
+
+impl NoticeMail {
+    fn parse(item: &Item, destinations: &Destinations) -> Result<Self, ConfigError> {
+        let name = item.need("destination", r#""mail""#)?;
+        let Some(Destination { kind: DestinationKind::Smtp(smtp), policy, .. }) = destinations.get(name.text()?) else {
+            return Err(name.error("must name an smtp destination"));
+        };
+        let from = item.need("from", r#""Constancia <constancia@example.com>""#)?;
+        let from = clean_mailbox(from.text()?).ok_or_else(|| from.error("is not a mail address"))?;
+        Ok(Self { smtp: Smtp::clone(smtp), timeout: policy.timeout, from })
+    }
+}

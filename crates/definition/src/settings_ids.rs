@@ -1,0 +1,45 @@
+//! Digests of the settings that approvals and protections rest on.
+//!
+//! They are stored with attempts and stages. Spelling any of this differently would void every unused approval, and
+//! every protection of a send in doubt, at the next upgrade.
+
+use rules::{SettingsId, SettingsIds};
+use serde_json::{Value, json};
+
+use super::{DestinationKind, JsonTemplate, Lookup};
+
+pub(super) fn of(kind: &DestinationKind) -> SettingsIds {
+    let api_address = kind.api().map(|api| api.address("").to_lowercase());
+    let (address, key_header) = match kind {
+        DestinationKind::Http(http) => (json!(api_address), json!(http.idempotency_header)),
+        DestinationKind::Smtp(smtp) => (json!([smtp.host.to_lowercase(), smtp.port]), json!(smtp.provider)),
+        DestinationKind::External(_) => (json!(api_address), Value::Null),
+    };
+    let lookup = json!(kind.api().and_then(|api| api.lookup.as_ref()).map(spell_lookup));
+    SettingsIds {
+        address: SettingsId::of(&address),
+        lookup: SettingsId::of(&lookup),
+        protection: SettingsId::of(&json!([address, api_address, lookup, key_header])),
+    }
+}
+
+/// What it asks and where it reads the answer, but not its schedule or paging.
+fn spell_lookup(Lookup { search, reference, .. }: &Lookup) -> Value {
+    let mut query: Vec<_> = search.query.iter().map(|(name, value)| (name.as_str(), value.source())).collect();
+    query.sort_unstable();
+    let body = search.body.as_ref().map(spell_body);
+    json!([search.method.as_str(), search.path.source(), query, body, search.results.as_str(), reference.as_str()])
+}
+
+fn spell_body(body: &JsonTemplate) -> Value {
+    match body {
+        JsonTemplate::Fixed(value) => value.clone(),
+        JsonTemplate::Text(template) | JsonTemplate::Typed(template) => template.source().into(),
+        JsonTemplate::List(items) => items.iter().map(spell_body).collect(),
+        JsonTemplate::Table(fields) => {
+            let mut fields: Vec<_> = fields.iter().collect();
+            fields.sort_unstable_by_key(|(name, _)| name);
+            fields.into_iter().map(|(name, field)| (name.clone(), spell_body(field))).collect()
+        }
+    }
+}

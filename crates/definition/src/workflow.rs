@@ -1,0 +1,151 @@
+//! `[workflows.NAME]`: which events are one request, and the stages that each request goes through.
+
+use std::{collections::BTreeMap, fmt, time::Duration};
+
+use rules::{AccountName, DestinationName, SimilarKeys, StagePlan, Terms, WorkflowId};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    Callback, Condition, ConfigError, Destination, Item, Source, StageConfig, pointer::parse_pointer, reader::DAY,
+};
+
+#[derive(Clone, Debug)]
+pub struct Workflow {
+    pub name: String,
+    pub id: WorkflowId,
+    pub source: Source,
+    /// Empty: the source's own identity.
+    pub key: Vec<KeyPart>,
+    /// A JSON Pointer.
+    pub contact: Option<String>,
+    pub owner: Option<AccountName>,
+    pub compare: Compare,
+    pub when: Option<Condition>,
+    pub similar_keys: SimilarKeys,
+    pub terms: Terms,
+    pub stages: Vec<StageConfig>,
+    pub callback: Option<Callback>,
+    /// An unresolved operation is overdue after this long.
+    pub resolve_within: Option<Duration>,
+    /// The source counts as silent after this long without an event.
+    pub quiet_after: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum KeyPart {
+    Pointer(String),
+    /// In lower case.
+    Header(String),
+}
+
+/// What "same data" looks at, as JSON Pointers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Compare {
+    AllBut(Vec<String>),
+    Only(Vec<String>),
+}
+
+const KEYS: &[&str] = &[
+    "id",
+    "source",
+    "key",
+    "contact",
+    "owner",
+    "ignore",
+    "compare",
+    "when",
+    "similar_keys",
+    "second_person",
+    "approval_valid_for",
+    "resolve_within",
+    "quiet_after",
+    "callback",
+    "stages",
+];
+
+impl Workflow {
+    pub(super) fn parse(
+        name: &str,
+        item: &Item,
+        destinations: &BTreeMap<DestinationName, Destination>,
+    ) -> Result<Self, ConfigError> {
+        item.only(KEYS)?;
+        let source = Source::parse(&item.need("source", r#"{ kind = "bearer", secret = { env = "HOOK_SECRET" } }"#)?)?;
+        let key = item.optional("key", parse_key)?.unwrap_or_default();
+        if key.is_empty() && !source.kind.has_identity() {
+            return Err(item.error(r#"needs a `key`, the fields that identify one request: add key = ["/request_id"]"#));
+        }
+        let mut stages = Vec::new();
+        item.optional("stages", |list| {
+            list.each(|stage| StageConfig::parse(stage, &stages, destinations).map(|stage| stages.push(stage)))
+        })?;
+        if stages.is_empty() {
+            return Err(item.error(format!("has no stages: add one under [[workflows.{name}.stages]]")));
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            id: WorkflowId::new(item.optional("id", Item::name)?.unwrap_or(name)),
+            compare: Compare::parse(item, &source)?,
+            source,
+            key,
+            contact: item.optional("contact", parse_pointer)?,
+            owner: item
+                .optional("owner", Item::string)?
+                .map(|name| AccountName::new(name.to_lowercase().nfc().to_string())),
+            when: item.optional("when", Condition::parse)?,
+            similar_keys: item.optional("similar_keys", Item::choice)?.unwrap_or(SimilarKeys::Review),
+            terms: Terms {
+                second_person: item.optional("second_person", Item::flag)?.unwrap_or(true),
+                approval_valid_for: item.optional("approval_valid_for", Item::duration)?.unwrap_or(7 * DAY),
+            },
+            stages,
+            callback: item.optional("callback", Callback::parse)?,
+            resolve_within: item.optional("resolve_within", Item::duration)?,
+            quiet_after: item.optional("quiet_after", Item::duration)?,
+        })
+    }
+
+    pub fn plans(&self) -> Vec<StagePlan> {
+        self.stages.iter().map(|stage| stage.plan.clone()).collect()
+    }
+}
+
+fn parse_key(item: &Item) -> Result<Vec<KeyPart>, ConfigError> {
+    let parts = item.each(|part| match part.text()?.strip_prefix("header:") {
+        Some(name) => match part.header_name(name)? {
+            name if name == "authorization" => {
+                Err(part.error("would store a secret as the key: choose another header"))
+            }
+            name => Ok(KeyPart::Header(name)),
+        },
+        None => parse_pointer(part).map(KeyPart::Pointer),
+    })?;
+    if parts.is_empty() {
+        return Err(item.error(r#"is an empty list: name a field, as in ["/request_id"]"#));
+    }
+    Ok(parts)
+}
+
+/// As it is written in the configuration.
+impl fmt::Display for KeyPart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pointer(pointer) => f.write_str(pointer),
+            Self::Header(name) => write!(f, "header:{name}"),
+        }
+    }
+}
+
+impl Compare {
+    fn parse(workflow: &Item, source: &Source) -> Result<Self, ConfigError> {
+        let pointers = |key| workflow.optional(key, |list| list.each(parse_pointer));
+        match (pointers("ignore")?, pointers("compare")?) {
+            (Some(_), Some(_)) => Err(workflow.error_at("compare", "cannot be used with `ignore`: keep one of them")),
+            (ignored, None) => {
+                let changing = source.kind.changing_fields().iter().map(ToString::to_string);
+                Ok(Self::AllBut(ignored.into_iter().flatten().chain(changing).collect()))
+            }
+            (None, Some(compared)) => Ok(Self::Only(compared)),
+        }
+    }
+}

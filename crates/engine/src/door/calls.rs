@@ -1,0 +1,119 @@
+//! The one call that a committed attempt buys, and the recording of its outcome.
+
+use std::{sync::Arc, time::Duration};
+
+use rules::{AttemptId, Cause, Command, Reference, Refusal, SendResult, Step, next_step};
+use tokio::{sync::oneshot, time::Instant};
+
+use super::{
+    error::DoorError,
+    job::{Call, Extras},
+    order::{CallKind, CallOrder, PendingFinding},
+    rendering::{Data, Rendering},
+    reservation::{Committed, Reservation},
+    snapshot::Snapshot,
+    submitter::Submitter,
+    work::apply::Apply,
+};
+
+const RECORD_AGAIN_AFTER: Duration = Duration::from_millis(250);
+/// While stopping, an outcome that cannot be recorded is given up after this long. Its attempt then expires.
+const LAST_CHANCE: Duration = Duration::from_secs(10);
+/// A commit whose reply was lost may still be on its way. Postgres ends a transaction that idles for less than this.
+const COMMIT_LANDS_WITHIN: Duration = Duration::from_secs(15);
+
+enum Ready {
+    Send(Reservation),
+    Lookup(Vec<Reference>, Option<PendingFinding>),
+}
+
+pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: CallOrder) -> Call {
+    let CallOrder { operation, attempt, slot, deadline, kind, sequel } = order;
+    let ready = match kind {
+        CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
+        CallKind::Lookup { references, checks } => Ready::Lookup(references, checks),
+    };
+    let (finished, call) = oneshot::channel();
+    let own = submitter.clone();
+    let task = async move {
+        let Some(client) = own.resources.outlets.get(&slot.destination).map(|outlet| &outlet.client) else { return };
+        let (command, note) = match ready {
+            Ready::Send(reservation) => (Command::SendEnded { attempt, result: reservation.send(client).await }, None),
+            Ready::Lookup(references, checks) => match (client.lookup(&references, deadline).await, checks) {
+                (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
+                (result, None) => (Command::LookupEnded { attempt, result }, None),
+            },
+        };
+        let spent = Some(if was_unreachable(&command) { slot.rest() } else { slot.spend() });
+        let data = sequel.as_ref().and_then(|(seen, data)| Some((seen.operation.payload().clone(), data.clone()?)));
+        let rendering = render_sequel(&own, sequel, &command).await;
+        let outcome = Apply { operation, command, note, data };
+        let _ = finished.send(record_outcome(&own, outcome, Extras { slot: None, spent, rendering }).await);
+    };
+    submitter.resources.calls.spawn_on(task, &submitter.resources.runtime);
+    Call(Some(call))
+}
+
+fn was_unreachable(command: &Command) -> bool {
+    matches!(command, Command::SendEnded { result: SendResult::NotApplied { cause: Cause::Unreachable, .. }, .. })
+}
+
+async fn render_sequel(
+    submitter: &Submitter,
+    sequel: Option<(Snapshot, Option<Data>)>,
+    outcome: &Command,
+) -> Option<Arc<Rendering>> {
+    let (reserved, data) = sequel?;
+    let expected = reserved.try_out(outcome.clone()).ok()?.operation;
+    let Step::Render { stage } = next_step(&expected, &reserved.context()) else { return None };
+    submitter.render_ahead(expected, stage, data).await
+}
+
+async fn record_outcome(submitter: &Arc<Submitter>, outcome: Apply, extras: Extras) -> Result<Snapshot, DoorError> {
+    let outcome = Arc::new(outcome);
+    match (record(submitter, &outcome, extras).await, &outcome.command) {
+        // The person is asked again, and the look-up must not stay open meanwhile.
+        (Err(DoorError::Refused(refusal @ Refusal::RecordTaken { .. })), Command::Checked { attempt, result, .. }) => {
+            let ended = Command::Checked { attempt: attempt.clone(), result: result.clone(), finding: None };
+            record(submitter, &Arc::new(Apply::new(&outcome.operation, ended)), Extras::default()).await?;
+            Err(refusal.into())
+        }
+        (recorded, _) => Ok(submitter.render_rest(recorded?).await),
+    }
+}
+
+/// An outcome is worth keeping through a database outage: recorded late, it still counts as proof.
+async fn record(submitter: &Submitter, outcome: &Arc<Apply>, mut extras: Extras) -> Result<Snapshot, DoorError> {
+    let (mut pause, mut give_up_at) = (RECORD_AGAIN_AFTER, None);
+    loop {
+        match submitter.queues.submit(outcome.clone(), std::mem::take(&mut extras)).await {
+            Err(DoorError::Db(error)) if give_up_at.is_none_or(|at| Instant::now() < at) => {
+                tracing::warn!(operation = %outcome.operation, %error, "an outcome is not recorded yet");
+            }
+            result => return result.map(|(applied, _)| applied.snapshot),
+        }
+        if submitter.resources.calls.is_closed() {
+            give_up_at.get_or_insert(Instant::now() + LAST_CHANCE);
+        }
+        tokio::time::sleep(pause).await;
+        pause = (pause * 2).min(LAST_CHANCE / 2);
+    }
+}
+
+/// The commit that would have reserved `attempt` gave no clear answer, so no call is made. If it did commit, the record
+/// must say so, or the attempt would expire and need a person.
+pub(super) fn withdraw(submitter: &Arc<Submitter>, attempt: AttemptId) {
+    let Some(operation) = attempt.operation() else { return };
+    let (own, never_made) = (submitter.clone(), Arc::new(Apply::new(&operation, Command::NeverMade { attempt })));
+    let task = async move {
+        let (until, mut pause) = (Instant::now() + COMMIT_LANDS_WITHIN, RECORD_AGAIN_AFTER);
+        while record(&own, &never_made, Extras::default()).await.is_err()
+            && Instant::now() < until
+            && !own.resources.calls.is_closed()
+        {
+            tokio::time::sleep(pause).await;
+            pause = (pause * 2).min(LAST_CHANCE / 5);
+        }
+    };
+    submitter.resources.calls.spawn_on(task, &submitter.resources.runtime);
+}

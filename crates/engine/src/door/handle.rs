@@ -1,0 +1,301 @@
+//! What the rest of the program can ask of the door.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use definition::Config;
+use diesel::PgConnection;
+use intake::{Arrival, Identity, fingerprint};
+use outbound::Client;
+use rules::{
+    Actor, AttemptId, Command, Content, DestinationName, Epochs, Finding, IdSecret, Operation, OperationId, PayloadId,
+    Proof, Refusal, Stage, StageName,
+};
+use store::{Db, DbError, accounts, audit, installation, operations, transaction::atomically};
+use tokio::sync::Notify;
+use tokio_util::task::TaskTracker;
+
+use super::{
+    error::DoorError,
+    job::{Call, Extras, Queues},
+    lane::{self, LoneRoom},
+    opening::{self, OpenError},
+    rendering::{Data, Renderer},
+    request::Request,
+    resources::{Duty, Outlet, Resources},
+    slots::{Slot, Slots},
+    snapshot::{Snapshot, approvers_of},
+    submitter::Submitter,
+    work::{
+        act::{Act, ActDone, makes_call},
+        admit::{Admission, Admit, Admitted, opening_of},
+        apply::Apply,
+    },
+};
+
+/// How long a button waits for room at a destination.
+const WAIT_FOR_ROOM: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub struct Door(Arc<Submitter>);
+
+pub struct Acted {
+    pub snapshot: Snapshot,
+    pub offspring: Option<OperationId>,
+    /// The attempt that the request opened.
+    pub attempt: Option<AttemptId>,
+    /// What a Reserve reserved.
+    pub content: Option<Content>,
+    /// A look-up found a record that is not what the person's finding said.
+    pub overruled: bool,
+    pub call: Call,
+}
+
+pub fn fresh_operation_id() -> OperationId {
+    OperationId::fresh(rand::random())
+}
+
+impl Door {
+    /// Calls run on the runtime that opens the door.
+    pub async fn open(config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
+        Self::open_for(Duty::Serving, config, db).await
+    }
+
+    /// For a command that ends soon: calls that fall due are left to the servers.
+    pub async fn open_for_errands(config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
+        Self::open_for(Duty::OnRequest, config, db).await
+    }
+
+    async fn open_for(duty: Duty, config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
+        let own = config.clone();
+        let prepare = move |connection: &mut _| {
+            opening::keep_templates(connection, &own)?;
+            installation::secret(connection)
+        };
+        let secret = db.run(prepare).await?;
+        let calls = TaskTracker::new();
+        let mut outlets = BTreeMap::new();
+        for (name, destination) in &config.destinations {
+            let client = Client::new(destination)
+                .map_err(|problem| OpenError::Destination { destination: name.clone(), problem })?;
+            let slots = Slots::new(name, destination, calls.clone());
+            outlets.insert(name.clone(), Outlet { client, slots, wake: Notify::new() });
+        }
+        let (queues, lanes) = Queues::new();
+        let submitter = Arc::new(Submitter {
+            renderer: Renderer::new(db.clone(), &config),
+            resources: Resources {
+                duty,
+                policies: Arc::new(config.policies()),
+                config,
+                db,
+                secret,
+                outlets,
+                timer_wake: Notify::new(),
+                calls,
+                runtime: tokio::runtime::Handle::current(),
+            },
+            queues,
+            jobs_in_hand: 0.into(),
+            clock_ahead_micros: 0.into(),
+        });
+        let lone_room = Arc::new(LoneRoom::default());
+        for (lane, queue) in lanes {
+            let (weak, lone_room) = (Arc::downgrade(&submitter), lone_room.clone());
+            let thread = std::thread::Builder::new().name("door".to_owned());
+            thread.spawn(move || lane::run(&weak, lane, &queue, &lone_room))?;
+        }
+        Ok(Self(submitter))
+    }
+
+    pub fn config(&self) -> &Arc<Config> {
+        &self.0.resources.config
+    }
+
+    pub fn db(&self) -> &Db {
+        &self.0.resources.db
+    }
+
+    pub fn secret(&self) -> &IdSecret {
+        &self.0.resources.secret
+    }
+
+    /// Reserves no further call, and waits until each call under way has its outcome recorded.
+    pub async fn close(&self) {
+        self.reserve_no_calls();
+        self.0.resources.calls.close();
+        self.0.resources.calls.wait().await;
+    }
+
+    /// From now on, calls that fall due are left to other servers.
+    pub fn reserve_no_calls(&self) {
+        self.0.resources.outlets.values().for_each(|outlet| outlet.slots.close());
+    }
+
+    /// Stores an event, and answers only after the commit.
+    pub async fn admit(&self, arrival: Arrival) -> Result<Admitted, DoorError> {
+        let arrival = Arc::new(arrival);
+        let workflow = self.config().workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
+        let mut extras = Extras::default();
+        if let Some(opening) = opening_of(&arrival, workflow).filter(|it| it.key.is_some() && arrival.gap.is_none()) {
+            let expected = Operation::open(opening, self.0.guess_now(), Epochs::default());
+            extras.rendering = self.0.render_ahead(expected, 0, Some(Data::Parsed(arrival.data.clone()))).await;
+        }
+        let mut same_as_first = None;
+        let Admitted { outcome, snapshot } = loop {
+            match self.0.submit(Admit { arrival: arrival.clone(), same_as_first }, std::mem::take(&mut extras)).await?.0
+            {
+                Admission::Stored(admitted) => break admitted,
+                Admission::CompareWith(first) => same_as_first = Some(self.is_same_data(&arrival, first).await?),
+            }
+        };
+        drop(arrival);
+        let Some(snapshot) = snapshot else { return Ok(Admitted { outcome, snapshot }) };
+        Ok(Admitted { outcome, snapshot: Some(self.0.render_rest(snapshot).await) })
+    }
+
+    /// The stored fingerprint of `first` may be from before `ignore` or `compare` changed.
+    async fn is_same_data(&self, arrival: &Arrival, first: PayloadId) -> Result<bool, DbError> {
+        let Identity::Keyed { fingerprint: arrived, .. } = &arrival.identity else { return Ok(false) };
+        let (own, workflow, arrived) = (self.clone(), arrival.envelope.workflow.clone(), arrived.clone());
+        let compare = move |renderer: &Renderer| {
+            let both = own.config().workflow_by_id(&workflow).zip(renderer.data(&first)?);
+            Ok(both.is_some_and(|(workflow, first)| fingerprint(own.secret(), workflow, &first) == arrived))
+        };
+        self.0.renderer.off_thread(&arrival.envelope.workflow, compare).await
+    }
+
+    /// Brings evidence, or another fact that nobody asks permission for.
+    pub async fn tell(&self, operation: &OperationId, command: Command) -> Result<Snapshot, DoorError> {
+        let (applied, _) = self.0.submit(Apply::new(operation, command), Extras::default()).await?;
+        Ok(self.0.render_rest(applied.snapshot).await)
+    }
+
+    /// Takes whatever step is due, and waits for no rendering. The job is queued before the future is awaited.
+    pub fn knock(
+        &self,
+        operation: &OperationId,
+        slot: Option<Slot>,
+    ) -> impl Future<Output = Result<(), DoorError>> + use<> {
+        let advance = Apply::new(operation, Command::Advance);
+        let (advanced, own) = (self.0.submit(advance, Extras { slot, ..Extras::default() }), self.0.clone());
+        async move { advanced.await.map(|(applied, _)| drop(own.render_in_background(&applied.snapshot))) }
+    }
+
+    /// Looks a sent stage up when its destination has room, and gives the result with the look-up's id.
+    pub async fn compare(
+        &self,
+        operation: &OperationId,
+        stage: &StageName,
+        destination: &DestinationName,
+    ) -> Result<(Snapshot, AttemptId), DoorError> {
+        let slot = Some(self.room_at(destination).await.ok_or(DoorError::Busy)?);
+        let compare = Apply::new(operation, Command::Compare { stage: stage.clone() });
+        let (applied, call) = self.0.submit(compare, Extras { slot, ..Extras::default() }).await?;
+        let (attempt, call) = applied.attempt.zip(call.0).ok_or(DoorError::Busy)?;
+        Ok((call.await.map_err(|_| DoorError::Busy)??, attempt))
+    }
+
+    pub async fn act(&self, request: Request) -> Result<Acted, DoorError> {
+        let (act, slot) = self.prepare(request).await?;
+        let (act, extras) = (Arc::new(act), Extras { slot, ..Extras::default() });
+        let (done, mut call) = match self.0.queues.submit(act.clone(), extras).await {
+            // A refusal keeps nothing, so a step that software is waiting for is taken by itself.
+            Err(DoorError::Refused(Refusal::NotReached | Refusal::LookingUp)) if act.revision.is_none() => {
+                self.tell(&act.operation, Command::Advance).await?;
+                self.0.queues.submit(act.clone(), Extras::default()).await?
+            }
+            answer => answer?,
+        };
+        let ActDone { snapshot, offspring, attempt, content } = done;
+        let mut snapshot = self.0.render_rest(snapshot).await;
+        let offspring = match offspring {
+            Some(offspring) => Some(self.0.render_rest(offspring).await.operation.id),
+            None => None,
+        };
+        let mut overruled = false;
+        if let Some((finding, checked)) = act.finding.as_ref().and_then(|finding| Some((finding, call.0.take()?))) {
+            snapshot = checked.await.map_err(|_| DoorError::Busy)??;
+            let mut stages = snapshot.operation.stages.iter();
+            overruled = stages.any(|stage| Some(&stage.name) == act.ask.stage() && overrules(stage, finding));
+        }
+        Ok(Acted { snapshot, offspring, attempt, content, overruled, call })
+    }
+
+    /// Does the slow part, and waits for room if the request makes a call.
+    async fn prepare(&self, request: Request) -> Result<(Act, Option<Slot>), DoorError> {
+        if !request.needs_preparing() {
+            return Ok((request.into_act(), None));
+        }
+        let (seen, own) = (self.read(&request.operation).await?, self.0.clone());
+        let prepared = tokio::task::spawn_blocking(move || (request.prepare(&seen, &own.resources), seen)).await;
+        let (act, seen) = prepared.map_err(|_| DbError::Unreadable("preparing a request panicked".to_owned()))?;
+        let act = act?;
+        let stage = seen.operation.stages.iter().find(|stage| Some(&stage.name) == act.ask.stage());
+        let Some(stage) = stage.filter(|stage| makes_call(act.ask.action(), stage.channel)) else {
+            return Ok((act, None));
+        };
+        let room = tokio::time::timeout(WAIT_FOR_ROOM, self.room_at(&stage.destination)).await;
+        Ok((act, Some(room.ok().flatten().ok_or(DoorError::Busy)?)))
+    }
+
+    pub async fn read(&self, operation: &OperationId) -> Result<Snapshot, DoorError> {
+        self.read_many(vec![operation.clone()]).await?.pop().ok_or(DoorError::NoSuchOperation)
+    }
+
+    /// In the order of `ids`, leaving out those that do not exist.
+    pub async fn read_many(&self, ids: Vec<OperationId>) -> Result<Vec<Snapshot>, DoorError> {
+        let own = self.0.clone();
+        let read = move |connection: &mut PgConnection| {
+            let mut found = operations::read(connection, &ids)?;
+            let former = accounts::former_approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
+            let world = own.resources.world(installation::surroundings(connection)?, former);
+            let show = |operations::Stored { mut operation, events, state_since, .. }| {
+                let context = world.context(&operation.workflow);
+                operation.catch_up(&context);
+                Snapshot { status: operation.status(&context), operation, events, state_since, world: world.clone() }
+            };
+            Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(show).collect())
+        };
+        Ok(self.db().run(|connection| connection.build_transaction().read_only().repeatable_read().run(read)).await?)
+    }
+
+    pub async fn set_paused(
+        &self,
+        destination: &DestinationName,
+        paused: bool,
+        actor: &Actor,
+        note: Option<String>,
+    ) -> Result<(), DoorError> {
+        let outlet = self.0.resources.outlets.get(destination).ok_or(Refusal::DestinationRemoved)?;
+        let (destination, actor) = (destination.clone(), actor.clone());
+        let switch = move |connection: &mut diesel::PgConnection| {
+            let now = store::now(connection)?;
+            if !installation::set_paused(connection, &destination, paused, &actor, now)? {
+                return Ok(());
+            }
+            let entry = audit::Entry::new(&actor, if paused { "pause" } else { "unpause" }, now);
+            audit::append(connection, &[(entry.about(destination.as_str()), note.filter(|it| !it.trim().is_empty()))])
+        };
+        self.db().run(|connection| atomically(connection, switch)).await?;
+        outlet.wake.notify_one();
+        Ok(())
+    }
+
+    /// Waits for room for one call. None if there is no such destination, or the door is closing.
+    pub async fn room_at(&self, destination: &DestinationName) -> Option<Slot> {
+        self.0.resources.outlets.get(destination)?.slots.take().await
+    }
+
+    /// Notified when something in `queue` falls due sooner than the next poll.
+    pub fn bell(&self, queue: Option<&DestinationName>) -> &Notify {
+        self.0.resources.wake(queue)
+    }
+}
+
+fn overrules(stage: &Stage, finding: &Finding) -> bool {
+    let proven = stage.confirmation.as_ref().filter(|confirmation| confirmation.proof != Proof::Person);
+    proven.is_some_and(|confirmation| match finding {
+        Finding::Applied { external_id, .. } => external_id.is_some() && *external_id != confirmation.external_id,
+        Finding::NotApplied | Finding::Skip => true,
+    })
+}

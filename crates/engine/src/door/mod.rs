@@ -1,0 +1,42 @@
+//! The one way to a stage, for the worker, the console and the API alike.
+//!
+//! 1. **Prepare**, with no lock: render, compare and parse (`rendering`, `request`).
+//! 2. **Decide**: lock the operations, read them again, check that what was prepared still fits, and ask the rules
+//!    (`work`, `transaction`).
+//! 3. **Write** what they decided, the attempt included, and commit (`journal`, `lane`).
+//! 4. Make the one call that this buys, holding no connection, and bring its outcome the same way (`calls`).
+
+mod batch;
+mod calls;
+mod error;
+mod handle;
+mod job;
+mod journal;
+mod lane;
+mod materials;
+mod opening;
+mod order;
+pub mod receipts;
+mod rendering;
+mod request;
+mod reservation;
+mod resources;
+mod slots;
+mod snapshot;
+mod submitter;
+mod transaction;
+mod work;
+
+pub use outbound::{ProbeFinding, probe};
+
+pub use self::{
+    error::DoorError,
+    handle::{Acted, Door, fresh_operation_id},
+    job::Call,
+    lane::POLL,
+    opening::{OpenError, register_workflows},
+    request::Request,
+    slots::Slot,
+    snapshot::Snapshot,
+    work::admit::Admitted,
+};

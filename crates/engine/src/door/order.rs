@@ -1,0 +1,28 @@
+//! A call that a transaction has reserved, to be made once it has committed.
+
+use rules::{AttemptId, Finding, OperationId, Reference};
+use tokio::time::Instant;
+
+use super::{rendering::Data, reservation::SendOrder, slots::Slot, snapshot::Snapshot};
+
+pub(super) struct CallOrder {
+    pub operation: OperationId,
+    pub attempt: AttemptId,
+    pub slot: Slot,
+    pub deadline: Instant,
+    pub kind: CallKind,
+    /// For rendering the next stage before the outcome is recorded, so that both take one commit.
+    pub sequel: Option<(Snapshot, Option<Data>)>,
+}
+
+pub(super) enum CallKind {
+    Send(SendOrder),
+    Lookup { references: Vec<Reference>, checks: Option<PendingFinding> },
+}
+
+/// What a person found, waiting for the look-up that checks it.
+#[derive(Clone)]
+pub(super) struct PendingFinding {
+    pub finding: Finding,
+    pub note: Option<String>,
+}

@@ -1,0 +1,199 @@
+//! Renders stages before the lock is taken, off the shared threads. The transaction only checks that the inputs stand.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use definition::{Config, StageTemplate};
+use rules::{Command, Content, Deviation, Digest, Gap, Operation, OperationId, PayloadId, WorkflowId};
+use serde_json::Value;
+use store::{Db, DbError, events, installation, operations::from_json};
+use tokio::sync::Semaphore;
+
+/// For each workflow, so that slow templates delay only their own.
+const AT_ONCE: usize = 4;
+/// For each workflow. The rest stay due, and the worker comes back for them.
+const MOST_IN_BACKGROUND: usize = 512;
+/// Larger data is not kept in memory during a call, but read again when it is needed.
+pub(super) const SMALL_DATA: usize = 64 * 1024;
+
+/// An operation's data, if it happens to be at hand.
+#[derive(Clone)]
+pub(super) enum Data {
+    Parsed(Arc<Value>),
+    Json(Arc<str>),
+}
+
+/// All that a rendering read of its operation.
+#[derive(Debug, PartialEq, Eq)]
+struct Inputs {
+    stage: usize,
+    data: (PayloadId, Option<PayloadId>),
+    contacts: Vec<String>,
+    created_second: i64,
+    tries_later_stages: bool,
+    /// Each one's template and, once it is settled, its record.
+    stages: Vec<(Digest, Option<Option<String>>)>,
+}
+
+impl Inputs {
+    fn of(operation: &Operation, stage: usize) -> Self {
+        let stages = operation.stages.iter();
+        Self {
+            stage,
+            data: (operation.payload().clone(), operation.baseline().cloned()),
+            contacts: operation.contacts().cloned().collect(),
+            created_second: operation.created_at.timestamp(),
+            // Before anything is sent from new data, later stages are tried too: a gap should stop the first effect.
+            tries_later_stages: operation.attempts().next().is_none() || operation.correction.is_some(),
+            stages: stages
+                .map(|it| (it.template.clone(), it.is_settled().then(|| it.external_id().map(Into::into))))
+                .collect(),
+        }
+    }
+}
+
+pub(super) struct Rendering {
+    operation: OperationId,
+    inputs: Inputs,
+    /// A [`Command::Rendered`].
+    pub command: Command,
+    /// The recipients of later stages, so that a search finds the operation by them already.
+    pub later_recipients: Vec<String>,
+}
+
+impl Rendering {
+    pub fn fits(&self, operation: &Operation, stage: usize) -> bool {
+        self.operation == operation.id && self.inputs == Inputs::of(operation, stage)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Renderer {
+    db: Db,
+    config: Arc<Config>,
+    templates: Arc<Mutex<HashMap<Digest, StageTemplate>>>,
+    workflows: Arc<Mutex<HashMap<WorkflowId, Arc<WorkflowRoom>>>>,
+}
+
+struct WorkflowRoom {
+    threads: Arc<Semaphore>,
+    in_background: Mutex<HashSet<OperationId>>,
+}
+
+/// Says that an operation is being rendered in the background, until it is dropped.
+pub(super) struct BackgroundTurn(Arc<WorkflowRoom>, OperationId);
+
+impl Drop for BackgroundTurn {
+    fn drop(&mut self) {
+        lock(&self.0.in_background).remove(&self.1);
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Renderer {
+    pub fn new(db: Db, config: &Arc<Config>) -> Self {
+        let stages = config.workflows.values().flat_map(|workflow| &workflow.stages);
+        let templates = stages.map(|stage| (stage.plan.template.clone(), stage.template.clone())).collect();
+        Self { db, config: config.clone(), templates: Arc::new(Mutex::new(templates)), workflows: Arc::default() }
+    }
+
+    fn room(&self, workflow: &WorkflowId) -> Arc<WorkflowRoom> {
+        let new =
+            || Arc::new(WorkflowRoom { threads: Semaphore::new(AT_ONCE).into(), in_background: Mutex::default() });
+        lock(&self.workflows).entry(workflow.clone()).or_insert_with(new).clone()
+    }
+
+    /// None if it is being rendered already, or too many of its workflow are.
+    pub fn background_turn(&self, operation: &Operation) -> Option<BackgroundTurn> {
+        let room = self.room(&operation.workflow);
+        let is_taken = {
+            let mut in_background = lock(&room.in_background);
+            in_background.len() < MOST_IN_BACKGROUND && in_background.insert(operation.id.clone())
+        };
+        is_taken.then(|| BackgroundTurn(room, operation.id.clone()))
+    }
+
+    /// Runs slow `work` for `workflow` on a thread of its own.
+    pub async fn off_thread<T: Send + 'static>(
+        &self,
+        workflow: &WorkflowId,
+        work: impl FnOnce(&Self) -> Result<T, DbError> + Send + 'static,
+    ) -> Result<T, DbError> {
+        let (thread, own) = (self.room(workflow).threads.clone().acquire_owned().await, self.clone());
+        let done = tokio::task::spawn_blocking(move || (work(&own), thread).0).await;
+        done.map_err(|_| DbError::Unreadable("preparing it panicked".to_owned()))?
+    }
+
+    pub async fn render(&self, operation: Operation, stage: usize, data: Option<Data>) -> Result<Rendering, DbError> {
+        self.off_thread(&operation.workflow.clone(), move |own| own.render_here(&operation, stage, data)).await
+    }
+
+    fn render_here(&self, operation: &Operation, stage: usize, at_hand: Option<Data>) -> Result<Rendering, DbError> {
+        let data = match at_hand {
+            Some(Data::Parsed(data)) => Some(data),
+            Some(Data::Json(text)) => Some(Arc::new(from_json(&text)?)),
+            None => self.data(operation.payload())?.map(Arc::new),
+        };
+        let render = |at| self.render_stage(operation, at, data.as_deref());
+        let (inputs, content) = (Inputs::of(operation, stage), render(stage)?);
+        let later = (stage + 1..operation.stages.len()).filter(|later| !operation.stages[*later].is_settled());
+        let (mut later_gap, mut later_recipients) = (None, Vec::new());
+        for later in later.filter(|_| inputs.tries_later_stages && content.is_ok()) {
+            match render(later)? {
+                Ok(content) => later_recipients.extend(content.recipients()),
+                Err(gap) => {
+                    later_gap = Some(Command::Rendered { stage: later, content: Err(gap), deviation: Deviation::None });
+                    break;
+                }
+            }
+        }
+        drop(data);
+        let deviation = content.as_ref().map_or(Ok(Deviation::None), |it| self.deviation(operation, stage, it))?;
+        let command = later_gap.unwrap_or(Command::Rendered { stage, content, deviation });
+        Ok(Rendering { operation: operation.id.clone(), inputs, command, later_recipients })
+    }
+
+    fn deviation(&self, operation: &Operation, stage: usize, content: &Content) -> Result<Deviation, DbError> {
+        let Some(baseline) = operation.baseline() else { return Ok(Deviation::None) };
+        let (data, workflow) = (self.data(baseline)?, self.config.workflow_by_id(&operation.workflow));
+        let contact = workflow.zip(data.as_ref()).and_then(|(workflow, data)| intake::contact_of(workflow, data));
+        let untouched = Operation { contact, ..operation.clone() };
+        let otherwise = self.render_stage(&untouched, stage, data.as_ref())?.ok();
+        Ok(match otherwise {
+            Some(same) if same == *content => Deviation::None,
+            other if other.as_ref().map(Content::recipients).unwrap_or_default() == content.recipients() => {
+                Deviation::Content
+            }
+            _ => Deviation::Recipients,
+        })
+    }
+
+    fn render_stage(
+        &self,
+        operation: &Operation,
+        at: usize,
+        data: Option<&Value>,
+    ) -> Result<Result<Content, Gap>, DbError> {
+        let Some(data) = data else { return Ok(Err(Gap::Absent { field: "event".to_owned() })) };
+        Ok(self.template(&operation.stages[at].template)?.render(data, operation, at))
+    }
+
+    /// None if it was erased. Blocks.
+    pub fn data(&self, payload: &PayloadId) -> Result<Option<Value>, DbError> {
+        events::data(&mut *self.db.connection()?, payload)
+    }
+
+    fn template(&self, digest: &Digest) -> Result<StageTemplate, DbError> {
+        if let Some(template) = lock(&self.templates).get(digest) {
+            return Ok(template.clone());
+        }
+        let template: StageTemplate = installation::template(&mut *self.db.connection()?, digest)?;
+        lock(&self.templates).insert(digest.clone(), template.clone());
+        Ok(template)
+    }
+}

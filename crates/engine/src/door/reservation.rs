@@ -1,0 +1,33 @@
+//! The right to make one send.
+
+use outbound::{Client, Outgoing};
+use rules::{Content, Reference, SendResult, Time};
+use tokio::time::Instant;
+
+/// Proof that a transaction has committed. Only a lane makes one.
+pub(super) struct Committed(pub(super) ());
+
+/// Exists only once its attempt is committed. It cannot be cloned, and sending consumes it.
+#[derive(Debug)]
+pub(super) struct Reservation(Outgoing);
+
+/// What a send will carry, worked out inside the transaction that reserves it.
+#[derive(Debug)]
+pub(super) struct SendOrder {
+    pub reference: Reference,
+    pub version: u32,
+    pub attempt: u32,
+    pub content: Content,
+    pub first_sent_at: Time,
+}
+
+impl Reservation {
+    pub fn new(_: &Committed, order: SendOrder, deadline: Instant) -> Self {
+        let SendOrder { reference, version, attempt, content, first_sent_at } = order;
+        Self(Outgoing { reference, version, attempt, content, first_sent_at, deadline })
+    }
+
+    pub async fn send(self, client: &Client) -> SendResult {
+        client.send(self.0).await
+    }
+}

@@ -1,0 +1,73 @@
+//! An operation at one moment, with all that is needed to ask the rules about it.
+
+use std::sync::Arc;
+
+use definition::Config;
+use rules::{
+    AccountName, Action, Actor, Command, Context, Decision, Operation, Policies, Refusal, Status, Step, Time,
+    WorkflowId, next_step,
+};
+use store::installation::Surroundings;
+
+/// The configuration and the database's surroundings, as one transaction saw them.
+pub(super) struct World {
+    pub config: Arc<Config>,
+    pub policies: Arc<Policies>,
+    pub surroundings: Surroundings,
+    pub former_approvers: Vec<AccountName>,
+}
+
+impl World {
+    pub fn context(&self, workflow: &WorkflowId) -> Context<'_> {
+        Context {
+            now: self.surroundings.now,
+            entropy: rand::random(),
+            policies: &self.policies,
+            pauses: &self.surroundings.pauses,
+            epochs: self.surroundings.epochs,
+            former_approvers: &self.former_approvers,
+            workflow_configured: self.config.workflow_by_id(workflow).is_some(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Snapshot {
+    pub operation: Operation,
+    pub status: Status,
+    /// How many arrivals it has had, repeats included.
+    pub events: i64,
+    pub state_since: Time,
+    pub(super) world: Arc<World>,
+}
+
+impl Snapshot {
+    /// The database's clock when it was read.
+    pub fn now(&self) -> Time {
+        self.world.surroundings.now
+    }
+
+    pub fn context(&self) -> Context<'_> {
+        self.world.context(&self.operation.workflow)
+    }
+
+    /// The stage that must be rendered before the operation can go on.
+    pub(super) fn stage_to_render(&self) -> Option<usize> {
+        if let Step::Render { stage } = next_step(&self.operation, &self.context()) { Some(stage) } else { None }
+    }
+
+    /// What the rules would say of this operation alone. Only the door's answer, under the lock, counts.
+    pub fn try_out(&self, command: Command) -> Result<Decision, Refusal> {
+        rules::decide(&self.operation, &[], command, &self.context())
+    }
+
+    pub fn permit(&self, action: Action, stage: Option<usize>, actor: &Actor) -> Result<(), Refusal> {
+        rules::permit(&self.operation, action, stage, actor, &self.context())
+    }
+}
+
+/// The accounts whose standing decides whether an approval of these operations counts.
+pub(super) fn approvers_of<'a>(operations: impl Iterator<Item = &'a Operation>) -> Vec<&'a AccountName> {
+    let unsettled = operations.flat_map(|operation| &operation.stages).filter(|stage| !stage.is_settled());
+    unsettled.filter_map(|stage| Some(&stage.current_approval()?.by)).collect()
+}

@@ -1,0 +1,313 @@
+//! One transaction at the door: lock the operations, read them again, ask the rules, and write what follows.
+
+use std::{collections::HashMap, mem, sync::Arc};
+
+use diesel::PgConnection;
+use rules::{
+    AccountName, Actor, AttemptId, AttemptKind, Command, Digest, Due, Operation, OperationId, Refusal, Step, decide,
+    next_step, next_to_lock,
+};
+use store::{
+    DbError, accounts, conflicts,
+    ledger::Ledger,
+    operations,
+    restores::{self, Checked},
+    terms::{self, Term, TermKind},
+};
+use tokio::time::Instant;
+
+use super::{
+    error::DoorError,
+    journal::{self, Entry},
+    materials::Materials,
+    order::{CallKind, CallOrder},
+    rendering::Rendering,
+    reservation::SendOrder,
+    resources::{Duty, Resources},
+    slots::Slot,
+    snapshot::{Snapshot, World, approvers_of},
+};
+
+/// What a batch's jobs want locked and read together, before the first of them runs.
+#[derive(Default)]
+pub(super) struct Needs<'a> {
+    pub operations: Vec<&'a OperationId>,
+    /// Those of `operations` that come with room for a call.
+    pub calling: Vec<&'a OperationId>,
+    /// Advisory locks, for what has no row.
+    pub locks: Vec<i64>,
+    pub likenesses: Vec<Digest>,
+    pub approvers: Vec<&'a AccountName>,
+}
+
+/// Equal digests take turns, so that two jobs about one thing see each other even when they come together.
+pub(super) fn lock_for(digest: &Digest) -> Option<i64> {
+    i64::from_str_radix(digest.as_str().get(..12)?, 32).ok()
+}
+
+pub(super) struct Transaction<'a> {
+    pub resources: &'a Resources,
+    pub connection: &'a mut PgConnection,
+    pub world: Arc<World>,
+    pub materials: Materials,
+    /// What the jobs before the one in hand will write.
+    pub ledger: Ledger,
+    pub job: JobInHand,
+    /// Taken just before the database's clock was read, so a sender gives up before its attempt expires.
+    started: Instant,
+    checked: Checked,
+    entries: HashMap<OperationId, Entry>,
+    /// An operation for each likeness that the jobs asked about.
+    alike: HashMap<Digest, OperationId>,
+    opened: Vec<AttemptId>,
+}
+
+/// What the job in hand brought, and what it has done so far. If it is refused, all of it is dropped.
+#[derive(Default)]
+pub(super) struct JobInHand {
+    pub slot: Option<Slot>,
+    pub rendering: Option<Arc<Rendering>>,
+    pub ledger: Ledger,
+    pub call: Option<CallOrder>,
+    likenesses: Vec<(Digest, OperationId)>,
+    opened: Vec<AttemptId>,
+    /// Each entry as it was before a change. None for one that the job added.
+    undo: Vec<(OperationId, Option<Entry>)>,
+}
+
+/// What a command led to, besides the change to its operation.
+pub(super) struct Consequences {
+    pub changed: bool,
+    pub opened: Option<(usize, AttemptId)>,
+    pub offspring: Option<OperationId>,
+}
+
+/// What a transaction wrote, as far as its lane must act on it.
+pub(super) struct Written {
+    pub checked: Checked,
+    pub opened: Vec<AttemptId>,
+    /// The next steps, counted from the database's clock.
+    pub due: Vec<(Due, chrono::TimeDelta)>,
+}
+
+impl<'a> Transaction<'a> {
+    pub fn begin(resources: &'a Resources, connection: &'a mut PgConnection, needs: &Needs) -> Result<Self, DbError> {
+        let stored = operations::lock(connection, &needs.operations)?;
+        let alike = terms::alike(connection, &needs.likenesses)?;
+        let calling: Vec<_> = needs.calling.iter().filter_map(|id| Some(&stored.get(*id)?.operation)).collect();
+        let materials = Materials::gather(connection, &calling)?;
+        let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
+        let former_approvers = accounts::lock_former_approvers(connection, &approvers)?;
+        let started = Instant::now();
+        let (surroundings, checked) = restores::check_in_door(connection, resources.db.memory())?;
+        let world = resources.world(surroundings, former_approvers);
+        let entries = stored.into_iter().map(|(id, stored)| (id, Entry::stored(stored))).collect();
+        let (ledger, job, opened) = Default::default();
+        Ok(Self { resources, connection, world, materials, ledger, job, started, checked, entries, alike, opened })
+    }
+
+    /// Keeps what the job in hand has done, and gives the call that it reserved.
+    pub fn keep_job(&mut self) -> Option<CallOrder> {
+        let JobInHand { ledger, call, likenesses, opened, .. } = mem::take(&mut self.job);
+        self.ledger.append(ledger);
+        self.opened.extend(opened);
+        for (likeness, id) in likenesses {
+            self.alike.entry(likeness).or_insert(id);
+        }
+        call
+    }
+
+    pub fn discard_job(&mut self) {
+        for (id, before) in mem::take(&mut self.job).undo.into_iter().rev() {
+            match before {
+                Some(entry) => self.entries.insert(id, entry),
+                None => self.entries.remove(&id),
+            };
+        }
+    }
+
+    pub fn write(self) -> Result<Written, DbError> {
+        let Self { connection, world, entries, mut ledger, opened, checked, .. } = self;
+        let now = world.surroundings.now;
+        entries.into_values().for_each(|entry| entry.close(&world, &mut ledger));
+        ledger.write(connection, now)?;
+        let checked = checked.writing(&ledger);
+        let rows = ledger.new_operations.into_iter().chain(ledger.changed_operations);
+        Ok(Written {
+            checked,
+            opened,
+            due: rows.filter_map(|row| row.status.due).map(|due| (due.clone(), due.at - now)).collect(),
+        })
+    }
+
+    pub fn operation(&self, id: &OperationId) -> Result<Arc<Operation>, DoorError> {
+        self.entries.get(id).map(|entry| entry.operation.clone()).ok_or(DoorError::NoSuchOperation)
+    }
+
+    fn entry(&mut self, id: &OperationId) -> Result<(&mut Entry, &mut Ledger), DoorError> {
+        let entry = self.entries.get_mut(id).ok_or(DoorError::NoSuchOperation)?;
+        self.job.undo.push((id.clone(), Some(entry.clone())));
+        Ok((entry, &mut self.job.ledger))
+    }
+
+    pub fn count_event(&mut self, id: &OperationId) -> Result<(), DoorError> {
+        self.entry(id).map(|(entry, _)| entry.events += 1)
+    }
+
+    pub fn add(&mut self, operation: Operation, events: i64) -> OperationId {
+        let id = operation.id.clone();
+        let keys = operation.key.iter().flatten().map(|part| Term::new(TermKind::Key, part, &id));
+        self.job.ledger.terms.extend(keys.chain(operation.contacts().map(|it| Term::new(TermKind::Contact, it, &id))));
+        self.job.undo.push((id.clone(), self.entries.insert(id.clone(), Entry::new(operation, events))));
+        id
+    }
+
+    /// An operation that has `likeness`, which must be among the batch's needs.
+    pub fn operation_like(&self, likeness: &Digest) -> Option<OperationId> {
+        self.alike.get(likeness).cloned()
+    }
+
+    pub fn file_likeness(&mut self, likeness: &Digest, id: &OperationId) {
+        self.job.ledger.terms.push(Term::new(TermKind::Likeness, likeness.as_str(), id));
+        self.job.likenesses.push((likeness.clone(), id.clone()));
+    }
+
+    fn lock_too(&mut self, ids: &[&OperationId]) -> Result<(), DbError> {
+        let new: Vec<_> = ids.iter().copied().filter(|id| !self.entries.contains_key(*id)).collect();
+        if !new.is_empty() {
+            let locked = operations::lock(self.connection, &new)?;
+            self.entries.extend(locked.into_iter().map(|(id, stored)| (id, Entry::stored(stored))));
+        }
+        Ok(())
+    }
+
+    /// Locks and gives the other operations that the rules need to judge `command`.
+    pub fn linked(&mut self, operation: &Operation, command: &Command) -> Result<Vec<Arc<Operation>>, DbError> {
+        let mut linked: Vec<Arc<Operation>> = Vec::new();
+        while let Some(next) = next_to_lock(operation, &as_refs(&linked), command).cloned() {
+            self.lock_too(&[&next])?;
+            let Ok(found) = self.operation(&next) else { break };
+            linked.push(found);
+        }
+        if let Some(record) = command.claimed_record() {
+            let holders = terms::holders_of_record(self.connection, record)?;
+            self.lock_too(&holders.iter().collect::<Vec<_>>())?;
+            // A job earlier in this batch may have claimed it too.
+            let others = self.entries.values().map(|entry| &entry.operation).filter(|other| other.id != operation.id);
+            linked.extend(others.cloned());
+        }
+        Ok(linked)
+    }
+
+    /// Asks the rules, and on a yes takes their decision over. `by` is whom the figures credit with it.
+    pub fn decide(&mut self, id: &OperationId, command: Command, by: &Actor) -> Result<Consequences, DoorError> {
+        let (world, before) = (self.world.clone(), self.operation(id)?);
+        let linked = self.linked(&before, &command)?;
+        let decision = decide(&before, &as_refs(&linked), command, &world.context(&before.workflow))?;
+        let changed = decision.operation != *before;
+        journal::note_progress(
+            &before,
+            &decision.operation,
+            decision.content.as_ref(),
+            by,
+            &world,
+            &mut self.job.ledger,
+        );
+        if let Some((at, content)) = decision.content {
+            self.materials.keep_content(&decision.operation, at, content);
+        }
+        self.entry(id)?.0.operation = decision.operation.into();
+        for other in decision.linked {
+            let (entry, ledger) = self.entry(&other.id)?;
+            journal::note_progress(&entry.operation, &other, None, by, &world, ledger);
+            entry.operation = other.into();
+            entry.note_state(by, &world, ledger);
+        }
+        self.job.opened.extend(decision.call.iter().map(|(_, attempt)| attempt.clone()));
+        let offspring = decision.offspring.map(|offspring| self.add(offspring, 0));
+        Ok(Consequences { changed, opened: decision.call, offspring })
+    }
+
+    /// Takes every step that is due, up to and including one call if its destination has room.
+    fn advance(&mut self, id: &OperationId) -> Result<(), DoorError> {
+        let world = self.world.clone();
+        let now = world.surroundings.now;
+        while let Some(number) = self.operation(id)?.conflict_to_take() {
+            let (event, fingerprint) = conflicts::queued(self.connection, &self.ledger.conflicts, id, number)?;
+            self.decide(id, Command::NextConflict { event, fingerprint }, &Actor::Worker)?;
+        }
+        self.decide(id, Command::CatchUp, &Actor::Worker)?;
+        loop {
+            let operation = self.operation(id)?;
+            let step = next_step(&operation, &world.context(&operation.workflow));
+            let (Some(at), true) = (step.stage(), step.due(now).is_some_and(|due| due <= now)) else { return Ok(()) };
+            if step == (Step::Render { stage: at }) {
+                let Some(rendering) = self.job.rendering.take_if(|it| it.fits(&operation, at)) else { return Ok(()) };
+                journal::note_addresses(id, &rendering.later_recipients, &mut self.job.ledger);
+                self.decide(id, rendering.command.clone(), &Actor::Worker)?;
+                continue;
+            }
+            let may_call = self.job.call.is_none() && self.resources.duty == Duty::Serving;
+            if step.makes_call() && !(may_call && self.find_room(&operation, at)) {
+                return Ok(());
+            }
+            let Consequences { changed, opened, .. } = self.decide(id, Command::Advance, &Actor::Worker)?;
+            if let Some((at, attempt)) = opened {
+                self.order_call(id, at, attempt)?;
+            }
+            if !changed {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether the job in hand has room for a call to the stage's destination.
+    pub fn find_room(&mut self, operation: &Operation, at: usize) -> bool {
+        let destination = &operation.stages[at].destination;
+        if self.job.slot.as_ref().is_none_or(|slot| slot.destination != *destination) {
+            self.job.slot = self.resources.outlets.get(destination).and_then(|outlet| outlet.slots.try_take());
+        }
+        self.job.slot.is_some()
+    }
+
+    /// Prepares the call for an attempt that was just opened, in the room that [`Self::find_room`] found.
+    pub fn order_call(&mut self, id: &OperationId, at: usize, attempt: AttemptId) -> Result<(), DoorError> {
+        let operation = self.operation(id)?;
+        let stage = &operation.stages[at];
+        let opened = stage.attempt(&attempt).ok_or(Refusal::NoSuchAttempt)?;
+        let timeout = self.world.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;
+        let kind = match (opened.kind, opened.version) {
+            (AttemptKind::Send, Some(version)) => CallKind::Send(SendOrder {
+                reference: operation.reference(stage),
+                version,
+                attempt: opened.number,
+                content: self.materials.content(self.connection, &operation, at)?,
+                first_sent_at: stage.dated(opened),
+            }),
+            _ => CallKind::Lookup { references: operation.references(stage), checks: None },
+        };
+        let (slot, deadline) = (self.job.slot.take().ok_or(DoorError::Busy)?, self.started + timeout);
+        self.job.call = Some(CallOrder { operation: id.clone(), attempt, slot, deadline, kind, sequel: None });
+        Ok(())
+    }
+
+    /// Ends a job's work on an operation: takes the steps that are due, notes where that leaves it, and shows it.
+    pub fn finish(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {
+        self.advance(id)?;
+        let snapshot = self.note_state(id, by)?;
+        let has_sequel = snapshot.operation.stages.iter().any(|stage| stage.version.is_none() || stage.outdated);
+        if let Some(call) = self.job.call.as_mut().filter(|call| call.operation == *id && has_sequel) {
+            call.sequel = Some((snapshot.clone(), self.materials.data.get(snapshot.operation.payload()).cloned()));
+        }
+        Ok(snapshot)
+    }
+
+    pub fn note_state(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {
+        let world = self.world.clone();
+        self.entry(id).map(|(entry, ledger)| entry.note_state(by, &world, ledger))
+    }
+}
+
+pub(super) fn as_refs(operations: &[Arc<Operation>]) -> Vec<&Operation> {
+    operations.iter().map(|operation| &**operation).collect()
+}

@@ -1,0 +1,96 @@
+//! Brings an operation evidence, or another fact that nobody asks permission for.
+
+use rules::{Actor, Ask, AttemptId, Command, Digest, Erasure, OperationId, PayloadId};
+use store::{audit::Entry, erasure::Erased, terms};
+
+use super::audit::note_action;
+use crate::door::{
+    error::DoorError,
+    job::Work,
+    rendering::Data,
+    snapshot::Snapshot,
+    transaction::{Needs, Transaction, lock_for},
+};
+
+pub(in crate::door) struct Apply {
+    pub operation: OperationId,
+    pub command: Command,
+    /// Goes with a [`Command::Checked`].
+    pub note: Option<String>,
+    /// Handed on to the next call, if this reserves one.
+    pub data: Option<(PayloadId, Data)>,
+}
+
+pub(in crate::door) struct Applied {
+    pub snapshot: Snapshot,
+    /// The attempt that the command itself opened.
+    pub attempt: Option<AttemptId>,
+}
+
+/// Two people who claim one record at once take turns.
+pub(super) fn record_lock(command: &Command) -> Option<i64> {
+    lock_for(&Digest::of(terms::normalise(command.claimed_record()?).as_bytes()))
+}
+
+impl Apply {
+    pub fn new(operation: &OperationId, command: Command) -> Self {
+        Self { operation: operation.clone(), command, note: None, data: None }
+    }
+
+    fn erase(&self, transaction: &mut Transaction, erasure: Erasure) -> Result<(), DoorError> {
+        let operation = (*transaction.operation(&self.operation)?).clone();
+        transaction.decide(&self.operation, Command::Erase(erasure), &Actor::Worker)?;
+        let of_person = erasure != Erasure::Payloads;
+        if of_person {
+            let entry = Entry::new(&Actor::Worker, "erase", transaction.world.surroundings.now);
+            transaction
+                .job
+                .ledger
+                .audit
+                .push((Entry { operation_id: Some(self.operation.to_string()), ..entry }, None));
+        }
+        transaction.job.ledger.erased.push(Erased { operation, of_person });
+        Ok(())
+    }
+}
+
+impl Work for Apply {
+    type Reply = Applied;
+
+    fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
+        needs.operations.push(&self.operation);
+        needs.locks.extend(record_lock(&self.command));
+    }
+
+    fn run(&self, transaction: &mut Transaction) -> Result<Applied, DoorError> {
+        let Self { operation: id, command, note, data } = self;
+        transaction.materials.data.extend(data.clone());
+        let operation = transaction.operation(id)?;
+        let ended = match command {
+            Command::SendEnded { attempt, .. }
+            | Command::LookupEnded { attempt, .. }
+            | Command::Checked { attempt, .. } => {
+                operation.stages.iter().find_map(|stage| Some((&stage.name, &stage.attempt(attempt)?.actor)))
+            }
+            _ => None,
+        };
+        let (by, mut attempt) = (ended.map_or(&Actor::Worker, |(_, actor)| actor), None);
+        match (command, ended) {
+            // Finishing takes the due steps, and finds room before it reserves.
+            (Command::Advance, _) => {}
+            (Command::Erase(erasure), _) => self.erase(transaction, *erasure)?,
+            (Command::Checked { finding: Some(finding), .. }, Some((stage, _))) => {
+                transaction.decide(id, command.clone(), by)?;
+                let resolve = Ask::Resolve { stage: stage.clone(), finding: finding.clone() };
+                note_action(transaction, id, by, &resolve, note.as_deref())?;
+            }
+            _ => {
+                if let Some((at, opened)) = transaction.decide(id, command.clone(), by)?.opened {
+                    transaction.order_call(id, at, opened.clone())?;
+                    attempt = Some(opened);
+                }
+            }
+        }
+        Ok(Applied { snapshot: transaction.finish(id, by)?, attempt })
+    }
+}

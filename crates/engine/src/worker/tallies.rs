@@ -1,0 +1,20 @@
+//! Keeps the tables behind the reports small. No figure depends on when it last ran.
+
+use std::time::Duration;
+
+use store::reports::{effort, tallies};
+use tokio_util::sync::CancellationToken;
+
+use crate::door::Door;
+
+const EVERY: Duration = Duration::from_secs(10);
+
+pub async fn run(door: Door, stop: CancellationToken) {
+    while stop.run_until_cancelled(tokio::time::sleep(EVERY)).await.is_some() {
+        let tidy =
+            door.db().run(|connection| tallies::fold(connection).and_then(|()| effort::forget_visits(connection)));
+        if let Err(error) = tidy.await {
+            tracing::warn!(%error, "the tallies were not folded");
+        }
+    }
+}

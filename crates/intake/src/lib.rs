@@ -1,0 +1,17 @@
+//! From bytes on the wire to an arrival or a report that the door can take.
+
+mod arrival;
+mod body;
+mod compare;
+mod key;
+mod leaves;
+pub mod receipts;
+pub mod source;
+
+pub use arrival::{Arrival, Identity, Unreadable, claim_on, identify};
+pub use body::{BODY_LIMIT, BodyError, NESTING_LIMIT, parse_body};
+pub use compare::{Difference, Differences, differences, fingerprint};
+pub use key::{KEY_LIMIT, KeyTooLong, contact_of, key_of};
+
+/// A request's headers, by lower-case name.
+pub type Headers = std::collections::BTreeMap<String, String>;

@@ -1,0 +1,169 @@
+//! Delivery reports: who may post them, and what they say of each recipient.
+
+pub mod dsn;
+mod mime;
+mod providers;
+
+use std::time::Duration;
+
+use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
+use definition::{
+    Provider, Receipts, Secret,
+    json_size::{JsonError, TooManyValues, VALUE_LIMIT, parse_within},
+};
+use ring::signature::{ECDSA_P256_SHA256_ASN1, UnparsedPublicKey};
+use rules::{Delivery, Digest, Time};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::source::{
+    Unauthenticated,
+    signature::{self, Window},
+};
+use crate::Headers;
+
+pub use rules::Tag;
+
+/// Mailgun retries for eight hours.
+pub const MAILGUN_TOLERANCE: Duration = Duration::from_secs(24 * 3600);
+const LONGEST_ADDRESS: usize = 320;
+const LONGEST_DETAIL: usize = 500;
+const LONGEST_EVIDENCE: usize = 4000;
+
+/// What a report says of one recipient.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// None if the report names no mail of ours.
+    pub tag: Option<Tag>,
+    pub recipient: String,
+    /// The address that was written to, which an alias may have turned into `recipient`.
+    pub original_recipient: Option<String>,
+    pub delivery: Delivery,
+    pub detail: String,
+    pub evidence: String,
+    /// The same for every arrival of this report.
+    pub fingerprint: Digest,
+}
+
+impl Reading {
+    /// `identity` tells the report from every other of its reporter.
+    fn new(identity: &str, recipient: &str, delivery: Delivery, detail: &str, evidence: &str) -> Self {
+        let cut = |text: &str, limit| text.chars().take(limit).collect::<String>();
+        Self {
+            tag: None,
+            recipient: cut(&recipient.trim().replace(char::is_control, "\u{FFFD}"), LONGEST_ADDRESS),
+            original_recipient: None,
+            delivery,
+            detail: cut(&detail.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_DETAIL),
+            evidence: cut(evidence, LONGEST_EVIDENCE),
+            fingerprint: Digest::of(format!("{identity}\n{recipient}\n{delivery}").as_bytes()),
+        }
+    }
+}
+
+pub struct Posted {
+    pub readings: Vec<Reading>,
+    pub claim: Option<Claim>,
+}
+
+/// A signed token and an event that the signature does not cover. Only the first event of a token is believed.
+pub struct Claim {
+    pub token: Digest,
+    pub event: Digest,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Rejected {
+    #[error("this destination's reports are read from a mailbox, and cannot be posted")]
+    NotPosted,
+    #[error(transparent)]
+    Unauthenticated(#[from] Unauthenticated),
+    #[error("the body is not JSON: {0}")]
+    NotJson(serde_json::Error),
+    #[error("the body is too large: {0}")]
+    TooManyValues(TooManyValues),
+    #[error("the body is not this provider's event: it lacks {0}")]
+    Lacks(&'static str),
+    #[error("the report names more than {} recipients", dsn::MOST_RECIPIENTS)]
+    TooManyRecipients,
+    #[error("the report has lost its line breaks: post it unchanged, with --data-binary if you use curl")]
+    OneLine,
+}
+
+/// Refuses what no body could put right. It does not replace the checks in [`read`].
+pub fn check_headers(receipts: &Receipts, headers: &Headers, now: Time) -> Result<(), Rejected> {
+    let checked = match receipts {
+        Receipts::Imap(_) => return Err(Rejected::NotPosted),
+        Receipts::Dsn(secrets) => signature::bearer(secrets, headers),
+        Receipts::Webhook(Provider::Postmark, secrets) => signature::basic(secrets, headers),
+        Receipts::Webhook(Provider::Resend, secrets) => {
+            signature::standard_webhooks(secrets, headers, &[], Window { now, tolerance: definition::USUAL_TOLERANCE })
+        }
+        Receipts::Webhook(Provider::Sendgrid, _) => signed_by_sendgrid(&[], headers, &[]),
+        // Its signature is in the body.
+        Receipts::Webhook(Provider::Mailgun, _) => Ok(()),
+    };
+    Ok(checked.or_else(Unauthenticated::unless_about_body)?)
+}
+
+fn json(body: &[u8]) -> Result<Value, Rejected> {
+    parse_within(body, VALUE_LIMIT).map_err(|error| match error {
+        JsonError::TooManyValues(error) => Rejected::TooManyValues(error),
+        JsonError::Invalid(error) => Rejected::NotJson(error),
+    })
+}
+
+pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> Result<Posted, Rejected> {
+    let explain = |error: Unauthenticated| error.or_blame(receipts.unusable_secret());
+    let readings = match receipts {
+        Receipts::Imap(_) => return Err(Rejected::NotPosted),
+        Receipts::Dsn(secrets) => {
+            signature::bearer(secrets, headers)?;
+            dsn::read(body)?
+        }
+        Receipts::Webhook(Provider::Postmark, secrets) => {
+            signature::basic(secrets, headers)?;
+            providers::postmark(&json(body)?)?
+        }
+        Receipts::Webhook(Provider::Resend, secrets) => {
+            let window = Window { now, tolerance: definition::USUAL_TOLERANCE };
+            signature::standard_webhooks(secrets, headers, body, window).map_err(explain)?;
+            providers::resend(&json(body)?)?
+        }
+        Receipts::Webhook(Provider::Sendgrid, keys) => {
+            signed_by_sendgrid(keys, headers, body).map_err(explain)?;
+            providers::sendgrid(&json(body)?)?
+        }
+        Receipts::Webhook(Provider::Mailgun, secrets) => return read_mailgun(secrets, body, now),
+    };
+    Ok(Posted { readings, claim: None })
+}
+
+/// The signed time is not judged: a retry may keep its first signature, and a replay adds nothing.
+fn signed_by_sendgrid(keys: &[Secret], headers: &Headers, body: &[u8]) -> Result<(), Unauthenticated> {
+    let header = |name: &str| headers.get(&format!("x-twilio-email-event-webhook-{name}"));
+    let missing = Unauthenticated::Missing("the header X-Twilio-Email-Event-Webhook-Signature or -Timestamp");
+    let signature = header("signature").and_then(|signature| BASE64.decode(signature.as_bytes()).ok());
+    let (signature, time) = signature.zip(header("timestamp")).ok_or(missing)?;
+    let message = [time.as_bytes(), body].concat();
+    let verifies = |key| UnparsedPublicKey::new(&ECDSA_P256_SHA256_ASN1, key).verify(&message, &signature).is_ok();
+    keys.iter().filter_map(definition::sendgrid_key).any(verifies).then_some(()).ok_or(Unauthenticated::WrongSignature)
+}
+
+fn read_mailgun(secrets: &[Secret], body: &[u8], now: Time) -> Result<Posted, Rejected> {
+    #[derive(Deserialize)]
+    struct Seal {
+        timestamp: String,
+        token: String,
+        signature: String,
+    }
+    let body = json(body)?;
+    let seal = Seal::deserialize(&body["signature"]).map_err(|_| Unauthenticated::Missing("the field signature"))?;
+    // The two are signed with nothing between them, so only together do they name the signature.
+    let signed = format!("{}{}", seal.timestamp, seal.token);
+    signature::signed(signature::as_text(secrets), &[signed.as_bytes()], &HEXLOWER_PERMISSIVE, [&*seal.signature])?;
+    Window { now, tolerance: MAILGUN_TOLERANCE }.admits(&seal.timestamp)?;
+    let event = &body["event-data"];
+    let claim = Claim { token: Digest::of(signed.as_bytes()), event: providers::digest(event) };
+    Ok(Posted { readings: providers::mailgun(event)?, claim: Some(claim) })
+}

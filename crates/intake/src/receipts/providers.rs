@@ -1,0 +1,133 @@
+//! The events of each mail provider. One that is not about delivery, such as an open or a click, reads as nothing.
+
+use rules::{
+    Delivery::{self, Bounced, Delayed, Delivered, Unconfirmed},
+    Digest, Tag,
+};
+use serde_json::Value;
+
+use super::{Reading, Rejected, dsn::MOST_RECIPIENTS};
+
+pub fn postmark(event: &Value) -> Result<Vec<Reading>, Rejected> {
+    let delivery = match (required(event, "/RecordType")?, text(event, "/Type").unwrap_or_default()) {
+        ("Delivery", _) => Delivered,
+        ("Bounce", "Transient") => Delayed,
+        // Postmark files these answers as bounces, though nothing failed.
+        (
+            "Bounce",
+            "AutoResponder" | "Subscribe" | "Unsubscribe" | "AddressChange" | "ChallengeVerification" | "OpenRelayTest",
+        ) => return Ok(Vec::new()),
+        ("Bounce", "SpamComplaint") | ("SpamComplaint", _) => Unconfirmed,
+        ("Bounce", _) => Bounced,
+        _ => return Ok(Vec::new()),
+    };
+    let recipient = required(event, "/Recipient").or_else(|_| required(event, "/Email"))?;
+    let tag = custom_field(&event["Metadata"]);
+    Ok(vec![reading(event, tag, recipient, delivery, &["/Type", "/Details"])])
+}
+
+pub fn resend(event: &Value) -> Result<Vec<Reading>, Rejected> {
+    let delivery = match required(event, "/type")? {
+        "email.sent" | "email.complained" => Unconfirmed,
+        "email.delivery_delayed" => Delayed,
+        "email.delivered" => Delivered,
+        "email.bounced" | "email.failed" | "email.suppressed" => Bounced,
+        _ => return Ok(Vec::new()),
+    };
+    let header = |name: &str| {
+        let mut headers = event["data"]["headers"].as_array()?.iter();
+        text(headers.find(|header| text(header, "/name").is_some_and(|it| it.eq_ignore_ascii_case(name)))?, "/value")
+    };
+    let message_ids = [text(event, "/data/message_id"), header("Message-ID")];
+    let tag = header(Tag::HEADER).and_then(Tag::parse);
+    let tag = tag.or_else(|| message_ids.into_iter().flatten().find_map(Tag::in_message_id));
+    let recipients = event["data"]["to"].as_array().ok_or(Rejected::Lacks("/data/to"))?;
+    let words = ["/type", "/data/bounce/message", "/data/failed/reason"];
+    let each = recipients.iter().filter_map(Value::as_str).map(rules::bare_address);
+    readings(event, tag, &each.collect::<Vec<_>>(), delivery, &words)
+}
+
+pub fn mailgun(event: &Value) -> Result<Vec<Reading>, Rejected> {
+    let delivery = match (required(event, "/event")?, text(event, "/severity")) {
+        ("accepted" | "complained", _) => Unconfirmed,
+        ("failed", Some("temporary")) => Delayed,
+        ("delivered", _) => Delivered,
+        ("failed" | "rejected", _) => Bounced,
+        _ => return Ok(Vec::new()),
+    };
+    let tag = custom_field(&event["user-variables"])
+        .or_else(|| Tag::in_message_id(text(event, "/message/headers/message-id")?));
+    // A rejection is of the whole message, and may name no recipient of its own.
+    let recipients: Vec<&str> = match required(event, "/recipient") {
+        Ok(recipient) => vec![recipient],
+        Err(lacks) => event["message"]["recipients"].as_array().ok_or(lacks)?.iter().flat_map(Value::as_str).collect(),
+    };
+    let words = ["/event", "/delivery-status/message", "/delivery-status/description", "/reject/reason"];
+    readings(event, tag, &recipients, delivery, &words)
+}
+
+/// One odd event does not fail its batch, which SendGrid would then send again for a day.
+pub fn sendgrid(batch: &Value) -> Result<Vec<Reading>, Rejected> {
+    let read = |event: &Value| {
+        let delivery = match text(event, "/event")? {
+            "processed" | "spamreport" => Unconfirmed,
+            "deferred" => Delayed,
+            "delivered" => Delivered,
+            "bounce" | "dropped" => Bounced,
+            _ => return None,
+        };
+        let tag = custom_field(event).or_else(|| Tag::in_message_id(text(event, "/smtp-id")?));
+        Some(reading(event, tag, text(event, "/email")?, delivery, &["/event", "/reason", "/response"]))
+    };
+    Ok(batch.as_array().ok_or(Rejected::Lacks("a list of events"))?.iter().filter_map(read).collect())
+}
+
+/// Whatever the order of the fields.
+pub fn digest(event: &Value) -> Digest {
+    let mut event = event.clone();
+    event.sort_all_objects();
+    Digest::of(event.to_string().as_bytes())
+}
+
+fn readings(
+    event: &Value,
+    tag: Option<Tag>,
+    recipients: &[&str],
+    delivery: Delivery,
+    words: &[&str],
+) -> Result<Vec<Reading>, Rejected> {
+    if recipients.len() > MOST_RECIPIENTS {
+        return Err(Rejected::TooManyRecipients);
+    }
+    Ok(recipients.iter().copied().map(reader(event, tag, delivery, words)).collect())
+}
+
+fn reading(event: &Value, tag: Option<Tag>, recipient: &str, delivery: Delivery, words: &[&str]) -> Reading {
+    reader(event, tag, delivery, words)(recipient)
+}
+
+/// Goes through the event once, however many recipients it names.
+fn reader(event: &Value, tag: Option<Tag>, delivery: Delivery, words: &[&str]) -> impl Fn(&str) -> Reading + use<> {
+    let detail: Vec<_> = words.iter().filter_map(|pointer| text(event, pointer)).collect();
+    let detail = detail.join(": ").split_whitespace().take(super::LONGEST_DETAIL).collect::<Vec<_>>().join(" ");
+    let identity = text(event, "/sg_event_id").map_or_else(|| digest(event).to_string(), str::to_owned);
+    // Indented, a deep event can be a hundred times its size. Writing stops when this is full.
+    let mut start = std::io::Cursor::new([0; super::LONGEST_EVIDENCE * char::MAX.len_utf8()]);
+    let _ = serde_json::to_writer_pretty(&mut start, event);
+    let evidence = String::from_utf8_lossy(&start.get_ref()[..start.position() as usize]).into_owned();
+    move |recipient| Reading { tag: tag.clone(), ..Reading::new(&identity, recipient, delivery, &detail, &evidence) }
+}
+
+/// A header's name may change case on its way to becoming a field's.
+fn custom_field(fields: &Value) -> Option<Tag> {
+    let (_, value) = fields.as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(Tag::FIELD))?;
+    Tag::parse(value.as_str()?)
+}
+
+fn text<'a>(event: &'a Value, pointer: &str) -> Option<&'a str> {
+    event.pointer(pointer)?.as_str().filter(|text| !text.is_empty())
+}
+
+fn required<'a>(event: &'a Value, pointer: &'static str) -> Result<&'a str, Rejected> {
+    text(event, pointer).ok_or(Rejected::Lacks(pointer))
+}

@@ -1,0 +1,5 @@
+//! The embedding macro notices a changed file, but not a new one.
+
+fn main() {
+    println!("cargo::rerun-if-changed=../../templates/messages");
+}

@@ -1,0 +1,61 @@
+//! One destination's client, whichever protocols it speaks.
+
+use definition::{Destination, DestinationKind};
+use rules::{Cause, Content, LookupResult, Reference, SendResult};
+use tokio::time::Instant;
+
+use crate::{
+    Outgoing,
+    http::{self, Finding as ProbeFinding},
+    smtp,
+};
+
+pub struct Client {
+    /// Creates, looks up, or both.
+    http: Option<http::Client>,
+    smtp: Option<smtp::Client>,
+}
+
+impl Client {
+    pub fn new(destination: &Destination) -> Result<Self, String> {
+        let speaks_http = matches!(destination.kind, DestinationKind::Http(_)) || destination.policy.lookup.is_some();
+        let http =
+            speaks_http.then(|| http::Client::new(destination)).transpose().map_err(|error| error.to_string())?;
+        let smtp = match &destination.kind {
+            DestinationKind::Smtp(settings) => Some(smtp::Client::new(settings).map_err(|error| error.to_string())?),
+            _ => None,
+        };
+        Ok(Self { http, smtp })
+    }
+
+    pub async fn send(&self, outgoing: Outgoing) -> SendResult {
+        match (&outgoing.content, &self.http, &self.smtp) {
+            (Content::Mail(_), _, Some(smtp)) => Box::pin(smtp.send(outgoing)).await,
+            (Content::Request(_), Some(http), None) => http.send(outgoing).await,
+            _ => {
+                let detail = "the destination cannot send this kind of content".to_owned();
+                SendResult::NotApplied { cause: Cause::Refused, detail, retry_after: None }
+            }
+        }
+    }
+
+    /// Searches for each reference in turn. Absence needs every search to say so.
+    pub async fn lookup(&self, references: &[Reference], deadline: Instant) -> LookupResult {
+        let Some(http) = &self.http else {
+            return LookupResult::Inconclusive { detail: "the destination has no look-up".to_owned() };
+        };
+        let mut result = LookupResult::Absent;
+        for reference in references {
+            result = result.and(Box::pin(http.lookup(reference, deadline)).await);
+        }
+        result
+    }
+}
+
+/// Reads the live account behind a destination, and creates nothing.
+pub async fn probe(destination: &Destination) -> Result<Vec<ProbeFinding>, String> {
+    Ok(match Client::new(destination)?.http {
+        Some(http) => http.probe().await,
+        None => Vec::new(),
+    })
+}

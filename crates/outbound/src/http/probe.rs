@@ -1,0 +1,150 @@
+//! Asks the live service whether the configuration's claims hold. It only reads.
+
+use std::fmt;
+
+use definition::{Describe, Lookup, Selector};
+use reqwest::{Method, StatusCode};
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::{Client, create::is_lasting, reply::Failure, search::Question};
+
+/// Shaped like a reference, and no operation's.
+const UNUSED_REFERENCE: &str = "cst-000000000000000000000000-check";
+const UNUSED_ADDRESS: &str = "nobody@example.com";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Finding {
+    Good(String),
+    /// We could not tell.
+    Doubt(String),
+    /// The service contradicts the configuration.
+    Fault(String),
+}
+
+impl Finding {
+    pub fn fault(&self) -> Option<&str> {
+        if let Self::Fault(text) = self { Some(text) } else { None }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Good(text) => write!(f, "ok: {text}"),
+            Self::Doubt(text) => write!(f, "not checked: {text}"),
+            Self::Fault(text) => write!(f, "PROBLEM: {text}"),
+        }
+    }
+}
+
+impl Client {
+    pub async fn probe(&self) -> Vec<Finding> {
+        if let Err(failure) = self.session.token(self.probe_deadline()).await {
+            return vec![self.failed("signing in", &failure)];
+        }
+        let Some(lookup) = &self.session.api.lookup else {
+            return vec![Finding::Doubt("without a look-up, there is nothing to ask that creates nothing".to_owned())];
+        };
+        let mut findings = match self.probe_lookup(lookup).await {
+            Ok(finding) => vec![Finding::Good("the service answers, and accepts the credentials".to_owned()), finding],
+            Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
+                return vec![self.failed("signing in", &failure)];
+            }
+            Err(failure @ Failure::Silence(_)) => return vec![self.failed("reaching the service", &failure)],
+            Err(failure) => vec![self.failed("searching by reference", &failure)],
+        };
+        match &self.session.api.describe {
+            Some(describe) => match self.probe_field(describe).await {
+                Ok(found) => findings.extend(found),
+                // Redmine answers a search with a wrong key as it would a visitor's, and objects only here.
+                Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
+                    return vec![self.failed("signing in", &failure)];
+                }
+                Err(failure) => {
+                    let problem = format!("reading the field's definition failed: {}", self.session.explain(&failure));
+                    findings.push(Finding::Doubt(self.session.detail(&problem)));
+                }
+            },
+            None if self.policy.protection.unique_reference => {
+                findings.push(Finding::Doubt("whether the reference is unique: there is no `describe`".to_owned()));
+            }
+            None => {}
+        }
+        if let Some(contacts) = self.http.as_ref().and_then(|http| http.contacts.as_ref()) {
+            findings.push(match self.contact_link(contacts, UNUSED_ADDRESS, self.probe_deadline()).await {
+                Ok(_) => Finding::Good("contacts can be found by address".to_owned()),
+                Err(failure) => self.failed("searching for a contact", &failure),
+            });
+        }
+        findings
+    }
+
+    fn probe_deadline(&self) -> Instant {
+        Instant::now() + self.policy.timeout.min(std::time::Duration::from_secs(20))
+    }
+
+    fn failed(&self, step: &str, failure: &Failure) -> Finding {
+        let text = self.session.detail(&format!("{step} failed: {}", self.session.explain(failure)));
+        match failure {
+            Failure::Silence(_) => Finding::Doubt(text),
+            Failure::Refusal(reply) if !is_lasting(reply.status) && !reply.status.is_redirection() => {
+                Finding::Doubt(text)
+            }
+            Failure::Refusal(_) | Failure::Unusable(_) => Finding::Fault(text),
+        }
+    }
+
+    async fn probe_lookup(&self, lookup: &Lookup) -> Result<Finding, Failure> {
+        let question = Question::new(&self.session, &lookup.search, &json!({ "reference": UNUSED_REFERENCE }))?;
+        let is_empty =
+            question.ask(&self.session, &lookup.search, self.probe_deadline(), |page| Ok(page.records.is_empty()));
+        Ok(if is_empty.await? {
+            Finding::Good("a search by reference is accepted, and finds nothing for an unused one".to_owned())
+        } else {
+            let problem =
+                "a search for an unused reference returns records, so its filter is ignored: make the field searchable";
+            Finding::Fault(problem.to_owned())
+        })
+    }
+
+    async fn probe_field(&self, describe: &Describe) -> Result<Vec<Finding>, Failure> {
+        let field = &describe.field;
+        let missing =
+            || vec![Finding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))];
+        let url = self.session.api.address(&describe.path);
+        // Not ignoring case: a look-up reads the field from each record by its exact name.
+        let is_ours = |definition: &&Value| describe.name.text(definition).as_ref() == Some(field);
+        let find = |document: &Value| Ok(describe.fields.all(document).into_iter().find(is_ours).cloned());
+        let definition = match self.session.read(&Method::GET, &url, None, self.probe_deadline(), find).await {
+            Err(failure) if failure.status() == Some(StatusCode::NOT_FOUND) => None,
+            read => read?,
+        };
+        let Some(definition) = &definition else { return Ok(missing()) };
+        let flag = |at: &Option<Selector>| at.as_ref().map(|at| at.first(definition) == Some(&Value::Bool(true)));
+
+        let mut findings = vec![Finding::Good(format!("the reference field {field} exists"))];
+        findings.extend(flag(&describe.searchable).map(|searchable| match searchable {
+            true => Finding::Good("it is searchable".to_owned()),
+            false => Finding::Fault("it is not searchable: allow it to be used as a filter".to_owned()),
+        }));
+        findings.extend(uniqueness(flag(&describe.unique), self.policy.protection.unique_reference));
+        Ok(findings)
+    }
+}
+
+fn uniqueness(is_unique: Option<bool>, declared: bool) -> Option<Finding> {
+    Some(match (is_unique, declared) {
+        (Some(true), true) => Finding::Good("it is unique, as declared".to_owned()),
+        (Some(true), false) => {
+            Finding::Good("it is unique: declare `unique_reference` to allow safe resends".to_owned())
+        }
+        (Some(false), true) => Finding::Fault(
+            "it is not unique, so a resend could make a second record: make it unique, or remove `unique_reference`"
+                .to_owned(),
+        ),
+        (Some(false), false) => Finding::Good("it is not unique, and nothing here relies on that".to_owned()),
+        (None, true) => Finding::Doubt("whether it is unique: `describe` has no `unique`".to_owned()),
+        (None, false) => return None,
+    })
+}

@@ -1,0 +1,170 @@
+//! An answer, read whole, and the ways in which none comes.
+
+use std::{
+    error::Error,
+    time::{Duration, SystemTime},
+};
+
+use definition::{
+    ErrorText, Selector,
+    json_size::{JsonError, parse_within},
+};
+use reqwest::{
+    RequestBuilder, Response, StatusCode,
+    header::{HeaderMap, RETRY_AFTER},
+};
+use serde_json::Value;
+use tokio::{
+    runtime::{Handle, RuntimeFlavor},
+    sync::{Semaphore, SemaphorePermit},
+    time::{Instant, timeout_at},
+};
+
+const REPLY_MIB: usize = 8;
+const REPLY_VALUES: usize = 1_000_000;
+/// Working on more would hold up the other calls on its thread.
+const SMALL_REPLY: usize = 64 * 1024;
+const LARGE_REPLY: usize = 1 << 20;
+const LARGE_AT_ONCE: usize = 4;
+const LONGEST_ID: usize = 255;
+const LONGEST_WAIT: Duration = Duration::from_secs(86_400);
+
+pub struct Reply {
+    pub status: StatusCode,
+    headers: HeaderMap,
+    pub body: String,
+}
+
+/// Why a request gave us nothing to use.
+pub enum Failure {
+    /// No whole answer came.
+    Silence(String),
+    /// An answer came that is not a success.
+    Refusal(Box<Reply>),
+    /// The request could not be made, or its answer could not be understood.
+    Unusable(String),
+}
+
+impl Failure {
+    pub fn status(&self) -> Option<StatusCode> {
+        if let Self::Refusal(reply) = self { Some(reply.status) } else { None }
+    }
+}
+
+/// Reads one destination's replies, so that they take bounded memory and delay no other destination's.
+pub struct Reader {
+    /// Further large replies wait in the network.
+    large: Semaphore,
+    /// Parsed, a reply is many times its size. So those that are not small take turns.
+    turn: Semaphore,
+}
+
+impl Reader {
+    pub fn new() -> Self {
+        Self { large: Semaphore::new(LARGE_AT_ONCE), turn: Semaphore::new(1) }
+    }
+
+    /// Makes the request, and gives what `examine` makes of the reply. All work on a reply belongs in there.
+    pub async fn ask<T>(
+        &self,
+        request: RequestBuilder,
+        deadline: Instant,
+        examine: impl FnOnce(Reply) -> T,
+    ) -> Result<T, Failure> {
+        let late = |_| Failure::Silence("no answer came in time".to_owned());
+        let (mut response, body, _room) = timeout_at(deadline, self.receive(request)).await.map_err(late)??;
+        let (status, headers, size) = (response.status(), std::mem::take(response.headers_mut()), body.len());
+        drop(response);
+        let _turn = if size > SMALL_REPLY { self.turn.acquire().await.ok() } else { None };
+        Ok(unshared(size, move || {
+            let text = encoding_rs::UTF_8.decode(&body).0.into_owned();
+            drop(body);
+            examine(Reply { status, headers, body: text })
+        }))
+    }
+
+    async fn receive(
+        &self,
+        request: RequestBuilder,
+    ) -> Result<(Response, Vec<u8>, Option<SemaphorePermit<'_>>), Failure> {
+        let broken = |error: reqwest::Error| Failure::Silence(causes(&error.without_url()));
+        let mut response = request.send().await.map_err(broken)?;
+        let (mut body, mut room) = (Vec::new(), None);
+        let announced = response.content_length().unwrap_or_default();
+        while let Some(chunk) = response.chunk().await.map_err(broken)? {
+            let size = body.len() + chunk.len();
+            if size > REPLY_MIB << 20 {
+                return Err(Failure::Unusable(format!("the answer is larger than {REPLY_MIB} MiB")));
+            }
+            if room.is_none() && announced.max(size as u64) > LARGE_REPLY as u64 {
+                room = self.large.acquire().await.ok();
+                body.reserve((REPLY_MIB << 20) - body.len());
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok((response, body, room))
+    }
+}
+
+/// Does `work` on `size` bytes. If they are many, the thread's other tasks move to another thread first.
+pub fn unshared<T>(size: usize, work: impl FnOnce() -> T) -> T {
+    let can_move = || Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread;
+    if size > SMALL_REPLY && can_move() { tokio::task::block_in_place(work) } else { work() }
+}
+
+impl Reply {
+    pub fn json(&self) -> Result<Value, String> {
+        parse_within(self.body.as_bytes(), REPLY_VALUES).map_err(|error| match error {
+            JsonError::TooManyValues(_) => format!("the answer ({}) has more than {REPLY_VALUES} values", self.status),
+            JsonError::Invalid(_) => format!("the answer ({}) is not JSON", self.status),
+        })
+    }
+
+    /// For a request that changes nothing. Of a refusal, only the start is kept.
+    pub fn success_json(self) -> Result<Value, Failure> {
+        if !self.status.is_success() {
+            let body = self.body[..self.body.floor_char_boundary(SMALL_REPLY)].to_owned();
+            return Err(Failure::Refusal(Box::new(Self { body, ..self })));
+        }
+        self.json().map_err(Failure::Unusable)
+    }
+
+    fn header(&self, name: &str) -> Option<String> {
+        self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+    }
+
+    /// Given in seconds, or as a date.
+    pub fn retry_after(&self) -> Option<Duration> {
+        let value = self.header(RETRY_AFTER.as_str())?;
+        let until = || httpdate::parse_http_date(value.trim()).ok()?.duration_since(SystemTime::now()).ok();
+        let wait = value.trim().parse().map(Duration::from_secs).ok().or_else(until)?;
+        Some(Duration::from_millis(wait.min(LONGEST_WAIT).as_millis() as u64))
+    }
+
+    /// The status and the destination's own words: those at `places`, or else the whole body.
+    pub fn words(&self, places: &[ErrorText]) -> String {
+        let reads_body = places.iter().any(|place| matches!(place, ErrorText::Body(_)));
+        let json = if reads_body { self.json().unwrap_or_default() } else { Value::Null };
+        let found = places.iter().flat_map(|place| match place {
+            ErrorText::Header(name) => Vec::from_iter(self.header(name)),
+            ErrorText::Body(at) => at.all(&json).into_iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+        });
+        let found = found.collect::<Vec<_>>().join("; ");
+        match if found.is_empty() { self.body.trim() } else { &found } {
+            "" => format!("HTTP {}", self.status.as_u16()),
+            words => format!("HTTP {}: {words}", self.status.as_u16()),
+        }
+    }
+}
+
+/// A record's id, if it is fit to be stored and shown.
+pub fn id_in(record: &Value, at: &Selector) -> Option<String> {
+    at.text(record).filter(|id| id.len() <= LONGEST_ID && !id.contains(char::is_control))
+}
+
+/// The library's outermost message says only that a request failed.
+pub fn causes(error: &dyn Error) -> String {
+    let chain = std::iter::successors(error.source(), |cause| (*cause).source());
+    let specific: Vec<_> = chain.map(ToString::to_string).filter(|cause| !cause.starts_with("client error")).collect();
+    if specific.is_empty() { error.to_string() } else { specific.join(": ") }
+}

@@ -1,0 +1,25 @@
+//! What one send carries.
+
+use rules::{Content, Reference, Time};
+use tokio::time::Instant;
+
+/// It cannot be cloned, and a client's `send` consumes it.
+#[derive(Debug)]
+pub struct Outgoing {
+    pub reference: Reference,
+    pub version: u32,
+    /// The attempt's number within its operation.
+    pub attempt: u32,
+    pub content: Content,
+    /// The same for a send and its protected resends, so that a mail's `Date` does not change its bytes.
+    pub first_sent_at: Time,
+    /// Past this nothing may be written. It is counted from before the reservation was asked for.
+    pub deadline: Instant,
+}
+
+impl Outgoing {
+    /// The same for every send of one version: the idempotency key, and the left half of the Message-ID.
+    pub fn key(&self) -> String {
+        self.reference.versioned(self.version)
+    }
+}

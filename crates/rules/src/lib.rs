@@ -1,0 +1,80 @@
+//! What may happen to an operation, and what follows. Pure: no I/O, no clock, no database.
+//!
+//! [`decide`] is the only way to change an [`Operation`]. [`next_step`] says what the automation does next, and
+//! [`permit`] says whether a person may act, for buttons and for the door alike.
+
+mod admission;
+mod approval;
+mod attempt;
+mod command;
+mod content;
+mod decide;
+mod envelope;
+mod evidence;
+mod guard;
+mod ids;
+mod language;
+mod lineage;
+mod operation;
+mod people;
+mod permit;
+mod policy;
+#[cfg(test)]
+mod proof;
+mod protection;
+mod refusal;
+mod restore;
+mod rulings;
+mod stage;
+mod status;
+mod step;
+mod tag;
+mod upkeep;
+
+pub use admission::{
+    EventOutcome, MOST_OPEN_CONFLICTS, Redelivery, Repeat, SimilarKeys, Twins, admit_new, admit_repeat,
+};
+pub use approval::{Approval, Authorship, VoidedApproval, VoidedBy};
+pub use attempt::{Attempt, AttemptKind, Cause, Freed, LookupResult, Outcome, SendResult};
+pub use command::{Action, Ask, Command, Deviation, Erasure, Finding, Report, Ruling, Supplied};
+pub use content::{Content, Mail, Request, bare_address};
+pub use decide::{Decision, decide};
+pub use envelope::{Envelope, Origin};
+pub use ids::{
+    AccountName, Actor, AttemptId, DestinationName, Digest, IdSecret, OperationId, PayloadId, Reference, StageName,
+    WorkflowId,
+};
+pub use ids::{WorkflowNames, sortable_id};
+pub use language::Language;
+pub use lineage::next_to_lock;
+pub use operation::{Act, ConflictQueue, Correction, Gap, Link, Opening, Operation, Question, Relation, Review, Terms};
+pub use permit::{nothing_unknown, permit};
+pub use policy::{Channel, Context, Pause, Pauses, Policies, Policy, Protection, Schedule, SettingsId, SettingsIds};
+pub use protection::Cover;
+pub use refusal::Refusal;
+pub use restore::{Epochs, Suspicion};
+pub use stage::{Acceptance, Confirmation, Delivery, Hold, Proof, Recipient, Round, Stage, StagePlan, Version};
+pub use status::{Due, OperationState, Reason, StageState, Status};
+pub use step::{Step, next_step};
+pub use tag::Tag;
+
+pub type Time = chrono::DateTime<chrono::Utc>;
+
+/// An enum whose variants have one snake_case name each, in JSON, in the database and in message keys.
+#[macro_export]
+macro_rules! named_enum {
+    ($(#[$meta:meta])* pub enum $name:ident { $($body:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray, utoipa::ToSchema)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($body)* }
+
+        impl $name {
+            pub fn as_str(self) -> &'static str {
+                self.into()
+            }
+        }
+    };
+}

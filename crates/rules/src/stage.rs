@@ -1,0 +1,261 @@
+//! One intended effect, with its evidence.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AccountName, Actor, Approval, Attempt, AttemptId, Authorship, Channel, DestinationName, Digest, OperationId,
+    Reason, SettingsId, StageName, Time, VoidedApproval, named_enum,
+};
+
+named_enum! {
+    /// What reports say of one recipient. A later variant outranks an earlier one.
+    pub enum Delivery { Unconfirmed, Delayed, Relayed, Delivered, Bounced }
+}
+
+named_enum! {
+    /// How we know that the effect happened.
+    pub enum Proof { Reply, LateReply, Lookup, Report, Person, CarriedOver }
+}
+
+/// A stage as the workflow declared it when the operation began.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StagePlan {
+    pub name: StageName,
+    pub destination: DestinationName,
+    pub channel: Channel,
+    /// Names the stored template that renders it.
+    pub template: Digest,
+    /// The look-up that the template was written for.
+    pub written_for: Option<SettingsId>,
+    /// The settings that protections were declared of then.
+    pub planned_under: Option<SettingsId>,
+    pub approval: bool,
+}
+
+/// Stored as JSON in its operation's row: a new field needs a default, and none is ever renamed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stage {
+    pub name: StageName,
+    pub destination: DestinationName,
+    pub channel: Channel,
+    pub template: Digest,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub written_for: Option<SettingsId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub planned_under: Option<SettingsId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval_planned: bool,
+    /// Set by an edit, an attested absence or a person's go-ahead, whatever the workflow planned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval_imposed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub version: Option<Version>,
+    /// The operation's data changed since `version`: render again once no send stands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outdated: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval: Option<Approval>,
+    /// Where an approval, given or asked for, lets it go.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub approval_address: Option<SettingsId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub voided_approval: Option<VoidedApproval>,
+    /// None for a first version that no person had a hand in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub authorship: Option<Authorship>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attested_by: Option<AccountName>,
+    /// Operations that this one reissues, and that may have made this effect after all. Look-ups search for theirs too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tried_by: Vec<OperationId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confirmation: Option<Confirmation>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skipped: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hold: Option<Hold>,
+    /// A restored backup may have forgotten a send of this stage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspect: bool,
+    /// A comparison found no record of it at the destination, and a person was told.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub found_missing: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub round: Round,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub acceptance: Option<Acceptance>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recipients: Vec<Recipient>,
+    /// In order. They have a table of their own.
+    #[serde(skip)]
+    pub attempts: Vec<Attempt>,
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Version {
+    pub number: u32,
+    pub digest: Digest,
+    pub author: Actor,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Confirmation {
+    pub proof: Proof,
+    pub external_id: Option<String>,
+    pub at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hold {
+    pub reason: Reason,
+    pub since: Time,
+}
+
+/// The mail server's 250 reply. It is not delivery.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Acceptance {
+    pub reply: String,
+    pub at: Time,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Recipient {
+    pub address: String,
+    pub delivery: Delivery,
+}
+
+/// How much of the destination's schedules has been used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Round {
+    #[serde(skip_serializing_if = "is_default")]
+    pub sends: u32,
+    /// Look-ups since the last send.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookups: u32,
+    /// From when the stage may be sent. An `external` stage's `claim_within` counts from here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub send_at: Option<Time>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lookup_at: Option<Time>,
+    /// When the last look-up before a send that rests on a person's word began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub last_lookup_at: Option<Time>,
+}
+
+impl Stage {
+    pub fn planned(plan: StagePlan) -> Self {
+        Self {
+            name: plan.name,
+            destination: plan.destination,
+            channel: plan.channel,
+            template: plan.template,
+            written_for: plan.written_for,
+            planned_under: plan.planned_under,
+            approval_planned: plan.approval,
+            approval_imposed: false,
+            version: None,
+            outdated: false,
+            approval: None,
+            approval_address: None,
+            voided_approval: None,
+            authorship: None,
+            attested_by: None,
+            tried_by: Vec::new(),
+            confirmation: None,
+            skipped: false,
+            hold: None,
+            suspect: false,
+            found_missing: false,
+            round: Round::default(),
+            acceptance: None,
+            recipients: Vec::new(),
+            attempts: Vec::new(),
+        }
+    }
+
+    /// For an operation that is made from this one.
+    pub(super) fn plan(&self) -> StagePlan {
+        StagePlan {
+            name: self.name.clone(),
+            destination: self.destination.clone(),
+            channel: self.channel,
+            template: self.template.clone(),
+            // An older record does not say, and its template may be older than any look-up that is configured now.
+            written_for: self.written_for.or(Some(SettingsId::default())),
+            planned_under: self.planned_under,
+            approval: self.approval_planned,
+        }
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.confirmation.is_some()
+    }
+
+    /// Confirmed or skipped: later stages may run.
+    pub fn is_settled(&self) -> bool {
+        self.is_confirmed() || self.skipped
+    }
+
+    pub fn external_id(&self) -> Option<&str> {
+        self.confirmation.as_ref()?.external_id.as_deref()
+    }
+
+    /// Whether `id` is a second record beside the confirmed one. One mail goes by a different id at each hop.
+    pub fn names_another_record(&self, id: &str) -> bool {
+        self.channel != Channel::Smtp && self.external_id().is_some_and(|known| known != id)
+    }
+
+    pub fn held_for(&self) -> Option<Reason> {
+        self.hold.map(|hold| hold.reason)
+    }
+
+    pub fn attempt(&self, id: &AttemptId) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.id == *id)
+    }
+
+    pub fn open_attempt(&self) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.is_open())
+    }
+
+    pub fn sends(&self) -> impl DoubleEndedIterator<Item = &Attempt> {
+        self.attempts.iter().filter(|attempt| attempt.is_send())
+    }
+
+    pub fn standing_send(&self) -> Option<&Attempt> {
+        self.sends().find(|send| send.stands())
+    }
+
+    /// The standing send, if nobody knows whether the effect happened. A first send in flight is not yet in doubt.
+    pub fn doubt(&self) -> Option<&Attempt> {
+        self.standing_send().filter(|send| !self.is_confirmed() && (!send.is_open() || send.resend_of.is_some()))
+    }
+
+    /// The first send of `send`'s chain, then each resend.
+    pub fn chain<'a>(&'a self, send: &Attempt) -> impl Iterator<Item = &'a Attempt> + use<'a> {
+        let chain = send.chain();
+        self.sends().filter(move |other| other.chain() == chain)
+    }
+
+    /// The time that `send`'s bytes carry. An idempotency key demands the same bytes of every send that it covers.
+    pub fn dated(&self, send: &Attempt) -> Time {
+        let shares_key = |earlier: &&Attempt| {
+            let window = earlier.protection.idempotency_window;
+            earlier.version == send.version
+                && window.is_some_and(|window| send.started_at < earlier.started_at + window)
+        };
+        let first = self.chain(send).next().unwrap_or(send);
+        self.sends().find(shares_key).map_or(first.started_at, |earlier| earlier.started_at.min(first.started_at))
+    }
+
+    /// A bounce if any recipient bounced, otherwise what is known of the least advanced recipient.
+    pub fn delivery(&self) -> Delivery {
+        let each = || self.recipients.iter().map(|recipient| recipient.delivery);
+        each().find(|delivery| *delivery == Delivery::Bounced).or(each().min()).unwrap_or(Delivery::Unconfirmed)
+    }
+}

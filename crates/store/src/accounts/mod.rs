@@ -1,0 +1,181 @@
+//! People's accounts. [`crate::auth`] checks and audits changes to them.
+
+mod schema;
+pub mod sign_ins;
+pub mod tokens;
+
+use chrono_tz::Tz;
+use diesel::{connection::SimpleConnection, prelude::*};
+use rules::{AccountName, Actor, Language, Time, named_enum};
+
+use self::schema::accounts;
+use super::{DbError, storable};
+
+named_enum! {
+    /// No role includes another. Anyone who is signed in may read operations.
+    pub enum Role { Operator, Approver, Manager, Admin }
+}
+
+named_enum! {
+    pub enum Theme { System, Light, Dark }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Preferences {
+    /// None follows the browser.
+    pub language: Option<Language>,
+    /// None until the person chooses one; times are then in UTC.
+    pub time_zone: Option<Tz>,
+    pub theme: Theme,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { language: None, time_zone: None, theme: Theme::System }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    pub name: AccountName,
+    pub email: String,
+    pub roles: Vec<Role>,
+    pub preferences: Preferences,
+    pub created_at: Time,
+    pub disabled_at: Option<Time>,
+}
+
+impl Account {
+    pub fn is_active(&self) -> bool {
+        self.disabled_at.is_none()
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.roles.contains(&role)
+    }
+
+    pub fn may_approve(&self) -> bool {
+        self.is_active() && self.has(Role::Approver)
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor::Person(self.name.clone())
+    }
+}
+
+#[derive(Queryable, Selectable, Insertable, AsChangeset)]
+#[diesel(table_name = accounts, primary_key(name), treat_none_as_null = true)]
+struct Row {
+    name: String,
+    email: String,
+    roles: Vec<String>,
+    language: Option<String>,
+    time_zone: Option<String>,
+    theme: String,
+    created_at: Time,
+    disabled_at: Option<Time>,
+}
+
+impl From<Row> for Account {
+    fn from(row: Row) -> Self {
+        Self {
+            name: AccountName::new(row.name),
+            email: row.email,
+            roles: row.roles.iter().filter_map(|role| role.parse().ok()).collect(),
+            preferences: Preferences {
+                language: row.language.and_then(|language| language.parse().ok()),
+                time_zone: row.time_zone.and_then(|zone| zone.parse().ok()),
+                theme: row.theme.parse().unwrap_or(Theme::System),
+            },
+            created_at: row.created_at,
+            disabled_at: row.disabled_at,
+        }
+    }
+}
+
+impl From<&Account> for Row {
+    fn from(account: &Account) -> Self {
+        Self {
+            name: account.name.to_string(),
+            email: account.email.clone(),
+            roles: account.roles.iter().map(Role::to_string).collect(),
+            language: account.preferences.language.map(|language| language.to_string()),
+            time_zone: account.preferences.time_zone.map(|zone| zone.name().to_owned()),
+            theme: account.preferences.theme.to_string(),
+            created_at: account.created_at,
+            disabled_at: account.disabled_at,
+        }
+    }
+}
+
+/// By name, disabled ones included.
+pub fn all(connection: &mut PgConnection) -> Result<Vec<Account>, DbError> {
+    let rows = accounts::table.order(accounts::name).select(Row::as_select()).load(connection)?;
+    Ok(rows.into_iter().map(Account::from).collect())
+}
+
+pub fn active(connection: &mut PgConnection) -> Result<Vec<Account>, DbError> {
+    Ok(all(connection)?.into_iter().filter(Account::is_active).collect())
+}
+
+pub fn get(connection: &mut PgConnection, name: &AccountName) -> Result<Option<Account>, DbError> {
+    let row = accounts::table.find(storable(name.as_str())).select(Row::as_select()).first(connection);
+    Ok(row.optional()?.map(Account::from))
+}
+
+/// Those of `names` that are disabled or no longer approvers.
+pub fn former_approvers(connection: &mut PgConnection, names: &[&AccountName]) -> Result<Vec<AccountName>, DbError> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let named = accounts::table.filter(accounts::name.eq_any(names.iter().map(|name| name.as_str())));
+    let accounts = named.select(Row::as_select()).load(connection)?.into_iter().map(Account::from);
+    Ok(accounts.filter(|account| !account.may_approve()).map(|account| account.name).collect())
+}
+
+/// The same, and none of `names` changes until the transaction ends: once a disabling has returned, no send follows.
+pub fn lock_former_approvers(
+    connection: &mut PgConnection,
+    names: &[&AccountName],
+) -> Result<Vec<AccountName>, DbError> {
+    if !names.is_empty() {
+        let named = accounts::table.filter(accounts::name.eq_any(names.iter().map(|name| name.as_str())));
+        named.select(accounts::name).for_share().execute(connection)?;
+    }
+    former_approvers(connection, names)
+}
+
+/// Until the transaction ends nobody else changes an account, so two admins cannot each remove the other.
+pub fn lock(connection: &mut PgConnection) -> Result<(), DbError> {
+    Ok(connection.batch_execute("LOCK TABLE accounts IN SHARE ROW EXCLUSIVE MODE")?)
+}
+
+/// False if the name is taken.
+pub fn insert(connection: &mut PgConnection, account: &Account, password_hash: &str) -> Result<bool, DbError> {
+    let values = (Row::from(account), accounts::password_hash.eq(password_hash));
+    Ok(diesel::insert_into(accounts::table).values(values).on_conflict_do_nothing().execute(connection)? == 1)
+}
+
+pub fn update(connection: &mut PgConnection, account: &Account) -> Result<(), DbError> {
+    diesel::update(accounts::table.find(account.name.as_str())).set(Row::from(account)).execute(connection)?;
+    Ok(())
+}
+
+/// None for an account that does not exist or is disabled.
+pub fn password_hash(connection: &mut PgConnection, name: &AccountName) -> Result<Option<String>, DbError> {
+    let account = accounts::table.find(storable(name.as_str())).filter(accounts::disabled_at.is_null());
+    Ok(account.select(accounts::password_hash).first(connection).optional()?)
+}
+
+pub fn set_password_hash(connection: &mut PgConnection, name: &AccountName, hash: &str) -> Result<(), DbError> {
+    diesel::update(accounts::table.find(name.as_str())).set(accounts::password_hash.eq(hash)).execute(connection)?;
+    Ok(())
+}
+
+named_enum! {
+    /// The `action` of an audit entry about an account or a token, which is its `subject`.
+    pub enum AccountChange {
+        AddAccount, SetRoles, SetEmail, DisableAccount, EnableAccount, ResetPassword, ChangePassword,
+        AddToken, RevokeToken,
+    }
+}

@@ -1,0 +1,80 @@
+//! The trail of who did what, which Postgres refuses to change, and the notes beside it.
+
+use diesel::prelude::*;
+use rules::{Actor, OperationId, Time};
+
+use super::{
+    DbError, fresh_id,
+    schema::{audit, notes},
+    storable,
+    transaction::WriteDsl,
+};
+
+#[derive(Clone, Debug, Insertable, Queryable, Selectable, QueryableByName)]
+#[diesel(table_name = audit, treat_none_as_default_value = false)]
+pub struct Entry {
+    pub id: String,
+    pub at: Time,
+    pub actor_kind: String,
+    pub actor: String,
+    /// A [`rules::Action`], or the name of something done outside an operation.
+    pub action: String,
+    pub choice: Option<String>,
+    pub subject: Option<String>,
+    pub operation_id: Option<String>,
+    pub stage: Option<String>,
+    pub version: Option<i32>,
+}
+
+/// An entry, and the free text that its actor gave.
+pub type Noted = (Entry, Option<String>);
+
+impl Entry {
+    pub fn new(actor: &Actor, action: &str, at: Time) -> Self {
+        Self {
+            id: fresh_id("aud"),
+            at,
+            actor_kind: actor.kind().to_owned(),
+            actor: actor.name().to_owned(),
+            action: action.to_owned(),
+            choice: None,
+            subject: None,
+            operation_id: None,
+            stage: None,
+            version: None,
+        }
+    }
+
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.to_owned()), ..self }
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor::from_parts(&self.actor_kind, &self.actor)
+    }
+}
+
+/// Call it inside the transaction that does what the entries say.
+pub fn append(connection: &mut PgConnection, entries: &[Noted]) -> Result<(), DbError> {
+    let trail: Vec<_> = entries.iter().map(|(entry, _)| entry).collect();
+    // Diesel would spend a round trip on inserting nothing.
+    if trail.is_empty() {
+        return Ok(());
+    }
+    diesel::insert_into(audit::table).values(trail).write(connection)?;
+    let texts: Vec<_> = (entries.iter())
+        .filter_map(|(entry, note)| Some((notes::audit_id.eq(&entry.id), notes::text.eq(storable(note.as_ref()?)))))
+        .collect();
+    diesel::insert_into(notes::table).values(texts).write(connection)?;
+    Ok(())
+}
+
+/// Oldest first.
+pub fn of_operation(connection: &mut PgConnection, operation: &OperationId) -> Result<Vec<Noted>, DbError> {
+    Ok(audit::table
+        .left_join(notes::table)
+        .filter(audit::operation_id.eq(operation.as_str()))
+        .order((audit::at, audit::id))
+        .select((Entry::as_select(), notes::text.nullable()))
+        .load(connection)?)
+}

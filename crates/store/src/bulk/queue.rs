@@ -1,0 +1,73 @@
+//! How servers share the items that wait.
+
+use std::time::Duration;
+
+use diesel::prelude::*;
+use rules::{DestinationName, OperationId, Refusal, StageName};
+
+use super::{Item, ItemState, Job, JobId, schema::bulk_items};
+use crate::{
+    DbError, now,
+    schema::pauses,
+    transaction::{WriteDsl, atomically},
+};
+
+/// Longer than the door waits for room. It only spares work: the revision is what prevents a second action.
+const IN_HAND_FOR: Duration = Duration::from_secs(15);
+
+/// What the door made of an item.
+pub enum Verdict {
+    Done,
+    Refused(Refusal),
+    Later(Duration),
+}
+
+/// Those where an item waits.
+pub fn destinations(connection: &mut PgConnection) -> Result<Vec<DestinationName>, DbError> {
+    let waiting = bulk_items::table.filter(bulk_items::state.eq(ItemState::Waiting.as_str()));
+    let names: Vec<String> = waiting.select(bulk_items::destination).distinct().load(connection)?;
+    Ok(names.into_iter().map(DestinationName::new).collect())
+}
+
+/// The next item that is due at a destination, unless that is paused.
+pub fn take(connection: &mut PgConnection, destination: &DestinationName) -> Result<Option<(Job, Item)>, DbError> {
+    atomically(connection, |connection| {
+        let pause = pauses::table.find(destination.as_str()).select(pauses::paused);
+        if pause.first(connection).optional()? == Some(true) {
+            return Ok(None);
+        }
+        let now = now(connection)?;
+        let next = bulk_items::table
+            .filter(bulk_items::state.eq(ItemState::Waiting.as_str()))
+            .filter(bulk_items::destination.eq(destination.as_str()))
+            .filter(bulk_items::due_at.le(now))
+            .order((bulk_items::due_at, bulk_items::position))
+            .select((bulk_items::job_id, bulk_items::operation_id, bulk_items::stage, bulk_items::revision))
+            .for_update()
+            .skip_locked();
+        let next: Option<(String, String, String, i64)> = next.first(connection).optional()?;
+        let Some((job, operation, stage, revision)) = next else { return Ok(None) };
+        let taken = diesel::update(bulk_items::table.find((&job, &operation)));
+        taken.set(bulk_items::due_at.eq(now + IN_HAND_FOR)).execute(connection)?;
+        let item = Item {
+            operation: OperationId::new(operation),
+            stage: StageName::new(stage),
+            destination: destination.clone(),
+            revision: revision.try_into().map_err(|_| DbError::Unreadable(format!("revision {revision}")))?,
+        };
+        Ok(super::get(connection, &JobId(job))?.map(|job| (job, item)))
+    })
+}
+
+/// Done is final, and outranks a stop that came while the item was in hand.
+pub fn settle(connection: &mut PgConnection, job: &JobId, item: &Item, verdict: Verdict) -> Result<(), DbError> {
+    let row = bulk_items::table.find((&job.0, item.operation.as_str()));
+    let waiting = diesel::update(row.filter(bulk_items::state.eq(ItemState::Waiting.as_str())));
+    let ended = |state: ItemState, refusal| (bulk_items::state.eq(state.as_str()), bulk_items::refusal.eq(refusal));
+    match verdict {
+        Verdict::Done => diesel::update(row).set(ended(ItemState::Done, None)).write(connection),
+        Verdict::Refused(refusal) => waiting.set(ended(ItemState::Refused, Some(refusal.code()))).write(connection),
+        Verdict::Later(wait) => waiting.set(bulk_items::due_at.eq(now(connection)? + wait)).write(connection),
+    }?;
+    Ok(())
+}

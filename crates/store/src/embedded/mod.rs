@@ -1,0 +1,117 @@
+//! The private Postgres that runs when no database is named: fsync on, no TCP port.
+//!
+//! Every process that uses it holds a named pipe open, and Postgres stops when the last one lets go, even by
+//! `kill -9`. So commands can come and go in any order, whichever of them started it.
+
+mod cluster;
+mod programs;
+mod scratch;
+
+use std::{
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use cluster::{Cluster, Durability};
+
+pub use programs::{PROGRAMS_VARIABLE, Programs};
+pub use scratch::{Scratch, set_clock_ahead};
+
+const CHECK_EVERY: Duration = Duration::from_millis(500);
+
+#[derive(Debug, thiserror::Error)]
+pub enum EmbeddedError {
+    #[error(
+        "Postgres's programs (version {oldest} or later) were not found. Install them with `apt install postgresql` \
+         or `brew install postgresql@17`, or name their folder in {PROGRAMS_VARIABLE}. Except for `demo` and \
+         `drill`, you can instead set DATABASE_URL to a Postgres that is already running",
+        oldest = programs::OLDEST
+    )]
+    NoPrograms,
+    #[error(
+        "the data in {} needs Postgres {needed}, which was not found. Install that version beside any other \
+         (`apt install postgresql-{needed}` or `brew install postgresql@{needed}`), or name its programs' folder in \
+         {PROGRAMS_VARIABLE}",
+        folder.display()
+    )]
+    OtherVersion { folder: PathBuf, needed: String },
+    #[error("Postgres refuses to run as root, and there is no `postgres` or `nobody` account to run it as")]
+    NoAccount,
+    #[error("the private Postgres cannot use {}: {cause}", folder.display())]
+    Folder { folder: PathBuf, cause: io::Error },
+    #[error("the private Postgres did not start: {0}")]
+    Failed(String),
+}
+
+/// Keeps the private Postgres running until dropped.
+pub struct Embedded {
+    cluster: Arc<Cluster>,
+    claim: Option<File>,
+    minder: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Embedded {
+    /// Starts Postgres in `data_dir`, or joins the one that runs there. Blocks until it takes connections.
+    pub fn start(data_dir: &Path) -> Result<Self, EmbeddedError> {
+        Self::start_as(data_dir, Durability::Durable)
+    }
+
+    /// Whether `data_dir` holds a database. One that this user may not look into counts.
+    pub fn exists(data_dir: &Path) -> bool {
+        let home = data_dir.join("postgres");
+        home.join("data").try_exists().unwrap_or_else(|_| home.exists())
+    }
+
+    fn start_as(data_dir: &Path, durability: Durability) -> Result<Self, EmbeddedError> {
+        let in_folder = |cause| EmbeddedError::Folder { folder: data_dir.to_owned(), cause };
+        let cluster = Arc::new(Cluster::open(data_dir, durability)?);
+        let turn = cluster.take_turn().map_err(in_folder)?;
+        let claim = cluster.claim().map_err(in_folder)?;
+        cluster.bring_up()?;
+        drop(turn);
+
+        let (stop, stopped) = mpsc::channel();
+        let minded = cluster.clone();
+        let minder = thread::spawn(move || mind(&minded, &stopped));
+        Ok(Self { cluster, claim: Some(claim), minder: Some((stop, minder)) })
+    }
+
+    pub fn url(&self) -> String {
+        self.cluster.url(cluster::DATABASE)
+    }
+}
+
+fn mind(cluster: &Cluster, stopped: &mpsc::Receiver<()>) {
+    while stopped.recv_timeout(CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
+        if cluster.is_listening() {
+            continue;
+        }
+        tracing::warn!("the private Postgres has stopped; starting it again");
+        let _turn = cluster.take_turn();
+        if let Err(error) = cluster.bring_up() {
+            tracing::error!("{error}");
+        }
+    }
+}
+
+impl Drop for Embedded {
+    /// The last user waits for Postgres to stop, so that the folder can be copied or removed once it has exited.
+    fn drop(&mut self) {
+        if let Some((stop, minder)) = self.minder.take() {
+            drop(stop);
+            let _ = minder.join();
+        }
+        let _turn = self.cluster.take_turn();
+        self.claim = None;
+        if !self.cluster.is_claimed() {
+            self.cluster.await_stop();
+        }
+    }
+}

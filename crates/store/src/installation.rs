@@ -1,0 +1,113 @@
+//! What all operations share: the secret, the clock, pauses, stored templates and each workflow's key.
+
+use diesel::{
+    prelude::*,
+    sql_types::{Integer, Nullable, Text, Timestamptz},
+    upsert::excluded,
+};
+use rules::{Actor, DestinationName, Digest, Epochs, IdSecret, Pauses, Time};
+
+use super::{
+    DbError,
+    operations::from_json,
+    schema::{installation, pauses, templates, workflows},
+    transaction::WriteDsl,
+};
+
+/// The world outside an operation, at one moment.
+#[derive(Clone, Debug)]
+pub struct Surroundings {
+    pub now: Time,
+    pub pauses: Pauses,
+    pub epochs: Epochs,
+}
+
+/// Gives a [`SurroundingsRow`].
+pub(super) const SURROUNDINGS: &str = "
+    SELECT now, (SELECT coalesce(json_object_agg(destination, pauses)::text, '{}') FROM pauses) AS pauses,
+           (SELECT max(number) FROM restore_epochs WHERE cleared_at IS NULL) AS current_epoch,
+           (SELECT min(number) FROM restore_epochs WHERE cleared_at IS NULL AND window_ends_at > now) AS window_epoch
+    FROM db_now() AS now";
+
+#[derive(QueryableByName)]
+pub(super) struct SurroundingsRow {
+    #[diesel(sql_type = Timestamptz)]
+    pub now: Time,
+    #[diesel(sql_type = Text)]
+    pauses: String,
+    #[diesel(sql_type = Nullable<Integer>)]
+    current_epoch: Option<i32>,
+    #[diesel(sql_type = Nullable<Integer>)]
+    window_epoch: Option<i32>,
+}
+
+impl SurroundingsRow {
+    pub fn read(self) -> Result<Surroundings, DbError> {
+        let current = self.current_epoch.map_or(0, i32::unsigned_abs);
+        let epochs = Epochs { current, window: self.window_epoch.map(i32::unsigned_abs) };
+        Ok(Surroundings { now: self.now, pauses: from_json(&self.pauses)?, epochs })
+    }
+}
+
+/// For reading. A transaction that may reserve a call takes them from [`super::restores::check_in_door`].
+pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbError> {
+    diesel::sql_query(SURROUNDINGS).get_result::<SurroundingsRow>(connection)?.read()
+}
+
+pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {
+    Ok(IdSecret::new(&installation::table.select(installation::secret).first::<Vec<u8>>(connection)?))
+}
+
+/// Returns whether that changed anything.
+pub fn set_paused(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+    paused: bool,
+    by: &Actor,
+    at: Time,
+) -> Result<bool, DbError> {
+    let state = (pauses::paused.eq(paused), pauses::changed_at.eq(at), pauses::changed_by.eq(by.name()));
+    let switched = pauses::table.find(destination.as_str()).filter(pauses::paused.ne(paused));
+    let mut changed = diesel::update(switched).set(state).execute(connection)?;
+    if paused {
+        let first = diesel::insert_into(pauses::table).values((pauses::destination.eq(destination.as_str()), state));
+        changed += first.on_conflict_do_nothing().execute(connection)?;
+    }
+    Ok(changed > 0)
+}
+
+pub fn keep_template(connection: &mut PgConnection, digest: &Digest, definition: &str) -> Result<(), DbError> {
+    let row = (templates::digest.eq(digest.as_str()), templates::definition.eq(definition));
+    diesel::insert_into(templates::table).values(row).on_conflict_do_nothing().write(connection)?;
+    Ok(())
+}
+
+pub fn template<T: serde::de::DeserializeOwned>(connection: &mut PgConnection, digest: &Digest) -> Result<T, DbError> {
+    from_json(&templates::table.find(digest.as_str()).select(templates::definition).first::<String>(connection)?)
+}
+
+#[derive(Debug, Queryable, Insertable)]
+#[diesel(table_name = workflows)]
+pub struct KnownWorkflow {
+    pub id: String,
+    pub key_spec: String,
+    pub retired: bool,
+}
+
+/// Call it in a transaction: it keeps servers that start together from passing each other.
+pub fn lock_workflows(connection: &mut PgConnection) -> Result<Vec<KnownWorkflow>, DbError> {
+    diesel::sql_query("LOCK TABLE workflows IN EXCLUSIVE MODE").execute(connection)?;
+    workflows(connection)
+}
+
+pub fn workflows(connection: &mut PgConnection) -> Result<Vec<KnownWorkflow>, DbError> {
+    Ok(workflows::table.order(workflows::id).load(connection)?)
+}
+
+pub fn keep_workflow(connection: &mut PgConnection, workflow: &KnownWorkflow) -> Result<(), DbError> {
+    let same =
+        (workflows::key_spec.eq(excluded(workflows::key_spec)), workflows::retired.eq(excluded(workflows::retired)));
+    let insert = diesel::insert_into(workflows::table).values(workflow);
+    insert.on_conflict(workflows::id).do_update().set(same).execute(connection)?;
+    Ok(())
+}

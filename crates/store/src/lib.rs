@@ -1,0 +1,35 @@
+//! Postgres: the schema, the queries, and the private server used when none is named.
+
+pub mod accounts;
+pub mod announcements;
+pub mod audit;
+pub mod bulk;
+mod columns;
+pub mod conflicts;
+mod db;
+pub mod embedded;
+pub mod erasure;
+pub mod events;
+pub mod fitness;
+pub mod installation;
+pub mod ledger;
+pub mod listing;
+pub mod migrations;
+pub mod older_records;
+pub mod operations;
+pub mod oversight;
+mod pool;
+pub mod queue;
+pub mod receipts;
+pub mod reports;
+pub mod restores;
+pub mod schema;
+pub mod servers;
+mod socket;
+pub mod terms;
+pub mod transaction;
+pub mod upkeep;
+pub mod versions;
+mod watchdog;
+
+pub use db::{Db, DbError, connect, fresh_id, now, storable};

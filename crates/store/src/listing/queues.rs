@@ -1,0 +1,121 @@
+//! The work that waits for people: the inbox and the approvals.
+
+use diesel::{
+    dsl::{count_star, min},
+    prelude::*,
+};
+use rules::{DestinationName, OperationId, OperationState, Reason, Time};
+
+use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, conditions, count_up_to, matching};
+use crate::{
+    DbError,
+    restores::epochs::{self, Window},
+    schema::operations,
+};
+
+/// From this many cases with one cause at one destination, they are one incident.
+const INCIDENT_FROM: i64 = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Incident {
+    pub reason: Reason,
+    pub destination: DestinationName,
+    pub cases: i64,
+    pub since: Time,
+    /// When the first protection that still holds runs out.
+    pub protected_until: Option<Time>,
+    /// The case that was held last, whose words from the destination are the freshest.
+    pub latest: OperationId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Inbox {
+    pub incidents: Vec<Incident>,
+    /// Cases outside any incident: protection about to lapse first, then the oldest.
+    pub cases: Vec<OperationId>,
+    pub has_more: bool,
+}
+
+/// `filter` narrows [`Filter::needing_person`]. A case that was handed to someone is never folded into an incident.
+pub fn inbox(connection: &mut PgConnection, filter: &Filter, now: Time, limit: usize) -> Result<Inbox, DbError> {
+    let incidents = incidents(connection, filter, now)?;
+    let mut query = matching(connection, filter)?;
+    for Incident { reason, destination, .. } in &incidents {
+        let elsewhere = operations::destination.is_distinct_from(destination.to_string());
+        let handed_off = operations::state.eq(OperationState::HandedOff.as_str());
+        query = query.filter(handed_off.or(operations::reason.is_distinct_from(reason.as_str())).or(elsewhere));
+    }
+    let ids = query.select(operations::id).order((lapse(now).asc(), operations::state_since, operations::id));
+    let ids: Vec<String> = ids.limit(limit as i64 + 1).load(connection)?;
+    Ok(Inbox { incidents, has_more: ids.len() > limit, cases: ids.iter().take(limit).map(OperationId::new).collect() })
+}
+
+/// When an operation's protection runs out, if it still holds.
+#[diesel::dsl::auto_type(no_type_alias)]
+fn lapse(now: Time) -> _ {
+    diesel::dsl::case_when(operations::protected_until.gt(now).assume_not_null(), operations::protected_until)
+}
+
+fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Result<Vec<Incident>, DbError> {
+    let held = Filter { states: vec![OperationState::NeedsReview], ..filter.clone() };
+    let groups = operations::table
+        .group_by((operations::reason, operations::destination))
+        .having(count_star().ge(INCIDENT_FROM))
+        .select((
+            operations::reason,
+            operations::destination,
+            count_star(),
+            min(operations::state_since),
+            min(lapse(now)),
+        ))
+        .into_boxed();
+    let groups = conditions(connection, &held)?.into_iter().fold(groups, QueryDsl::filter);
+    let groups = groups.load::<(Option<String>, Option<String>, i64, Option<Time>, Option<Time>)>(connection)?;
+    let mut incidents = Vec::new();
+    for (reason, destination, cases, since, protected_until) in groups {
+        let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
+        let (Some(reason), Some(destination), Some(since)) = (reason, destination, since) else { continue };
+        let destination = DestinationName::new(destination);
+        let members = Filter { reason: Some(reason), destination: Some(destination.clone()), ..held.clone() };
+        let newest = matching(connection, &members)?.select(operations::id).order(operations::state_since.desc());
+        let Some(latest) = newest.first::<String>(connection).optional()?.map(OperationId::new) else { continue };
+        incidents.push(Incident { reason, destination, cases, since, protected_until, latest });
+    }
+    Ok(incidents)
+}
+
+fn wanting_approval(now: Time) -> Query {
+    operations::table.filter(operations::approval_wanted_at.le(now)).into_boxed()
+}
+
+/// The longest wait first. A lapsed approval is wanted again.
+pub fn approvals(
+    connection: &mut PgConnection,
+    now: Time,
+    after: Option<&Cursor>,
+    limit: usize,
+) -> Result<Listed, DbError> {
+    let wanted_at = operations::approval_wanted_at.assume_not_null();
+    let mut query = wanting_approval(now);
+    if let Some(Cursor { at, id }) = after {
+        query = query.filter(wanted_at.ge(*at).and(wanted_at.gt(*at).or(operations::id.gt(id.to_string()))));
+    }
+    let rows = query.select((wanted_at, operations::id)).order((wanted_at, operations::id)).limit(limit as i64 + 1);
+    Ok(Listed::of(rows.load(connection)?, limit))
+}
+
+/// What every page shows around its own content.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outlook {
+    pub needing_person: Count,
+    pub wanting_approval: Count,
+    pub restore_window: Option<Window>,
+}
+
+pub fn outlook(connection: &mut PgConnection, now: Time) -> Result<Outlook, DbError> {
+    Ok(Outlook {
+        needing_person: super::count(connection, &Filter::needing_person(), COUNT_CAP)?,
+        wanting_approval: count_up_to(connection, wanting_approval(now), COUNT_CAP)?,
+        restore_window: epochs::open_window(connection, now)?,
+    })
+}

@@ -1,0 +1,129 @@
+//! Reading operations, with or without their lock.
+
+use std::{collections::HashMap, str::FromStr};
+
+use diesel::prelude::*;
+use rules::{Actor, Attempt, AttemptId, Operation, OperationId, OperationState, Reason, Time};
+
+use super::{
+    DbError,
+    schema::{attempts, operations},
+};
+
+/// An operation, with what its row adds to the record.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    pub operation: Operation,
+    pub state: OperationState,
+    pub reason: Option<Reason>,
+    pub state_since: Time,
+    pub events: i64,
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = operations)]
+struct Row {
+    state: String,
+    reason: Option<String>,
+    state_since: Time,
+    events: i64,
+    record: String,
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = attempts)]
+struct AttemptRow {
+    operation_id: String,
+    number: i32,
+    id: String,
+    stage: String,
+    kind: String,
+    actor_kind: String,
+    actor: String,
+    version: Option<i32>,
+    started_at: Time,
+    deadline: Time,
+    ended_at: Option<Time>,
+    outcome: Option<String>,
+    cause: Option<String>,
+    late_outcome: Option<String>,
+    freed: Option<String>,
+    resend_of: Option<i32>,
+    protection: String,
+    external_id: Option<String>,
+    detail: Option<String>,
+}
+
+/// Locks in the order of the ids, so that two transactions cannot wait for each other.
+pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
+    let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
+    let found = operations::table.filter(operations::id.eq_any(ids)).order(operations::id).select(Row::as_select());
+    let rows = found.for_no_key_update().load(connection)?;
+    assemble(connection, rows)
+}
+
+/// For a consistent view, call it in a repeatable-read transaction.
+pub fn read(connection: &mut PgConnection, ids: &[OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
+    let ids: Vec<_> = ids.iter().map(|id| super::storable(id.as_str())).collect();
+    let rows = operations::table.filter(operations::id.eq_any(ids)).select(Row::as_select()).load(connection)?;
+    assemble(connection, rows)
+}
+
+fn assemble(connection: &mut PgConnection, rows: Vec<Row>) -> Result<HashMap<OperationId, Stored>, DbError> {
+    let mut found = HashMap::with_capacity(rows.len());
+    for row in rows {
+        let mut operation: Operation = from_json(&row.record)?;
+        super::older_records::add_people(connection, &mut operation)?;
+        let (state, reason) = (named(row.state)?, row.reason.map(named).transpose()?);
+        let stored = Stored { operation, state, reason, state_since: row.state_since, events: row.events };
+        found.insert(stored.operation.id.clone(), stored);
+    }
+    if found.is_empty() {
+        return Ok(found);
+    }
+    let ids: Vec<_> = found.keys().map(OperationId::as_str).collect();
+    let mut rows: Vec<AttemptRow> =
+        attempts::table.filter(attempts::operation_id.eq_any(ids)).select(AttemptRow::as_select()).load(connection)?;
+    rows.sort_unstable_by_key(|row| row.number);
+    for row in rows {
+        let mut stages = found.get_mut(row.operation_id.as_str()).into_iter().flat_map(|it| &mut it.operation.stages);
+        let stage = stages.find(|stage| stage.name.as_str() == row.stage);
+        let stage = stage.ok_or_else(|| DbError::Unreadable(format!("attempt {} has no stage", row.id)))?;
+        stage.attempts.push(row.into_attempt()?);
+    }
+    Ok(found)
+}
+
+impl AttemptRow {
+    fn into_attempt(self) -> Result<Attempt, DbError> {
+        Ok(Attempt {
+            id: AttemptId::new(self.id),
+            number: self.number.unsigned_abs(),
+            kind: named(self.kind)?,
+            actor: Actor::from_parts(&self.actor_kind, &self.actor),
+            version: self.version.map(i32::unsigned_abs),
+            started_at: self.started_at,
+            deadline: self.deadline,
+            ended_at: self.ended_at,
+            outcome: self.outcome.map(named).transpose()?,
+            cause: self.cause.map(named).transpose()?,
+            late_outcome: self.late_outcome.map(named).transpose()?,
+            freed: self.freed.map(named).transpose()?,
+            resend_of: self.resend_of.map(i32::unsigned_abs),
+            protection: from_json(&self.protection)?,
+            external_id: self.external_id,
+            detail: self.detail,
+        })
+    }
+}
+
+/// A column that holds the name of an enum's variant.
+pub fn named<T: FromStr>(name: String) -> Result<T, DbError> {
+    name.parse().map_err(|_| DbError::Unreadable(format!("{name:?} is no {}", std::any::type_name::<T>())))
+}
+
+/// The error gives a position and no value, since it may reach a log.
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, DbError> {
+    serde_json::from_str(text)
+        .map_err(|error| DbError::Unreadable(format!("{} at column {}", std::any::type_name::<T>(), error.column())))
+}

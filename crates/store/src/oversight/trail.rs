@@ -1,0 +1,82 @@
+//! The audit trail, filtered and newest first.
+
+use diesel::{prelude::*, sql_types::Text};
+use rules::{OperationId, Time};
+
+use crate::{
+    DbError,
+    audit::{Entry, Noted},
+    schema::{audit, notes},
+    terms,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub actor: Option<String>,
+    pub action: Option<String>,
+    pub from: Option<Time>,
+    pub before: Option<Time>,
+    /// Anything that finds an operation, or the name of an account, a token or a destination.
+    pub about: Option<String>,
+}
+
+/// `after` is the id of the previous page's last entry.
+pub fn page(
+    connection: &mut PgConnection,
+    filter: &Filter,
+    after: Option<&str>,
+    limit: i64,
+) -> Result<Vec<Noted>, DbError> {
+    let mut query = audit::table.left_join(notes::table).into_boxed();
+    if let Some(actor) = &filter.actor {
+        query = query.filter(audit::actor.eq(actor));
+    }
+    if let Some(action) = &filter.action {
+        query = query.filter(audit::action.eq(action));
+    }
+    if let Some(from) = filter.from {
+        query = query.filter(audit::at.ge(from));
+    }
+    if let Some(before) = filter.before {
+        query = query.filter(audit::at.lt(before));
+    }
+    if let Some(text) = &filter.about {
+        let operations: Vec<_> = terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
+        let names = [text.clone(), text.to_lowercase()];
+        query = query.filter(audit::operation_id.eq_any(operations).or(audit::subject.eq_any(names)));
+    }
+    if let Some(id) = after {
+        let Some(at) = audit::table.find(id).select(audit::at).first::<Time>(connection).optional()? else {
+            return Ok(Vec::new());
+        };
+        query = query.filter(audit::at.le(at).and(audit::at.lt(at).or(audit::id.lt(id))));
+    }
+    let newest = query.order((audit::at.desc(), audit::id.desc())).limit(limit);
+    Ok(newest.select((Entry::as_select(), notes::text.nullable())).load(connection)?)
+}
+
+/// Everyone who is in the trail.
+pub fn actors(connection: &mut PgConnection) -> Result<Vec<String>, DbError> {
+    values_of(connection, "actor")
+}
+
+/// Every kind of action that is in the trail.
+pub fn actions(connection: &mut PgConnection) -> Result<Vec<String>, DbError> {
+    values_of(connection, "action")
+}
+
+/// Steps from value to value in the column's index, where `DISTINCT` would read the whole trail.
+fn values_of(connection: &mut PgConnection, column: &'static str) -> Result<Vec<String>, DbError> {
+    #[derive(QueryableByName)]
+    struct Row {
+        #[diesel(sql_type = Text)]
+        value: String,
+    }
+    let query = diesel::sql_query(format!(
+        "WITH RECURSIVE seen (value) AS ( \
+             SELECT min({column}) FROM audit \
+             UNION ALL SELECT (SELECT min({column}) FROM audit WHERE {column} > value) FROM seen WHERE value IS NOT NULL) \
+         SELECT value FROM seen WHERE value IS NOT NULL"
+    ));
+    Ok(query.load::<Row>(connection)?.into_iter().map(|row| row.value).collect())
+}

@@ -1,0 +1,75 @@
+//! Which operations the worker should knock for.
+
+use std::time::Duration;
+
+use diesel::{
+    prelude::*,
+    sql_types::{BigInt, Double, Text},
+};
+use rules::{DestinationName, OperationId, OperationState};
+
+use super::{DbError, now, schema::operations, transaction::WriteDsl};
+
+/// The operations of `queue` that are due within `horizon`, soonest first, each with the wait until then.
+pub fn upcoming(
+    connection: &mut PgConnection,
+    queue: Option<&DestinationName>,
+    horizon: Duration,
+    limit: i64,
+) -> Result<Vec<(OperationId, Duration)>, DbError> {
+    #[derive(QueryableByName)]
+    struct Row {
+        #[diesel(sql_type = Text)]
+        id: String,
+        #[diesel(sql_type = Double)]
+        wait: f64,
+    }
+    let rows: Vec<Row> = diesel::sql_query(
+        "SELECT id, greatest(extract(epoch FROM due_at - (SELECT db_now())), 0)::float8 AS wait FROM operations \
+         WHERE queue = $1 AND due_at <= (SELECT db_now() + make_interval(secs => $2)) \
+           AND NOT EXISTS (SELECT FROM pauses WHERE destination = $1 AND paused) \
+         ORDER BY due_at LIMIT $3",
+    )
+    .bind::<Text, _>(queue.map_or("", DestinationName::as_str))
+    .bind::<Double, _>(horizon.as_secs_f64())
+    .bind::<BigInt, _>(limit)
+    .load(connection)?;
+    Ok(rows.into_iter().map(|row| (OperationId::new(row.id), Duration::from_secs_f64(row.wait))).collect())
+}
+
+/// Moves an operation that the door cannot process out of the others' way.
+pub fn postpone(connection: &mut PgConnection, id: &OperationId, by: Duration) -> Result<(), DbError> {
+    let until = now(connection)? + by;
+    let due = operations::table.find(id.as_str()).filter(operations::due_at.is_not_null());
+    diesel::update(due).set(operations::due_at.eq(until)).write(connection)?;
+    Ok(())
+}
+
+/// Makes due at once each running operation whose workflow or destination is not among these, so that it gets held.
+pub fn recall_strays(
+    connection: &mut PgConnection,
+    workflows: &[&str],
+    destinations: &[&str],
+) -> Result<usize, DbError> {
+    use OperationState::{AwaitingApproval, InProgress, Received, Reconciling};
+    let now = now(connection)?;
+    let running = [Received, InProgress, AwaitingApproval, Reconciling].map(OperationState::as_str);
+    let unconfigured = operations::workflow.ne_all(workflows).or(operations::destination.ne_all(destinations));
+    let idle = operations::table.filter(operations::state.ne(OperationState::Completed.as_str()));
+    let recall = (operations::queue.eq(""), operations::due_at.eq(now));
+    let of_workflows = diesel::update(idle.filter(operations::state.eq_any(running)).filter(unconfigured));
+    let unserved = operations::queue.ne("").and(operations::queue.ne_all(destinations));
+    let in_queues = diesel::update(operations::table.filter(operations::due_at.is_not_null()).filter(unserved));
+    Ok(of_workflows.set(recall).write(connection)? + in_queues.set(recall).write(connection)?)
+}
+
+/// Makes due at once each operation that has an unused approval, so that one which no longer counts is asked for again.
+pub fn recall_approved(connection: &mut PgConnection) -> Result<(), DbError> {
+    // The door is looking at a locked one anyway.
+    diesel::sql_query(
+        "UPDATE operations SET queue = '', due_at = (SELECT db_now()) WHERE id IN \
+           (SELECT id FROM operations WHERE approval_wanted_at > (SELECT db_now()) FOR NO KEY UPDATE SKIP LOCKED)",
+    )
+    .execute(connection)?;
+    Ok(())
+}

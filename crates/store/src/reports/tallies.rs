@@ -1,0 +1,75 @@
+//! Running counts, so that a report never reads the records that it counts.
+
+use std::collections::BTreeMap;
+
+use chrono::{DurationRound, TimeDelta};
+use diesel::{connection::SimpleConnection, prelude::*};
+use rules::{Actor, Time, WorkflowId};
+
+use super::{Figure, source::Source};
+use crate::{DbError, columns::Columns, ledger::Ledger, transaction::atomically};
+
+/// What one transaction adds to one workflow's counts.
+pub struct Tally {
+    quarter: Time,
+    workflow: WorkflowId,
+    counts: BTreeMap<Figure, i64>,
+}
+
+pub fn of(ledger: &Ledger, now: Time) -> Vec<Tally> {
+    let mut counted: BTreeMap<&WorkflowId, BTreeMap<Figure, i64>> = BTreeMap::new();
+    for figure in Figure::tallied() {
+        for workflow in additions(ledger, figure.recipe().1) {
+            *counted.entry(workflow).or_default().entry(figure).or_default() += 1;
+        }
+    }
+    let quarter = now.duration_trunc(TimeDelta::minutes(15)).unwrap_or(now);
+    counted.into_iter().map(|(workflow, counts)| Tally { quarter, workflow: workflow.clone(), counts }).collect()
+}
+
+/// The workflow of each row that the ledger adds to `source`.
+fn additions(ledger: &Ledger, source: Source) -> Vec<&WorkflowId> {
+    match source {
+        Source::Events(outcome) => {
+            let events = ledger.events.iter().filter(|event| outcome.is_none_or(|wanted| event.outcome == wanted));
+            events.map(|event| &event.envelope.workflow).collect()
+        }
+        Source::Operations => ledger.new_operations.iter().map(|row| &row.operation.workflow).collect(),
+        Source::Attempts(kind) => {
+            let made = ledger.new_attempts.iter().filter(|(_, it)| it.kind == kind && it.actor != Actor::Restore);
+            made.map(|(place, _)| &place.workflow).collect()
+        }
+        Source::Milestones(kinds) => ledger
+            .milestones
+            .iter()
+            .filter(|(_, kind)| kinds.contains(kind))
+            .map(|(place, _)| &place.workflow)
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// For `fresh_tallies`.
+pub(crate) fn columns(tallies: &[Tally]) -> Columns<'_, Tally> {
+    let keys = Columns::of(tallies).time("quarter", |it| it.quarter).text("workflow", |it| it.workflow.as_str());
+    Figure::tallied().fold(keys, |columns, figure| {
+        columns.int(figure.as_str(), |it| Some(it.counts.get(&figure).copied().unwrap_or(0)))
+    })
+}
+
+/// Moves the fresh tallies into one row a quarter. No figure changes. Of several servers, one does it.
+pub fn fold(connection: &mut PgConnection) -> Result<(), DbError> {
+    atomically(connection, |connection| {
+        let each = |sql: fn(Figure) -> String| Figure::tallied().map(sql).collect::<Vec<_>>().join(",");
+        let (names, sums) = (each(|it| it.to_string()), each(|it| format!("sum({it})")));
+        let additions = each(|it| format!("{it} = tallies.{it} + excluded.{it}"));
+        Ok(connection.batch_execute(&format!(
+            "WITH moved AS ( \
+             DELETE FROM fresh_tallies WHERE (SELECT pg_try_advisory_xact_lock(hashtext('constancia.tallies'), 0)) \
+             RETURNING * \
+         ) \
+         INSERT INTO tallies (quarter, workflow, {names}) SELECT quarter, workflow, {sums} FROM moved GROUP BY 1, 2 \
+         ON CONFLICT (quarter, workflow) DO UPDATE SET {additions}"
+        ))?)
+    })
+}

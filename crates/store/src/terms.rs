@@ -1,0 +1,121 @@
+//! What an operation can be found by.
+
+use std::collections::HashMap;
+
+use diesel::prelude::*;
+use rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    DbError,
+    schema::{operations, terms},
+    storable,
+};
+
+/// A longer term is found by its beginning. An index entry has a size limit.
+const LONGEST_TERM: usize = 200;
+const MOST_FOUND: i64 = 10_000;
+/// Unrelated destinations may use the same id, one operation each.
+const MOST_HOLDERS: i64 = 200;
+/// `op_` and six characters, as the console names an operation that has no key.
+const SHORTEST_ID_PREFIX: usize = 9;
+
+named_enum! {
+    pub enum TermKind {
+        Key, Contact, Address, ExternalId,
+        /// A keyed digest of the key without its case, outer spaces and leading zeros. It outlives erasure.
+        Likeness,
+    }
+}
+
+pub struct Term {
+    pub text: String,
+    pub kind: TermKind,
+    pub operation: OperationId,
+}
+
+impl Term {
+    pub fn new(kind: TermKind, text: &str, operation: &OperationId) -> Self {
+        Self { text: normalise(text), kind, operation: operation.clone() }
+    }
+}
+
+/// Stray spaces and letter case make no difference to a search.
+pub fn normalise(text: &str) -> String {
+    storable(text.trim()).to_lowercase().nfc().take(LONGEST_TERM).collect()
+}
+
+/// The operations that a key, contact, address, external id, operation id, attempt id, reference or Message-ID names.
+/// The beginning of an operation's id will do.
+pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
+    let text = normalise(text);
+    let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
+    let matching =
+        terms::table.filter(terms::term.eq_any(spellings)).filter(terms::kind.ne(TermKind::Likeness.as_str()));
+    // In the index's order, so that the search stops at the limit however common the term is.
+    let entry = (terms::term, terms::kind, terms::operation_id);
+    let rows = matching
+        .select(entry)
+        .distinct()
+        .order(entry)
+        .limit(MOST_FOUND)
+        .load::<(String, String, String)>(connection)?;
+    let mut ids: Vec<_> = rows.into_iter().map(|(.., id)| id).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    let named = named_in(&text);
+    if let Some(prefix) = id_prefix_in(&text).filter(|_| named.is_none()) {
+        // Ids are ordered by byte, and `~` comes after every letter and digit.
+        let begun = operations::table.filter(operations::id.between(prefix.to_owned(), format!("{prefix}~")));
+        let begun = begun.filter(operations::id.ne_all(ids.clone())).select(operations::id).limit(MOST_FOUND);
+        ids.extend(begun.load::<String>(connection)?);
+    }
+    Ok(ids.into_iter().map(OperationId::new).chain(named).collect())
+}
+
+fn id_prefix_in(text: &str) -> Option<&str> {
+    let mut words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    words.find(|word| word.starts_with("op_") && word.len() >= SHORTEST_ID_PREFIX)
+}
+
+/// Every id of ours carries its operation's hash between separators.
+fn named_in(text: &str) -> Option<OperationId> {
+    text.split(|it: char| !it.is_ascii_alphanumeric()).find_map(|word| OperationId::parse(&format!("op_{word}")))
+}
+
+/// Newest first. The contact's id is matched as a search would match it, so compare it again if that matters.
+pub fn of_contact(
+    connection: &mut PgConnection,
+    workflow: &WorkflowId,
+    contact: &str,
+    limit: i64,
+) -> Result<Vec<OperationId>, DbError> {
+    let ids: Vec<String> = terms::table
+        .inner_join(operations::table.on(operations::id.eq(terms::operation_id)))
+        .filter(terms::term.eq(normalise(contact)).and(terms::kind.eq(TermKind::Contact.as_str())))
+        .filter(operations::workflow.eq(workflow.as_str()))
+        .order(operations::created_at.desc())
+        .limit(limit)
+        .select(operations::id)
+        .load(connection)?;
+    Ok(ids.into_iter().map(OperationId::new).collect())
+}
+
+/// For each likeness that is known, one operation that has it.
+pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<HashMap<Digest, OperationId>, DbError> {
+    if likenesses.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let wanted: Vec<_> = likenesses.iter().map(|it| it.as_str()).collect();
+    let matching = terms::table.filter(terms::term.eq_any(wanted)).filter(terms::kind.eq(TermKind::Likeness.as_str()));
+    let rows: Vec<(String, String)> = matching.select((terms::term, terms::operation_id)).load(connection)?;
+    Ok(rows.into_iter().map(|(likeness, id)| (Digest::new(likeness), OperationId::new(id))).collect())
+}
+
+/// Operations that have, or once had, a record with this id at some destination.
+pub fn holders_of_record(connection: &mut PgConnection, id: &str) -> Result<Vec<OperationId>, DbError> {
+    let matching =
+        terms::table.filter(terms::term.eq(normalise(id)).and(terms::kind.eq(TermKind::ExternalId.as_str())));
+    let ids: Vec<String> = matching.select(terms::operation_id).limit(MOST_HOLDERS).load(connection)?;
+    Ok(ids.into_iter().map(OperationId::new).collect())
+}

@@ -1,0 +1,129 @@
+//! The practice page: send an event with a fault, and see what the destinations really hold.
+
+use std::sync::Arc;
+
+use actix_web::{middleware::from_fn, web};
+use askama::Template;
+use engine::door::Snapshot;
+use practice::{Message, Task, lock};
+use rules::{OperationId, Reference};
+use serde::Deserialize;
+
+use super::{Demo, scenes::Scene};
+use crate::web::{
+    App,
+    console::shell::{self, Form, Page, PageError, PageResult, Query, Viewer},
+};
+
+/// How many of the newest each list shows.
+const SHOWN: usize = 40;
+
+/// Only `demo` mounts these.
+pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
+    let pages = web::scope("/practice")
+        .wrap(from_fn(shell::frame))
+        .route("", web::get().to(show))
+        .route("", web::post().to(send))
+        .route("/report", web::post().to(report))
+        .default_service(web::to(async || -> PageResult { Err(PageError::NotFound) }));
+    config.app_data(shell::Practice).app_data(web::Data::from(demo)).service(pages);
+}
+
+#[derive(Template)]
+#[template(path = "practice/page.html")]
+struct Practice<'a> {
+    page: &'a Page,
+    offered: &'a [Scene],
+    played: Vec<Row>,
+    tasks: Vec<Task>,
+    /// Each with whether its delivery report waits for a button.
+    messages: Vec<(Message, bool)>,
+}
+
+/// Our record of an operation, beside the destinations' own counts.
+struct Row {
+    scene: Scene,
+    seen: Snapshot,
+    tasks: usize,
+    messages: usize,
+}
+
+impl Row {
+    fn key(&self) -> Option<String> {
+        self.seen.operation.key.as_ref().map(|parts| parts.join(" "))
+    }
+}
+
+impl Practice<'_> {
+    fn subject<'a>(&self, task: &'a Task) -> &'a str {
+        task.body["subject"].as_str().unwrap_or_default()
+    }
+}
+
+fn operation_of(reference: Option<String>) -> Option<OperationId> {
+    Reference::new(reference?).parts().map(|(operation, _)| operation)
+}
+
+/// The newest, and any older one that is `wanted`.
+fn newest<T>(oldest_first: Vec<T>, wanted: impl Fn(&T) -> bool) -> impl Iterator<Item = T> {
+    oldest_first.into_iter().rev().enumerate().filter(move |(at, it)| *at < SHOWN || wanted(it)).map(|(_, it)| it)
+}
+
+/// What an operation's link to the CRM asks for.
+#[derive(Deserialize)]
+struct Linked {
+    task: Option<String>,
+}
+
+async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    let (scenes, ids): (Vec<_>, Vec<_>) = newest(lock(&demo.played).operations.clone(), |_| false).unzip();
+    let operations = app.door.read_many(ids).await?;
+    let (tasks, messages) = (demo.crm.tasks(), demo.mail.messages());
+    let task_owners: Vec<_> = tasks.iter().filter_map(|task| operation_of(task.reference.clone())).collect();
+    let message_owners: Vec<_> = messages.iter().filter_map(|message| operation_of(message.reference())).collect();
+    let row = |(scene, seen): (Scene, Snapshot)| {
+        let count = |owners: &[OperationId]| owners.iter().filter(|id| **id == seen.operation.id).count();
+        Row { scene, tasks: count(&task_owners), messages: count(&message_owners), seen }
+    };
+    viewer.show(&Practice {
+        page: &viewer,
+        offered: Scene::OFFERED,
+        played: scenes.into_iter().zip(operations).map(row).collect(),
+        tasks: newest(tasks, |task| linked.task.as_ref() == Some(&task.id)).collect(),
+        messages: newest(messages, |it| demo.is_unreported(it))
+            .map(|it| (it.clone(), demo.is_unreported(&it)))
+            .collect(),
+    })
+}
+
+#[derive(Deserialize)]
+struct Chosen {
+    scene: Scene,
+}
+
+async fn send(viewer: Viewer, form: Form<Chosen>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    if !Scene::OFFERED.contains(&form.scene) {
+        return Err(PageError::Unreadable("scene".to_owned()));
+    }
+    let id = demo.play(&app.door, form.scene).await.map_err(|error| failed(&viewer, &error))?;
+    let key = app.door.read(&id).await?.operation.key.unwrap_or_default().concat();
+    Ok(viewer.done("/practice", viewer.t("practice-sent").with("key", key.as_str())))
+}
+
+#[derive(Deserialize)]
+struct Reported {
+    message: String,
+}
+
+async fn report(viewer: Viewer, form: Form<Reported>, demo: web::Data<Demo>) -> PageResult {
+    let message = demo.mail.messages().into_iter().find(|it| it.message_id() == form.message);
+    let message = message.ok_or(PageError::NotFound)?;
+    demo.report(&message).await.map_err(|error| failed(&viewer, &error))?;
+    let operation = operation_of(message.reference()).ok_or(PageError::NotFound)?;
+    Ok(viewer.done(format!("/operations/{operation}"), viewer.t("practice-reported")))
+}
+
+fn failed(page: &Page, error: &anyhow::Error) -> PageError {
+    tracing::warn!("{error:#}");
+    PageError::Conflict(page.t("practice-failed"))
+}
