@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::Context;
+use engine::configuration::LiveConfig;
 use store::{Db, embedded::Scratch};
 use strum::VariantArray;
 use tokio::task::block_in_place;
@@ -40,10 +41,11 @@ pub async fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
     let scratch = block_in_place(Scratch::start)?;
     let db = block_in_place(|| scratch.database())?;
     let demo = Arc::new(Demo::start(listener.local_addr()?)?);
+    let config = LiveConfig::start(demo.config.clone(), db.clone(), Vec::new()).await?;
     demo.history.write(demo.config.clone(), db.clone()).await?;
     let shown = demo.clone();
     let routes = move |config: &mut _| demo::routes(config, shown.clone());
-    let server = Server::start(demo.config.clone(), db.clone(), listener, routes).await?;
+    let server = Server::start(config, listener, routes)?;
     let reports = tokio::spawn(demo.clone().report_deliveries());
 
     let show = async {
@@ -76,6 +78,7 @@ async fn add_accounts(db: &Db) -> anyhow::Result<String> {
 
 fn welcome(demo: &Demo, password: &str, token: &str) -> String {
     let (origin, secret, event) = (demo.origin(), &demo.secret, demo::event(1));
+    let file = demo.file().display().to_string();
     format!(
         "
 Constancia's demo is ready. Its CRM and mail server are simulated, and its data is sample data.
@@ -86,6 +89,7 @@ Constancia's demo is ready. Its CRM and mail server are simulated, and its data 
   Sign in    operator, approver, manager, or admin (who has every role)
   Password   {password}
   API token  {token}
+  Settings   {file} (change it, then press Reload under Configuration)
 
 Send an event, and then send it again:
 

@@ -4,18 +4,14 @@ use std::{net::TcpListener, process::ExitCode, sync::Arc};
 
 use actix_web::{
     HttpServer,
-    dev::ServerHandle,
-    web::{Data, ServiceConfig},
+    dev::{ServerHandle, Service, ServiceRequest},
+    web::ServiceConfig,
 };
 use anyhow::Context;
-use definition::Config;
-use engine::{
-    door::{self, Door},
-    worker,
-};
-use store::{Db, queue, restores};
+use engine::{configuration::LiveConfig, door::Door, worker};
+use store::restores;
 use tokio::{
-    signal::unix::{SignalKind, signal},
+    signal::unix::{Signal, SignalKind, signal},
     task::JoinHandle,
 };
 use tokio_util::sync::CancellationToken;
@@ -41,7 +37,7 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     if let Some(name) = args.confirm_key.iter().find(|name| !config.workflows.contains_key(*name)) {
         anyhow::bail!("--confirm-key: there is no workflow {name:?}");
     }
-    let stop = stop_signal();
+    let (stop, hangups) = (stop_signal(), signal(SignalKind::hangup())?);
     let database = setting.database(&config).await?;
     if !database.is_embedded()
         && let Err(error) = data_dir::note_elsewhere(&config.server.data_dir)
@@ -50,15 +46,16 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
     }
     let db = database.db.clone();
     database.db.run(move |connection| restores::heartbeat(connection, db.memory())).await?;
-    let own = config.clone();
-    database.db.run(move |connection| door::register_workflows(connection, &own, &args.confirm_key)).await?;
     let listen = config.server.listen;
     let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
+    let config = Arc::new(config);
+    let live = LiveConfig::start(config.clone(), database.db.clone(), args.confirm_key).await?;
     if let Some(link) = auth::first_run_link(&database.db, &config).await? {
         println!("There are no accounts yet. Open this link to make the first one; it works once:\n\n    {link}\n");
     }
     let public_url = config.server.public_url.clone();
-    let server = Server::start(config, database.db.clone(), listener, |_| {}).await?;
+    let server = Server::start(live.clone(), listener, |_| {})?;
+    tokio::spawn(server.stopping.clone().run_until_cancelled_owned(reload_on(hangups, live)));
     tracing::info!(%listen, %public_url, "ready");
     let asked = server.stopping.run_until_cancelled(stop).await.is_some();
     tracing::info!("stopping once the calls under way have ended; a second signal stops at once");
@@ -67,6 +64,13 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         () = stop_signal() => tracing::warn!("stopped at once: the outcome of any call under way will be unknown"),
     }
     Ok(if asked { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn reload_on(mut hangups: Signal, config: LiveConfig) {
+    while hangups.recv().await.is_some() {
+        // It reports its own failure.
+        let _ = config.reload(auth::command_line(), Vec::new()).await;
+    }
 }
 
 /// Completes on SIGTERM or Ctrl-C. It listens from the call on, not from the first poll.
@@ -90,19 +94,20 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn start(
-        config: impl Into<Arc<Config>>,
-        db: Db,
+    pub fn start(
+        config: LiveConfig,
         listener: TcpListener,
         extra_routes: impl Fn(&mut ServiceConfig) + Clone + Send + 'static,
     ) -> anyhow::Result<Self> {
-        let config = config.into();
-        let door = Door::open(config.clone(), db.clone()).await?;
-        recall_strays(&door).await?;
-        let app =
-            Data::new(App { config, db, door: door.clone(), room: Default::default(), storage: Default::default() });
-        let routes =
-            move || actix_web::App::new().app_data(app.clone()).configure(&extra_routes).configure(web::routes);
+        let (door, app) = (config.door(), App::new(config.clone()));
+        let routes = move || {
+            let app = app.clone();
+            let with_latest = move |mut request: ServiceRequest, service: &_| {
+                app.attach_latest(&mut request);
+                Service::call(service, request)
+            };
+            actix_web::App::new().configure(&extra_routes).configure(web::routes).wrap_fn(with_latest)
+        };
         // The standard library's queue of 128 connections would make a burst of senders wait for a retransmission.
         nix::sys::socket::listen(&listener, nix::sys::socket::Backlog::MAXCONN)?;
         let server = HttpServer::new(routes).disable_signals().shutdown_timeout(REQUEST_GRACE_SECONDS);
@@ -110,7 +115,7 @@ impl Server {
         let http = server.handle();
         tokio::spawn(server);
         let stopping = CancellationToken::new();
-        let worker = tokio::spawn(worker::run(door.clone(), stopping.clone()));
+        let worker = tokio::spawn(worker::run(config, stopping.clone()));
         Ok(Self { door, http, worker, stopping })
     }
 
@@ -128,21 +133,4 @@ impl Server {
         self.door.close().await;
         self.door.db().memory().save();
     }
-}
-
-async fn recall_strays(door: &Door) -> anyhow::Result<()> {
-    let config = door.config().clone();
-    let recall = move |connection: &mut _| {
-        let workflows: Vec<_> = config.workflows.values().map(|workflow| workflow.id.as_str()).collect();
-        let destinations: Vec<_> = config.destinations.keys().map(|name| name.as_str()).collect();
-        queue::recall_approved(connection)?;
-        queue::recall_strays(connection, &workflows, &destinations)
-    };
-    match door.db().run(recall).await? {
-        0 => {}
-        operations => {
-            tracing::warn!(operations, "open operations lost their workflow or destination, and will be held")
-        }
-    }
-    Ok(())
 }

@@ -7,7 +7,7 @@ mod scenes;
 use std::{
     collections::{HashMap, HashSet, VecDeque},
     net::SocketAddr,
-    path::Path,
+    path::PathBuf,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -17,11 +17,13 @@ use definition::Config;
 use practice::{Crm, CrmMove, MailMove, MailServer, Message, Report, SearchMove, lock, post_locally};
 use rules::Reference;
 use serde_json::Value;
+use tempfile::TempDir;
 
 use self::history::History;
 
 pub use self::{page::routes, scenes::event};
 
+const FILE: &str = "constancia.toml";
 const CONFIGURATION: &str = include_str!("constancia.toml");
 /// How long the practice mail server takes to report on a message.
 const REPORT_EVERY: Duration = Duration::from_millis(500);
@@ -31,6 +33,7 @@ pub struct Demo {
     /// For events and delivery reports.
     pub secret: String,
     pub history: History,
+    folder: TempDir,
     crm: Crm,
     mail: MailServer,
     script: Arc<Mutex<Script>>,
@@ -71,16 +74,24 @@ impl Demo {
         mail.on_message.by(move |message| lock(&mails).mails.take(message.reference()));
 
         let (secret, history) = (fresh_secret(), History::start()?);
+        let folder = TempDir::with_prefix("constancia-demo-")?;
         let parse = |origin: &str| {
             let text = (CONFIGURATION.replace("$LISTEN", &listen.to_string()).replace("$ORIGIN", origin))
                 .replace("$CRM_URL", &crm.url())
                 .replace("\"$MAIL_PORT\"", &mail.port().to_string())
                 .replace("$SECRET", &secret);
-            Config::parse(&(text + &history.configuration(&secret)), Path::new("/"))
+            let file = folder.path().join(FILE);
+            std::fs::write(&file, text + &history.configuration(&secret))?;
+            anyhow::Ok(Config::load(&file)?)
         };
         // Links to the practice page need the public address, which only parsing gives.
         let config = parse(&parse("http://localhost")?.server.public_url.origin().ascii_serialization())?;
-        Ok(Self { config: Arc::new(config), secret, history, crm, mail, script, played: Mutex::default() })
+        Ok(Self { config: Arc::new(config), secret, history, crm, mail, script, played: Mutex::default(), folder })
+    }
+
+    /// Its configuration, which people can change and reload.
+    pub fn file(&self) -> PathBuf {
+        self.folder.path().join(FILE)
     }
 
     /// With no slash at its end.

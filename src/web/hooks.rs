@@ -53,7 +53,7 @@ pub struct EventAnswer {
         (status = 404, description = "No such workflow", body = Problem, content_type = "application/problem+json"),
         (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
         (status = 413, description = "Over 5 MiB, or too many values", body = Problem, content_type = "application/problem+json"),
-        (status = 503, description = "The database is away, or the server is full", body = Problem, content_type = "application/problem+json"),
+        (status = 503, description = "The database is away, or the server is full or has the workflow's old key", body = Problem, content_type = "application/problem+json"),
     )
 )]
 pub async fn take_event(
@@ -82,11 +82,15 @@ pub async fn take_event(
         let _held = held;
         door.admit(arrival).await
     });
-    let admitted =
-        admitted.await.map_err(|error| DbError::Unavailable(error.to_string()))?.map_err(|error| match error {
-            DoorError::Db(error) => error,
-            other => DbError::Unreadable(other.to_string()),
-        });
+    let admitted = match admitted.await.map_err(|error| DbError::Unavailable(error.to_string()))? {
+        Ok(admitted) => Ok(admitted),
+        Err(DoorError::OutOfDate) => {
+            tracing::warn!(workflow = *name, "an event was answered 503: this server has the workflow's old key");
+            return Err(Problem::out_of_date());
+        }
+        Err(DoorError::Db(error)) => Err(error),
+        Err(other) => Err(DbError::Unreadable(other.to_string())),
+    };
     let admitted = admitted.inspect_err(|error| app.storage.event_failed(error))?;
     // A webhook sender would retry, or drop its subscription, on anything but 200.
     let tells_conflict = admitted.outcome == EventOutcome::Conflict && workflow.source.kind == SourceKind::Bearer;

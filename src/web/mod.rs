@@ -1,6 +1,7 @@
 //! Hooks, the API and the console.
 
 pub mod api;
+mod app;
 pub mod body;
 pub mod console;
 pub mod health;
@@ -9,21 +10,11 @@ pub mod metrics;
 pub mod problem;
 pub mod receipts;
 pub mod room;
-
-use std::sync::Arc;
+mod storage;
 
 use actix_web::web::ServiceConfig;
-use definition::Config;
-use engine::door::Door;
-use store::Db;
 
-pub struct App {
-    pub config: Arc<Config>,
-    pub db: Db,
-    pub door: Door,
-    pub room: room::Room,
-    pub storage: health::Storage,
-}
+pub use self::app::App;
 
 pub fn routes(config: &mut ServiceConfig) {
     hooks::routes(config);

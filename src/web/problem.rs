@@ -47,6 +47,11 @@ impl Problem {
         }
     }
 
+    pub fn out_of_date() -> Self {
+        let detail = "this server's configuration is being replaced; send the same request again";
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "configuration_out_of_date", detail).retry(Some(RETRY_AFTER_SECONDS))
+    }
+
     /// Says whether asking again can help and, if so, after how many seconds.
     pub fn retry(self, after: Option<u32>) -> Self {
         Self { retryable: Some(after.is_some()), retry_after: after, ..self }

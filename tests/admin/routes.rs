@@ -117,6 +117,8 @@ pub fn routes(scene: &Scene) -> Vec<Route> {
         form("/destinations/{name}/{switch}", OPERATOR_OR_ADMIN).with(&["crm", "unpause"]),
         form("/after-restore/end", ADMIN),
         page("/audit", SIGNED_IN),
+        form("/configuration", ADMIN),
+        page("/configuration/{kind}/{name}/{number}", ADMIN).with(&["workflow", "campaign", "1"]),
         page("/people", ADMIN),
         form("/people/new", ADMIN),
         form("/people/accounts/{name}", ADMIN).with(&["spare"]),

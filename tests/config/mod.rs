@@ -1,6 +1,7 @@
 //! The configuration, its templates, and the commands that write and explain it.
 
 mod commands;
+mod including;
 mod reading;
 mod templates;
 

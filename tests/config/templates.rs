@@ -11,6 +11,7 @@ fn render(text: &str, stage: usize, event: &Value) -> Result<Content, Gap> {
     let opening = Opening {
         id: OperationId::fresh([0; 15]),
         workflow: workflow.id.clone(),
+        workflow_version: None,
         key: Some(vec!["S-100".into()]),
         contact: None,
         owner: None,

@@ -170,6 +170,9 @@ fn missing_data_is_supplied_field_by_field_and_the_rest_stays_exact() {
     says(&ops.submit(&path, &misplaced).expect(422), ".problem", "no place");
     assert_eq!(rig.settled_effects(), (0, 0));
     act(&ops, &path, &[("data.contact.email", "b@example.org"), ("data.rest.count", "2")]);
+    approve(&rig, &id, "task");
+    rig.settled_effects();
+    approve(&rig, &id, "mail");
 
     assert_eq!(rig.settled_effects(), (1, 1));
     assert_eq!(rig.mail.messages()[0].recipients(), ["b@example.org"]);

@@ -196,7 +196,7 @@ fn a_frozen_server_loses_its_locks_and_sends_nothing_when_it_wakes() {
     let rig = Rig::start(Setup::default());
     let (frozen, other) = (rig.server(), rig.serve());
     let mut blocker = rig.db.connect();
-    diesel::connection::SimpleConnection::batch_execute(&mut blocker, "BEGIN; LOCK TABLE versions").unwrap();
+    diesel::connection::SimpleConnection::batch_execute(&mut blocker, "BEGIN; LOCK TABLE terms").unwrap();
     std::thread::scope(|scope| {
         let waiting = scope.spawn(|| frozen.deliver(&event("S-100")).status);
         // Past the batch's short patience, so that it will not give its locks up by itself.

@@ -7,3 +7,4 @@ mod embedded;
 mod exit;
 mod practice;
 mod real_servers;
+mod schema;

@@ -145,7 +145,7 @@ fn an_unused_approval_stops_counting_when_its_approver_is_disabled() {
 #[test]
 fn an_unused_approval_stops_counting_when_its_approver_loses_the_role() {
     let (rig, id) = approved();
-    rig.sign_in("admin").submit("/people/approver", &[("role", "manager")]).expect(303);
+    rig.sign_in("admin").submit("/people/accounts/approver", &[("role", "manager")]).expect(303);
     assert_asked_again(&rig, &id, "no longer an approver");
 }
 

@@ -141,3 +141,61 @@ fn an_operation_is_found_and_erased_by_every_contact_that_it_has_held() {
         assert_eq!((rig.db.count("operations WHERE state <> 'cancelled'"), rig.mail.message_count()), (0, 0));
     }
 }
+
+#[test]
+fn erase_reaches_the_request_that_had_no_contact_until_its_reissue() {
+    let rig = Rig::start(Setup::default().approval());
+    let mut first = personal("S-100");
+    first["contact"]["id"] = Value::Null;
+    let id = rig.begin(&first);
+    rig.reach(&id, "awaiting_approval");
+    rig.sign_in("ops").submit(&format!("/operations/{id}/reissue"), &[("data.contact.id", "zqcontact")]).expect(303);
+    rig.settled_effects();
+    rig.run(&[&ERASE[..], &["--cancel-unfinished"]].concat()).ok();
+    assert_eq!(traces(&rig), [""; 0]);
+}
+
+#[test]
+fn a_redelivered_conflict_does_not_bring_back_what_was_erased() {
+    let rig = Rig::start(Setup::default());
+    let id = rig.begin(&event("S-100"));
+    rig.reach(&id, "completed");
+    rig.deliver(&personal("S-100")).expect(422);
+    rig.sign_in("ops").submit(&format!("/operations/{id}/decide"), &[("ruling", "split")]).expect(303);
+    rig.settled_effects();
+    rig.run(&[&ERASE[..], &["--cancel-unfinished"]].concat()).ok();
+    rig.deliver(&personal("S-100")).expect(422);
+    assert_eq!(traces(&rig), [""; 0]);
+}
+
+#[test]
+fn erasing_a_contact_does_not_take_the_data_of_an_open_split_that_has_none() {
+    let rig = Rig::start(Setup::default());
+    let (id, mut other) = (rig.begin(&personal("S-100")), event("S-100"));
+    rig.reach(&id, "completed");
+    other["contact"]["id"] = Value::Null;
+    rig.deliver(&other).expect(422);
+    rig.sign_in("ops").submit(&format!("/operations/{id}/decide"), &[("ruling", "split")]).expect(303);
+    rig.settled_effects();
+    assert!(rig.run(&[&ERASE[..], &["--cancel-unfinished"]].concat()).failed().contains("made from it"));
+    assert_eq!(rig.db.count("events WHERE body IS NULL"), 0);
+}
+
+#[test]
+fn contacts_that_people_typed_under_the_release_are_erased_too() {
+    let released = crate::released::Released::start();
+    let rig = &released.rig;
+    let holds = |text: &str| {
+        Ran::of(rig.db.postgres.tool("pg_dump").args(["--data-only", &rig.db.url]), "").ok().contains(text)
+    };
+    for (name, contact) in [
+        ("supplied-new-contact", "C-supplied"),
+        ("reissue-with-new-contact", "C-new-in-reissue"),
+        ("later-data-changed-contact", "C-later"),
+    ] {
+        let workflow = rig.operation(released.id(name))["workflow"].take();
+        assert!(holds(contact));
+        rig.run(&["erase", "--workflow", workflow.as_str().unwrap(), "--contact", contact, "--cancel-unfinished"]).ok();
+        assert!(!holds(contact), "{contact}");
+    }
+}

@@ -184,3 +184,20 @@ fn a_move_that_lost_nothing_begins_no_checks_and_ends_no_older_ones() {
         [json!({ "number": 1, "cleared_at": null })]
     );
 }
+
+#[test]
+fn a_lookup_at_a_new_host_does_not_settle_a_send_that_the_backup_forgot() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP).crm("settles_within = \"1s\"\ntimeout = \"2s\""));
+    rig.db.execute("INSERT INTO pauses VALUES ('crm', true, now(), 'ops')");
+    let id = rig.begin(&event("S-100"));
+    dump(&rig);
+    rig.db.execute("DELETE FROM pauses");
+    rig.reach(&id, "completed");
+    let port = Port::reserve();
+    let moved = Crm::start(port.number).unwrap();
+    rig.reconfigure(|setup| setup.crm(&format!(r#"base_url = "{}""#, moved.url())));
+    restore(&rig);
+    rig.db.execute("DELETE FROM pauses");
+    rig.held(&id, "outcome_unknown");
+    assert_eq!((rig.crm.task_count(), moved.task_count()), (1, 0));
+}

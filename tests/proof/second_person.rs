@@ -197,3 +197,23 @@ fn everyone_who_wrote_unapproved_text_is_its_author_and_the_approver_sees_all_of
     assert_eq!(inserted(&first), ["Order"]);
     first.submit(&path, &[]).expect(303);
 }
+
+#[test]
+fn a_typed_contact_is_a_changed_recipient() {
+    let rig = Rig::start(
+        Setup::default().workflow(r#"contact = "/contact/email""#).stage(1, r#"to = "{{ operation.contact }}""#),
+    );
+    let id = rig.begin(&without_address("S-100"));
+    rig.held(&id, "missing_data");
+    decide(&rig.sign_in("ops"), &id, &[("data.contact.email", "typed@example.org")]);
+    rig.reach(&id, "awaiting_approval");
+    assert_eq!(rig.settled_effects(), (1, 0));
+}
+
+#[test]
+fn an_earlier_author_under_the_release_cannot_approve_either() {
+    let released = crate::released::Released::start();
+    let path = action(released.id("edited-by-two"), "mail", "approve");
+    let offers = |name| released.rig.sign_in(name).get(&path).form(&path).is_some();
+    assert_eq!(["approver", "approver2", "both"].map(offers), [false, false, true]);
+}

@@ -42,6 +42,6 @@ fn lose_mail_reply(rig: &Rig, key: &str) -> String {
 
 #[track_caller]
 fn resolve(operator: &Browser, id: &str) {
-    let finding = [("finding", "applied"), ("external_id", "Q9"), ("note", "In the mail log.")];
+    let finding = [("finding", "applied"), ("external_id", &id[3..11]), ("note", "In the mail log.")];
     operator.submit(&action(id, "mail", "resolve"), &finding).expect(303);
 }

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
     process::{Child, Command, Stdio},
     sync::{
-        Arc, LazyLock,
+        Arc, LazyLock, OnceLock,
         atomic::{AtomicUsize, Ordering},
     },
 };
@@ -25,6 +25,7 @@ pub struct Postgres {
     programs: Programs,
     janitor: Option<Child>,
     databases: AtomicUsize,
+    template: OnceLock<String>,
 }
 
 impl Postgres {
@@ -47,7 +48,14 @@ impl Postgres {
         let folder = tempfile::TempDir::with_prefix_in("constancia-test-", "/tmp").unwrap().keep();
         chown(&folder, Programs::stand_in().unwrap().map(|user| user.uid.as_raw()), None).unwrap();
         let programs = Programs::newest().unwrap_or_else(|error| panic!("{error}"));
-        let mut postgres = Self { port: Port::reserve(), folder, programs, janitor: None, databases: 0.into() };
+        let mut postgres = Self {
+            port: Port::reserve(),
+            folder,
+            programs,
+            janitor: None,
+            databases: 0.into(),
+            template: OnceLock::new(),
+        };
         let mut janitor = postgres.as_owner(Command::new("/bin/sh"));
         janitor.args(["-c", r#"read -r _; "$1/pg_ctl" -D data -m immediate stop; rm -rf "$2""#, "sh"]);
         janitor.args([&postgres.programs.folder, &postgres.folder]).process_group(0);
@@ -86,9 +94,29 @@ impl Postgres {
 
     /// Empty: the product migrates it.
     pub fn database(self: &Arc<Self>) -> Database {
+        self.copy_of("template1")
+    }
+
+    /// A copy of one that was migrated once, which is quicker. It is an installation of its own.
+    pub fn migrated_database(self: &Arc<Self>) -> Database {
+        let template = self.template.get_or_init(|| {
+            let template = self.database();
+            store::migrations::migrate(&mut template.connect()).unwrap();
+            template.name
+        });
+        let copy = self.copy_of(template);
+        copy.execute(
+            "UPDATE installation SET secret = uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid());
+             UPDATE database_identity SET checked_at = db_now(),
+                 database_oid = (SELECT oid::bigint FROM pg_database WHERE datname = current_database())",
+        );
+        copy
+    }
+
+    fn copy_of(self: &Arc<Self>, template: &str) -> Database {
         let name = format!("test{}", self.databases.fetch_add(1, Ordering::Relaxed));
         let mut connection = PgConnection::establish(&self.url("postgres")).unwrap();
-        connection.batch_execute(&format!("CREATE DATABASE {name}")).unwrap();
+        connection.batch_execute(&format!("CREATE DATABASE {name} TEMPLATE {template}")).unwrap();
         Database { url: self.url(&name), name, postgres: self.clone() }
     }
 }

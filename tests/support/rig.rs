@@ -70,7 +70,9 @@ impl Rig {
     /// With the account `ops` and one server.
     #[track_caller]
     pub fn start(setup: Setup) -> Self {
-        let rig = Self::new(setup);
+        // Another binary has other migrations, and a template pays only where several tests copy it.
+        let is_usual = !setup.private_postgres && setup.binary == Setup::default().binary;
+        let rig = if is_usual { Self::on(Postgres::shared().migrated_database(), setup) } else { Self::new(setup) };
         rig.account("ops");
         rig.serve();
         rig
@@ -78,12 +80,16 @@ impl Rig {
 
     /// Nothing of the product has run yet.
     pub fn new(setup: Setup) -> Self {
+        Self::on(if setup.private_postgres { Postgres::private() } else { Postgres::shared() }.database(), setup)
+    }
+
+    fn on(db: Database, setup: Setup) -> Self {
         let ports = [Port::reserve(), Port::reserve()];
         let rig = Self {
             servers: Mutex::default(),
             crm: Crm::start(ports[0].number).unwrap(),
             mail: MailServer::start(ports[1].number).unwrap(),
-            db: if setup.private_postgres { Postgres::private() } else { Postgres::shared() }.database(),
+            db,
             folder: TempDir::with_prefix("constancia-test-").unwrap(),
             setup: Mutex::new(setup),
             accounts: Mutex::default(),
@@ -163,12 +169,37 @@ impl Rig {
         servers.retain(|server| server.exit_status().is_none());
         let is_taken = servers.iter().any(|server| Arc::ptr_eq(&server.port, &self.port));
         let port = if is_taken { Arc::new(Port::reserve()) } else { self.port.clone() };
-        let config = self.write(&format!("{}.toml", port.number), self.config_text(&port));
+        let config = self.write_config(&port);
         let mut command = self.in_world(Process::command(self.binary()));
         let process = Process::spawn(command.arg("--config").arg(config).arg("serve"), &self.folder.path().join("log"));
         let server = Arc::new(Server { origin: format!("http://127.0.0.1:{}", port.number), process, port });
         servers.push(server.clone());
         server
+    }
+
+    fn write_config(&self, port: &Port) -> PathBuf {
+        self.write(&format!("{}.toml", port.number), self.config_text(port))
+    }
+
+    /// Brings the server's own file up to date with [`Self::reconfigure`].
+    pub fn deploy_to(&self, server: &Server) -> PathBuf {
+        self.write_config(&server.port)
+    }
+
+    /// Sends SIGHUP, waits for the answer, and says whether the files were taken.
+    pub fn hang_up(&self, server: &Server) -> bool {
+        let answers = || ["was reloaded", "was not reloaded"].map(|answer| self.log().matches(answer).count());
+        let before = answers();
+        server.signal(nix::sys::signal::Signal::SIGHUP);
+        wait_for("the reload", || Some(answers()).filter(|now| *now != before))[0] > before[0]
+    }
+
+    /// Changes the newest server's configuration while it runs.
+    #[track_caller]
+    pub fn reload(&self, change: impl FnOnce(Setup) -> Setup) {
+        self.reconfigure(change);
+        self.deploy_to(&self.server());
+        assert!(self.hang_up(&self.server()), "{}", self.log());
     }
 
     /// Those that still run, oldest first.

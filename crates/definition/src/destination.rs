@@ -6,7 +6,7 @@ use rules::{Channel, Policy, Protection, Schedule};
 use serde_json::json;
 
 use super::{
-    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, presets,
+    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, Versioned, presets,
     reader::{HOUR, MINUTE},
     settings_ids,
     template::Escape,
@@ -20,6 +20,7 @@ pub struct Destination {
     pub kind: DestinationKind,
     pub preset: Option<Preset>,
     pub link: Option<Template>,
+    pub version: Versioned,
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +76,7 @@ impl Destination {
         };
         check_protection(item, &policy)?;
         Ok(Self {
+            version: Versioned::new(written.without_secrets(), json!(policy)),
             policy,
             concurrency: item.optional("concurrency", |item| item.number(1..=1024))?.unwrap_or(concurrency),
             rate: item.optional("rate", Rate::parse)?,

@@ -1,11 +1,6 @@
 //! Reads TOML so that every complaint has its line and its key. Complaints never repeat a value: it may be a secret.
 
-use std::{
-    fmt::Display,
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{cell::RefCell, collections::BTreeSet, fmt::Display, ops::RangeInclusive, path::PathBuf, time::Duration};
 
 use rules::Schedule;
 use serde_json::{Number, Value};
@@ -13,7 +8,7 @@ use strum::VariantArray;
 use toml::de::{DeTable, DeValue};
 use url::Url;
 
-use super::{ConfigError, Secret, Variables};
+use super::{ConfigError, Secret};
 
 pub(super) const MINUTE: Duration = Duration::from_secs(60);
 pub(super) const HOUR: Duration = Duration::from_secs(3600);
@@ -106,9 +101,21 @@ impl Node {
     }
 }
 
-pub(super) struct Surroundings<'a> {
-    pub folder: &'a Path,
+/// Gives the value of an environment variable.
+pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// What the settings of one file are read against.
+pub(super) struct Origin<'a> {
+    pub folder: PathBuf,
     pub variables: Variables<'a>,
+    /// Those that were written in the file itself, so that [`Item::without_secrets`] can leave them out.
+    secrets: RefCell<BTreeSet<String>>,
+}
+
+impl<'a> Origin<'a> {
+    pub fn new(folder: PathBuf, variables: Variables<'a>) -> Self {
+        Self { folder, variables, secrets: RefCell::default() }
+    }
 }
 
 /// One setting or table, which knows where it was written.
@@ -116,13 +123,13 @@ pub(super) struct Surroundings<'a> {
 pub(super) struct Item<'a> {
     pub node: &'a Node,
     path: String,
-    surroundings: &'a Surroundings<'a>,
+    origin: &'a Origin<'a>,
 }
 
 /// Finding one's way.
 impl<'a> Item<'a> {
-    pub fn root(node: &'a Node, surroundings: &'a Surroundings<'a>) -> Self {
-        Self { node, path: String::new(), surroundings }
+    pub fn root(node: &'a Node, origin: &'a Origin<'a>) -> Self {
+        Self { node, path: String::new(), origin }
     }
 
     /// The same setting, with other content.
@@ -132,7 +139,7 @@ impl<'a> Item<'a> {
 
     fn child(&self, key: &str, node: &'a Node) -> Self {
         let path = if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) };
-        Self { node, path, surroundings: self.surroundings }
+        Self { node, path, origin: self.origin }
     }
 
     /// `problem` continues a sentence that begins with the setting's name.
@@ -203,6 +210,21 @@ impl<'a> Item<'a> {
 
     pub fn json(&self) -> Value {
         self.node.to_json()
+    }
+
+    /// Call it once the settings are read: only then is it known which of them are secrets.
+    pub fn without_secrets(&self) -> Value {
+        fn hide(value: &mut Value, secrets: &BTreeSet<String>) {
+            match value {
+                Value::String(text) if secrets.contains(text.trim()) => "[secret]".clone_into(text),
+                Value::Array(items) => items.iter_mut().for_each(|item| hide(item, secrets)),
+                Value::Object(fields) => fields.values_mut().for_each(|field| hide(field, secrets)),
+                _ => {}
+            }
+        }
+        let mut settings = self.json();
+        hide(&mut settings, &self.origin.secrets.borrow());
+        settings
     }
 
     pub fn text(&self) -> Result<&'a str, ConfigError> {
@@ -290,11 +312,13 @@ impl<'a> Item<'a> {
     pub fn secret(&self) -> Result<Secret, ConfigError> {
         if !matches!(self.node.data, Data::Table(_)) {
             self.text().map_err(|_| self.error(r#"must be text in double quotes, or { env = "NAME" }"#))?;
-            return self.string().map(Secret::new);
+            let secret = self.string()?;
+            self.origin.secrets.borrow_mut().insert(secret.clone());
+            return Ok(Secret::new(secret));
         }
         self.only(&["env"])?;
         let name = self.need("env", r#""NAME""#)?.string()?;
-        match (self.surroundings.variables)(&name).filter(|value| !value.trim().is_empty()) {
+        match (self.origin.variables)(&name).filter(|value| !value.trim().is_empty()) {
             Some(value) => Ok(Secret::new(value.trim())),
             None => {
                 Err(self.error(format!("reads the environment variable {name}, which is not set or is empty: set it")))
@@ -318,7 +342,7 @@ impl<'a> Item<'a> {
         if written.starts_with('~') {
             return Err(self.error("begins with `~`, which only a shell understands: write the whole path"));
         }
-        Ok(self.surroundings.folder.join(written))
+        Ok(self.origin.folder.join(written))
     }
 
     /// In lower case.

@@ -19,6 +19,17 @@ pub struct Server {
 }
 
 impl Server {
+    /// Takes back the settings that only a restart can change, and names those that differed.
+    pub fn keep_fixed(&mut self, running: &Self) -> Vec<&'static str> {
+        let differing =
+            [("server.listen", self.listen != running.listen), ("server.data_dir", self.data_dir != running.data_dir)];
+        if self.public_url == local_url(self.listen) {
+            self.public_url = local_url(running.listen);
+        }
+        (self.listen, self.data_dir) = (running.listen, running.data_dir.clone());
+        differing.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
+    }
+
     pub(super) fn parse(item: Option<Item>, folder: &Path) -> Result<Self, ConfigError> {
         item.iter().try_for_each(|item| item.only(&["listen", "public_url", "data_dir"]))?;
         let setting = |key| item.as_ref().and_then(|item| item.get(key));

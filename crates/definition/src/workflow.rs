@@ -6,7 +6,8 @@ use rules::{AccountName, DestinationName, SimilarKeys, StagePlan, Terms, Workflo
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Callback, Condition, ConfigError, Destination, Item, Source, StageConfig, pointer::parse_pointer, reader::DAY,
+    Callback, Condition, ConfigError, Destination, Item, Source, StageConfig, Versioned, pointer::parse_pointer,
+    reader::DAY,
 };
 
 #[derive(Clone, Debug)]
@@ -29,6 +30,7 @@ pub struct Workflow {
     pub resolve_within: Option<Duration>,
     /// The source counts as silent after this long without an event.
     pub quiet_after: Option<Duration>,
+    pub version: Versioned,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +84,7 @@ impl Workflow {
         if stages.is_empty() {
             return Err(item.error(format!("has no stages: add one under [[workflows.{name}.stages]]")));
         }
+        let templates: Vec<_> = stages.iter().map(|stage| stage.plan.template.clone()).collect();
         Ok(Self {
             name: name.to_owned(),
             id: WorkflowId::new(item.optional("id", Item::name)?.unwrap_or(name)),
@@ -102,7 +105,16 @@ impl Workflow {
             callback: item.optional("callback", Callback::parse)?,
             resolve_within: item.optional("resolve_within", Item::duration)?,
             quiet_after: item.optional("quiet_after", Item::duration)?,
+            version: Versioned::new(item.without_secrets(), serde_json::json!([name, templates])),
         })
+    }
+
+    /// What identifies a request. Stored and compared, so its spelling never changes.
+    pub fn key_spec(&self) -> String {
+        match self.key.as_slice() {
+            [] => format!("the {} source's own", self.source.kind.as_str()),
+            parts => serde_json::Value::from_iter(parts.iter().map(KeyPart::to_string)).to_string(),
+        }
     }
 
     pub fn plans(&self) -> Vec<StagePlan> {

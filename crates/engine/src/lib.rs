@@ -1,4 +1,5 @@
 //! The door, through which every effect goes, and the workers that bring it what is due.
 
+pub mod configuration;
 pub mod door;
 pub mod worker;

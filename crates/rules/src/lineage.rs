@@ -135,6 +135,7 @@ impl Change<'_> {
         let opening = Opening {
             id: id.clone(),
             workflow: original.workflow.clone(),
+            workflow_version: original.workflow_version,
             key: original.key.clone(),
             contact: original.contact.clone(),
             owner: original.owner.clone(),

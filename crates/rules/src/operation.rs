@@ -14,6 +14,9 @@ use super::{
 pub struct Operation {
     pub id: OperationId,
     pub workflow: WorkflowId,
+    /// The numbered version of the workflow that it began with. Older records have none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub workflow_version: Option<u32>,
     pub key: Option<Vec<String>>,
     pub contact: Option<String>,
     /// Whom it was about before its data was corrected, oldest first. Erasure finds it by these too.
@@ -179,6 +182,7 @@ impl Question {
 pub struct Opening {
     pub id: OperationId,
     pub workflow: WorkflowId,
+    pub workflow_version: Option<u32>,
     pub key: Option<Vec<String>>,
     pub contact: Option<String>,
     pub owner: Option<AccountName>,
@@ -193,6 +197,7 @@ impl Operation {
         let mut operation = Self {
             id: opening.id,
             workflow: opening.workflow,
+            workflow_version: opening.workflow_version,
             key: opening.key,
             contact: opening.contact,
             former_contacts: Vec::new(),

@@ -15,7 +15,8 @@ named_enum! {
     pub enum Channel { Http, Smtp, External }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Stored as JSON with each version of its destination: a new field needs a default, and none is ever renamed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Policy {
     pub channel: Channel,
     pub timeout: Duration,
@@ -43,7 +44,7 @@ impl SettingsId {
 }
 
 /// The settings that safety decisions rest on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SettingsIds {
     /// Where sends go. An approval is given for it.
     pub address: SettingsId,
@@ -70,7 +71,7 @@ impl Policy {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schedule {
     pub attempts: u32,
     pub first: Duration,
@@ -138,7 +139,7 @@ pub struct Context<'a> {
     pub epochs: Epochs,
     /// Of the accounts whose approvals are in question, those that are disabled or no longer approvers.
     pub former_approvers: &'a [AccountName],
-    /// False once the operation's workflow has left the configuration.
+    /// False once no live server has the operation's workflow.
     pub workflow_configured: bool,
 }
 

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use diesel::{
-    pg::Pg,
+    pg::{Pg, PgQueryBuilder},
     prelude::*,
-    query_builder::{BoxedSqlQuery, SqlQuery},
+    query_builder::{BoxedSqlQuery, QueryBuilder, QueryFragment, SqlQuery},
     serialize::ToSql,
-    sql_types::{Array, BigInt, Bool, Bytea, HasSqlType, Nullable, Text, Timestamptz},
+    sql_types::{Array, BigInt, Bool, Bytea, HasSqlType, Integer, IntoNullable, Nullable, Text, Timestamptz},
 };
 use rules::Time;
 
@@ -22,58 +22,79 @@ struct Column<'a> {
     bind: Bind<'a>,
 }
 
-/// Rows of type `R`, taken apart into named columns.
-pub struct Columns<'a, R> {
+/// A column of table `T` whose values are of the SQL type `S`, whether or not it can be null.
+pub trait ColumnOf<T, S>: diesel::Column<Table = T, SqlType: IntoNullable<Nullable = Nullable<S>>> {}
+
+impl<C, S> ColumnOf<C::Table, S> for C where C: diesel::Column<SqlType: IntoNullable<Nullable = Nullable<S>>> {}
+
+/// Rows of type `R`, taken apart into the columns of table `T`.
+pub struct Columns<'a, T, R> {
+    table: T,
     rows: &'a [R],
     columns: Vec<Column<'a>>,
 }
 
-impl<'a, R> Columns<'a, R> {
-    pub fn of(rows: &'a [R]) -> Self {
-        Self { rows, columns: Vec::new() }
+impl<'a, T, R> Columns<'a, T, R> {
+    pub fn of(table: T, rows: &'a [R]) -> Self {
+        Self { table, rows, columns: Vec::new() }
     }
 
-    fn with<S, T>(mut self, name: &'static str, get: impl Fn(&'a R) -> T) -> Self
+    fn with<S, V>(mut self, name: &'static str, get: impl Fn(&'a R) -> V) -> Self
     where
         S: Send + 'static,
-        T: ToSql<S, Pg> + PartialEq + Send + 'a,
+        V: ToSql<S, Pg> + PartialEq + Send + 'a,
         Pg: HasSqlType<S>,
     {
-        let mut values: Vec<_> = self.rows.iter().map(get).collect();
+        self.columns.push(Column::new::<S, V>(name, self.rows.iter().map(get).collect(), self.columns.is_empty()));
+        self
+    }
+
+    pub fn text<C: ColumnOf<T, Text>, V: Into<Option<&'a str>>>(self, _: C, get: impl Fn(&'a R) -> V) -> Self {
+        let clean = |text: &'a str| if text.contains('\0') { Cow::Owned(storable(text)) } else { Cow::Borrowed(text) };
+        self.with::<Nullable<Text>, _>(C::NAME, |row| get(row).into().map(clean))
+    }
+
+    pub fn json<C: ColumnOf<T, Text>, V: serde::Serialize + 'a>(self, _: C, get: impl Fn(&'a R) -> &'a V) -> Self {
+        self.with::<Nullable<Text>, _>(C::NAME, |row| serde_json::to_string(get(row)).ok())
+    }
+
+    /// Sent wide, so that Postgres refuses a number that does not fit.
+    pub fn int<C: ColumnOf<T, Integer>>(self, _: C, get: impl Fn(&'a R) -> Option<u32>) -> Self {
+        self.with::<Nullable<BigInt>, _>(C::NAME, |row| get(row).map(i64::from))
+    }
+
+    pub fn big_int<C: ColumnOf<T, BigInt>>(self, _: C, get: impl Fn(&'a R) -> i64) -> Self {
+        self.with::<BigInt, _>(C::NAME, get)
+    }
+
+    pub fn time<C: ColumnOf<T, Timestamptz>, V: Into<Option<Time>>>(self, _: C, get: impl Fn(&'a R) -> V) -> Self {
+        self.with::<Nullable<Timestamptz>, Option<Time>>(C::NAME, |row| get(row).into())
+    }
+
+    pub fn flag<C: ColumnOf<T, Bool>>(self, _: C, get: impl Fn(&'a R) -> bool) -> Self {
+        self.with::<Bool, _>(C::NAME, get)
+    }
+
+    pub fn bytes<C: ColumnOf<T, Bytea>>(self, _: C, get: impl Fn(&'a R) -> Option<&'a [u8]>) -> Self {
+        self.with::<Nullable<Bytea>, _>(C::NAME, get)
+    }
+}
+
+impl<'a> Column<'a> {
+    fn new<S, V>(name: &'static str, mut values: Vec<V>, is_first: bool) -> Self
+    where
+        S: Send + 'static,
+        V: ToSql<S, Pg> + PartialEq + Send + 'a,
+        Pg: HasSqlType<S>,
+    {
         // The first column says how many rows there are, even if they are all alike.
-        let counts_rows = self.columns.is_empty() && values.len() > 1;
+        let counts_rows = is_first && values.len() > 1;
         let is_array = counts_rows || values.is_empty() || values.iter().any(|value| *value != values[0]);
         let bind: Bind = match is_array {
             true => Box::new(|query| query.bind::<Array<S>, _>(values)),
             false => Box::new(move |query| query.bind::<S, _>(values.swap_remove(0))),
         };
-        self.columns.push(Column { name, is_array, bind });
-        self
-    }
-
-    pub fn text<T: Into<Option<&'a str>>>(self, name: &'static str, get: impl Fn(&'a R) -> T) -> Self {
-        let clean = |text: &'a str| if text.contains('\0') { Cow::Owned(storable(text)) } else { Cow::Borrowed(text) };
-        self.with::<Nullable<Text>, _>(name, |row| get(row).into().map(clean))
-    }
-
-    pub fn json<T: serde::Serialize + 'a>(self, name: &'static str, get: impl Fn(&'a R) -> &'a T) -> Self {
-        self.with::<Nullable<Text>, _>(name, |row| serde_json::to_string(get(row)).ok())
-    }
-
-    pub fn int<T: Into<i64>>(self, name: &'static str, get: impl Fn(&'a R) -> Option<T>) -> Self {
-        self.with::<Nullable<BigInt>, Option<i64>>(name, |row| get(row).map(Into::into))
-    }
-
-    pub fn time<T: Into<Option<Time>>>(self, name: &'static str, get: impl Fn(&'a R) -> T) -> Self {
-        self.with::<Nullable<Timestamptz>, Option<Time>>(name, |row| get(row).into())
-    }
-
-    pub fn flag(self, name: &'static str, get: impl Fn(&'a R) -> bool) -> Self {
-        self.with::<Bool, _>(name, get)
-    }
-
-    pub fn bytes(self, name: &'static str, get: impl Fn(&'a R) -> Option<&'a [u8]>) -> Self {
-        self.with::<Nullable<Bytea>, _>(name, get)
+        Self { name, is_array, bind }
     }
 }
 
@@ -82,32 +103,57 @@ impl<'a, R> Columns<'a, R> {
 pub struct Statement<'a> {
     parts: Vec<String>,
     binds: Vec<Bind<'a>>,
+    /// The parts that must change every one of their rows, and how many those are.
+    counted: Vec<(usize, usize)>,
+}
+
+#[derive(QueryableByName)]
+struct Changed {
+    #[diesel(sql_type = BigInt)]
+    changed: i64,
 }
 
 impl<'a> Statement<'a> {
-    pub fn insert<R>(&mut self, table: &str, columns: Columns<'a, R>) {
-        self.add(columns, |names, source| format!("INSERT INTO {table} ({}) {source}", names.join(",")));
+    pub fn insert<T: QueryFragment<Pg>, R>(&mut self, columns: Columns<'a, T, R>) -> QueryResult<()> {
+        self.add(columns, |table, names, source| format!("INSERT INTO {table} ({}) {source}", names.join(",")))
     }
 
-    /// The first `keys` columns find each row, and the rest are set. `tail` narrows the `WHERE` further.
-    pub fn update<R>(&mut self, table: &str, keys: usize, columns: Columns<'a, R>, tail: &str) {
-        self.add(columns, |names, source| {
-            let set: Vec<_> = names[keys..].iter().map(|name| format!("{name} = new.{name}")).collect();
-            let find: Vec<_> = names[..keys].iter().map(|name| format!("old.{name} = new.{name}")).collect();
-            format!(
-                "UPDATE {table} AS old SET {} FROM ({source}) AS new WHERE {} {tail}",
-                set.join(","),
-                find.join(" AND ")
-            )
-        });
+    /// The first `keys` columns find each row, which must exist, and the rest are set.
+    pub fn update<T: QueryFragment<Pg>, R>(&mut self, keys: usize, columns: Columns<'a, T, R>) -> QueryResult<()> {
+        self.counted.extend((!columns.rows.is_empty()).then_some((self.parts.len(), columns.rows.len())));
+        self.add(columns, |table, names, source| update_sql(table, names, keys, source) + " RETURNING 1")
     }
 
-    fn add<R>(&mut self, columns: Columns<'a, R>, sql: impl FnOnce(&[&str], &str) -> String) {
-        if columns.rows.is_empty() {
-            return;
+    /// Like [`Self::update`], for those rows, if any, in which `unset` is null.
+    pub fn update_unset<C: diesel::Column<Table: QueryFragment<Pg>>, R>(
+        &mut self,
+        keys: usize,
+        columns: Columns<'a, C::Table, R>,
+        _unset: C,
+    ) -> QueryResult<()> {
+        self.add(columns, |table, names, source| {
+            format!("{} AND old.{} IS NULL", update_sql(table, names, keys, source), C::NAME)
+        })
+    }
+
+    fn add<T: QueryFragment<Pg>, R>(
+        &mut self,
+        columns: Columns<'a, T, R>,
+        sql: impl FnOnce(&str, &[&str], &str) -> String,
+    ) -> QueryResult<()> {
+        if !columns.rows.is_empty() {
+            let mut table = PgQueryBuilder::new();
+            columns.table.to_sql(&mut table, &Pg)?;
+            let (names, source) = self.bind_all(columns.columns);
+            self.parts.push(sql(&table.finish(), &names, &source));
         }
+        Ok(())
+    }
+
+    /// Gives the columns' names, and a `SELECT` of their values.
+    fn bind_all(&mut self, columns: Vec<Column<'a>>) -> (Vec<&'static str>, String) {
         let (mut names, mut sources) = (Vec::new(), Vec::new());
-        for Column { name, is_array, bind } in columns.columns {
+        for Column { name, is_array, bind } in columns {
             self.binds.push(bind);
             let number = self.binds.len();
             names.push(name);
@@ -118,7 +164,7 @@ impl<'a> Statement<'a> {
                 format!("${number} AS {name}")
             });
         }
-        self.parts.push(sql(&names, &format!("SELECT {}", sources.join(","))));
+        (names, format!("SELECT {}", sources.join(",")))
     }
 
     pub fn execute(self, connection: &mut PgConnection) -> Result<(), DbError> {
@@ -126,8 +172,17 @@ impl<'a> Statement<'a> {
             return Ok(());
         }
         let parts: Vec<_> = self.parts.iter().enumerate().map(|(at, part)| format!("part{at} AS ({part})")).collect();
-        let query = diesel::sql_query(format!("WITH {} SELECT", parts.join(","))).into_boxed();
-        self.binds.into_iter().fold(query, |query, bind| bind(query)).execute(connection)?;
-        Ok(())
+        let counts: String = self.counted.iter().map(|(at, _)| format!(" + (SELECT count(*) FROM part{at})")).collect();
+        let query = diesel::sql_query(format!("WITH {} SELECT 0::bigint{counts} AS changed", parts.join(",")));
+        let query = self.binds.into_iter().fold(query.into_boxed(), |query, bind| bind(query));
+        let hit = query.get_result::<Changed>(connection)?.changed as usize;
+        let expected = self.counted.iter().map(|(_, rows)| rows).sum();
+        if hit == expected { Ok(()) } else { Err(DbError::RowCount { expected, hit }) }
     }
+}
+
+fn update_sql(table: &str, names: &[&str], keys: usize, source: &str) -> String {
+    let set: Vec<_> = names[keys..].iter().map(|name| format!("{name} = new.{name}")).collect();
+    let find: Vec<_> = names[..keys].iter().map(|name| format!("old.{name} = new.{name}")).collect();
+    format!("UPDATE {table} AS old SET {} FROM ({source}) AS new WHERE {}", set.join(","), find.join(" AND "))
 }

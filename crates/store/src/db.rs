@@ -25,6 +25,8 @@ pub enum DbError {
     Query(Error),
     #[error("the database holds a record that this version cannot read: {0}")]
     Unreadable(String),
+    #[error("a write was to change {expected} rows but met {hit}, so nothing was changed")]
+    RowCount { expected: usize, hit: usize },
     #[error("the database cannot be migrated: {0}")]
     Migration(String),
     #[error(

@@ -20,11 +20,14 @@ pub struct Surroundings {
     pub now: Time,
     pub pauses: Pauses,
     pub epochs: Epochs,
+    /// Differs whenever a definition or a key does.
+    pub definitions_stamp: i64,
 }
 
 /// Gives a [`SurroundingsRow`].
 pub(super) const SURROUNDINGS: &str = "
     SELECT now, (SELECT coalesce(json_object_agg(destination, pauses)::text, '{}') FROM pauses) AS pauses,
+           (SELECT definitions_stamp FROM installation WHERE only_row) AS definitions_stamp,
            (SELECT max(number) FROM restore_epochs WHERE cleared_at IS NULL) AS current_epoch,
            (SELECT min(number) FROM restore_epochs WHERE cleared_at IS NULL AND window_ends_at > now) AS window_epoch
     FROM db_now() AS now";
@@ -39,13 +42,20 @@ pub(super) struct SurroundingsRow {
     current_epoch: Option<i32>,
     #[diesel(sql_type = Nullable<Integer>)]
     window_epoch: Option<i32>,
+    #[diesel(sql_type = diesel::sql_types::BigInt)]
+    definitions_stamp: i64,
 }
 
 impl SurroundingsRow {
     pub fn read(self) -> Result<Surroundings, DbError> {
         let current = self.current_epoch.map_or(0, i32::unsigned_abs);
         let epochs = Epochs { current, window: self.window_epoch.map(i32::unsigned_abs) };
-        Ok(Surroundings { now: self.now, pauses: from_json(&self.pauses)?, epochs })
+        Ok(Surroundings {
+            now: self.now,
+            pauses: from_json(&self.pauses)?,
+            epochs,
+            definitions_stamp: self.definitions_stamp,
+        })
     }
 }
 

@@ -11,9 +11,11 @@ use rules::{DestinationName, OperationId, OperationState};
 use super::{DbError, now, schema::operations, transaction::WriteDsl};
 
 /// The operations of `queue` that are due within `horizon`, soonest first, each with the wait until then.
+/// Those of the workflows `except` are left out.
 pub fn upcoming(
     connection: &mut PgConnection,
     queue: Option<&DestinationName>,
+    except: &[String],
     horizon: Duration,
     limit: i64,
 ) -> Result<Vec<(OperationId, Duration)>, DbError> {
@@ -26,13 +28,14 @@ pub fn upcoming(
     }
     let rows: Vec<Row> = diesel::sql_query(
         "SELECT id, greatest(extract(epoch FROM due_at - (SELECT db_now())), 0)::float8 AS wait FROM operations \
-         WHERE queue = $1 AND due_at <= (SELECT db_now() + make_interval(secs => $2)) \
+         WHERE queue = $1 AND due_at <= (SELECT db_now() + make_interval(secs => $2)) AND workflow <> ALL ($4) \
            AND NOT EXISTS (SELECT FROM pauses WHERE destination = $1 AND paused) \
          ORDER BY due_at LIMIT $3",
     )
     .bind::<Text, _>(queue.map_or("", DestinationName::as_str))
     .bind::<Double, _>(horizon.as_secs_f64())
     .bind::<BigInt, _>(limit)
+    .bind::<diesel::sql_types::Array<Text>, _>(except)
     .load(connection)?;
     Ok(rows.into_iter().map(|row| (OperationId::new(row.id), Duration::from_secs_f64(row.wait))).collect())
 }
@@ -70,6 +73,6 @@ pub fn recall_approved(connection: &mut PgConnection) -> Result<(), DbError> {
         "UPDATE operations SET queue = '', due_at = (SELECT db_now()) WHERE id IN \
            (SELECT id FROM operations WHERE approval_wanted_at > (SELECT db_now()) FOR NO KEY UPDATE SKIP LOCKED)",
     )
-    .execute(connection)?;
+    .write(connection)?;
     Ok(())
 }

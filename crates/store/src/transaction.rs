@@ -37,6 +37,14 @@ pub trait WriteDsl: ExecuteDsl<PgConnection> {
     fn write(self, connection: &mut PgConnection) -> Result<usize, DbError> {
         atomically(connection, |connection| Ok(ExecuteDsl::execute(self, connection)?))
     }
+
+    /// For a statement that must hit exactly one row. Otherwise it fails, and so does its transaction.
+    fn write_one(self, connection: &mut PgConnection) -> Result<(), DbError> {
+        atomically(connection, |connection| match ExecuteDsl::execute(self, connection)? {
+            1 => Ok(()),
+            hit => Err(DbError::RowCount { expected: 1, hit }),
+        })
+    }
 }
 
 impl<Statement: ExecuteDsl<PgConnection>> WriteDsl for Statement {}

@@ -88,6 +88,7 @@ fn pretend_operation(workflow: &Workflow, key: Option<Vec<String>>, contact: Opt
     let opening = Opening {
         id: OperationId::fresh(Default::default()),
         workflow: workflow.id.clone(),
+        workflow_version: None,
         key,
         contact,
         owner: workflow.owner.clone(),

@@ -36,6 +36,9 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         sample.map(|sample| workflow_named(&config, args.workflow.as_deref()).map(|workflow| (workflow, sample)));
     let trial = trial.transpose()?;
     println!("{} is valid.", setting.config_path.display());
+    for file in config.files.iter().skip(1) {
+        println!("  It includes {}", file.display());
+    }
 
     let mut problems = Vec::new();
     for (name, destination) in &config.destinations {

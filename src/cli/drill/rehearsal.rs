@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use definition::{Config, Workflow};
 use engine::{
+    configuration::LiveConfig,
     door::{Acted, Door, Request, Snapshot},
     worker,
 };
@@ -50,8 +51,8 @@ struct Engine {
 
 impl Engine {
     async fn start(config: Arc<Config>, db: Db) -> anyhow::Result<Self> {
-        let (door, stop) = (Door::open(config, db).await?, CancellationToken::new());
-        Ok(Self { worker: tokio::spawn(worker::run(door.clone(), stop.clone())), door, stop })
+        let (config, stop) = (LiveConfig::start(config, db, Vec::new()).await?, CancellationToken::new());
+        Ok(Self { door: config.door(), worker: tokio::spawn(worker::run(config, stop.clone())), stop })
     }
 
     async fn stop(&mut self) {

@@ -15,6 +15,8 @@ use utoipa::ToSchema;
 pub struct OperationJson {
     id: String,
     workflow: String,
+    /// The version of the workflow that it began with. Null if it began before versions were kept.
+    workflow_version: Option<u32>,
     /// Null if the event had no key, or the key was erased.
     key: Option<Vec<String>>,
     contact: Option<String>,
@@ -89,6 +91,7 @@ impl OperationJson {
         Self {
             id: operation.id.to_string(),
             workflow: config.workflow_name(&operation.workflow).to_owned(),
+            workflow_version: operation.workflow_version,
             key: operation.key.clone(),
             contact: operation.contact.clone(),
             owner: operation.owner.as_ref().map(ToString::to_string),

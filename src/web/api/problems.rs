@@ -26,6 +26,7 @@ impl From<DoorError> for Problem {
             DoorError::NoSuchOperation => Self::new(StatusCode::NOT_FOUND, "no_such_operation", error),
             DoorError::Refused(refusal) => refusal.into(),
             DoorError::Busy => DbError::Unavailable(error.to_string()).into(),
+            DoorError::OutOfDate => Self::out_of_date(),
             DoorError::Db(error) => error.into(),
         }
     }

@@ -96,8 +96,13 @@ fn strike(Chaos { rig, proxy, destinations, over, repointings, .. }: &Chaos, fau
             let turn = repointings.fetch_add(1, SeqCst) + 1;
             rig.reconfigure(|setup| destinations.repoint(setup, turn));
             for old in rig.servers() {
-                old.kill();
-                rig.serve();
+                if rng.random() {
+                    rig.deploy_to(&old);
+                    until("a reload", || rig.hang_up(&old));
+                } else {
+                    old.kill();
+                    rig.serve();
+                }
             }
         }
         Fault::CutDestinationConnections => listeners.iter().for_each(|listener| listener.cut_connections()),

@@ -28,7 +28,7 @@ enum Ready {
 }
 
 pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: CallOrder) -> Call {
-    let CallOrder { operation, attempt, slot, deadline, kind, sequel } = order;
+    let CallOrder { operation, attempt, client, slot, deadline, kind, sequel } = order;
     let ready = match kind {
         CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
         CallKind::Lookup { references, checks } => Ready::Lookup(references, checks),
@@ -36,9 +36,8 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
     let (finished, call) = oneshot::channel();
     let own = submitter.clone();
     let task = async move {
-        let Some(client) = own.resources.outlets.get(&slot.destination).map(|outlet| &outlet.client) else { return };
         let (command, note) = match ready {
-            Ready::Send(reservation) => (Command::SendEnded { attempt, result: reservation.send(client).await }, None),
+            Ready::Send(reservation) => (Command::SendEnded { attempt, result: reservation.send(&client).await }, None),
             Ready::Lookup(references, checks) => match (client.lookup(&references, deadline).await, checks) {
                 (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
                 (result, None) => (Command::LookupEnded { attempt, result }, None),

@@ -1,6 +1,6 @@
 //! Why the door did nothing.
 
-use rules::Refusal;
+use rules::{DestinationName, Refusal};
 use store::DbError;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +11,19 @@ pub enum DoorError {
     Refused(#[from] Refusal),
     #[error("the destination has no room for another call now")]
     Busy,
+    #[error("a running server has loaded a newer configuration than this one")]
+    OutOfDate,
+    #[error(transparent)]
+    Db(#[from] DbError),
+}
+
+/// Why a configuration cannot be put in force.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("destination {destination}: {problem}")]
+    Destination { destination: DestinationName, problem: String },
+    #[error("the door's thread cannot be started: {0}")]
+    Thread(#[from] std::io::Error),
     #[error(transparent)]
     Db(#[from] DbError),
 }

@@ -5,7 +5,6 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use definition::Config;
 use diesel::PgConnection;
 use intake::{Arrival, Identity, fingerprint};
-use outbound::Client;
 use rules::{
     Actor, AttemptId, Command, Content, DestinationName, Epochs, Finding, IdSecret, Operation, OperationId, PayloadId,
     Proof, Refusal, Stage, StageName,
@@ -15,14 +14,14 @@ use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 use super::{
-    error::DoorError,
+    error::{DoorError, OpenError},
     job::{Call, Extras, Queues},
     lane::{self, LoneRoom},
-    opening::{self, OpenError},
-    rendering::{Data, Renderer},
+    loaded::{Duty, LoadedConfig},
+    rendering::{Data, Renderer, SMALL_DATA},
     request::Request,
-    resources::{Duty, Outlet, Resources},
-    slots::{Slot, Slots},
+    resources::Resources,
+    slots::Slot,
     snapshot::{Snapshot, approvers_of},
     submitter::Submitter,
     work::{
@@ -35,8 +34,15 @@ use super::{
 /// How long a button waits for room at a destination.
 const WAIT_FOR_ROOM: Duration = Duration::from_secs(10);
 
+/// A handle keeps showing the configuration that it was taken under. Decisions always go by the current one.
 #[derive(Clone)]
-pub struct Door(Arc<Submitter>);
+pub struct Door {
+    submitter: Arc<Submitter>,
+    loaded: Arc<LoadedConfig>,
+}
+
+/// A configuration whose clients are made and whose templates are stored.
+pub(crate) struct ReadyConfig(Arc<LoadedConfig>);
 
 pub struct Acted {
     pub snapshot: Snapshot,
@@ -66,32 +72,19 @@ impl Door {
     }
 
     async fn open_for(duty: Duty, config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
-        let own = config.clone();
-        let prepare = move |connection: &mut _| {
-            opening::keep_templates(connection, &own)?;
-            installation::secret(connection)
-        };
-        let secret = db.run(prepare).await?;
-        let calls = TaskTracker::new();
-        let mut outlets = BTreeMap::new();
-        for (name, destination) in &config.destinations {
-            let client = Client::new(destination)
-                .map_err(|problem| OpenError::Destination { destination: name.clone(), problem })?;
-            let slots = Slots::new(name, destination, calls.clone());
-            outlets.insert(name.clone(), Outlet { client, slots, wake: Notify::new() });
-        }
+        let (ReadyConfig(loaded), secret) = (Self::make_ready(config, &db).await?, db.run(installation::secret).await?);
+        let (latest, watched) = tokio::sync::watch::channel(loaded.clone());
         let (queues, lanes) = Queues::new();
         let submitter = Arc::new(Submitter {
-            renderer: Renderer::new(db.clone(), &config),
+            renderer: Renderer::new(db.clone(), watched),
             resources: Resources {
                 duty,
-                policies: Arc::new(config.policies()),
-                config,
+                loaded: latest,
                 db,
                 secret,
-                outlets,
-                timer_wake: Notify::new(),
-                calls,
+                slots: Some(BTreeMap::new()).into(),
+                timer_wake: Arc::default(),
+                calls: TaskTracker::new(),
                 runtime: tokio::runtime::Handle::current(),
             },
             queues,
@@ -104,31 +97,67 @@ impl Door {
             let thread = std::thread::Builder::new().name("door".to_owned());
             thread.spawn(move || lane::run(&weak, lane, &queue, &lone_room))?;
         }
-        Ok(Self(submitter))
+        let door = Self { submitter, loaded };
+        door.switch_to(ReadyConfig(door.loaded.clone()));
+        Ok(door)
+    }
+
+    pub(crate) async fn make_ready(config: Arc<Config>, db: &Db) -> Result<ReadyConfig, OpenError> {
+        db.run(move |connection| {
+            keep_templates(connection, &config)?;
+            Ok(ReadyConfig(Arc::new(LoadedConfig::new(config)?)))
+        })
+        .await
+    }
+
+    pub(crate) fn switch_to(&self, ReadyConfig(loaded): ReadyConfig) {
+        self.submitter.renderer.keep_only(&loaded.config);
+        self.submitter.resources.switch_to(loaded);
+    }
+
+    /// The same door, showing the newest configuration.
+    pub fn latest(&self) -> Self {
+        Self { submitter: self.submitter.clone(), loaded: self.submitter.resources.latest() }
+    }
+
+    /// Completes once there is a newer configuration than this handle shows.
+    pub(crate) async fn superseded(&self) {
+        let _ = self.submitter.resources.loaded.subscribe().wait_for(|latest| !Arc::ptr_eq(latest, &self.loaded)).await;
+    }
+
+    /// Reads the definitions again if they have changed, so that an idle server notices. Gives their stamp.
+    pub(crate) fn refresh_definitions(&self, connection: &mut PgConnection) -> Result<i64, DbError> {
+        let surroundings = installation::surroundings(connection)?;
+        Ok(self.submitter.resources.world(connection, surroundings, Vec::new())?.surroundings.definitions_stamp)
+    }
+
+    /// The workflows that only other servers have, as far as this one has noticed.
+    pub(crate) fn foreign_workflows(&self) -> Vec<String> {
+        self.submitter.resources.latest().last_read().map(|read| read.foreign_workflows.clone()).unwrap_or_default()
     }
 
     pub fn config(&self) -> &Arc<Config> {
-        &self.0.resources.config
+        &self.loaded.config
     }
 
     pub fn db(&self) -> &Db {
-        &self.0.resources.db
+        &self.submitter.resources.db
     }
 
     pub fn secret(&self) -> &IdSecret {
-        &self.0.resources.secret
+        &self.submitter.resources.secret
     }
 
     /// Reserves no further call, and waits until each call under way has its outcome recorded.
     pub async fn close(&self) {
         self.reserve_no_calls();
-        self.0.resources.calls.close();
-        self.0.resources.calls.wait().await;
+        self.submitter.resources.calls.close();
+        self.submitter.resources.calls.wait().await;
     }
 
     /// From now on, calls that fall due are left to other servers.
     pub fn reserve_no_calls(&self) {
-        self.0.resources.outlets.values().for_each(|outlet| outlet.slots.close());
+        self.submitter.resources.close_slots();
     }
 
     /// Stores an event, and answers only after the commit.
@@ -136,21 +165,23 @@ impl Door {
         let arrival = Arc::new(arrival);
         let workflow = self.config().workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
         let mut extras = Extras::default();
-        if let Some(opening) = opening_of(&arrival, workflow).filter(|it| it.key.is_some() && arrival.gap.is_none()) {
-            let expected = Operation::open(opening, self.0.guess_now(), Epochs::default());
-            extras.rendering = self.0.render_ahead(expected, 0, Some(Data::Parsed(arrival.data.clone()))).await;
+        // A large event might outlast the wait for its rendering, and then be in memory twice.
+        let renders_ahead = arrival.gap.is_none() && arrival.envelope.body.len() < SMALL_DATA;
+        if let Some(opening) = opening_of(&arrival, workflow).filter(|it| it.key.is_some() && renders_ahead) {
+            let expected = Operation::open(opening, self.submitter.guess_now(), Epochs::default());
+            extras.rendering = self.submitter.render_ahead(expected, 0, Some(Data::Parsed(arrival.data.clone()))).await;
         }
         let mut same_as_first = None;
         let Admitted { outcome, snapshot } = loop {
-            match self.0.submit(Admit { arrival: arrival.clone(), same_as_first }, std::mem::take(&mut extras)).await?.0
-            {
+            let admit = Admit { arrival: arrival.clone(), config: self.config().clone(), same_as_first };
+            match self.submitter.submit(admit, std::mem::take(&mut extras)).await?.0 {
                 Admission::Stored(admitted) => break admitted,
                 Admission::CompareWith(first) => same_as_first = Some(self.is_same_data(&arrival, first).await?),
             }
         };
         drop(arrival);
         let Some(snapshot) = snapshot else { return Ok(Admitted { outcome, snapshot }) };
-        Ok(Admitted { outcome, snapshot: Some(self.0.render_rest(snapshot).await) })
+        Ok(Admitted { outcome, snapshot: Some(self.submitter.render_rest(snapshot).await) })
     }
 
     /// The stored fingerprint of `first` may be from before `ignore` or `compare` changed.
@@ -161,13 +192,13 @@ impl Door {
             let both = own.config().workflow_by_id(&workflow).zip(renderer.data(&first)?);
             Ok(both.is_some_and(|(workflow, first)| fingerprint(own.secret(), workflow, &first) == arrived))
         };
-        self.0.renderer.off_thread(&arrival.envelope.workflow, compare).await
+        self.submitter.renderer.off_thread(&arrival.envelope.workflow, compare).await
     }
 
     /// Brings evidence, or another fact that nobody asks permission for.
     pub async fn tell(&self, operation: &OperationId, command: Command) -> Result<Snapshot, DoorError> {
-        let (applied, _) = self.0.submit(Apply::new(operation, command), Extras::default()).await?;
-        Ok(self.0.render_rest(applied.snapshot).await)
+        let (applied, _) = self.submitter.submit(Apply::new(operation, command), Extras::default()).await?;
+        Ok(self.submitter.render_rest(applied.snapshot).await)
     }
 
     /// Takes whatever step is due, and waits for no rendering. The job is queued before the future is awaited.
@@ -177,7 +208,8 @@ impl Door {
         slot: Option<Slot>,
     ) -> impl Future<Output = Result<(), DoorError>> + use<> {
         let advance = Apply::new(operation, Command::Advance);
-        let (advanced, own) = (self.0.submit(advance, Extras { slot, ..Extras::default() }), self.0.clone());
+        let (advanced, own) =
+            (self.submitter.submit(advance, Extras { slot, ..Extras::default() }), self.submitter.clone());
         async move { advanced.await.map(|(applied, _)| drop(own.render_in_background(&applied.snapshot))) }
     }
 
@@ -188,9 +220,10 @@ impl Door {
         stage: &StageName,
         destination: &DestinationName,
     ) -> Result<(Snapshot, AttemptId), DoorError> {
-        let slot = Some(self.room_at(destination).await.ok_or(DoorError::Busy)?);
+        let no_room = || if self.is_outdated(destination) { DoorError::OutOfDate } else { DoorError::Busy };
+        let slot = Some(self.room_at(destination).await.ok_or_else(no_room)?);
         let compare = Apply::new(operation, Command::Compare { stage: stage.clone() });
-        let (applied, call) = self.0.submit(compare, Extras { slot, ..Extras::default() }).await?;
+        let (applied, call) = self.submitter.submit(compare, Extras { slot, ..Extras::default() }).await?;
         let (attempt, call) = applied.attempt.zip(call.0).ok_or(DoorError::Busy)?;
         Ok((call.await.map_err(|_| DoorError::Busy)??, attempt))
     }
@@ -198,18 +231,18 @@ impl Door {
     pub async fn act(&self, request: Request) -> Result<Acted, DoorError> {
         let (act, slot) = self.prepare(request).await?;
         let (act, extras) = (Arc::new(act), Extras { slot, ..Extras::default() });
-        let (done, mut call) = match self.0.queues.submit(act.clone(), extras).await {
+        let (done, mut call) = match self.submitter.queues.submit(act.clone(), extras).await {
             // A refusal keeps nothing, so a step that software is waiting for is taken by itself.
             Err(DoorError::Refused(Refusal::NotReached | Refusal::LookingUp)) if act.revision.is_none() => {
                 self.tell(&act.operation, Command::Advance).await?;
-                self.0.queues.submit(act.clone(), Extras::default()).await?
+                self.submitter.queues.submit(act.clone(), Extras::default()).await?
             }
             answer => answer?,
         };
         let ActDone { snapshot, offspring, attempt, content } = done;
-        let mut snapshot = self.0.render_rest(snapshot).await;
+        let mut snapshot = self.submitter.render_rest(snapshot).await;
         let offspring = match offspring {
-            Some(offspring) => Some(self.0.render_rest(offspring).await.operation.id),
+            Some(offspring) => Some(self.submitter.render_rest(offspring).await.operation.id),
             None => None,
         };
         let mut overruled = false;
@@ -226,7 +259,7 @@ impl Door {
         if !request.needs_preparing() {
             return Ok((request.into_act(), None));
         }
-        let (seen, own) = (self.read(&request.operation).await?, self.0.clone());
+        let (seen, own) = (self.read(&request.operation).await?, self.submitter.clone());
         let prepared = tokio::task::spawn_blocking(move || (request.prepare(&seen, &own.resources), seen)).await;
         let (act, seen) = prepared.map_err(|_| DbError::Unreadable("preparing a request panicked".to_owned()))?;
         let act = act?;
@@ -244,11 +277,12 @@ impl Door {
 
     /// In the order of `ids`, leaving out those that do not exist.
     pub async fn read_many(&self, ids: Vec<OperationId>) -> Result<Vec<Snapshot>, DoorError> {
-        let own = self.0.clone();
+        let own = self.submitter.clone();
         let read = move |connection: &mut PgConnection| {
             let mut found = operations::read(connection, &ids)?;
             let former = accounts::former_approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
-            let world = own.resources.world(installation::surroundings(connection)?, former);
+            let surroundings = installation::surroundings(connection)?;
+            let world = own.resources.world(connection, surroundings, former)?;
             let show = |operations::Stored { mut operation, events, state_since, .. }| {
                 let context = world.context(&operation.workflow);
                 operation.catch_up(&context);
@@ -266,7 +300,8 @@ impl Door {
         actor: &Actor,
         note: Option<String>,
     ) -> Result<(), DoorError> {
-        let outlet = self.0.resources.outlets.get(destination).ok_or(Refusal::DestinationRemoved)?;
+        self.config().destinations.get(destination).ok_or(Refusal::DestinationRemoved)?;
+        let wake = self.submitter.resources.wake(Some(destination));
         let (destination, actor) = (destination.clone(), actor.clone());
         let switch = move |connection: &mut diesel::PgConnection| {
             let now = store::now(connection)?;
@@ -277,18 +312,29 @@ impl Door {
             audit::append(connection, &[(entry.about(destination.as_str()), note.filter(|it| !it.trim().is_empty()))])
         };
         self.db().run(|connection| atomically(connection, switch)).await?;
-        outlet.wake.notify_one();
+        wake.notify_one();
         Ok(())
     }
 
-    /// Waits for room for one call. None if there is no such destination, or the door is closing.
+    /// Waits for room for one call. None if this process has no current definition of it, or the door is closing.
     pub async fn room_at(&self, destination: &DestinationName) -> Option<Slot> {
-        self.0.resources.outlets.get(destination)?.slots.take().await
+        if self.is_outdated(destination) {
+            return None;
+        }
+        self.submitter.resources.slots(destination)?.take().await
+    }
+
+    fn is_outdated(&self, destination: &DestinationName) -> bool {
+        self.submitter
+            .resources
+            .latest()
+            .last_read()
+            .is_some_and(|read| read.outdated_destinations.contains(destination))
     }
 
     /// Notified when something in `queue` falls due sooner than the next poll.
-    pub fn bell(&self, queue: Option<&DestinationName>) -> &Notify {
-        self.0.resources.wake(queue)
+    pub fn bell(&self, queue: Option<&DestinationName>) -> Arc<Notify> {
+        self.submitter.resources.wake(queue)
     }
 }
 
@@ -298,4 +344,13 @@ fn overrules(stage: &Stage, finding: &Finding) -> bool {
         Finding::Applied { external_id, .. } => external_id.is_some() && *external_id != confirmation.external_id,
         Finding::NotApplied | Finding::Skip => true,
     })
+}
+
+fn keep_templates(connection: &mut PgConnection, config: &Config) -> Result<(), DbError> {
+    for stage in config.workflows.values().flat_map(|workflow| &workflow.stages) {
+        let definition =
+            serde_json::to_string(&stage.template).map_err(|error| DbError::Unreadable(error.to_string()))?;
+        installation::keep_template(connection, &stage.plan.template, &definition)?;
+    }
+    Ok(())
 }

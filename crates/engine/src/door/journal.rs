@@ -110,9 +110,9 @@ fn turn_spell(operation: &Operation, status: &Status, before: Option<SpellKind>,
 fn announce(operation: &Operation, stage: Option<usize>, news: News, world: &World, ledger: &mut Ledger) {
     let for_people = matches!(news, News::ApprovalWaiting | News::Held | News::HandedOff);
     let for_software = matches!(news, News::Approved | News::Held | News::Finished);
-    let has_callback = || world.config.workflow_by_id(&operation.workflow).is_some_and(|it| it.callback.is_some());
+    let has_callback = || world.definitions.workflows.get(&operation.workflow) == Some(&true);
     let audiences = [
-        (for_people && world.config.notifications.is_some()).then_some(Audience::People),
+        (for_people && world.loaded.config.notifications.is_some()).then_some(Audience::People),
         (for_software && has_callback()).then_some(Audience::Callback),
     ];
     for audience in audiences.into_iter().flatten() {

@@ -13,8 +13,8 @@ mod handle;
 mod job;
 mod journal;
 mod lane;
+mod loaded;
 mod materials;
-mod opening;
 mod order;
 pub mod receipts;
 mod rendering;
@@ -30,11 +30,10 @@ mod work;
 pub use outbound::{ProbeFinding, probe};
 
 pub use self::{
-    error::DoorError,
+    error::{DoorError, OpenError},
     handle::{Acted, Door, fresh_operation_id},
     job::Call,
     lane::POLL,
-    opening::{OpenError, register_workflows},
     request::Request,
     slots::Slot,
     snapshot::Snapshot,

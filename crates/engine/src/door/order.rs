@@ -1,5 +1,8 @@
 //! A call that a transaction has reserved, to be made once it has committed.
 
+use std::sync::Arc;
+
+use outbound::Client;
 use rules::{AttemptId, Finding, OperationId, Reference};
 use tokio::time::Instant;
 
@@ -8,6 +11,8 @@ use super::{rendering::Data, reservation::SendOrder, slots::Slot, snapshot::Snap
 pub(super) struct CallOrder {
     pub operation: OperationId,
     pub attempt: AttemptId,
+    /// Made from the settings that the attempt was reserved under.
+    pub client: Arc<Client>,
     pub slot: Slot,
     pub deadline: Instant,
     pub kind: CallKind,

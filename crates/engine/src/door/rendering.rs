@@ -2,14 +2,16 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use definition::{Config, StageTemplate};
 use rules::{Command, Content, Deviation, Digest, Gap, Operation, OperationId, PayloadId, WorkflowId};
 use serde_json::Value;
 use store::{Db, DbError, events, installation, operations::from_json};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
+
+use super::loaded::{LoadedConfig, lock};
 
 /// For each workflow, so that slow templates delay only their own.
 const AT_ONCE: usize = 4;
@@ -72,7 +74,7 @@ impl Rendering {
 #[derive(Clone)]
 pub(super) struct Renderer {
     db: Db,
-    config: Arc<Config>,
+    loaded: watch::Receiver<Arc<LoadedConfig>>,
     templates: Arc<Mutex<HashMap<Digest, StageTemplate>>>,
     workflows: Arc<Mutex<HashMap<WorkflowId, Arc<WorkflowRoom>>>>,
 }
@@ -91,15 +93,15 @@ impl Drop for BackgroundTurn {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Renderer {
-    pub fn new(db: Db, config: &Arc<Config>) -> Self {
+    pub fn new(db: Db, loaded: watch::Receiver<Arc<LoadedConfig>>) -> Self {
+        Self { db, loaded, templates: Arc::default(), workflows: Arc::default() }
+    }
+
+    /// Keeps `config`'s templates at hand. Any other is read from the database when an operation needs it.
+    pub fn keep_only(&self, config: &Config) {
         let stages = config.workflows.values().flat_map(|workflow| &workflow.stages);
-        let templates = stages.map(|stage| (stage.plan.template.clone(), stage.template.clone())).collect();
-        Self { db, config: config.clone(), templates: Arc::new(Mutex::new(templates)), workflows: Arc::default() }
+        *lock(&self.templates) = stages.map(|stage| (stage.plan.template.clone(), stage.template.clone())).collect();
     }
 
     fn room(&self, workflow: &WorkflowId) -> Arc<WorkflowRoom> {
@@ -160,7 +162,8 @@ impl Renderer {
 
     fn deviation(&self, operation: &Operation, stage: usize, content: &Content) -> Result<Deviation, DbError> {
         let Some(baseline) = operation.baseline() else { return Ok(Deviation::None) };
-        let (data, workflow) = (self.data(baseline)?, self.config.workflow_by_id(&operation.workflow));
+        let config = self.loaded.borrow().config.clone();
+        let (data, workflow) = (self.data(baseline)?, config.workflow_by_id(&operation.workflow));
         let contact = workflow.zip(data.as_ref()).and_then(|(workflow, data)| intake::contact_of(workflow, data));
         let untouched = Operation { contact, ..operation.clone() };
         let otherwise = self.render_stage(&untouched, stage, data.as_ref())?.ok();

@@ -39,6 +39,16 @@ impl Request {
         Act { operation, actor, revision, ask, note, typed: None, finding: None }
     }
 
+    /// What is prepared from an outdated definition could differ from what the current one would give.
+    fn check_current(&self, seen: &Snapshot) -> Result<(), DoorError> {
+        let (definitions, operation) = (&seen.world.definitions, &seen.operation);
+        let is_current = match operation.stages.iter().find(|stage| Some(&stage.name) == self.ask.stage()) {
+            Some(stage) => definitions.allow_call(&operation.workflow, &stage.destination),
+            None => !definitions.outdated_workflows.contains(&operation.workflow),
+        };
+        if is_current { Ok(()) } else { Err(DoorError::OutOfDate) }
+    }
+
     /// Blocks. What it concludes from `seen` counts only at that revision, which the rules check under the lock.
     pub(super) fn prepare(mut self, seen: &Snapshot, resources: &Resources) -> Result<Act, DoorError> {
         // A refusal need not wait for room. Only a copy cannot be judged without another operation.
@@ -46,7 +56,9 @@ impl Request {
         if command.named_original().is_none() {
             seen.try_out(command)?;
         }
-        let (workflow, supplied) = (seen.world.config.workflow_by_id(&seen.operation.workflow), self.supplied.take());
+        self.check_current(seen)?;
+        let (workflow, supplied) =
+            (seen.world.loaded.config.workflow_by_id(&seen.operation.workflow), self.supplied.take());
         let mut act = self.into_act();
         let stage = act.ask.stage().and_then(|name| seen.operation.stages.iter().find(|stage| stage.name == *name));
         let can_look = stage.and_then(|stage| seen.context().policy(stage)).is_some_and(|it| it.lookup.is_some());

@@ -1,51 +1,73 @@
-//! What every part of the door works with: the configuration, the database, and each destination's client and room.
+//! What every part of the door works with: the configuration, the database, and the room at each destination.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
 
-use definition::Config;
-use outbound::Client;
-use rules::{AccountName, DestinationName, IdSecret, Policies};
-use store::{Db, installation::Surroundings};
-use tokio::sync::Notify;
+use diesel::PgConnection;
+use rules::{AccountName, DestinationName, IdSecret};
+use store::{Db, DbError, installation::Surroundings};
+use tokio::sync::{Notify, watch};
 use tokio_util::task::TaskTracker;
 
-use super::{slots::Slots, snapshot::World};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
-    /// Makes each call that falls due.
-    Serving,
-    /// Makes only the calls that it is asked for.
-    OnRequest,
-}
+use super::{
+    loaded::{Duty, LoadedConfig, lock},
+    slots::Slots,
+    snapshot::World,
+};
 
 pub(super) struct Resources {
     pub duty: Duty,
-    pub config: Arc<Config>,
+    /// The newest reading of the files.
+    pub loaded: watch::Sender<Arc<LoadedConfig>>,
     pub db: Db,
     pub secret: IdSecret,
-    pub policies: Arc<Policies>,
-    pub outlets: BTreeMap<DestinationName, Outlet>,
+    /// They outlast a reload, so that a destination's limits hold across it. None once no further call may be reserved.
+    pub slots: Mutex<Option<BTreeMap<DestinationName, Arc<Slots>>>>,
     /// Wakes the worker of the steps that make no call.
-    pub timer_wake: Notify,
+    pub timer_wake: Arc<Notify>,
     /// What a graceful stop waits for.
     pub calls: TaskTracker,
     pub runtime: tokio::runtime::Handle,
 }
 
-/// What this server keeps for one destination.
-pub(super) struct Outlet {
-    pub client: Client,
-    pub slots: Slots,
-    pub wake: Notify,
-}
-
 impl Resources {
-    pub fn world(&self, surroundings: Surroundings, former_approvers: Vec<AccountName>) -> Arc<World> {
-        Arc::new(World { config: self.config.clone(), policies: self.policies.clone(), surroundings, former_approvers })
+    pub fn latest(&self) -> Arc<LoadedConfig> {
+        self.loaded.borrow().clone()
     }
 
-    pub fn wake(&self, queue: Option<&DestinationName>) -> &Notify {
-        queue.and_then(|name| self.outlets.get(name)).map_or(&self.timer_wake, |outlet| &outlet.wake)
+    /// Later transactions go by `loaded`. Calls under way keep their clients.
+    pub fn switch_to(&self, loaded: Arc<LoadedConfig>) {
+        for slots in lock(&self.slots).iter_mut() {
+            for (name, destination) in &loaded.config.destinations {
+                let new = || Arc::new(Slots::new(name, self.calls.clone()));
+                slots.entry(name.clone()).or_insert_with(new).set_limits(destination);
+            }
+        }
+        self.loaded.send_replace(loaded);
+    }
+
+    pub fn world(
+        &self,
+        connection: &mut PgConnection,
+        surroundings: Surroundings,
+        former_approvers: Vec<AccountName>,
+    ) -> Result<Arc<World>, DbError> {
+        let loaded = self.latest();
+        let definitions = loaded.definitions(connection, surroundings.definitions_stamp, self.duty)?;
+        Ok(Arc::new(World { loaded, definitions, surroundings, former_approvers }))
+    }
+
+    pub fn slots(&self, destination: &DestinationName) -> Option<Arc<Slots>> {
+        lock(&self.slots).as_ref()?.get(destination).cloned()
+    }
+
+    pub fn close_slots(&self) {
+        lock(&self.slots).take().iter().flat_map(BTreeMap::values).for_each(|slots| slots.close());
+    }
+
+    pub fn wake(&self, queue: Option<&DestinationName>) -> Arc<Notify> {
+        queue.and_then(|name| self.slots(name)).map_or_else(|| self.timer_wake.clone(), |slots| slots.wake.clone())
     }
 }

@@ -5,10 +5,12 @@ use std::{sync::Arc, time::Duration};
 use definition::Destination;
 use rules::DestinationName;
 use tokio::{
-    sync::{Mutex, OwnedSemaphorePermit, Semaphore},
+    sync::{Mutex, Notify, OwnedSemaphorePermit, Semaphore},
     time::Instant,
 };
 use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
+
+use super::loaded::lock;
 
 /// A refused connection takes no time, so a dead destination's retries would otherwise keep the door busy.
 const REST: Duration = Duration::from_secs(1);
@@ -18,8 +20,12 @@ pub(super) struct Slots {
     free: Arc<Semaphore>,
     /// Also counts the calls whose outcomes wait to be recorded, which a crash would leave unknown.
     unrecorded: Arc<Semaphore>,
-    /// The gap between calls, and when the next may start.
-    pace: Option<(Duration, Mutex<Instant>)>,
+    /// The concurrency, and the gap between calls.
+    limits: std::sync::Mutex<(usize, Option<Duration>)>,
+    /// When the next call may start.
+    next_turn: Mutex<Instant>,
+    /// Wakes the destination's worker.
+    pub wake: Arc<Notify>,
     calls: TaskTracker,
 }
 
@@ -54,23 +60,37 @@ impl Slot {
 }
 
 impl Slots {
-    pub fn new(name: &DestinationName, destination: &Destination, calls: TaskTracker) -> Self {
+    /// With no room until [`Self::set_limits`].
+    pub fn new(name: &DestinationName, calls: TaskTracker) -> Self {
         Self {
             destination: name.clone(),
-            free: Arc::new(Semaphore::new(destination.concurrency)),
-            unrecorded: Arc::new(Semaphore::new(2 * destination.concurrency)),
-            pace: destination.rate.as_ref().map(|rate| (rate.per / rate.calls.max(1), Mutex::new(Instant::now()))),
+            free: Arc::new(Semaphore::new(0)),
+            unrecorded: Arc::new(Semaphore::new(0)),
+            limits: Default::default(),
+            next_turn: Mutex::new(Instant::now()),
+            wake: Arc::default(),
             calls,
         }
+    }
+
+    pub fn set_limits(&self, destination: &Destination) {
+        let (concurrency, gap) = (destination.concurrency, destination.rate.map(|rate| rate.per / rate.calls.max(1)));
+        let (before, _) = std::mem::replace(&mut *lock(&self.limits), (concurrency, gap));
+        resize(&self.free, before, concurrency);
+        resize(&self.unrecorded, 2 * before, 2 * concurrency);
+    }
+
+    fn gap(&self) -> Option<Duration> {
+        lock(&self.limits).1
     }
 
     /// None if there is no room now. Whoever waits in [`Self::take`] goes first.
     pub fn try_take(&self) -> Option<Slot> {
         let calling = self.free.clone().try_acquire_owned().ok()?;
         let unrecorded = self.unrecorded.clone().try_acquire_owned().ok()?;
-        if let Some((gap, next)) = &self.pace {
+        if let Some(gap) = self.gap() {
             let now = Instant::now();
-            *next.try_lock().ok().filter(|next| **next <= now)? = now + *gap;
+            *self.next_turn.try_lock().ok().filter(|next| **next <= now)? = now + gap;
         }
         Some(self.slot(calling, unrecorded))
     }
@@ -79,10 +99,11 @@ impl Slots {
     pub async fn take(&self) -> Option<Slot> {
         let calling = self.free.clone().acquire_owned().await.ok()?;
         let unrecorded = self.unrecorded.clone().acquire_owned().await.ok()?;
-        if let Some((gap, next)) = &self.pace {
-            let mut next = next.lock().await;
-            tokio::time::sleep_until(*next).await;
-            *next = Instant::now() + *gap;
+        if let Some(gap) = self.gap() {
+            let mut next = self.next_turn.lock().await;
+            // The turn may have been set under a slower rate.
+            tokio::time::sleep_until((*next).min(Instant::now() + gap)).await;
+            *next = Instant::now() + gap;
         }
         (!self.free.is_closed()).then(|| self.slot(calling, unrecorded))
     }
@@ -95,5 +116,16 @@ impl Slots {
     fn slot(&self, calling: OwnedSemaphorePermit, unrecorded: OwnedSemaphorePermit) -> Slot {
         let spent = Spent { _unrecorded: unrecorded, _tracked: self.calls.token() };
         Slot { destination: self.destination.clone(), calling, spent }
+    }
+}
+
+/// Room that is in use is taken away as its calls end.
+fn resize(semaphore: &Arc<Semaphore>, before: usize, after: usize) {
+    semaphore.add_permits(after.saturating_sub(before));
+    let excess = before.saturating_sub(after);
+    let in_use = excess - semaphore.forget_permits(excess);
+    if in_use > 0 {
+        let ended = semaphore.clone().acquire_many_owned(in_use as u32);
+        tokio::spawn(async { ended.await.map(OwnedSemaphorePermit::forget) });
     }
 }

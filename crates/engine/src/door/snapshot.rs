@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use definition::Config;
 use rules::{
-    AccountName, Action, Actor, Command, Context, Decision, Operation, Policies, Refusal, Status, Step, Time,
-    WorkflowId, next_step,
+    AccountName, Action, Actor, Command, Context, Decision, Operation, Refusal, Status, Step, Time, WorkflowId,
+    next_step,
 };
 use store::installation::Surroundings;
 
+use super::loaded::{Definitions, LoadedConfig};
+
 /// The configuration and the database's surroundings, as one transaction saw them.
 pub(super) struct World {
-    pub config: Arc<Config>,
-    pub policies: Arc<Policies>,
+    pub loaded: Arc<LoadedConfig>,
+    pub definitions: Arc<Definitions>,
     pub surroundings: Surroundings,
     pub former_approvers: Vec<AccountName>,
 }
@@ -22,11 +23,11 @@ impl World {
         Context {
             now: self.surroundings.now,
             entropy: rand::random(),
-            policies: &self.policies,
+            policies: &self.definitions.policies,
             pauses: &self.surroundings.pauses,
             epochs: self.surroundings.epochs,
             former_approvers: &self.former_approvers,
-            workflow_configured: self.config.workflow_by_id(workflow).is_some(),
+            workflow_configured: self.definitions.workflows.contains_key(workflow),
         }
     }
 }

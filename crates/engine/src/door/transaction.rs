@@ -19,11 +19,12 @@ use tokio::time::Instant;
 use super::{
     error::DoorError,
     journal::{self, Entry},
+    loaded::Duty,
     materials::Materials,
     order::{CallKind, CallOrder},
     rendering::Rendering,
     reservation::SendOrder,
-    resources::{Duty, Resources},
+    resources::Resources,
     slots::Slot,
     snapshot::{Snapshot, World, approvers_of},
 };
@@ -100,7 +101,7 @@ impl<'a> Transaction<'a> {
         let former_approvers = accounts::lock_former_approvers(connection, &approvers)?;
         let started = Instant::now();
         let (surroundings, checked) = restores::check_in_door(connection, resources.db.memory())?;
-        let world = resources.world(surroundings, former_approvers);
+        let world = resources.world(connection, surroundings, former_approvers)?;
         let entries = stored.into_iter().map(|(id, stored)| (id, Entry::stored(stored))).collect();
         let (ledger, job, opened) = Default::default();
         Ok(Self { resources, connection, world, materials, ledger, job, started, checked, entries, alike, opened })
@@ -261,11 +262,14 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Whether the job in hand has room for a call to the stage's destination.
+    /// Whether this process may call the stage's destination, and the job in hand has room for that.
     pub fn find_room(&mut self, operation: &Operation, at: usize) -> bool {
         let destination = &operation.stages[at].destination;
+        if !self.world.definitions.allow_call(&operation.workflow, destination) {
+            return false;
+        }
         if self.job.slot.as_ref().is_none_or(|slot| slot.destination != *destination) {
-            self.job.slot = self.resources.outlets.get(destination).and_then(|outlet| outlet.slots.try_take());
+            self.job.slot = self.resources.slots(destination).and_then(|slots| slots.try_take());
         }
         self.job.slot.is_some()
     }
@@ -275,7 +279,9 @@ impl<'a> Transaction<'a> {
         let operation = self.operation(id)?;
         let stage = &operation.stages[at];
         let opened = stage.attempt(&attempt).ok_or(Refusal::NoSuchAttempt)?;
-        let timeout = self.world.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;
+        let timeout =
+            self.world.definitions.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;
+        let client = self.world.loaded.clients.get(&stage.destination).ok_or(DoorError::OutOfDate)?.clone();
         let kind = match (opened.kind, opened.version) {
             (AttemptKind::Send, Some(version)) => CallKind::Send(SendOrder {
                 reference: operation.reference(stage),
@@ -287,7 +293,7 @@ impl<'a> Transaction<'a> {
             _ => CallKind::Lookup { references: operation.references(stage), checks: None },
         };
         let (slot, deadline) = (self.job.slot.take().ok_or(DoorError::Busy)?, self.started + timeout);
-        self.job.call = Some(CallOrder { operation: id.clone(), attempt, slot, deadline, kind, sequel: None });
+        self.job.call = Some(CallOrder { operation: id.clone(), attempt, client, slot, deadline, kind, sequel: None });
         Ok(())
     }
 

@@ -3,10 +3,10 @@
 use store::{fresh_id, restores, servers};
 use tokio_util::sync::CancellationToken;
 
-use crate::door::Door;
+use crate::configuration::LiveConfig;
 
-pub async fn run(door: Door, stop: CancellationToken) {
-    let id = fresh_id("srv");
+pub async fn run(config: LiveConfig, stop: CancellationToken) {
+    let (door, id) = (config.door(), fresh_id("srv"));
     let mut beats = tokio::time::interval(servers::HEARTBEAT);
     beats.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     while stop.run_until_cancelled(beats.tick()).await.is_some() {
@@ -15,11 +15,17 @@ pub async fn run(door: Door, stop: CancellationToken) {
             restores::heartbeat(connection, db.memory())?;
             servers::beat(connection, &id)
         };
-        if let Err(error) = door.db().run(beat).await {
+        if let Err(error) = async {
+            door.db().run(beat).await?;
+            config.beat().await
+        }
+        .await
+        {
             tracing::warn!(%error, "no heartbeat");
         }
     }
-    if let Err(error) = door.db().run(move |connection| servers::leave(connection, &id)).await {
+    let leave = door.db().run(move |connection| servers::leave(connection, &id));
+    if let Err(error) = tokio::try_join!(leave, config.leave()) {
         tracing::debug!(%error, "the last heartbeat stays on record");
     }
 }

@@ -3,10 +3,10 @@
 pub mod announcements;
 pub mod bulk;
 mod catch_up;
-mod chores;
 mod heartbeat;
 mod mailbox;
 pub mod older_contacts;
+mod periodic;
 mod queues;
 pub mod reconcile;
 pub mod retention;
@@ -15,28 +15,45 @@ mod tallies;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::door::Door;
+use crate::{configuration::LiveConfig, door::Door};
 
 /// Runs until `stop`, and then until each job has finished what it was doing.
-pub async fn run(door: Door, stop: CancellationToken) {
-    let mut jobs = JoinSet::new();
+pub async fn run(config: LiveConfig, stop: CancellationToken) {
+    let (mut door, mut jobs) = (config.door(), JoinSet::new());
+    jobs.spawn(heartbeat::run(config, stop.clone()));
+    jobs.spawn(tallies::run(door.clone(), stop.clone()));
+    jobs.spawn(older_contacts::record_at_start(door.clone(), stop.clone()));
+    jobs.spawn(catch_up::run(door.clone(), stop.clone()));
+    jobs.spawn(bulk::run(door.clone(), stop.clone()));
+    jobs.spawn(periodic::retention(door.clone(), stop.clone()));
+    jobs.spawn(periodic::reconciliation(door.clone(), stop.clone()));
+    let mut configured = start_configured(&mut jobs, &door, &stop);
+    while !jobs.is_empty() {
+        tokio::select! {
+            () = door.superseded(), if !stop.is_cancelled() => {
+                // The old ones finish what they have begun, beside the new ones, as another server's would.
+                configured.cancel();
+                door = door.latest();
+                configured = start_configured(&mut jobs, &door, &stop);
+            }
+            Some(ended) = jobs.join_next() => {
+                if let Err(error) = ended {
+                    // A server that answers but no longer works would hide the fault.
+                    tracing::error!(%error, "a background job failed, so the server stops");
+                    stop.cancel();
+                }
+            }
+        }
+    }
+}
+
+/// Starts the jobs that depend on the configuration, and gives what stops them alone.
+fn start_configured(jobs: &mut JoinSet<()>, door: &Door, stop: &CancellationToken) -> CancellationToken {
+    let stop = stop.child_token();
     for queue in door.config().destinations.keys().cloned().map(Some).chain([None]) {
         jobs.spawn(queues::run(door.clone(), queue, stop.clone()));
     }
-    jobs.spawn(tallies::run(door.clone(), stop.clone()));
-    jobs.spawn(heartbeat::run(door.clone(), stop.clone()));
-    jobs.spawn(older_contacts::record_at_start(door.clone(), stop.clone()));
-    jobs.spawn(catch_up::run(door.clone(), stop.clone()));
     jobs.spawn(mailbox::run(door.clone(), stop.clone()));
-    jobs.spawn(bulk::run(door.clone(), stop.clone()));
     jobs.spawn(announcements::run(door.clone(), stop.clone()));
-    jobs.spawn(chores::retention(door.clone(), stop.clone()));
-    jobs.spawn(chores::reconciliation(door.clone(), stop.clone()));
-    while let Some(ended) = jobs.join_next().await {
-        if let Err(error) = ended {
-            // A server that answers but no longer works would hide the fault.
-            tracing::error!(%error, "a background job failed, so the server stops");
-            stop.cancel();
-        }
-    }
+    stop
 }

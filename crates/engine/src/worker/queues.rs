@@ -29,8 +29,9 @@ pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationT
 
 /// Knocks for what is due, and returns how long until there may be more.
 async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration, DbError> {
-    let name = queue.cloned();
-    let upcoming = door.db().run(move |connection| queue::upcoming(connection, name.as_ref(), POLL, ROUND)).await?;
+    let (name, foreign) = (queue.cloned(), door.foreign_workflows());
+    let upcoming =
+        door.db().run(move |connection| queue::upcoming(connection, name.as_ref(), &foreign, POLL, ROUND)).await?;
     let pause = upcoming.first().map_or(POLL, |(_, wait)| *wait);
     let mut knocks = Vec::new();
     for (id, _) in upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()) {

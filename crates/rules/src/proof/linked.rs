@@ -280,6 +280,7 @@ impl Model for Linked {
             let opening = Opening {
                 id: OperationId::new(format!("op_0_{number}")),
                 workflow: WorkflowId::new("w"),
+                workflow_version: None,
                 key: self.keyed.then(Vec::new),
                 contact: None,
                 owner: None,

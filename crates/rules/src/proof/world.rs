@@ -107,6 +107,7 @@ impl World {
         let opening = Opening {
             id: OperationId::new("op_0"),
             workflow: WorkflowId::new("w"),
+            workflow_version: None,
             key: None,
             contact: None,
             owner: None,

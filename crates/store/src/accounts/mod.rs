@@ -1,6 +1,5 @@
 //! People's accounts. [`crate::auth`] checks and audits changes to them.
 
-mod schema;
 pub mod sign_ins;
 pub mod tokens;
 
@@ -8,8 +7,8 @@ use chrono_tz::Tz;
 use diesel::{connection::SimpleConnection, prelude::*};
 use rules::{AccountName, Actor, Language, Time, named_enum};
 
-use self::schema::accounts;
 use super::{DbError, storable};
+use crate::{schema::accounts, transaction::WriteDsl};
 
 named_enum! {
     /// No role includes another. Anyone who is signed in may read operations.
@@ -157,7 +156,7 @@ pub fn insert(connection: &mut PgConnection, account: &Account, password_hash: &
 }
 
 pub fn update(connection: &mut PgConnection, account: &Account) -> Result<(), DbError> {
-    diesel::update(accounts::table.find(account.name.as_str())).set(Row::from(account)).execute(connection)?;
+    diesel::update(accounts::table.find(account.name.as_str())).set(Row::from(account)).write_one(connection)?;
     Ok(())
 }
 
@@ -168,7 +167,7 @@ pub fn password_hash(connection: &mut PgConnection, name: &AccountName) -> Resul
 }
 
 pub fn set_password_hash(connection: &mut PgConnection, name: &AccountName, hash: &str) -> Result<(), DbError> {
-    diesel::update(accounts::table.find(name.as_str())).set(accounts::password_hash.eq(hash)).execute(connection)?;
+    diesel::update(accounts::table.find(name.as_str())).set(accounts::password_hash.eq(hash)).write_one(connection)?;
     Ok(())
 }
 

@@ -3,13 +3,11 @@
 use diesel::prelude::*;
 use rules::{AccountName, Time};
 
-use super::{
-    Account, Row,
-    schema::{accounts, setup_links, sign_in_tries, sign_ins},
-};
+use super::{Account, Row};
 use crate::{
     DbError,
     db::db_now,
+    schema::{accounts, setup_links, sign_in_tries, sign_ins},
     transaction::{WriteDsl, atomically},
 };
 

@@ -4,8 +4,7 @@ use chrono::TimeDelta;
 use diesel::prelude::*;
 use rules::{Actor, Time, named_enum};
 
-use super::schema::tokens;
-use crate::{DbError, db::db_now, storable, transaction::WriteDsl};
+use crate::{DbError, db::db_now, schema::tokens, storable, transaction::WriteDsl};
 
 named_enum! {
     /// A later scope includes an earlier one.
@@ -70,7 +69,7 @@ pub fn use_token(connection: &mut PgConnection, digest: &[u8]) -> Result<Option<
     let found = live.select((Token::as_select(), db_now())).first::<(Token, Time)>(connection).optional()?;
     let Some((token, now)) = found else { return Ok(None) };
     if token.last_used_at.is_none_or(|used| now - used > TimeDelta::minutes(1)) {
-        diesel::update(tokens::table.find(&token.name)).set(tokens::last_used_at.eq(now)).write(connection)?;
+        diesel::update(tokens::table.find(&token.name)).set(tokens::last_used_at.eq(now)).write_one(connection)?;
     }
     Ok(Some(token))
 }

@@ -7,8 +7,11 @@ use diesel::{
 use rules::{AccountName, OperationState, Time, WorkflowId};
 use strum::VariantArray;
 
-use super::{Kind, schema::announcements};
-use crate::{DbError, events, fresh_id, ledger::Audience, restores::epochs::RestoreCause, transaction::WriteDsl};
+use super::Kind;
+use crate::{
+    DbError, events, fresh_id, ledger::Audience, restores::epochs::RestoreCause, schema::announcements,
+    transaction::WriteDsl,
+};
 
 pub(super) fn unresolved_states() -> Vec<&'static str> {
     OperationState::VARIANTS.iter().filter(|state| state.is_unresolved()).map(|state| state.as_str()).collect()

@@ -5,13 +5,10 @@ use std::time::Duration;
 use diesel::{prelude::*, sql_types};
 use rules::{OperationState, Time, named_enum};
 
-use super::{
-    Announcement, Kind, LOCK_PATIENCE, Route, Row,
-    alarms::unresolved_states,
-    schema::{announcements, dispatches, routes},
-};
+use super::{Announcement, Kind, LOCK_PATIENCE, Route, Row, alarms::unresolved_states};
 use crate::{
     DbError,
+    schema::{announcements, dispatches, routes},
     transaction::{WriteDsl, in_transaction},
 };
 
@@ -46,7 +43,7 @@ pub fn claim_notices(connection: &mut PgConnection, route: &Route, quiet_for: Du
         let claimed = (dispatches::tries.eq(dispatches::tries + 1), settled(DispatchOutcome::Unknown));
         let ids = diesel::update(waiting).set(claimed).returning(dispatches::announcement_id).load(connection)?;
         if !ids.is_empty() {
-            diesel::update(routes::table.find(&name)).set(routes::free_at.eq(now + quiet_for)).execute(connection)?;
+            diesel::update(routes::table.find(&name)).set(routes::free_at.eq(now + quiet_for)).write_one(connection)?;
         }
         claims(connection, &name, &ids)
     })
@@ -115,7 +112,7 @@ pub fn put_back(
     in_transaction(connection, LOCK_PATIENCE, |connection| {
         let (name, again_at) = (route.to_string(), crate::now(connection)? + wait);
         if !matches!(route, Route::Callback(_)) {
-            diesel::update(routes::table.find(&name)).set(routes::free_at.eq(again_at)).execute(connection)?;
+            diesel::update(routes::table.find(&name)).set(routes::free_at.eq(again_at)).write_one(connection)?;
         }
         settle(connection, route, &spent, DispatchOutcome::GivenUp)?;
         let waiting = (dispatches::due_at.eq(again_at), dispatches::outcome.eq(None::<&str>));

@@ -4,7 +4,6 @@
 
 pub mod alarms;
 mod dispatches;
-mod schema;
 
 use std::{fmt, time::Duration};
 
@@ -12,13 +11,13 @@ use chrono::TimeDelta;
 use diesel::{prelude::*, sql_types};
 use rules::{AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
 
-use self::schema::{announcements, routes};
 use super::{
     DbError, accounts,
     ledger::Audience,
     restores::epochs::RestoreCause,
     transaction::{WriteDsl, in_transaction},
 };
+use crate::schema::{announcements, routes};
 
 pub use dispatches::{Claim, DispatchOutcome, claim_callbacks, claim_notices, put_back, settle};
 

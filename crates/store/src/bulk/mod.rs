@@ -2,15 +2,17 @@
 
 pub mod progress;
 pub mod queue;
-mod schema;
 
 use std::{fmt, str::FromStr};
 
 use diesel::prelude::*;
 use rules::{AccountName, Action, Actor, Ask, DestinationName, OperationId, StageName, Time, named_enum};
 
-use self::schema::{bulk_items, bulk_jobs};
-use super::{DbError, audit, fresh_id, now, schema::notes, transaction::atomically};
+use super::{DbError, audit, fresh_id, now, transaction::atomically};
+use crate::{
+    schema::{bulk_items, bulk_jobs, notes},
+    transaction::WriteDsl,
+};
 
 /// The most operations in one job. Their rows fit in one statement.
 pub const LARGEST_JOB: usize = 5000;
@@ -161,7 +163,7 @@ pub fn stop(connection: &mut PgConnection, job: &Job, by: &Actor) -> Result<bool
         }
         let now = now(connection)?;
         let stopped = (bulk_jobs::stopped_at.eq(now), bulk_jobs::stopped_by.eq(by.person().map(AccountName::as_str)));
-        diesel::update(row).set(stopped).execute(connection)?;
+        diesel::update(row).set(stopped).write_one(connection)?;
         audit::append(connection, &[(job_entry(job, JobChange::StopBulk, by, now), None)])?;
         Ok(true)
     })

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use diesel::{dsl::count_star, prelude::*};
 use rules::{DestinationName, OperationId, OperationState, Reason};
 
-use super::{ItemState, JobId, named, schema::bulk_items};
-use crate::{DbError, schema::operations};
+use super::{ItemState, JobId, named};
+use crate::{
+    DbError,
+    schema::{bulk_items, operations},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {

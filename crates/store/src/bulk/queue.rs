@@ -5,10 +5,10 @@ use std::time::Duration;
 use diesel::prelude::*;
 use rules::{DestinationName, OperationId, Refusal, StageName};
 
-use super::{Item, ItemState, Job, JobId, schema::bulk_items};
+use super::{Item, ItemState, Job, JobId};
 use crate::{
     DbError, now,
-    schema::pauses,
+    schema::{bulk_items, pauses},
     transaction::{WriteDsl, atomically},
 };
 
@@ -48,7 +48,7 @@ pub fn take(connection: &mut PgConnection, destination: &DestinationName) -> Res
         let next: Option<(String, String, String, i64)> = next.first(connection).optional()?;
         let Some((job, operation, stage, revision)) = next else { return Ok(None) };
         let taken = diesel::update(bulk_items::table.find((&job, &operation)));
-        taken.set(bulk_items::due_at.eq(now + IN_HAND_FOR)).execute(connection)?;
+        taken.set(bulk_items::due_at.eq(now + IN_HAND_FOR)).write_one(connection)?;
         let item = Item {
             operation: OperationId::new(operation),
             stage: StageName::new(stage),
@@ -65,7 +65,7 @@ pub fn settle(connection: &mut PgConnection, job: &JobId, item: &Item, verdict: 
     let waiting = diesel::update(row.filter(bulk_items::state.eq(ItemState::Waiting.as_str())));
     let ended = |state: ItemState, refusal| (bulk_items::state.eq(state.as_str()), bulk_items::refusal.eq(refusal));
     match verdict {
-        Verdict::Done => diesel::update(row).set(ended(ItemState::Done, None)).write(connection),
+        Verdict::Done => diesel::update(row).set(ended(ItemState::Done, None)).write_one(connection).map(|()| 1),
         Verdict::Refused(refusal) => waiting.set(ended(ItemState::Refused, Some(refusal.code()))).write(connection),
         Verdict::Later(wait) => waiting.set(bulk_items::due_at.eq(now(connection)? + wait)).write(connection),
     }?;

@@ -8,7 +8,8 @@ use std::{fmt, str::FromStr};
 use diesel::{pg::Pg, prelude::*, sql_types};
 use rules::{AccountName, OperationId, OperationState, Time};
 
-use super::{DbError, schema::operations, storable, terms};
+use super::{DbError, storable, terms};
+use crate::schema::operations;
 
 pub use filter::{BadFilter, Criteria, Filter, NEEDS_PERSON, NOBODY, Owner, UNRESOLVED, start_of_day};
 

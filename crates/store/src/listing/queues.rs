@@ -110,6 +110,8 @@ pub struct Outlook {
     pub needing_person: Count,
     pub wanting_approval: Count,
     pub restore_window: Option<Window>,
+    /// A server could not read its configuration again.
+    pub configuration_refused: bool,
 }
 
 pub fn outlook(connection: &mut PgConnection, now: Time) -> Result<Outlook, DbError> {
@@ -117,5 +119,6 @@ pub fn outlook(connection: &mut PgConnection, now: Time) -> Result<Outlook, DbEr
         needing_person: super::count(connection, &Filter::needing_person(), COUNT_CAP)?,
         wanting_approval: count_up_to(connection, wanting_approval(now), COUNT_CAP)?,
         restore_window: epochs::open_window(connection, now)?,
+        configuration_refused: crate::server_configurations::any_refused(connection)?,
     })
 }

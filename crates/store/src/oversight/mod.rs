@@ -6,7 +6,8 @@ pub mod trail;
 use diesel::prelude::*;
 use rules::{Actor, DestinationName, Time};
 
-use super::{DbError, audit, restores::epochs, schema::pauses, transaction::atomically};
+use super::{DbError, audit, restores::epochs, transaction::atomically};
+use crate::schema::pauses;
 
 #[derive(Clone, Debug)]
 pub struct Paused {

@@ -5,18 +5,7 @@ use std::time::Duration;
 use diesel::prelude::*;
 use rules::{DestinationName, Digest, Time};
 
-use crate::{DbError, now, storable, transaction::WriteDsl};
-
-diesel::table! {
-    mailboxes (destination) {
-        destination -> Text,
-        numbering -> Text,
-        last_uid -> BigInt,
-        turn_at -> Timestamptz,
-        read_at -> Nullable<Timestamptz>,
-        problem -> Nullable<Text>,
-    }
-}
+use crate::{DbError, now, schema::mailboxes, storable, transaction::WriteDsl};
 
 #[derive(Clone, Debug, Queryable, Selectable)]
 #[diesel(table_name = mailboxes)]
@@ -73,6 +62,5 @@ pub fn end_turn(connection: &mut PgConnection, name: &DestinationName, problem: 
     let read_at = problem.is_none().then_some(mailboxes::read_at.eq(now(connection)?));
     diesel::update(mailboxes::table.find(name.as_str()))
         .set((mailboxes::problem.eq(problem.map(storable)), read_at))
-        .write(connection)?;
-    Ok(())
+        .write_one(connection)
 }

@@ -7,23 +7,9 @@ use diesel::{prelude::*, upsert::excluded};
 use rules::{Delivery, DestinationName, Digest, OperationId, StageName, Time};
 
 use super::{DbError, fresh_id, now, storable, transaction::WriteDsl};
+use crate::schema::receipts;
 
 const ROWS_AT_ONCE: usize = 1000;
-
-diesel::table! {
-    receipts {
-        id -> Text,
-        fingerprint -> Text,
-        destination -> Text,
-        received_at -> Timestamptz,
-        operation_id -> Nullable<Text>,
-        stage -> Nullable<Text>,
-        recipient -> Text,
-        delivery -> Text,
-        detail -> Text,
-        evidence -> Text,
-    }
-}
 
 /// What one report said of one recipient.
 #[derive(Clone, Debug)]

@@ -5,15 +5,7 @@ use std::time::Duration;
 use diesel::prelude::*;
 use rules::Digest;
 
-use crate::{DbError, now, transaction::atomically};
-
-diesel::table! {
-    receipt_tokens (token) {
-        token -> Text,
-        event -> Text,
-        seen_at -> Timestamptz,
-    }
-}
+use crate::{DbError, now, schema::receipt_tokens, transaction::atomically};
 
 /// Whether `event` is the first that came with `token`. Tokens older than `remember` are forgotten.
 pub fn bind(

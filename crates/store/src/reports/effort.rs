@@ -7,7 +7,9 @@ use rules::{AccountName, OperationId, Time};
 use crate::{
     DbError, fresh_id,
     ledger::SpellKind,
-    now, storable,
+    now,
+    schema::{efforts, spells, visits},
+    storable,
     transaction::{WriteDsl, atomically},
 };
 
@@ -15,42 +17,6 @@ use crate::{
 const LONGEST_GAP: TimeDelta = TimeDelta::minutes(5);
 /// Stands for a hold in the visit to a preview of many.
 const PREVIEW: HoldId = HoldId(0);
-
-diesel::table! {
-    spells {
-        id -> BigInt,
-        operation_id -> Text,
-        workflow -> Text,
-        kind -> Text,
-        reason -> Nullable<Text>,
-        destination -> Nullable<Text>,
-        ended_at -> Nullable<Timestamptz>,
-    }
-}
-
-diesel::table! {
-    visits (account, spell_id) {
-        account -> Text,
-        spell_id -> BigInt,
-        seen_at -> Timestamptz,
-        counted_until -> Nullable<Timestamptz>,
-        millis -> BigInt,
-    }
-}
-
-diesel::table! {
-    efforts {
-        id -> Text,
-        at -> Timestamptz,
-        account -> Text,
-        declared -> Bool,
-        millis -> BigInt,
-        operation_id -> Text,
-        workflow -> Text,
-        reason -> Nullable<Text>,
-        destination -> Nullable<Text>,
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct HoldId(i64);
@@ -119,7 +85,7 @@ fn visit(connection: &mut PgConnection, account: &AccountName, hold: HoldId, now
     let since = seen_at.max(counted_until.unwrap_or(seen_at));
     let gap = (now - since).clamp(TimeDelta::zero(), LONGEST_GAP).num_milliseconds();
     let change = (visits::seen_at.eq(now), visits::counted_until.eq(now), visits::millis.eq(visits::millis + gap));
-    diesel::update(this).set(change).execute(connection)?;
+    diesel::update(this).set(change).write_one(connection)?;
     Ok(())
 }
 

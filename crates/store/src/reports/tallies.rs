@@ -7,17 +7,17 @@ use diesel::{connection::SimpleConnection, prelude::*};
 use rules::{Actor, Time, WorkflowId};
 
 use super::{Figure, source::Source};
-use crate::{DbError, columns::Columns, ledger::Ledger, transaction::atomically};
+use crate::{DbError, columns::Columns, ledger::Ledger, schema::fresh_tallies as fresh, transaction::atomically};
 
 /// What one transaction adds to one workflow's counts.
 pub struct Tally {
     quarter: Time,
     workflow: WorkflowId,
-    counts: BTreeMap<Figure, i64>,
+    counts: BTreeMap<Figure, u32>,
 }
 
 pub fn of(ledger: &Ledger, now: Time) -> Vec<Tally> {
-    let mut counted: BTreeMap<&WorkflowId, BTreeMap<Figure, i64>> = BTreeMap::new();
+    let mut counted: BTreeMap<&WorkflowId, BTreeMap<Figure, u32>> = BTreeMap::new();
     for figure in Figure::tallied() {
         for workflow in additions(ledger, figure.recipe().1) {
             *counted.entry(workflow).or_default().entry(figure).or_default() += 1;
@@ -49,12 +49,25 @@ fn additions(ledger: &Ledger, source: Source) -> Vec<&WorkflowId> {
     }
 }
 
-/// For `fresh_tallies`.
-pub(crate) fn columns(tallies: &[Tally]) -> Columns<'_, Tally> {
-    let keys = Columns::of(tallies).time("quarter", |it| it.quarter).text("workflow", |it| it.workflow.as_str());
-    Figure::tallied().fold(keys, |columns, figure| {
-        columns.int(figure.as_str(), |it| Some(it.counts.get(&figure).copied().unwrap_or(0)))
-    })
+pub(crate) fn columns(tallies: &[Tally]) -> Columns<'_, fresh::table, Tally> {
+    let count = |figure| move |tally: &Tally| Some(tally.counts.get(&figure).copied().unwrap_or(0));
+    Columns::of(fresh::table, tallies)
+        .time(fresh::quarter, |it| it.quarter)
+        .text(fresh::workflow, |it| it.workflow.as_str())
+        .int(fresh::events, count(Figure::Events))
+        .int(fresh::repeats, count(Figure::Repeats))
+        .int(fresh::conflicts, count(Figure::Conflicts))
+        .int(fresh::ignored, count(Figure::Ignored))
+        .int(fresh::operations, count(Figure::Operations))
+        .int(fresh::sends, count(Figure::Sends))
+        .int(fresh::lookups, count(Figure::Lookups))
+        .int(fresh::effects_confirmed, count(Figure::EffectsConfirmed))
+        .int(fresh::mail_accepted, count(Figure::MailAccepted))
+        .int(fresh::mail_delivered, count(Figure::MailDelivered))
+        .int(fresh::mail_bounced, count(Figure::MailBounced))
+        .int(fresh::unknown_outcomes, count(Figure::UnknownOutcomes))
+        .int(fresh::settled_alone, count(Figure::SettledAlone))
+        .int(fresh::settled_by_person, count(Figure::SettledByPerson))
 }
 
 /// Moves the fresh tallies into one row a quarter. No figure changes. Of several servers, one does it.

@@ -6,7 +6,7 @@ use diesel::{
 };
 use rules::Time;
 
-use crate::DbError;
+use crate::{DbError, transaction::WriteDsl};
 
 /// Gives the columns of [`Comparison`].
 pub(super) const SOURCE: &str = "database_identity, (
@@ -86,6 +86,6 @@ pub(super) fn adopt(connection: &mut PgConnection, seen: &Comparison, now: Time)
         it::synchronous.eq(seen.synchronous_now),
         it::checked_at.eq(checked_at),
     );
-    diesel::update(table).set(present).execute(connection)?;
+    diesel::update(table).set(present).write_one(connection)?;
     Ok(checked_at)
 }

@@ -250,6 +250,7 @@ async fn act(mut viewer: Viewer, address: web::Path<Address>, form: Form<Hidden>
         }
         Err(DoorError::Refused(refusal)) => (StatusCode::CONFLICT, asking.viewer.refusal(&refusal)),
         Err(DoorError::Busy) => (StatusCode::SERVICE_UNAVAILABLE, asking.viewer.t("error-busy")),
+        Err(DoorError::OutOfDate) => (StatusCode::SERVICE_UNAVAILABLE, asking.viewer.t("error-out-of-date")),
         Err(error) => return Err(error.into()),
     };
     asking.refuse(status, Problem(String::new(), why)).await

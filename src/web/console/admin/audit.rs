@@ -9,9 +9,11 @@ use store::{
     DbError,
     audit::Entry,
     bulk::JobId,
+    definitions::DefinitionKind,
     listing::Criteria,
     oversight::trail::{self, Filter},
 };
+use strum::VariantArray;
 
 use crate::{
     auth,
@@ -86,6 +88,11 @@ struct Audit<'a> {
 impl Audit<'_> {
     /// The operation, account, token, destination or job that an entry names, each with its page if it has one.
     fn things(&self, entry: &Entry) -> Vec<(String, Option<String>)> {
+        let kind = DefinitionKind::VARIANTS.iter().find(|kind| kind.audit_action() == entry.action);
+        if let (Some(kind), Some(name), Some(number)) = (kind, &entry.subject, entry.version) {
+            let path = self.page.has(auth::Role::Admin).then(|| format!("/configuration/{kind}/{name}/{number}"));
+            return vec![(format!("{name}, {}", self.page.t("audit-version").with("number", number)), path)];
+        }
         let thing = |name: &String| match self.operations.iter().find(|it| it.operation.id.as_str() == name) {
             Some(known) => (case::title(self.page, &known.operation), Some(format!("/operations/{name}"))),
             None if JobId::parse(name).is_some() => {

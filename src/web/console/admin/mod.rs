@@ -2,6 +2,7 @@
 
 mod account;
 mod audit;
+mod configuration;
 mod confirm;
 mod destinations;
 mod people;
@@ -18,6 +19,7 @@ pub(super) use confirm::checked_note;
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.configure(account::routes).configure(audit::routes).configure(destinations::routes);
+    config.configure(configuration::routes);
     config.configure(people::routes).configure(restore::routes).configure(setup::routes).configure(tokens::routes);
 }
 

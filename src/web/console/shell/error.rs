@@ -41,6 +41,8 @@ pub enum PageError {
     Conflict(Text),
     #[error("the destination has no room")]
     Busy,
+    #[error("the configuration is out of date")]
+    OutOfDate,
     #[error(transparent)]
     Overloaded(#[from] Overloaded),
     #[error(transparent)]
@@ -57,6 +59,7 @@ impl From<DoorError> for PageError {
             DoorError::NoSuchOperation => Self::NotFound,
             DoorError::Refused(refusal) => Self::Refused(refusal),
             DoorError::Busy => Self::Busy,
+            DoorError::OutOfDate => Self::OutOfDate,
             DoorError::Db(error) => Self::Db(error),
         }
     }
@@ -103,7 +106,9 @@ impl ResponseError for PageError {
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::Unreadable(_) => StatusCode::BAD_REQUEST,
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::Busy | Self::Overloaded(_) | Self::Db(DbError::Unavailable(_)) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::Busy | Self::OutOfDate | Self::Overloaded(_) | Self::Db(DbError::Unavailable(_)) => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             Self::Db(_) | Self::Render(_) | Self::Auth(AuthError::Hashing) => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Refused(_) | Self::Conflict(_) | Self::Auth(_) => StatusCode::CONFLICT,
         }
@@ -131,6 +136,7 @@ impl PageError {
             Self::SignedOut => return see_other(url("/login", [("next", &page.here)])),
             Self::Forbidden(roles) => ("forbidden", page.needs_role(roles)),
             Self::Forged => plain("forged"),
+            Self::OutOfDate => plain("out-of-date"),
             Self::NotFound => plain("not-found"),
             Self::Unreadable(name) => ("unreadable", page.t("error-unreadable").with("name", name)),
             Self::TooLarge => plain("too-large"),

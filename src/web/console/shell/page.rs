@@ -233,6 +233,7 @@ impl Page {
             link("/audit", "audit", Count::default()),
         ];
         links.extend(self.has(Role::Admin).then(|| link("/people", "people", Count::default())));
+        links.extend(self.has(Role::Admin).then(|| link("/configuration", "configuration", Count::default())));
         links.extend(self.is_practice.then(|| link("/practice", "practice", Count::default())));
         links
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use definition::Workflow;
+use definition::{Config, Workflow};
 use intake::{Arrival, Identity, claim_on};
 use rules::{
     Actor, Command, Digest, EventOutcome, Opening, Operation, OperationId, PayloadId, Redelivery, Refusal, Repeat,
@@ -29,6 +29,8 @@ pub struct Admitted {
 
 pub(in crate::door) struct Admit {
     pub arrival: Arc<Arrival>,
+    /// The one that it was identified under.
+    pub config: Arc<Config>,
     /// Whether its data is that of its operation's first event, once they have been compared.
     pub same_as_first: Option<bool>,
 }
@@ -49,6 +51,7 @@ pub(in crate::door) fn opening_of(arrival: &Arrival, workflow: &Workflow) -> Opt
     Some(Opening {
         id: arrival.identity.operation()?.clone(),
         workflow: workflow.id.clone(),
+        workflow_version: None,
         key,
         contact: arrival.contact.clone(),
         owner: workflow.owner.clone(),
@@ -77,6 +80,11 @@ impl Work for Admit {
 
     fn run(&self, transaction: &mut Transaction) -> Result<Admission, DoorError> {
         let arrival = &*self.arrival;
+        let workflow = self.config.workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
+        // Another server would give the same request another id, and so a second operation.
+        if !transaction.world.definitions.has_key_of(workflow) {
+            return Err(DoorError::OutOfDate);
+        }
         let known = arrival.identity.operation().and_then(|id| transaction.operation(id).ok());
         let (outcome, was_erased) = match (&arrival.identity, known) {
             (Identity::Keyed { fingerprint, .. }, Some(known)) => {
@@ -85,7 +93,7 @@ impl Work for Admit {
                     None => return Ok(Admission::CompareWith(known.first_event.clone())),
                 }
             }
-            _ => (self.open(transaction)?, false),
+            _ => (self.open(transaction, workflow)?, false),
         };
         let operation = arrival.identity.operation().cloned();
         let snapshot = operation.as_ref().map(|id| transaction.finish(id, &Actor::Worker)).transpose()?;
@@ -102,10 +110,10 @@ impl Work for Admit {
 }
 
 impl Admit {
-    fn open(&self, transaction: &mut Transaction) -> Result<EventOutcome, DoorError> {
+    fn open(&self, transaction: &mut Transaction, workflow: &Workflow) -> Result<EventOutcome, DoorError> {
         let (arrival, world) = (&*self.arrival, transaction.world.clone());
-        let workflow = world.config.workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
         let Some(opening) = opening_of(arrival, workflow) else { return Ok(EventOutcome::Ignored) };
+        let opening = Opening { workflow_version: world.definitions.number_of(workflow), ..opening };
         let mut twins = Twins::default();
         if let Identity::Keyed { id, likeness, .. } = &arrival.identity {
             twins = Twins {

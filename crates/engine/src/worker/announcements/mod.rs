@@ -1,8 +1,8 @@
 //! Notifications to staff and callbacks to software.
 
+mod alarms;
 mod audience;
 mod callbacks;
-mod chores;
 mod notices;
 mod wording;
 
@@ -28,7 +28,7 @@ pub async fn run(door: Door, stop: CancellationToken) {
     let audiences = audiences(door.config());
     if !audiences.is_empty() {
         let dispatcher = Dispatcher::new(door.clone(), audiences);
-        tokio::join!(dispatcher.run(&stop), chores::run(&door, &stop));
+        tokio::join!(dispatcher.run(&stop), alarms::run(&door, &stop));
     }
 }
 

@@ -33,7 +33,7 @@ pub async fn run(door: Door, stop: CancellationToken) {
                 Vec::new()
             });
             for destination in destinations {
-                let start = || AbortOnDropHandle::new(tokio::spawn(lane(door.clone(), destination.clone())));
+                let start = || AbortOnDropHandle::new(tokio::spawn(lane(door.latest(), destination.clone())));
                 lanes.entry(destination.clone()).or_insert_with(start);
             }
             tokio::time::sleep(POLL).await;
@@ -89,7 +89,9 @@ async fn act(door: &Door, job: &Job, item: &Item) -> Verdict {
         {
             Verdict::Done
         }
-        Err(DoorError::Busy | DoorError::Refused(Refusal::Paused | Refusal::AttemptOpen)) => Verdict::Later(POLL),
+        Err(DoorError::Busy | DoorError::OutOfDate | DoorError::Refused(Refusal::Paused | Refusal::AttemptOpen)) => {
+            Verdict::Later(POLL)
+        }
         Err(DoorError::Refused(refusal)) => Verdict::Refused(refusal),
         Err(error @ (DoorError::Db(_) | DoorError::NoSuchOperation)) => {
             tracing::warn!(operation = %item.operation, %error, "an item of a bulk action will be tried again later");

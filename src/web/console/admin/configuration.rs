@@ -1,0 +1,112 @@
+//! What is configured, on which servers, and the button that reads the files again. For admins.
+
+use actix_web::web;
+use askama::Template;
+use definition::changed_settings;
+use rules::WorkflowId;
+use serde::Deserialize;
+use serde_json::Value;
+use store::{
+    DbError,
+    definitions::{self, Definition, DefinitionKind},
+    operations::from_json,
+    server_configurations::{self, ServerConfiguration},
+};
+
+use crate::{
+    auth::Role,
+    web::{
+        App,
+        console::shell::{Form, Page, PageError, PageResult, Viewer, see_other},
+    },
+};
+
+pub fn routes(config: &mut web::ServiceConfig) {
+    config.route("/configuration", web::get().to(overview)).route("/configuration", web::post().to(reload));
+    config.route("/configuration/{kind}/{name}/{number}", web::get().to(version));
+}
+
+#[derive(Template)]
+#[template(path = "admin/configuration.html")]
+struct Overview<'a> {
+    page: &'a Page,
+    app: &'a App,
+    servers: Vec<ServerConfiguration>,
+    definitions: Vec<Definition>,
+}
+
+impl Overview<'_> {
+    /// The names of what this server has another version of, or lacks.
+    fn outdated(&self, server: &ServerConfiguration) -> String {
+        let differs = |it: &&Definition| {
+            it.digest.is_some() && it.kind.parse().is_ok_and(|kind| server.digest(kind, &it.name) != it.digest.as_ref())
+        };
+        self.definitions.iter().filter(differs).map(|it| shown_name(self.app, it)).collect::<Vec<_>>().join(", ")
+    }
+
+    fn unconfirmed_keys(&self) -> std::collections::BTreeSet<&String> {
+        self.servers.iter().flat_map(|server| &server.unconfirmed_keys).collect()
+    }
+}
+
+fn shown_name(app: &App, definition: &Definition) -> String {
+    match definition.is(DefinitionKind::Workflow) {
+        true => app.config.workflow_name(&WorkflowId::new(&definition.name)).to_owned(),
+        false => definition.name.clone(),
+    }
+}
+
+async fn overview(viewer: Viewer, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    let read = |connection: &mut _| {
+        Ok::<_, DbError>((server_configurations::running(connection)?, definitions::latest(connection)?))
+    };
+    let (servers, definitions) = app.db.run(read).await?;
+    viewer.show(&Overview { page: &viewer, app: &app, servers, definitions })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Fields {
+    confirm_key: Vec<String>,
+}
+
+async fn reload(viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    // A task of its own: a reload that is cut off between its commit and its switch would leave the two apart.
+    let (config, by) = (app.live_config.clone(), viewer.me.actor());
+    let reloaded = app.runtime.spawn(async move { config.reload(by, form.fields.confirm_key).await }).await;
+    if !matches!(reloaded, Ok(Ok(()))) {
+        return Ok(see_other("/configuration"));
+    }
+    app.live_config.ask_others_to_reload().await?;
+    Ok(viewer.done("/configuration", viewer.t("configuration-reloaded")))
+}
+
+#[derive(Template)]
+#[template(path = "admin/definition.html")]
+struct Version<'a> {
+    page: &'a Page,
+    name: String,
+    definition: Definition,
+    has_next: bool,
+    /// None for a removal.
+    settings: Option<String>,
+    changed: Vec<String>,
+}
+
+async fn version(viewer: Viewer, path: web::Path<(String, String, String)>, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    let (kind, name, number) = path.into_inner();
+    let (Ok(kind), Ok(number @ 1..i32::MAX)) = (kind.parse(), number.parse()) else { return Err(PageError::NotFound) };
+    let read = move |connection: &mut _| {
+        let mut read = |number| definitions::version(connection, kind, &store::storable(&name), number);
+        Ok::<_, DbError>((read(number - 1)?, read(number)?, read(number + 1)?))
+    };
+    let (before, Some(definition), next) = app.db.run(read).await? else { return Err(PageError::NotFound) };
+    let settings_of = |it: &Definition| it.settings.as_deref().map(from_json::<Value>).transpose();
+    let (old, new) = (before.as_ref().map(settings_of).transpose()?.flatten(), settings_of(&definition)?);
+    let changed = old.as_ref().zip(new.as_ref()).map(|(old, new)| changed_settings(old, new)).unwrap_or_default();
+    let (name, settings) = (shown_name(&app, &definition), new.map(|settings| format!("{settings:#}")));
+    viewer.show(&Version { page: &viewer, name, definition, has_next: next.is_some(), settings, changed })
+}
