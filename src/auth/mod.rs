@@ -16,7 +16,6 @@ pub use password::{LONGEST_PASSWORD, SHORTEST_PASSWORD};
 pub use secret::Credential;
 pub use setup::first_run_link;
 
-pub use rules::Language;
 pub use store::accounts::{Account, Preferences, Role, Theme};
 
 const LONGEST_NAME: usize = 64;

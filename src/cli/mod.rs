@@ -22,7 +22,7 @@ use tracing_subscriber::EnvFilter;
 
 use self::setting::{duration, workflow_id};
 
-pub use self::setting::{Database, Setting};
+pub use self::setting::Setting;
 
 /// Makes automations safe to retry: no effect repeated on a guess, no request dropped.
 ///

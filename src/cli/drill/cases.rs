@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 use definition::Workflow;
 use engine::door::Snapshot;
+use rules::EventOutcome::{Conflict, Created, Duplicate};
 use rules::{EventOutcome, OperationState, Question, Reason, Step, named_enum};
-use store::events::EventOutcome::{Conflict, Created, Duplicate};
 
 use super::{rehearsal::Rehearsal, sample};
 use crate::cli::check::Sample;

@@ -15,12 +15,13 @@ use definition::Config;
 use engine::door::{Door, Snapshot};
 use futures_util::future::try_join_all;
 use intake::{Arrival, Headers};
+use practice::Answer;
 use rules::{Command, Delivery, OperationId, Reference, Report, StageName, Time};
 use serde_json::json;
 use store::{Db, reports::sample};
 
 use self::plot::{Arriving, Fate};
-use super::{Answer, Crm, CrmMove, MailMove, MailServer, lock};
+use super::{Crm, CrmMove, MailMove, MailServer, lock};
 
 const CONFIGURATION: &str = include_str!("constancia.toml");
 const ADDRESS: &str = "sample@example.org";

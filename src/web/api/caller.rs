@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Any token that is in use.
-pub struct Reader(pub Token);
+pub struct Reader;
 
 /// A token with the scope `automate`.
 pub struct Automator(pub Token);
@@ -25,7 +25,7 @@ impl FromRequest for Reader {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let request = request.clone();
-        Box::pin(async move { token_of(&request, Scope::Read).await.map(Self) })
+        Box::pin(async move { token_of(&request, Scope::Read).await.map(|_| Self) })
     }
 }
 

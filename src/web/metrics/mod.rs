@@ -11,6 +11,7 @@ use actix_web::{
 };
 use chrono::NaiveDate;
 use chrono_tz::Tz;
+use messages::Translate;
 use rules::Language;
 use serde::{Deserialize, Serialize};
 use store::{

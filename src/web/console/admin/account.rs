@@ -3,6 +3,7 @@
 use actix_web::web;
 use askama::Template;
 use chrono_tz::{TZ_VARIANTS, Tz};
+use messages::Translate;
 use rules::Language;
 use serde::Deserialize;
 use strum::VariantArray;

@@ -3,6 +3,7 @@
 use actix_web::web;
 use askama::Template;
 use engine::door::Snapshot;
+use messages::Translate;
 use rules::{Actor, OperationId};
 use serde::Deserialize;
 use store::{

@@ -98,10 +98,10 @@ struct Version<'a> {
 async fn version(viewer: Viewer, path: web::Path<(String, String, String)>, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
     let (kind, name, number) = path.into_inner();
-    let (Ok(kind), Ok(number @ 1..i32::MAX)) = (kind.parse(), number.parse()) else { return Err(PageError::NotFound) };
+    let (Ok(kind), Ok(number @ 1..)) = (kind.parse(), number.parse::<i32>()) else { return Err(PageError::NotFound) };
     let read = move |connection: &mut _| {
         let mut read = |number| definitions::version(connection, kind, &store::storable(&name), number);
-        Ok::<_, DbError>((read(number - 1)?, read(number)?, read(number + 1)?))
+        Ok::<_, DbError>((read(number - 1)?, read(number)?, read(number.saturating_add(1))?))
     };
     let (before, Some(definition), next) = app.db.run(read).await? else { return Err(PageError::NotFound) };
     let settings_of = |it: &Definition| it.settings.as_deref().map(from_json::<Value>).transpose();

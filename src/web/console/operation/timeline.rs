@@ -1,6 +1,6 @@
 //! Events, versions, attempts, reports and people's actions, in the order in which they happened.
 
-use messages::Text;
+use messages::{Text, Translate};
 use rules::{Action, Actor, Attempt, AttemptKind, Delivery, EventOutcome, Freed, OperationId, Outcome, Time};
 use store::{audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use actix_web::web::Data;
 use askama::Template;
 use futures_util::stream;
+use messages::Translate;
 use rules::{OperationId, Time};
 use serde::Deserialize;
 use store::{

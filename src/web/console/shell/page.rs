@@ -14,7 +14,7 @@ use actix_web::{
 };
 use askama::{Template, filters::Safe};
 use chrono_tz::Tz;
-use messages::{Argument, Clock, Text};
+use messages::{Argument, Clock, Text, Translate};
 use rules::{Actor, Language, Refusal, Time};
 use store::listing::{Count, queues::Outlook};
 
