@@ -9,7 +9,7 @@ use practice::{Message, Task, lock};
 use rules::{OperationId, Reference};
 use serde::Deserialize;
 
-use super::{Demo, scenes::Scene};
+use super::{Demo, scene::Scene};
 use crate::web::{
     App,
     console::shell::{self, Form, Page, PageError, PageResult, Query, Viewer},

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use engine::door::{Door, Request};
 use practice::{Answer, CrmMove, MailMove, SearchMove, lock};
-use rules::{AccountName, Actor, Ask, OperationId, OperationState, Reference, StageName, WorkflowId, named_enum};
+use rules::{AccountName, Actor, Ask, OperationId, OperationState, Reference, StageName, WorkflowId};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use super::Demo;
+use super::{Demo, scene::Scene};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const FIRST_NUMBER: usize = 100;
@@ -26,49 +26,6 @@ const CUSTOMERS: [(&str, &str, &str); 7] = [
     ("Maple & Rye Bakery", "maple", "Do you deliver spiral mixers on Saturdays?"),
     ("Taberna El Faro", "faro", "Our cold room no longer holds its temperature."),
 ];
-
-named_enum! {
-    /// In the order in which the demo plays them.
-    pub enum Scene {
-        Normal, Repeat, LostCrmReply, LostMailReply, ChangedData, Approval, Bounce, CrmRefuses,
-        CrmBusy, CrmOverloaded, SearchDown, Doubled, NoKey, SimilarKey, MissingData, Approved, Rejected, HandedOff,
-        Cancelled, AwaitsCaller,
-    }
-}
-
-impl Scene {
-    /// Those that the practice page offers.
-    pub const OFFERED: &[Self] = Self::VARIANTS.split_at(Self::CrmBusy as usize).0;
-
-    fn workflow(self) -> &'static str {
-        match self {
-            Self::Approval | Self::Approved | Self::Rejected | Self::Cancelled => "quote",
-            Self::AwaitsCaller => "invoice",
-            _ => "follow-up",
-        }
-    }
-
-    /// Where it comes to rest.
-    fn ending(self) -> OperationState {
-        match self {
-            Self::Normal | Self::Repeat | Self::LostCrmReply | Self::Approved => OperationState::Completed,
-            Self::Approval => OperationState::AwaitingApproval,
-            Self::CrmBusy => OperationState::InProgress,
-            Self::SearchDown => OperationState::Reconciling,
-            Self::HandedOff => OperationState::HandedOff,
-            Self::Cancelled => OperationState::Cancelled,
-            Self::AwaitsCaller => OperationState::Received,
-            _ => OperationState::NeedsReview,
-        }
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Played {
-    keys_used: usize,
-    /// Oldest first.
-    pub operations: Vec<(Scene, OperationId)>,
-}
 
 /// The demo's request of this number.
 pub fn event(number: usize) -> Value {

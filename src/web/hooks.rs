@@ -18,11 +18,11 @@ use utoipa::ToSchema;
 
 use super::{
     App,
-    api::OperationJson,
     body::{Announced, headers_of},
     problem::Problem,
     room::Route,
 };
+use crate::web::operation_json::OperationJson;
 
 pub fn routes(config: &mut ServiceConfig) {
     let hook =

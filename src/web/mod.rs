@@ -6,7 +6,7 @@ pub mod body;
 pub mod console;
 pub mod health;
 pub mod hooks;
-pub mod metrics;
+mod operation_json;
 pub mod problem;
 pub mod receipts;
 pub mod room;
@@ -20,7 +20,6 @@ pub fn routes(config: &mut ServiceConfig) {
     hooks::routes(config);
     health::routes(config);
     receipts::routes(config);
-    metrics::routes(config);
     api::routes(config);
     // Last, since it answers every other address with a page.
     console::routes(config);

@@ -7,8 +7,8 @@ use rules::Schedule;
 use url::Url;
 
 use super::{
-    Authorities, ConfigError, Item, JsonTemplate, Secret, Selector, Template, reader::MINUTE, smtp::parse_authorities,
-    template::Escape,
+    Authorities, ConfigError, Item, JsonTemplate, Secret, Selector, Template, connection::parse_authorities,
+    reader::MINUTE, template::Escape,
 };
 
 #[derive(Clone, Debug)]

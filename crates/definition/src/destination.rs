@@ -6,7 +6,9 @@ use rules::{Channel, Policy, Protection, Schedule};
 use serde_json::json;
 
 use super::{
-    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, Versioned, presets,
+    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, Versioned,
+    destination_kind::{DestinationKind, External},
+    presets,
     reader::{HOUR, MINUTE},
     settings_ids,
     template::Escape,
@@ -21,20 +23,6 @@ pub struct Destination {
     pub preset: Option<Preset>,
     pub link: Option<Template>,
     pub version: Versioned,
-}
-
-#[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a handful exist, made once")]
-pub enum DestinationKind {
-    Http(Http),
-    Smtp(Smtp),
-    External(External),
-}
-
-/// The caller performs the effect. We can only look it up.
-#[derive(Clone, Debug)]
-pub struct External {
-    pub api: Option<Api>,
 }
 
 /// At most `calls` attempts start in any `per`, in each process.
@@ -95,16 +83,6 @@ impl Destination {
     pub fn link(&self, external_id: &str) -> Option<String> {
         let link = self.link.as_ref()?.render(&json!({ "external_id": external_id })).ok()?;
         if link.starts_with('/') { Some(self.api()?.address(&link)) } else { Some(link) }
-    }
-}
-
-impl DestinationKind {
-    pub(super) fn api(&self) -> Option<&Api> {
-        match self {
-            Self::Http(http) => Some(&http.api),
-            Self::Smtp(smtp) => smtp.search.as_ref(),
-            Self::External(external) => external.api.as_ref(),
-        }
     }
 }
 

@@ -6,8 +6,7 @@ use serde_json::Value;
 use super::{
     Api, ConfigError, Item, JsonTemplate, Search, Selector, Template,
     api::{parse_method, parse_path},
-    stage::STAGE_VARIABLES,
-    template::Escape,
+    template::{Escape, STAGE_VARIABLES},
 };
 
 #[derive(Clone, Debug)]

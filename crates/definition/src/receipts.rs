@@ -5,7 +5,7 @@ use std::time::Duration;
 use data_encoding::BASE64;
 use rules::named_enum;
 
-use super::{Authorities, ConfigError, Item, Login, Provider, Secret, Tls, reader::MINUTE, smtp, source};
+use super::{Authorities, ConfigError, Item, Login, Provider, Secret, Tls, connection, reader::MINUTE, source};
 
 named_enum! {
     pub enum ReceiptsKind { Dsn, Imap, Postmark, Resend, Mailgun, Sendgrid }
@@ -84,10 +84,10 @@ impl Imap {
         let tls = item.optional("tls", Item::choice)?.unwrap_or(Tls::Implicit);
         let usual_port = if tls == Tls::Implicit { 993 } else { 143 };
         Ok(Self {
-            host: smtp::parse_host(&item.need("host", r#""imap.example.com""#)?)?,
+            host: connection::parse_host(&item.need("host", r#""imap.example.com""#)?)?,
             port: item.optional("port", |item| item.number(1..=u16::MAX))?.unwrap_or(usual_port),
             tls,
-            authorities: item.optional("ca_file", smtp::parse_authorities)?.unwrap_or_default(),
+            authorities: item.optional("ca_file", connection::parse_authorities)?.unwrap_or_default(),
             login: Login {
                 username: item.need("username", r#""hello@example.com""#)?.secret()?,
                 password: item.need("password", r#"{ env = "IMAP_PASSWORD" }"#)?.secret()?,

@@ -1,23 +1,16 @@
 //! The `smtp` destination.
 
-use std::net::IpAddr;
-
 use lettre::Address;
-use rules::{Protection, named_enum};
-use rustls::pki_types::{CertificateDer, pem::PemObject};
+use rules::Protection;
 
-use super::{Api, ConfigError, Item, Receipts, Secret, content::is_address, presets, reader::DAY};
-
-named_enum! {
-    pub enum Tls { Implicit, Starttls, None }
-}
-
-named_enum! {
-    pub enum Provider { Postmark, Resend, Mailgun, Sendgrid }
-}
-
-/// Certificate authorities to trust besides the system's.
-pub type Authorities = Vec<CertificateDer<'static>>;
+use super::{
+    Api, ConfigError, Item, Receipts,
+    connection::{Authorities, Login, Tls, parse_authorities, parse_host},
+    content::is_address,
+    presets,
+    provider::Provider,
+    reader::DAY,
+};
 
 #[derive(Clone, Debug)]
 pub struct Smtp {
@@ -34,32 +27,6 @@ pub struct Smtp {
     pub receipts: Option<Receipts>,
     /// The provider's search, as the look-up for an unknown send.
     pub search: Option<Api>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Login {
-    pub username: Secret,
-    pub password: Secret,
-}
-
-impl Provider {
-    fn host(self) -> &'static str {
-        match self {
-            Self::Postmark => "smtp.postmarkapp.com",
-            Self::Resend => "smtp.resend.com",
-            Self::Mailgun => "smtp.mailgun.org",
-            Self::Sendgrid => "smtp.sendgrid.net",
-        }
-    }
-
-    fn username(self, password: &Secret) -> Option<Secret> {
-        match self {
-            Self::Postmark => Some(password.clone()),
-            Self::Resend => Some(Secret::new("resend")),
-            Self::Mailgun => None,
-            Self::Sendgrid => Some(Secret::new("apikey")),
-        }
-    }
 }
 
 impl Smtp {
@@ -139,24 +106,6 @@ fn parse_login(item: &Item, provider: Option<Provider>) -> Result<Login, ConfigE
         _ => item.need("username", r#""hello@example.com""#)?.secret()?,
     };
     Ok(Login { username, password })
-}
-
-pub(super) fn parse_host(item: &Item) -> Result<String, ConfigError> {
-    let host = item.string()?;
-    let is_name = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
-    if is_name || host.parse::<IpAddr>().is_ok() {
-        return Ok(host);
-    }
-    Err(item.error(r#"must be a bare host name such as "mail.example.com", with no scheme and no port"#))
-}
-
-pub(super) fn parse_authorities(item: &Item) -> Result<Authorities, ConfigError> {
-    let read = CertificateDer::pem_file_iter(item.path()?).and_then(Iterator::collect::<Result<Authorities, _>>);
-    match read {
-        Ok(authorities) if !authorities.is_empty() => Ok(authorities),
-        Ok(_) => Err(item.error("names a file that holds no certificate: give one in PEM")),
-        Err(error) => Err(item.error(format!("names a file that cannot be read as PEM: {error}"))),
-    }
 }
 
 fn parse_address(item: &Item) -> Result<Address, ConfigError> {

@@ -15,10 +15,9 @@ use super::{
     content::{checked_mail, checked_request, is_address},
     merge_json,
     reader::advice,
-    template::{Escape, Scope},
+    template::{Escape, STAGE_VARIABLES, Scope},
 };
 
-pub(super) const STAGE_VARIABLES: &[&str] = &["event", "reference", "stages", "operation"];
 const OPERATION_FIELDS: &[&str] = &["id", "key", "contact", "created_at"];
 const EARLIER_STAGE_FIELDS: &[&str] = &["external_id", "reference"];
 /// Stands for the id of a stage that has not run, while a later stage is tried for gaps.

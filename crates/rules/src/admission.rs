@@ -2,7 +2,7 @@
 
 use super::{
     ConflictQueue, Context, Digest, Gap, Opening, Operation, OperationId, PayloadId, Question, Reason, Refusal, Review,
-    decide::Change,
+    builder::Change,
     guard::{Guard, guarded},
     lineage::reissues_of,
     named_enum,

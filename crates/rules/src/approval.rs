@@ -1,13 +1,8 @@
-//! What an approval covers, who may give it, and when it stops counting.
+//! What a stage keeps of its approvals and its authors.
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    AccountName, Actor, Cause, Context, Digest, Operation, Refusal, Stage, Time,
-    guard::{Guard, guarded},
-    named_enum,
-    refusal::require,
-};
+use super::{AccountName, Digest, Time, named_enum};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Approval {
@@ -34,78 +29,4 @@ pub struct Authorship {
     /// The last version that was approved, or else the first.
     pub since: u32,
     pub people: Vec<AccountName>,
-}
-
-impl Stage {
-    pub fn needs_approval(&self) -> bool {
-        self.approval_planned || self.approval_imposed
-    }
-
-    /// The approval of the current version, even if it has lapsed.
-    pub fn current_approval(&self) -> Option<&Approval> {
-        let version = self.version.as_ref()?;
-        self.approval.as_ref().filter(|approval| approval.digest == version.digest)
-    }
-
-    pub fn lacks_approval(&self, now: Time) -> bool {
-        self.needs_approval() && self.current_approval().is_none_or(|approval| approval.lapses_at <= now)
-    }
-
-    /// The approval, unless a send that it allowed still stands.
-    pub fn unused_approval(&self) -> Option<&Approval> {
-        let sent = self.standing_send().filter(|send| send.cause != Some(Cause::Restored));
-        let is_unused = |approval: &&Approval| sent.is_none_or(|send| send.started_at < approval.at);
-        self.current_approval().filter(|_| !self.is_settled()).filter(is_unused)
-    }
-
-    /// The version that an approver should compare the current one with.
-    pub fn compared_version(&self) -> Option<u32> {
-        let (current, since) = (self.version.as_ref()?.number, self.authorship.as_ref()?.since);
-        (since < current).then_some(since)
-    }
-
-    /// The people behind the current version's text that no approver has accepted.
-    pub(super) fn unapproved_authors(&self) -> Vec<AccountName> {
-        let unapproved = self.authorship.iter().filter(|_| self.current_approval().is_none());
-        unapproved.flat_map(|authorship| authorship.people.clone()).collect()
-    }
-
-    /// Voids an unused approval whose address or approver no longer holds. Returns whether approvers must look again.
-    pub(super) fn review_approval(&mut self, context: &Context) -> bool {
-        let is_used = self.current_approval().is_some() && self.unused_approval().is_none();
-        if !self.needs_approval() || self.version.is_none() || self.is_settled() || is_used {
-            return false;
-        }
-        let address = context.policy(self).map(|policy| policy.settings.address).or(self.approval_address);
-        let before = std::mem::replace(&mut self.approval_address, address);
-        let is_former = |approval: &Approval| context.former_approvers.contains(&approval.by);
-        let because = if before.is_some() && before != address && guarded(Guard::ApprovalNamesAddress) {
-            VoidedBy::NewAddress
-        } else if self.current_approval().is_some_and(is_former) && guarded(Guard::ApproverStillMay) {
-            VoidedBy::FormerApprover
-        } else {
-            return false;
-        };
-        if let Some(Approval { by, .. }) = self.approval.take() {
-            self.voided_approval = Some(VoidedApproval { by, because });
-        }
-        true
-    }
-}
-
-/// Nobody approves what they had a hand in.
-pub(super) fn second_person(operation: &Operation, stage: &Stage, actor: &Actor) -> Result<(), Refusal> {
-    let Some(person) = actor.person().filter(|_| operation.terms.second_person) else { return Ok(()) };
-    let wrote_part = stage.authorship.as_ref().is_some_and(|it| it.people.contains(person));
-    require(stage.version.as_ref().is_none_or(|version| version.author != *actor), Refusal::OwnVersion)?;
-    require(!wrote_part || !guarded(Guard::AuthorsCannotApprove), Refusal::OwnVersion)?;
-    require(stage.attested_by.as_ref() != Some(person), Refusal::OwnAttestation)?;
-    require(!operation.sponsors.contains(person) || !guarded(Guard::SponsorsCannotApprove), Refusal::OwnOperation)
-}
-
-/// Adds `person` to `people` once.
-pub(super) fn enlist(people: &mut Vec<AccountName>, person: &AccountName) {
-    if !people.contains(person) {
-        people.push(person.clone());
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     AccountName, Actor, AttemptId, Content, Delivery, Digest, Gap, LookupResult, OperationId, PayloadId, SendResult,
-    StageName, StagePlan, named_enum,
+    StageName, StagePlan, action::Action,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -189,14 +189,6 @@ pub struct Report {
     pub recipient: String,
     /// [`Delivery::Unconfirmed`] for a report that proves acceptance only.
     pub delivery: Delivery,
-}
-
-named_enum! {
-    /// An [`Ask`] without its details: a button.
-    pub enum Action {
-        Verify, Resume, HandOff, Resolve, Approve, Reject, Withdraw, Edit, Reserve,
-        Decide, Reissue, Cancel, Release, Acknowledge, Take, Note,
-    }
 }
 
 impl Command {

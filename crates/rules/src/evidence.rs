@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, time::Duration};
 
 use super::{
     Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, Freed, LookupResult,
-    Outcome, Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Stage,
-    decide::Change,
+    Outcome, Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Settlement, Stage,
+    builder::Change,
     guard::{Guard, guarded},
     refusal::require,
 };
@@ -101,7 +101,7 @@ impl Change<'_> {
         // The refusal of a resend says nothing about the first send.
         if send.resend_of.is_none() || !guarded(Guard::ResendInheritsDoubt) {
             self.lift_doubt(at, Freed::NotApplied);
-            let still_wanted = !self.operation().cancelled && !self.stage(at).skipped;
+            let still_wanted = !self.operation().cancelled && !self.stage(at).is_skipped();
             if cause == Cause::Refused && still_wanted {
                 self.hold(at, Reason::Refused);
             }
@@ -226,18 +226,20 @@ impl Change<'_> {
         self.operation().on_probation &= !was_approved;
         let stage = self.stage(at);
         let mut doubled = false;
-        match &mut stage.confirmation {
-            None => {
-                stage.confirmation = Some(Confirmation { proof, external_id, at: now });
-                (stage.skipped, stage.suspect, stage.hold) = (false, false, None);
+        match &mut stage.settlement {
+            Settlement::Open | Settlement::Skipped => {
+                stage.settlement = Settlement::confirmed(Confirmation { proof, external_id, at: now });
+                (stage.suspect, stage.hold) = (false, None);
                 // The reissue was made in the belief that this had not happened.
                 doubled = reissued;
             }
             // The destination knows its own ids better than a person who typed one.
-            Some(known) if known.external_id.is_none() || known.proof == Proof::Person && proof == Proof::Lookup => {
+            Settlement::Confirmed { confirmation: known, .. }
+                if known.external_id.is_none() || known.proof == Proof::Person && proof == Proof::Lookup =>
+            {
                 known.external_id = external_id.or(known.external_id.take());
             }
-            Some(_) => doubled = external_id.is_some_and(|id| stage.names_another_record(&id)),
+            Settlement::Confirmed { .. } => doubled = external_id.is_some_and(|id| stage.names_another_record(&id)),
         }
         let is_news = send.is_some_and(|send| send.verdict() != Some(Outcome::Confirmed));
         if let Some(send) = send.filter(|_| is_news) {

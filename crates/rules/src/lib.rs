@@ -3,14 +3,21 @@
 //! [`decide`] is the only way to change an [`Operation`]. [`next_step`] says what the automation does next, and
 //! [`permit`] says whether a person may act, for buttons and for the door alike.
 
+mod action;
 mod admission;
 mod approval;
+mod approving;
 mod attempt;
+mod automation;
+mod builder;
 mod command;
 mod content;
+mod context;
 mod decide;
 mod envelope;
+mod epochs;
 mod evidence;
+mod gap;
 mod guard;
 mod ids;
 mod language;
@@ -22,24 +29,31 @@ mod policy;
 #[cfg(test)]
 mod proof;
 mod protection;
+mod reason;
 mod refusal;
 mod restore;
 mod rulings;
+mod settlement;
 mod stage;
 mod status;
 mod step;
 mod tag;
 mod upkeep;
 
+pub use action::Action;
 pub use admission::{
     EventOutcome, MOST_OPEN_CONFLICTS, Redelivery, Repeat, SimilarKeys, Twins, admit_new, admit_repeat,
 };
 pub use approval::{Approval, Authorship, VoidedApproval, VoidedBy};
 pub use attempt::{Attempt, AttemptKind, Cause, Freed, LookupResult, Outcome, SendResult};
-pub use command::{Action, Ask, Command, Deviation, Erasure, Finding, Report, Ruling, Supplied};
+pub use builder::Decision;
+pub use command::{Ask, Command, Deviation, Erasure, Finding, Report, Ruling, Supplied};
 pub use content::{Content, Mail, Request, bare_address};
-pub use decide::{Decision, decide};
+pub use context::{Context, Pause, Pauses, Policies};
+pub use decide::decide;
 pub use envelope::{Envelope, Origin};
+pub use epochs::{Epochs, Suspicion};
+pub use gap::Gap;
 pub use ids::{
     AccountName, Actor, AttemptId, DestinationName, Digest, IdSecret, OperationId, PayloadId, Reference, StageName,
     WorkflowId,
@@ -47,14 +61,16 @@ pub use ids::{
 pub use ids::{WorkflowNames, sortable_id};
 pub use language::Language;
 pub use lineage::next_to_lock;
-pub use operation::{Act, ConflictQueue, Correction, Gap, Link, Opening, Operation, Question, Relation, Review, Terms};
+pub use operation::{Act, ConflictQueue, Correction, Link, Opening, Operation, Question, Relation, Review, Terms};
 pub use permit::{nothing_unknown, permit};
-pub use policy::{Channel, Context, Pause, Pauses, Policies, Policy, Protection, Schedule, SettingsId, SettingsIds};
+pub use policy::{Channel, Policy, Protection, Schedule, SettingsId, SettingsIds};
 pub use protection::Cover;
+pub use reason::Reason;
 pub use refusal::Refusal;
-pub use restore::{Epochs, Suspicion};
-pub use stage::{Acceptance, Confirmation, Delivery, Hold, Proof, Recipient, Round, Stage, StagePlan, Version};
-pub use status::{Due, OperationState, Reason, StageState, Status};
+pub use settlement::Settlement;
+pub use settlement::{Confirmation, Proof};
+pub use stage::{Acceptance, Delivery, Hold, Recipient, Round, Stage, StagePlan, Version};
+pub use status::{Due, OperationState, StageState, Status};
 pub use step::{Step, next_step};
 pub use tag::Tag;
 

@@ -2,8 +2,8 @@
 
 use super::{
     AccountName, Command, Confirmation, Epochs, Link, Opening, Operation, OperationId, PayloadId, Proof, Reason,
-    Refusal, Relation, Stage, StageName, Supplied, Suspicion,
-    decide::Change,
+    Refusal, Relation, Settlement, Stage, StageName, Supplied, Suspicion,
+    builder::Change,
     guard::{Guard, guarded},
     nothing_unknown,
     refusal::require,
@@ -107,9 +107,9 @@ impl Change<'_> {
                 stage.attested_by = old.attested_by.clone();
                 stage.approval_imposed = old.attested_by.is_some();
                 if carries_over(old) {
-                    stage.skipped = old.skipped;
                     let carried = |it| Confirmation { proof: Proof::CarriedOver, at: now, ..it };
-                    stage.confirmation = old.confirmation.clone().map(carried);
+                    stage.settlement =
+                        old.confirmation().cloned().map(carried).map_or(Settlement::Skipped, Settlement::confirmed);
                 } else if !old.is_confirmed() && (old.attested_by.is_some() || old.met_restore()) {
                     stage.tried_by = [&old.tried_by[..], std::slice::from_ref(&original.id)].concat();
                 }

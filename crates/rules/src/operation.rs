@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AccountName, Action, Actor, Attempt, Context, Digest, Epochs, OperationId, PayloadId, Reason, Reference, Stage,
-    StageName, StagePlan, Suspicion, Time, WorkflowId, stage::is_default,
+    AccountName, Action, Actor, Attempt, Digest, OperationId, PayloadId, Reason, Reference, Stage, StageName,
+    StagePlan, Suspicion, Time, WorkflowId, gap::Gap, stage::is_default,
 };
 
 /// Stored as JSON: a new field needs a default, and none is ever renamed.
@@ -129,20 +129,6 @@ pub enum Question {
     MissingData { stage: StageName, gap: Gap },
 }
 
-/// Why a stage cannot be rendered.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
-pub enum Gap {
-    /// `field` is as the template spells it: `event.contact.email`.
-    #[error("the field {field} is missing")]
-    Absent { field: String },
-    /// `field` is what the template reads if that is one value, otherwise the setting: `to`.
-    #[error("{field} is not a valid mail address")]
-    InvalidAddress { field: String },
-    #[error("{setting} cannot be rendered: {problem}")]
-    Unrenderable { setting: String, problem: String },
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Link {
     pub relation: Relation,
@@ -151,15 +137,6 @@ pub struct Link {
 
 super::named_enum! {
     pub enum Relation { CopyOf, OriginalOf, SplitFrom, SplitInto, ReissueOf, ReissuedAs }
-}
-
-impl Gap {
-    const WHEN: &str = "when";
-
-    /// The workflow's `when` could not be judged.
-    pub fn in_when(problem: String) -> Self {
-        Self::Unrenderable { setting: Self::WHEN.to_owned(), problem }
-    }
 }
 
 impl Question {
@@ -193,58 +170,6 @@ pub struct Opening {
 }
 
 impl Operation {
-    pub fn open(opening: Opening, now: Time, epochs: Epochs) -> Self {
-        let mut operation = Self {
-            id: opening.id,
-            workflow: opening.workflow,
-            workflow_version: opening.workflow_version,
-            key: opening.key,
-            contact: opening.contact,
-            former_contacts: Vec::new(),
-            owner: opening.owner,
-            created_at: now,
-            revision: 1,
-            last_act: None,
-            terms: opening.terms,
-            first_event: opening.event,
-            correction: None,
-            departs_from: None,
-            accepted: opening.fingerprint.into_iter().collect(),
-            disputed: Vec::new(),
-            reviews: Vec::new(),
-            conflict_queue: ConflictQueue::default(),
-            sponsors: Vec::new(),
-            on_probation: false,
-            handed_off: None,
-            cancelled: false,
-            links: Vec::new(),
-            erased: false,
-            data_since_erasure: false,
-            epoch: epochs.current,
-            suspicion: None,
-            stages: opening.stages.into_iter().map(Stage::planned).collect(),
-        };
-        if let Some(epoch) = epochs.window {
-            // It may have run before the restore. Without a key, it had another id then.
-            operation.suspect(Suspicion { epoch, under_other_reference: operation.key.is_none() });
-        }
-        operation
-    }
-
-    /// Takes in what has changed outside the record since it was written: restores, addresses and approvers.
-    /// [`decide`](super::decide) does it first. Do it before asking anything else of a stored record.
-    pub fn catch_up(&mut self, context: &Context) {
-        let mut matters = self.enter_epoch(context);
-        for stage in self.stages.iter_mut().filter(|stage| !stage.is_settled() && !self.cancelled) {
-            // Older records do not say, so it is the settings that they are first seen with.
-            let settings = context.policy(stage).map(|policy| policy.settings);
-            stage.written_for = stage.written_for.or(settings.map(|it| it.lookup));
-            stage.planned_under = stage.planned_under.or(settings.map(|it| it.protection));
-            matters |= stage.review_approval(context);
-        }
-        self.revision += u32::from(matters);
-    }
-
     pub fn has_typed_data(&self) -> bool {
         self.correction.as_ref().is_some_and(|correction| correction.author.is_some())
     }

@@ -2,8 +2,8 @@
 
 use super::{
     AccountName, Actor, Approval, Ask, AttemptId, AttemptKind, Channel, Content, Digest, Finding, Freed, LookupResult,
-    OperationId, Outcome, Proof, Reason, Refusal, Round, Stage,
-    decide::Change,
+    OperationId, Outcome, Proof, Reason, Refusal, Round, Settlement, Stage,
+    builder::Change,
     guard::{Guard, guarded},
     refusal::require,
 };
@@ -103,11 +103,11 @@ impl Change<'_> {
                 stage.round = Round { send_at: Some(now), ..Round::default() };
             }
             Finding::Skip => {
-                require(!self.stage(at).skipped, Refusal::Skipped)?;
+                require(!self.stage(at).is_skipped(), Refusal::Skipped)?;
                 require(!self.operation().cancelled, Refusal::Cancelled)?;
                 self.record(at, AttemptKind::Resolve, &actor, Some(Outcome::Skipped));
                 let stage = self.stage(at);
-                (stage.skipped, stage.hold) = (true, None);
+                (stage.settlement, stage.hold) = (Settlement::Skipped, None);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::{
     Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Step,
-    approval::second_person,
+    approving::second_person,
     guard::{Guard, guarded},
     next_step,
     refusal::require,
@@ -100,7 +100,7 @@ pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> V
 fn unsent(operation: &Operation, at: usize) -> Result<&Stage, Refusal> {
     let stage = &operation.stages[at];
     require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
-    require(!stage.skipped, Refusal::Skipped)?;
+    require(!stage.is_skipped(), Refusal::Skipped)?;
     require(!operation.cancelled || !guarded(Guard::NotCancelled), Refusal::Cancelled)?;
     if guarded(Guard::EarlierStagesSettled) {
         require(operation.current_stage() == Some(at), Refusal::NotReached)?;
@@ -122,7 +122,7 @@ fn may_reserve(operation: &Operation, at: usize, context: &Context) -> Verdict {
     let stage = &operation.stages[at];
     require(stage.channel == Channel::External, Refusal::NotExternal)?;
     require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
-    if !operation.cancelled && !stage.skipped {
+    if !operation.cancelled && !stage.is_skipped() {
         require(operation.handed_off.is_none(), Refusal::HandedOff)?;
         if let Some((reason, _)) = operation.first_hold() {
             return Err(Refusal::Held(reason));

@@ -1,12 +1,12 @@
-//! What a destination guarantees, and everything else outside an operation that the rules may ask about.
+//! What a destination guarantees.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{
-    AccountName, DestinationName, Epochs, Stage, Time,
+    Time,
     guard::{Guard, guarded},
     named_enum,
 };
@@ -59,16 +59,6 @@ impl Policy {
     pub fn deadline(&self, start: Time) -> Time {
         start + self.timeout + self.grace
     }
-
-    /// What protects a call that is made now for `stage`.
-    pub fn protection_of(&self, stage: &Stage) -> Protection {
-        let mut protection = self.protection;
-        // A template written for another look-up may put the reference where this one does not search.
-        if stage.written_for != Some(self.settings.lookup) && guarded(Guard::TemplateFitsLookup) {
-            (protection.unique_reference, protection.settles_within) = (false, None);
-        }
-        Protection { under: (protection != Protection::default()).then_some(self.settings.protection), ..protection }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,40 +106,5 @@ impl Protection {
             unique_reference: self.unique_reference && other.unique_reference,
             settles_within: self.settles_within.zip(other.settles_within).map(|(a, b)| a.max(b)),
         }
-    }
-}
-
-/// A destination's pause switch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub struct Pause {
-    pub paused: bool,
-    pub changed_at: Time,
-}
-
-pub type Policies = BTreeMap<DestinationName, Policy>;
-pub type Pauses = BTreeMap<DestinationName, Pause>;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Context<'a> {
-    /// The database's clock, read after the operation was locked.
-    pub now: Time,
-    pub entropy: u32,
-    pub policies: &'a Policies,
-    pub pauses: &'a Pauses,
-    pub epochs: Epochs,
-    /// Of the accounts whose approvals are in question, those that are disabled or no longer approvers.
-    pub former_approvers: &'a [AccountName],
-    /// False once no live server has the operation's workflow.
-    pub workflow_configured: bool,
-}
-
-impl<'a> Context<'a> {
-    /// None if the stage's destination was removed, or is now of another kind.
-    pub fn policy(&self, stage: &Stage) -> Option<&'a Policy> {
-        self.policies.get(&stage.destination).filter(|policy| policy.channel == stage.channel)
-    }
-
-    pub fn is_paused(&self, destination: &DestinationName) -> bool {
-        self.pauses.get(destination).is_some_and(|pause| pause.paused)
     }
 }

@@ -91,3 +91,15 @@ impl Stage {
         latest.is_some_and(|lookup| lookup.outcome == Some(Outcome::Inconclusive))
     }
 }
+
+impl Policy {
+    /// What protects a call that is made now for `stage`.
+    pub fn protection_of(&self, stage: &Stage) -> Protection {
+        let mut protection = self.protection;
+        // A template written for another look-up may put the reference where this one does not search.
+        if stage.written_for != Some(self.settings.lookup) && guarded(Guard::TemplateFitsLookup) {
+            (protection.unique_reference, protection.settles_within) = (false, None);
+        }
+        Protection { under: (protection != Protection::default()).then_some(self.settings.protection), ..protection }
+    }
+}

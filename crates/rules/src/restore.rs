@@ -3,33 +3,14 @@
 //! Each such event raises the restore epoch in one commit. An operation catches up with it whenever it is next looked
 //! at, so no pass over the operations has to finish for the installation to be safe.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Actor, AttemptKind, Cause, Context, Freed, Operation, Outcome, Protection, Reason, Refusal, Round, Stage,
-    decide::Change,
+    Actor, AttemptKind, Cause, Context, Epochs, Freed, Operation, Outcome, Protection, Reason, Refusal, Round, Stage,
+    Time,
+    builder::Change,
+    epochs::Suspicion,
     guard::{Guard, guarded},
-    stage::is_default,
+    operation::{ConflictQueue, Opening},
 };
-
-/// The restores that still count. An epoch stops counting once an admin says that it lost nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Epochs {
-    /// The newest, or 0.
-    pub current: u32,
-    /// The oldest whose forgotten events may still be redelivered.
-    pub window: Option<u32>,
-}
-
-/// A restore may have forgotten something that was done for an operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Suspicion {
-    /// The oldest epoch that gives cause for it.
-    pub epoch: u32,
-    /// What was forgotten would carry another operation's reference, so no protection covers it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub under_other_reference: bool,
-}
 
 impl Stage {
     /// Suspect, or presumed sent.
@@ -113,5 +94,59 @@ impl Change<'_> {
         stage.hold.take_if(|hold| matches!(hold.reason, Reason::DestinationRemoved | Reason::WorkflowRemoved));
         stage.round = Round { send_at: Some(now), ..Round::default() };
         Ok(())
+    }
+}
+
+impl Operation {
+    pub fn open(opening: Opening, now: Time, epochs: Epochs) -> Self {
+        let mut operation = Self {
+            id: opening.id,
+            workflow: opening.workflow,
+            workflow_version: opening.workflow_version,
+            key: opening.key,
+            contact: opening.contact,
+            former_contacts: Vec::new(),
+            owner: opening.owner,
+            created_at: now,
+            revision: 1,
+            last_act: None,
+            terms: opening.terms,
+            first_event: opening.event,
+            correction: None,
+            departs_from: None,
+            accepted: opening.fingerprint.into_iter().collect(),
+            disputed: Vec::new(),
+            reviews: Vec::new(),
+            conflict_queue: ConflictQueue::default(),
+            sponsors: Vec::new(),
+            on_probation: false,
+            handed_off: None,
+            cancelled: false,
+            links: Vec::new(),
+            erased: false,
+            data_since_erasure: false,
+            epoch: epochs.current,
+            suspicion: None,
+            stages: opening.stages.into_iter().map(Stage::planned).collect(),
+        };
+        if let Some(epoch) = epochs.window {
+            // It may have run before the restore. Without a key, it had another id then.
+            operation.suspect(Suspicion { epoch, under_other_reference: operation.key.is_none() });
+        }
+        operation
+    }
+
+    /// Takes in what has changed outside the record since it was written: restores, addresses and approvers.
+    /// [`decide`](super::decide) does it first. Do it before asking anything else of a stored record.
+    pub fn catch_up(&mut self, context: &Context) {
+        let mut matters = self.enter_epoch(context);
+        for stage in self.stages.iter_mut().filter(|stage| !stage.is_settled() && !self.cancelled) {
+            // Older records do not say, so it is the settings that they are first seen with.
+            let settings = context.policy(stage).map(|policy| policy.settings);
+            stage.written_for = stage.written_for.or(settings.map(|it| it.lookup));
+            stage.planned_under = stage.planned_under.or(settings.map(|it| it.protection));
+            matters |= stage.review_approval(context);
+        }
+        self.revision += u32::from(matters);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     AccountName, Correction, Digest, Operation, PayloadId, Question, Reason, Refusal, Relation, Review, Ruling, Stage,
-    StagePlan, Supplied, Time, approval::enlist, decide::Change, refusal::require,
+    StagePlan, Supplied, Time, approving::enlist, builder::Change, refusal::require,
 };
 
 impl Change<'_> {

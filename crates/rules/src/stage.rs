@@ -4,17 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AccountName, Actor, Approval, Attempt, AttemptId, Authorship, Channel, DestinationName, Digest, OperationId,
-    Reason, SettingsId, StageName, Time, VoidedApproval, named_enum,
+    Reason, SettingsId, Settlement, StageName, Time, VoidedApproval, named_enum, settlement::Confirmation,
 };
 
 named_enum! {
     /// What reports say of one recipient. A later variant outranks an earlier one.
     pub enum Delivery { Unconfirmed, Delayed, Relayed, Delivered, Bounced }
-}
-
-named_enum! {
-    /// How we know that the effect happened.
-    pub enum Proof { Reply, LateReply, Lookup, Report, Person, CarriedOver }
 }
 
 /// A stage as the workflow declared it when the operation began.
@@ -68,18 +63,13 @@ pub struct Stage {
     /// Operations that this one reissues, and that may have made this effect after all. Look-ups search for theirs too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tried_by: Vec<OperationId>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub confirmation: Option<Confirmation>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub skipped: bool,
+    #[serde(flatten)]
+    pub settlement: Settlement,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hold: Option<Hold>,
     /// A restored backup may have forgotten a send of this stage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub suspect: bool,
-    /// A comparison found no record of it at the destination, and a person was told.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub found_missing: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub round: Round,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -100,13 +90,6 @@ pub struct Version {
     pub number: u32,
     pub digest: Digest,
     pub author: Actor,
-    pub at: Time,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Confirmation {
-    pub proof: Proof,
-    pub external_id: Option<String>,
     pub at: Time,
 }
 
@@ -167,11 +150,9 @@ impl Stage {
             authorship: None,
             attested_by: None,
             tried_by: Vec::new(),
-            confirmation: None,
-            skipped: false,
+            settlement: Settlement::Open,
             hold: None,
             suspect: false,
-            found_missing: false,
             round: Round::default(),
             acceptance: None,
             recipients: Vec::new(),
@@ -193,17 +174,25 @@ impl Stage {
         }
     }
 
+    pub fn confirmation(&self) -> Option<&Confirmation> {
+        if let Settlement::Confirmed { confirmation, .. } = &self.settlement { Some(confirmation) } else { None }
+    }
+
     pub fn is_confirmed(&self) -> bool {
-        self.confirmation.is_some()
+        self.confirmation().is_some()
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.settlement == Settlement::Skipped
     }
 
     /// Confirmed or skipped: later stages may run.
     pub fn is_settled(&self) -> bool {
-        self.is_confirmed() || self.skipped
+        self.settlement != Settlement::Open
     }
 
     pub fn external_id(&self) -> Option<&str> {
-        self.confirmation.as_ref()?.external_id.as_deref()
+        self.confirmation()?.external_id.as_deref()
     }
 
     /// Whether `id` is a second record beside the confirmed one. One mail goes by a different id at each hop.

@@ -1,6 +1,9 @@
 //! The states that users see, derived from an operation's facts.
 
-use super::{Channel, Context, Cover, DestinationName, Operation, Reason::*, Stage, Step, Time, named_enum, next_step};
+use super::{
+    Channel, Context, Cover, DestinationName, Operation, Reason::*, Stage, Step, Time, named_enum, next_step,
+    reason::Reason,
+};
 
 named_enum! {
     pub enum OperationState {
@@ -10,17 +13,6 @@ named_enum! {
 
 named_enum! {
     pub enum StageState { Pending, AwaitingApproval, InFlight, Unknown, NotApplied, Confirmed, Skipped }
-}
-
-named_enum! {
-    /// Why an operation waits for a person.
-    pub enum Reason {
-        OutcomeUnknown, Doubled, Refused, Rejected, Unclaimed, RetriesExhausted, Conflict, NoKey, SimilarKey,
-        MissingData, Bounced,
-        /// A report or a comparison with the destination disagrees with our record.
-        Contradicted,
-        DestinationRemoved, WorkflowRemoved,
-    }
 }
 
 impl OperationState {
@@ -34,13 +26,6 @@ impl OperationState {
 
     pub fn is_finished(self) -> bool {
         matches!(self, Self::Completed | Self::Cancelled)
-    }
-}
-
-impl Reason {
-    /// A fact to take note of: nothing can be retried or decided.
-    pub fn is_acknowledgeable(self) -> bool {
-        matches!(self, Doubled | Bounced | Contradicted)
     }
 }
 
@@ -69,7 +54,7 @@ impl Stage {
     pub fn state(&self, now: Time) -> StageState {
         match self.standing_send() {
             _ if self.is_confirmed() => StageState::Confirmed,
-            _ if self.skipped => StageState::Skipped,
+            _ if self.is_skipped() => StageState::Skipped,
             Some(send) if send.is_open() => StageState::InFlight,
             Some(_) => StageState::Unknown,
             None if self.version.is_some() && self.held_for() != Some(Rejected) && self.lacks_approval(now) => {

@@ -1,14 +1,14 @@
 //! What keeps a record true and lawful over the years: comparisons with the destination, and erasure.
 
 use super::{
-    Actor, Digest, Erasure, Operation, Outcome, Proof, Reason, Refusal, Stage, StageName, decide::Change,
+    Actor, Digest, Erasure, Operation, Outcome, Proof, Reason, Refusal, Settlement, Stage, StageName, builder::Change,
     refusal::require,
 };
 
 impl Stage {
     /// Whether the destination should hold a record with this stage's reference, or may.
     pub fn is_comparable(&self) -> bool {
-        let by_hand = self.confirmation.as_ref().is_some_and(|confirmation| confirmation.proof == Proof::Person);
+        let by_hand = self.confirmation().is_some_and(|confirmation| confirmation.proof == Proof::Person);
         self.standing_send().is_some_and(|send| !send.is_open()) && !by_hand
     }
 }
@@ -28,7 +28,8 @@ impl Change<'_> {
     /// A person hears of it once, however often the comparison runs.
     pub(super) fn flag_missing(&mut self, stage: &StageName) -> Result<(), Refusal> {
         let at = self.stage_named(stage.as_str())?;
-        if self.stage(at).is_confirmed() && !std::mem::replace(&mut self.stage(at).found_missing, true) {
+        if let Settlement::Confirmed { found_missing: found_missing @ false, .. } = &mut self.stage(at).settlement {
+            *found_missing = true;
             self.hold(at, Reason::Contradicted);
         }
         Ok(())

@@ -10,9 +10,11 @@ mod db;
 pub mod definitions;
 pub mod embedded;
 pub mod erasure;
+mod error;
 pub mod events;
 pub mod fitness;
 pub mod installation;
+mod installed;
 mod joins;
 pub mod ledger;
 mod ledger_rows;
@@ -27,6 +29,7 @@ pub mod receipts;
 pub mod reports;
 pub mod restores;
 pub mod server_configurations;
+mod values;
 #[rustfmt::skip]
 pub mod schema;
 pub mod servers;
@@ -37,4 +40,6 @@ pub mod upkeep;
 pub mod versions;
 mod watchdog;
 
-pub use db::{Db, DbError, connect, fresh_id, now, storable};
+pub use db::{Db, connect};
+pub use error::DbError;
+pub use values::{fresh_id, now, storable};

@@ -12,11 +12,14 @@ use diesel::{
     migration::MigrationSource,
     pg::Pg,
     prelude::*,
-    sql_types::{Array, Bool, Nullable, Text},
+    sql_types::{Array, Nullable, Text},
 };
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
-use super::{DbError, now, restores::unfinished, servers, transaction::atomically, watchdog::Deadline};
+use super::{DbError, installed::exclusively, now, restores::unfinished, servers};
+
+pub use super::error::Unfit;
+pub use super::installed::is_installed;
 
 const MIGRATIONS: EmbeddedMigrations = embed_migrations!("../../migrations");
 /// Servers from this migration on stop by themselves when they meet a newer one.
@@ -31,55 +34,6 @@ pub(super) static KNOWN: LazyLock<Vec<String>> = LazyLock::new(|| {
     migrations.iter().map(|migration| migration.name().version().to_string()).collect()
 });
 
-/// Why a database is not opened.
-#[derive(Debug, thiserror::Error)]
-pub enum Unfit {
-    #[error("a newer Constancia has used this database (migration {0}); upgrade this one")]
-    Newer(String),
-    #[error(
-        "a server of an older Constancia is running on this database, so it was not upgraded. Stop every server first"
-    )]
-    OlderServerRuns,
-    #[error(
-        "Constancia's tables are in the schema {schema}, which does not come first in this connection's search_path. \
-         Put it first, for example with: ALTER DATABASE {database} SET search_path = {schema}"
-    )]
-    OtherSchema { schema: String, database: String },
-    #[error("a restore into this database did not finish. Its data is whole, but not safe to run: run after-restore")]
-    RestoreLoaded,
-    #[error("a restore into this database did not finish, and has loaded nothing so far: run restore again")]
-    RestoreNotLoaded,
-    #[error(
-        "this database is in use, and restore overwrites nothing: name an empty one in DATABASE_URL, or a new data_dir"
-    )]
-    InUse,
-}
-
-/// Whether the database has Constancia's tables. If the connection would miss them and make new ones, that is an error.
-pub fn is_installed(connection: &mut PgConnection) -> Result<bool, DbError> {
-    #[derive(QueryableByName)]
-    struct Found {
-        #[diesel(sql_type = Text)]
-        schema: String,
-        #[diesel(sql_type = Text)]
-        database: String,
-        #[diesel(sql_type = Bool)]
-        is_first: bool,
-    }
-    let found = diesel::sql_query(
-        "SELECT quote_ident(nspname) AS schema, quote_ident(current_database()) AS database,
-                nspname IS NOT DISTINCT FROM current_schema() AS is_first
-         FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
-         WHERE relname = 'installation' AND relkind = 'r'
-           AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = pg_class.oid AND attname = 'only_row')
-         ORDER BY is_first DESC, nspname LIMIT 1",
-    );
-    match found.get_result::<Found>(connection).optional()? {
-        Some(Found { is_first: false, schema, database }) => Err(Unfit::OtherSchema { schema, database }.into()),
-        found => Ok(found.is_some()),
-    }
-}
-
 /// Makes the tables, or brings them up to date.
 pub fn migrate(connection: &mut PgConnection) -> Result<(), DbError> {
     unfinished::refuse(connection)?;
@@ -88,20 +42,6 @@ pub fn migrate(connection: &mut PgConnection) -> Result<(), DbError> {
         unfinished::refuse(connection)?;
         run_pending(connection)
     })
-}
-
-/// One transaction under one lock, since several servers may start at once.
-pub(super) fn exclusively<T>(
-    connection: &mut PgConnection,
-    work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
-) -> Result<T, DbError> {
-    let locked = |connection: &mut PgConnection| {
-        connection.batch_execute(
-            "SET LOCAL client_min_messages = warning; SELECT pg_advisory_xact_lock(hashtext('constancia'), 0)",
-        )?;
-        work(connection)
-    };
-    Deadline::MIGRATION.over(connection, |connection| atomically(connection, locked))
 }
 
 /// Call it inside [`exclusively`].

@@ -8,7 +8,7 @@ use intake::Headers;
 use rules::{Content, Opening, Operation, OperationId, PayloadId};
 use serde_json::Value;
 
-use super::print_indented;
+use super::words::print_indented;
 
 /// An event from a file, read as `/hooks` would read it.
 pub struct Sample {

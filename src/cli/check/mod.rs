@@ -9,6 +9,7 @@ use anyhow::bail;
 use definition::{Destination, DestinationKind};
 use engine::door;
 
+use self::words::print_indented;
 use super::Setting;
 
 pub(super) use event::{Sample, workflow_named};
@@ -99,13 +100,4 @@ async fn inspect(destination: &Destination, offline: bool) -> Vec<String> {
         Err(problem) => problems.push(problem.to_string()),
     }
     problems
-}
-
-/// Text from an event or a service could otherwise drive the terminal.
-fn print_indented(paragraphs: impl IntoIterator<Item = String>) {
-    for paragraph in paragraphs {
-        for line in paragraph.lines() {
-            println!("  {}", line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}"));
-        }
-    }
 }

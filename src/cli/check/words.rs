@@ -126,3 +126,12 @@ pub fn workflow(workflow: &Workflow) -> Vec<String> {
     lines.push(format!("Stages: {}.", stages.collect::<Vec<_>>().join(", then ")));
     lines
 }
+
+/// Text from an event or a service could otherwise drive the terminal.
+pub(super) fn print_indented(paragraphs: impl IntoIterator<Item = String>) {
+    for paragraph in paragraphs {
+        for line in paragraph.lines() {
+            println!("  {}", line.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}"));
+        }
+    }
+}

@@ -5,8 +5,10 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 use definition::Workflow;
 use engine::door::Snapshot;
-use rules::EventOutcome::{Conflict, Created, Duplicate};
-use rules::{EventOutcome, OperationState, Question, Reason, Step, named_enum};
+use rules::{
+    EventOutcome::{self, Conflict, Created, Duplicate},
+    OperationState, Question, Reason, Step, named_enum,
+};
 
 use super::{rehearsal::Rehearsal, sample};
 use crate::cli::check::Sample;

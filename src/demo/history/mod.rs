@@ -1,27 +1,28 @@
 //! Four weeks of sample history for `demo`. Its events go through the real door, under a clock that is set back.
 
+mod calendar;
+mod past;
 mod people;
-mod plot;
 
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
-    time::Duration,
 };
 
 use anyhow::Context;
-use chrono::TimeDelta;
 use definition::Config;
 use engine::door::{Door, Snapshot};
 use futures_util::future::try_join_all;
 use intake::{Arrival, Headers};
-use practice::Answer;
-use rules::{Command, Delivery, OperationId, Reference, Report, StageName, Time};
+use practice::{Answer, Crm, CrmMove, MailMove, MailServer, lock};
+use rules::{Command, Delivery, OperationId, Reference, Report, StageName};
 use serde_json::json;
 use store::{Db, reports::sample};
 
-use self::plot::{Arriving, Fate};
-use super::{Crm, CrmMove, MailMove, MailServer, lock};
+use self::{
+    calendar::{Arriving, Fate},
+    past::Past,
+};
 
 const CONFIGURATION: &str = include_str!("constancia.toml");
 const ADDRESS: &str = "sample@example.org";
@@ -72,7 +73,7 @@ impl History {
     /// The machines' part of every day, and then people's, which must come in order of time.
     async fn play(&self, past: &Past) -> anyhow::Result<()> {
         let mut sittings = Vec::new();
-        for (at, arrivals) in plot::days(past.today) {
+        for (at, arrivals) in calendar::days(past.today) {
             past.set_clock(at).await?;
             let ids = try_join_all(arrivals.iter().map(|arriving| self.admit(&past.door, arriving, 1))).await?;
             let snapshots = past.settle(&ids).await?;
@@ -109,38 +110,6 @@ impl History {
             Fate::Repeated => self.admit(door, arriving, 1).await.map(drop),
             Fate::Conflicting => self.admit(door, arriving, 2).await.map(drop),
             _ => Ok(()),
-        }
-    }
-}
-
-/// A door with no worker behind it, and its clock.
-struct Past {
-    door: Door,
-    /// The real time.
-    today: Time,
-}
-
-impl Past {
-    async fn set_clock(&self, time: Time) -> anyhow::Result<()> {
-        Ok(self.door.db().run(move |connection| sample::set_clock(connection, Some(time))).await?)
-    }
-
-    /// Does the worker's job for these operations, moving the clock on to each step that is due within minutes.
-    async fn settle(&self, ids: &[OperationId]) -> anyhow::Result<Vec<Snapshot>> {
-        loop {
-            let snapshots = self.door.read_many(ids.to_vec()).await?;
-            if snapshots.iter().any(|snapshot| snapshot.operation.has_open_attempt()) {
-                tokio::time::sleep(Duration::from_millis(10)).await;
-                continue;
-            }
-            let soon = |it: &Snapshot| {
-                let due = it.status.due.as_ref().filter(|due| due.at < it.now() + TimeDelta::minutes(5))?;
-                Some((it.operation.id.clone(), due.at.max(it.now())))
-            };
-            let due: Vec<_> = snapshots.iter().filter_map(soon).collect();
-            let Some(last) = due.iter().map(|(_, at)| *at).max() else { return Ok(snapshots) };
-            self.set_clock(last).await?;
-            try_join_all(due.iter().map(|(id, _)| self.door.knock(id, None))).await?;
         }
     }
 }

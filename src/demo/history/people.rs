@@ -10,8 +10,8 @@ use rules::{AccountName, Actor, Ask, Finding, OperationId, Ruling, StageName, Ti
 use store::{fresh_id, reports::effort};
 
 use super::{
-    Past,
-    plot::{Arriving, Fate},
+    calendar::{Arriving, Fate},
+    past::Past,
 };
 
 /// How many minutes cases wait for a person, in turn. Those whose turn would come after today stay open.

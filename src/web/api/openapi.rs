@@ -6,9 +6,9 @@ use actix_web::web::{Data, Json};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{drafts, guard, reading};
+use super::{drafts, external, metrics, reading};
 use crate::web::{
-    App, health, hooks, metrics,
+    App, health, hooks,
     problem::{PROBLEM_JSON, Problem},
     receipts,
 };
@@ -30,7 +30,7 @@ use crate::web::{
     paths(
         hooks::take_event, receipts::take_reports, health::health,
         reading::list_operations, reading::get_operation,
-        guard::reserve, guard::report,
+        external::reserve, external::report,
         drafts::list_versions, drafts::propose_version, drafts::add_note,
         metrics::figures, metrics::prometheus,
     ),

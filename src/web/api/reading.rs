@@ -11,8 +11,8 @@ use store::{
 };
 use utoipa::{IntoParams, ToSchema};
 
-use super::{OperationJson, Query, Reader, problems::bad_query};
-use crate::web::{App, problem::Problem};
+use super::{Query, Reader, problems::bad_query};
+use crate::web::{App, operation_json::OperationJson, problem::Problem};
 
 const USUAL_LIMIT: usize = 50;
 const GREATEST_LIMIT: usize = 1000;

@@ -1,6 +1,6 @@
 //! How values are printed, the filters that we add, and the limits on a rendering.
 
-use std::{fmt::Write as _, io, sync::LazyLock};
+use std::{fmt::Write as _, sync::LazyLock};
 
 use chrono::{DateTime, SecondsFormat, TimeDelta};
 use minijinja::{
@@ -8,13 +8,10 @@ use minijinja::{
     value::ValueKind,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rules::Gap;
 
 use super::values::to_json;
 
 const FUEL: u64 = 2_000_000;
-const OUTPUT_MIB: usize = 8;
-pub(super) const OUTPUT_LIMIT: usize = OUTPUT_MIB << 20;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// What the output is part of.
@@ -88,31 +85,4 @@ fn date(time: String, format: Option<String>) -> Result<String, Error> {
     write!(text, "{}", parse_time(&time)?.format(format.as_deref().unwrap_or("%Y-%m-%d")))
         .map_err(|_| invalid("`date` takes a format such as %Y-%m-%d"))?;
     Ok(text)
-}
-
-pub(super) fn too_large(setting: &str) -> Gap {
-    Gap::Unrenderable { setting: setting.to_owned(), problem: format!("it is larger than {OUTPUT_MIB} MiB") }
-}
-
-/// Output that refuses to grow past the limit.
-#[derive(Default)]
-pub(super) struct Bounded(Vec<u8>);
-
-impl Bounded {
-    pub fn into_text(self) -> String {
-        String::from_utf8(self.0).expect("templates write whole strings")
-    }
-}
-
-impl io::Write for Bounded {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > OUTPUT_LIMIT {
-            return Err(io::ErrorKind::FileTooLarge.into());
-        }
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::{
     Escape, Scope, Template,
-    engine::{OUTPUT_LIMIT, too_large},
+    limits::{OUTPUT_LIMIT, too_large},
 };
 use crate::{ConfigError, Item, reader::Data};
 

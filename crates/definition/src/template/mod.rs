@@ -2,6 +2,7 @@
 
 mod engine;
 mod json;
+mod limits;
 mod values;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
@@ -89,7 +90,7 @@ impl Template {
         let Compiled { environment, source, setting, reads } = &*self.0;
         // MiniJinja's list of what a template reads misses what it slices (`event.note[:80]`) or assigns anew.
         let variables = scope.narrowed_to(reads, source.contains(['[', '=']));
-        let mut output = engine::Bounded::default();
+        let mut output = limits::Bounded::default();
         let rendered = environment
             .get_template(setting)
             .and_then(|template| template.render_captured_to(variables, &mut output).map(drop));
@@ -100,7 +101,7 @@ impl Template {
                 let field = named.or_else(|| self.reads().find(|path| !scope.has(path))).unwrap_or(setting);
                 Err(Gap::Absent { field: field.to_owned() })
             }
-            Err(error) if error.kind() == ErrorKind::WriteFailure => Err(engine::too_large(setting)),
+            Err(error) if error.kind() == ErrorKind::WriteFailure => Err(limits::too_large(setting)),
             Err(error) => Err(unrenderable(setting, &error)),
         }
     }
@@ -154,3 +155,5 @@ impl Condition {
         Ok(!self.template.render_in(&scope)?.is_empty())
     }
 }
+
+pub(crate) const STAGE_VARIABLES: &[&str] = &["event", "reference", "stages", "operation"];

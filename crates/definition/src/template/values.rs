@@ -12,7 +12,7 @@ use minijinja::{
 };
 use serde_json::{Number, Value as Json};
 
-use super::engine::OUTPUT_LIMIT;
+use super::limits::OUTPUT_LIMIT;
 
 /// A float holds any decimal number of this many digits.
 const FLOAT_DIGITS: usize = 15;

@@ -339,7 +339,7 @@ impl Door {
 }
 
 fn overrules(stage: &Stage, finding: &Finding) -> bool {
-    let proven = stage.confirmation.as_ref().filter(|confirmation| confirmation.proof != Proof::Person);
+    let proven = stage.confirmation().filter(|confirmation| confirmation.proof != Proof::Person);
     proven.is_some_and(|confirmation| match finding {
         Finding::Applied { external_id, .. } => external_id.is_some() && *external_id != confirmation.external_id,
         Finding::NotApplied | Finding::Skip => true,

@@ -166,8 +166,7 @@ pub(super) fn note_addresses(operation: &OperationId, addresses: &[String], ledg
 fn milestones(old: &Stage, new: &Stage, by: &Actor) -> impl Iterator<Item = MilestoneKind> + use<> {
     let began = |holds: &dyn Fn(&Stage) -> bool| holds(new) && !holds(old);
     let accepted = |stage: &Stage| {
-        let proven =
-            stage.confirmation.as_ref().is_some_and(|it| !matches!(it.proof, Proof::Person | Proof::CarriedOver));
+        let proven = stage.confirmation().is_some_and(|it| !matches!(it.proof, Proof::Person | Proof::CarriedOver));
         let reported = stage.recipients.iter().any(|it| it.delivery != Delivery::Unconfirmed);
         stage.channel == Channel::Smtp && (proven || reported || stage.acceptance.is_some())
     };

@@ -2,9 +2,11 @@
 
 use rules::{Delivery, Digest, Tag};
 
-use super::{Reading, Rejected, mime::Part};
+use super::{
+    mime::Part,
+    outcome::{MOST_RECIPIENTS, Reading, Rejected},
+};
 
-pub const MOST_RECIPIENTS: usize = 1000;
 /// The headers that [`may_be_report`] reads.
 pub const TELLING_HEADERS: &str = "Content-Type From Return-Path";
 

@@ -2,6 +2,7 @@
 
 pub mod dsn;
 mod mime;
+mod outcome;
 mod providers;
 
 use std::time::Duration;
@@ -9,10 +10,10 @@ use std::time::Duration;
 use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
 use definition::{
     Provider, Receipts, Secret,
-    json_size::{JsonError, TooManyValues, VALUE_LIMIT, parse_within},
+    json_size::{JsonError, VALUE_LIMIT, parse_within},
 };
 use ring::signature::{ECDSA_P256_SHA256_ASN1, UnparsedPublicKey};
-use rules::{Delivery, Digest, Time};
+use rules::{Digest, Time};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -22,44 +23,11 @@ use super::source::{
 };
 use crate::Headers;
 
+pub use self::outcome::{Reading, Rejected};
 pub use rules::Tag;
 
 /// Mailgun retries for eight hours.
 pub const MAILGUN_TOLERANCE: Duration = Duration::from_secs(24 * 3600);
-const LONGEST_ADDRESS: usize = 320;
-const LONGEST_DETAIL: usize = 500;
-const LONGEST_EVIDENCE: usize = 4000;
-
-/// What a report says of one recipient.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reading {
-    /// None if the report names no mail of ours.
-    pub tag: Option<Tag>,
-    pub recipient: String,
-    /// The address that was written to, which an alias may have turned into `recipient`.
-    pub original_recipient: Option<String>,
-    pub delivery: Delivery,
-    pub detail: String,
-    pub evidence: String,
-    /// The same for every arrival of this report.
-    pub fingerprint: Digest,
-}
-
-impl Reading {
-    /// `identity` tells the report from every other of its reporter.
-    fn new(identity: &str, recipient: &str, delivery: Delivery, detail: &str, evidence: &str) -> Self {
-        let cut = |text: &str, limit| text.chars().take(limit).collect::<String>();
-        Self {
-            tag: None,
-            recipient: cut(&recipient.trim().replace(char::is_control, "\u{FFFD}"), LONGEST_ADDRESS),
-            original_recipient: None,
-            delivery,
-            detail: cut(&detail.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_DETAIL),
-            evidence: cut(evidence, LONGEST_EVIDENCE),
-            fingerprint: Digest::of(format!("{identity}\n{recipient}\n{delivery}").as_bytes()),
-        }
-    }
-}
 
 pub struct Posted {
     pub readings: Vec<Reading>,
@@ -70,24 +38,6 @@ pub struct Posted {
 pub struct Claim {
     pub token: Digest,
     pub event: Digest,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Rejected {
-    #[error("this destination's reports are read from a mailbox, and cannot be posted")]
-    NotPosted,
-    #[error(transparent)]
-    Unauthenticated(#[from] Unauthenticated),
-    #[error("the body is not JSON: {0}")]
-    NotJson(serde_json::Error),
-    #[error("the body is too large: {0}")]
-    TooManyValues(TooManyValues),
-    #[error("the body is not this provider's event: it lacks {0}")]
-    Lacks(&'static str),
-    #[error("the report names more than {} recipients", dsn::MOST_RECIPIENTS)]
-    TooManyRecipients,
-    #[error("the report has lost its line breaks: post it unchanged, with --data-binary if you use curl")]
-    OneLine,
 }
 
 /// Refuses what no body could put right. It does not replace the checks in [`read`].

@@ -6,7 +6,7 @@ use rules::{
 };
 use serde_json::Value;
 
-use super::{Reading, Rejected, dsn::MOST_RECIPIENTS};
+use super::outcome::{MOST_RECIPIENTS, Reading, Rejected};
 
 pub fn postmark(event: &Value) -> Result<Vec<Reading>, Rejected> {
     let delivery = match (required(event, "/RecordType")?, text(event, "/Type").unwrap_or_default()) {
@@ -109,10 +109,11 @@ fn reading(event: &Value, tag: Option<Tag>, recipient: &str, delivery: Delivery,
 /// Goes through the event once, however many recipients it names.
 fn reader(event: &Value, tag: Option<Tag>, delivery: Delivery, words: &[&str]) -> impl Fn(&str) -> Reading + use<> {
     let detail: Vec<_> = words.iter().filter_map(|pointer| text(event, pointer)).collect();
-    let detail = detail.join(": ").split_whitespace().take(super::LONGEST_DETAIL).collect::<Vec<_>>().join(" ");
+    let detail =
+        detail.join(": ").split_whitespace().take(super::outcome::LONGEST_DETAIL).collect::<Vec<_>>().join(" ");
     let identity = text(event, "/sg_event_id").map_or_else(|| digest(event).to_string(), str::to_owned);
     // Indented, a deep event can be a hundred times its size. Writing stops when this is full.
-    let mut start = std::io::Cursor::new([0; super::LONGEST_EVIDENCE * char::MAX.len_utf8()]);
+    let mut start = std::io::Cursor::new([0; super::outcome::LONGEST_EVIDENCE * char::MAX.len_utf8()]);
     let _ = serde_json::to_writer_pretty(&mut start, event);
     let evidence = String::from_utf8_lossy(&start.get_ref()[..start.position() as usize]).into_owned();
     move |recipient| Reading { tag: tag.clone(), ..Reading::new(&identity, recipient, delivery, &detail, &evidence) }

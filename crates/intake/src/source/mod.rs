@@ -1,11 +1,13 @@
 //! Who sent an event, and which request the sender says it is.
 
+mod headers;
 pub(super) mod signature;
 
 use definition::{Source, SourceKind};
 use rules::Time;
 use serde_json::Value;
 
+use self::headers::{header, shopify_header, webhook_header};
 use super::Headers;
 
 pub use self::signature::Unauthenticated;
@@ -55,25 +57,6 @@ pub fn delivery_id(source: &Source, headers: &Headers, data: &Value) -> Option<S
         SourceKind::Github => header(headers, "x-github-delivery"),
     };
     id.map(str::to_owned)
-}
-
-fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
-    headers.get(name).map(String::as_str).filter(|value| !value.trim().is_empty())
-}
-
-fn shopify_header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
-    family_header(headers, ["shopify-", "x-shopify-"], "hmac-sha256", name)
-}
-
-fn webhook_header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
-    family_header(headers, ["webhook-", "svix-"], "signature", name)
-}
-
-/// From the family that carries the signature, so that the id read is the id that was signed. The sample event of
-/// `check` has no signature.
-fn family_header<'a>(headers: &'a Headers, families: [&str; 2], signature: &str, name: &str) -> Option<&'a str> {
-    let having = |name: &str| families.into_iter().find(|family| headers.contains_key(&format!("{family}{name}")));
-    header(headers, &format!("{}{name}", having(signature).or_else(|| having(name))?))
 }
 
 fn field<'a>(data: &'a Value, name: &str) -> Option<&'a str> {

@@ -10,7 +10,10 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use self::Unauthenticated::{Missing, Stale, WrongSecret, WrongSignature};
-use super::{Headers, header, shopify_header, webhook_header};
+use super::{
+    Headers,
+    headers::{header, shopify_header, webhook_header},
+};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unauthenticated {

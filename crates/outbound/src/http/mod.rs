@@ -10,23 +10,18 @@ mod search;
 mod session;
 
 use definition::{Destination, DestinationKind, Http};
-pub use probe::Finding;
 use rules::Policy;
 use session::Session;
+
+use self::session::ClientError;
+
+pub use probe::Finding;
 
 pub struct Client {
     session: Session,
     /// None for a destination that we only look up.
     http: Option<Http>,
     policy: Policy,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ClientError {
-    #[error("the destination is not reached over HTTP")]
-    NotHttp,
-    #[error("cannot set up HTTP: {0}")]
-    Setup(String),
 }
 
 impl Client {

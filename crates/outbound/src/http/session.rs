@@ -12,7 +12,6 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::{
-    ClientError,
     oauth::{Token, Tokens},
     reply::{Failure, Reader, Reply, causes},
 };
@@ -144,4 +143,12 @@ fn header_map(api: &Api) -> Result<HeaderMap, ClientError> {
 fn is_local(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error("the destination is not reached over HTTP")]
+    NotHttp,
+    #[error("cannot set up HTTP: {0}")]
+    Setup(String),
 }

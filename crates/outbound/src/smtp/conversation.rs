@@ -2,13 +2,13 @@
 
 use std::{error::Error as _, time::Duration};
 
-use definition::Tls;
+use definition::{Smtp, Tls};
 use lettre::{
     Address,
     transport::smtp::{
         self,
         authentication::{Credentials, Mechanism},
-        client::AsyncSmtpConnection,
+        client::{AsyncSmtpConnection, TlsParameters},
         commands::{Data, Ehlo, Mail, Rcpt},
         extension::{ClientId, Extension, MailBodyParameter, MailParameter, RcptParameter},
         response::{Response, Severity},
@@ -17,12 +17,19 @@ use lettre::{
 use rules::{Cause, SendResult};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Client, message::Letter};
+use super::message::Letter;
 
 const CONNECT_WAIT: Duration = Duration::from_secs(30);
 /// RFC 5321's wait for each reply before the body.
 const STEP_WAIT: Duration = Duration::from_secs(300);
 const QUIT_WAIT: Duration = Duration::from_secs(5);
+
+/// The mail server, and how we present ourselves to it.
+pub struct Peer {
+    pub smtp: Smtp,
+    pub name: ClientId,
+    pub tls: Option<TlsParameters>,
+}
 
 /// The delivery reports to ask for, if the server offers them.
 pub struct Reports {
@@ -39,12 +46,12 @@ impl From<Unsent> for SendResult {
     }
 }
 
-pub async fn deliver(client: &Client, letter: &Letter, reports: Option<Reports>, deadline: Instant) -> SendResult {
-    let mut conversation = match Conversation::open(client, deadline).await {
+pub async fn deliver(peer: &Peer, letter: &Letter, reports: Option<Reports>, deadline: Instant) -> SendResult {
+    let mut conversation = match Conversation::open(peer, deadline).await {
         Ok(conversation) => conversation,
         Err(unsent) => return unsent.into(),
     };
-    if let Err(unsent) = conversation.prepare(client, letter, reports).await {
+    if let Err(unsent) = conversation.prepare(peer, letter, reports).await {
         // Without a refusal, the server may be in the middle of anything: the connection is only dropped.
         if matches!(unsent.0, Cause::Deferred | Cause::Refused) {
             conversation.quit();
@@ -60,8 +67,8 @@ struct Conversation {
 }
 
 impl Conversation {
-    async fn open(client: &Client, deadline: Instant) -> Result<Self, Unsent> {
-        let Client { smtp, name, tls } = client;
+    async fn open(peer: &Peer, deadline: Instant) -> Result<Self, Unsent> {
+        let Peer { smtp, name, tls } = peer;
         let implicit = tls.clone().filter(|_| smtp.tls == Tls::Implicit);
         let server = (smtp.host.as_str(), smtp.port);
         let connecting = AsyncSmtpConnection::connect_tokio1(server, Some(CONNECT_WAIT), name, implicit, None);
@@ -76,17 +83,17 @@ impl Conversation {
     }
 
     /// Everything up to the server's 354. One refused recipient stops the mail for all of them.
-    async fn prepare(&mut self, client: &Client, letter: &Letter, reports: Option<Reports>) -> Result<(), Unsent> {
+    async fn prepare(&mut self, peer: &Peer, letter: &Letter, reports: Option<Reports>) -> Result<(), Unsent> {
         let reports = match reports {
-            Some(reports) if self.offers_dsn(&client.name).await? => Some(reports),
+            Some(reports) if self.offers_dsn(&peer.name).await? => Some(reports),
             _ => None,
         };
-        if let Some(login) = &client.smtp.login {
+        if let Some(login) = &peer.smtp.login {
             let credentials = Credentials::new(login.username.expose().into(), login.password.expose().into());
             let signing_in = self.connection.auth(&[Mechanism::Plain, Mechanism::Login], &credentials);
             step("AUTH", self.deadline, signing_in).await?;
         }
-        let sender = client.smtp.return_path.as_ref().unwrap_or(&letter.sender);
+        let sender = peer.smtp.return_path.as_ref().unwrap_or(&letter.sender);
         let mut parameters = self.encoding_parameters(sender, letter)?;
         if let Some(reports) = &reports {
             let other = |(keyword, value): (&str, &str)| MailParameter::Other {

@@ -15,15 +15,16 @@ use rules::{Cause, Content, Mail, SendResult, Tag};
 use serde_json::json;
 use tokio::time::Instant;
 
-use self::{conversation::Reports, message::Letter};
+use self::{
+    conversation::{Peer, Reports},
+    message::Letter,
+};
 use crate::Outgoing;
 
 const LONGEST_DETAIL: usize = 2000;
 
 pub struct Client {
-    smtp: Smtp,
-    name: ClientId,
-    tls: Option<TlsParameters>,
+    peer: Peer,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +38,13 @@ impl Client {
             tls = tls.add_root_certificate(Certificate::from_der(authority.to_vec())?);
         }
         let tls = (smtp.tls != Tls::None).then(|| tls.build()).transpose()?;
-        Ok(Self { smtp: smtp.clone(), name: smtp.ehlo_name.clone().map(ClientId::Domain).unwrap_or_default(), tls })
+        Ok(Self {
+            peer: Peer {
+                smtp: smtp.clone(),
+                name: smtp.ehlo_name.clone().map(ClientId::Domain).unwrap_or_default(),
+                tls,
+            },
+        })
     }
 
     pub async fn send(&self, outgoing: Outgoing) -> SendResult {
@@ -51,13 +58,13 @@ impl Client {
             Err(error) => return not_sent(Cause::Refused, error),
         };
         // Reports of success would only fill the sender's mailbox if nothing reads them.
-        let notify = if self.smtp.receipts.is_some() { "SUCCESS,FAILURE,DELAY" } else { "FAILURE,DELAY" };
+        let notify = if self.peer.smtp.receipts.is_some() { "SUCCESS,FAILURE,DELAY" } else { "FAILURE,DELAY" };
         self.deliver(&letter, Some(Reports { envelope_id: tag, notify }), outgoing.deadline).await
     }
 
     /// What makes the provider name this send in its webhooks and its search, and know a repeat.
     fn provider_headers(&self, outgoing: &Outgoing, tag: &str) -> Vec<(&'static str, String)> {
-        match self.smtp.provider {
+        match self.peer.smtp.provider {
             None => Vec::new(),
             Some(Provider::Postmark) => vec![
                 ("X-PM-Metadata-constancia", tag.to_owned()),
@@ -74,7 +81,7 @@ impl Client {
     }
 
     async fn deliver(&self, letter: &Letter, reports: Option<Reports>, deadline: Instant) -> SendResult {
-        let mut result = conversation::deliver(self, letter, reports, deadline).await;
+        let mut result = conversation::deliver(&self.peer, letter, reports, deadline).await;
         if let SendResult::Confirmed { reply: Some(words), .. }
         | SendResult::NotApplied { detail: words, .. }
         | SendResult::Unknown { detail: words, .. } = &mut result
@@ -86,7 +93,7 @@ impl Client {
 
     /// A server may quote the command that it refuses.
     fn without_password(&self, words: &str) -> String {
-        let Some(login) = &self.smtp.login else { return words.to_owned() };
+        let Some(login) = &self.peer.smtp.login else { return words.to_owned() };
         let password = login.password.expose();
         let plain = format!("\0{}\0{password}", login.username.expose());
         let forms = [BASE64.encode(plain.as_bytes()), BASE64.encode(password.as_bytes()), password.to_owned()];

@@ -444,7 +444,9 @@ fn forget_history(stage: &mut Stage, awaited: &BTreeSet<&AttemptId>) {
     let zero = Time::UNIX_EPOCH;
     stage.version.iter_mut().for_each(|version| version.at = zero);
     stage.hold.iter_mut().for_each(|hold| hold.since = zero);
-    stage.confirmation.iter_mut().for_each(|confirmation| confirmation.at = zero);
+    if let crate::Settlement::Confirmed { confirmation, .. } = &mut stage.settlement {
+        confirmation.at = zero;
+    }
     // There are no waits, so these are in the past. Only a caller's `claim_within` counts from one.
     stage.round.lookup_at = None;
     // So does a last look-up.

@@ -6,9 +6,9 @@ use rules::{AccountName, Time};
 use super::{Account, Row};
 use crate::{
     DbError,
-    db::db_now,
     schema::{accounts, setup_links, sign_in_tries, sign_ins},
     transaction::{WriteDsl, atomically},
+    values::db_now,
 };
 
 pub fn begin(connection: &mut PgConnection, digest: &[u8], name: &AccountName, until: Time) -> Result<(), DbError> {

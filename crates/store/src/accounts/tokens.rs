@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use diesel::prelude::*;
 use rules::{Actor, Time, named_enum};
 
-use crate::{DbError, db::db_now, schema::tokens, storable, transaction::WriteDsl};
+use crate::{DbError, schema::tokens, storable, transaction::WriteDsl, values::db_now};
 
 named_enum! {
     /// A later scope includes an earlier one.

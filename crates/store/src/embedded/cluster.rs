@@ -19,7 +19,7 @@ use nix::{fcntl::OFlag, sys::stat::Mode, unistd::mkfifo};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use tempfile::TempDir;
 
-use super::{EmbeddedError, Programs};
+use super::{Programs, error::EmbeddedError};
 
 pub const DATABASE: &str = "postgres";
 const SOCKET: &str = ".s.PGSQL.5432";

@@ -4,13 +4,13 @@
 //! `kill -9`. So commands can come and go in any order, whichever of them started it.
 
 mod cluster;
+mod error;
 mod programs;
 mod scratch;
 
 use std::{
     fs::File,
-    io,
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc,
         mpsc::{self, RecvTimeoutError},
@@ -21,34 +21,12 @@ use std::{
 
 use cluster::{Cluster, Durability};
 
-pub use programs::{PROGRAMS_VARIABLE, Programs};
+pub use self::error::EmbeddedError;
+pub use error::PROGRAMS_VARIABLE;
+pub use programs::Programs;
 pub use scratch::{Scratch, set_clock_ahead};
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
-
-#[derive(Debug, thiserror::Error)]
-pub enum EmbeddedError {
-    #[error(
-        "Postgres's programs (version {oldest} or later) were not found. Install them with `apt install postgresql` \
-         or `brew install postgresql@17`, or name their folder in {PROGRAMS_VARIABLE}. Except for `demo` and \
-         `drill`, you can instead set DATABASE_URL to a Postgres that is already running",
-        oldest = programs::OLDEST
-    )]
-    NoPrograms,
-    #[error(
-        "the data in {} needs Postgres {needed}, which was not found. Install that version beside any other \
-         (`apt install postgresql-{needed}` or `brew install postgresql@{needed}`), or name its programs' folder in \
-         {PROGRAMS_VARIABLE}",
-        folder.display()
-    )]
-    OtherVersion { folder: PathBuf, needed: String },
-    #[error("Postgres refuses to run as root, and there is no `postgres` or `nobody` account to run it as")]
-    NoAccount,
-    #[error("the private Postgres cannot use {}: {cause}", folder.display())]
-    Folder { folder: PathBuf, cause: io::Error },
-    #[error("the private Postgres did not start: {0}")]
-    Failed(String),
-}
 
 /// Keeps the private Postgres running until dropped.
 pub struct Embedded {

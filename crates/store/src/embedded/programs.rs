@@ -8,11 +8,7 @@ use std::{
 
 use nix::unistd::{User, geteuid};
 
-use super::EmbeddedError;
-
-/// Names the folder that holds `initdb` and `postgres`. When set, no other is tried.
-pub const PROGRAMS_VARIABLE: &str = "CONSTANCIA_POSTGRES_BIN";
-pub(super) const OLDEST: u32 = 14;
+use super::error::{EmbeddedError, OLDEST, PROGRAMS_VARIABLE};
 
 /// Packages keep the server off `PATH`, in a folder per version: the parent, and how that folder's name begins.
 const PACKAGED: [(&str, &str); 4] = [

@@ -5,7 +5,7 @@ use std::time::Duration;
 use diesel::{PgConnection, connection::SimpleConnection};
 use tempfile::TempDir;
 
-use super::{Durability, Embedded, EmbeddedError};
+use super::{Durability, Embedded, error::EmbeddedError};
 use crate::{Db, DbError, connect, fresh_id};
 
 pub struct Scratch {

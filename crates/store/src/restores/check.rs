@@ -11,37 +11,19 @@ use rules::{Actor, Time};
 use super::{
     epochs::{self, RestoreCause},
     identity::{self, Comparison},
-    memory::{LastCommits, Mark, Memory},
+    memory::{Checked, LastCommits, Mark, Memory},
 };
 use crate::{
     DbError,
     announcements::alarms,
     audit,
     installation::{self, Surroundings, SurroundingsRow},
-    ledger::Ledger,
     migrations,
     servers::HEARTBEAT,
     transaction::in_transaction,
 };
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
-
-/// What [`Memory::committed`] needs to know of a transaction.
-#[must_use]
-pub struct Checked {
-    pub(super) at: Time,
-    pub(super) looked_for: Vec<Mark>,
-    /// Some were missing, and an epoch answers for that.
-    pub(super) loss_is_recorded: bool,
-    pub(super) heartbeat: Option<Time>,
-    pub(super) mark: Option<Mark>,
-}
-
-impl Checked {
-    pub fn writing(self, ledger: &Ledger) -> Self {
-        Self { mark: Mark::of(ledger), ..self }
-    }
-}
 
 #[derive(QueryableByName)]
 struct Reading {

@@ -37,7 +37,7 @@ pub fn declare(connection: &mut PgConnection, claim: Claim, by: &Actor) -> Resul
     if !unfinished::exists(connection)? {
         migrations::outwait_older_servers(connection)?;
     }
-    migrations::exclusively(connection, |connection| {
+    crate::installed::exclusively(connection, |connection| {
         let was_loaded = unfinished::exists(connection)?;
         if was_loaded {
             if !migrations::is_installed(connection)? {

@@ -11,8 +11,7 @@ use diesel::{dsl::sql, prelude::*, sql_types::Text};
 use rules::{AttemptId, OperationId, Time};
 use serde::{Deserialize, Serialize};
 
-use super::Checked;
-use crate::{DbError, ledger::Ledger, migrations::Unfit};
+use crate::{DbError, error::Unfit, ledger::Ledger};
 
 const FILE: &str = "last-commits.json";
 
@@ -120,5 +119,22 @@ impl Memory {
     pub fn refuse_if_newer(&self) -> Result<(), DbError> {
         let newer = self.unknown_migration.get().cloned().map(Unfit::Newer);
         newer.map_or(Ok(()), |newer| Err(DbError::Unavailable(newer.to_string())))
+    }
+}
+
+/// What [`Memory::committed`] needs to know of a transaction.
+#[must_use]
+pub struct Checked {
+    pub(super) at: Time,
+    pub(super) looked_for: Vec<Mark>,
+    /// Some were missing, and an epoch answers for that.
+    pub(super) loss_is_recorded: bool,
+    pub(super) heartbeat: Option<Time>,
+    pub(super) mark: Option<Mark>,
+}
+
+impl Checked {
+    pub fn writing(self, ledger: &Ledger) -> Self {
+        Self { mark: Mark::of(ledger), ..self }
     }
 }

@@ -8,6 +8,7 @@ mod identity;
 mod memory;
 pub mod unfinished;
 
-pub use check::{Checked, check_in_door, heartbeat, stop_if_newer};
+pub use check::{check_in_door, heartbeat, stop_if_newer};
 pub use declare::{Claim, Declared, declare};
+pub use memory::Checked;
 pub use memory::Memory;

@@ -5,10 +5,7 @@
 
 use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::Bool};
 
-use crate::{
-    DbError,
-    migrations::{self, Unfit},
-};
+use crate::{DbError, error::Unfit, installed};
 
 /// Of an empty table or, where `search_path` names no schema that exists yet, of an empty schema.
 const NAME: &str = "constancia_unfinished_restore";
@@ -25,15 +22,15 @@ pub(super) fn exists(connection: &mut PgConnection) -> Result<bool, DbError> {
 pub fn refuse(connection: &mut PgConnection) -> Result<(), DbError> {
     match exists(connection)? {
         false => Ok(()),
-        true if migrations::is_installed(connection)? => Err(Unfit::RestoreLoaded.into()),
+        true if installed::is_installed(connection)? => Err(Unfit::RestoreLoaded.into()),
         true => Err(Unfit::RestoreNotLoaded.into()),
     }
 }
 
 /// Fails unless the database is empty. False if an earlier restore had left the sign.
 pub fn begin(connection: &mut PgConnection) -> Result<bool, DbError> {
-    migrations::exclusively(connection, |connection| {
-        if migrations::is_installed(connection)? {
+    installed::exclusively(connection, |connection| {
+        if installed::is_installed(connection)? {
             refuse(connection)?;
             return Err(Unfit::InUse.into());
         }

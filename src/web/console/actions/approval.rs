@@ -8,7 +8,10 @@ use messages::Text;
 use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation};
 use store::{DbError, versions::StoredVersion};
 
-use super::{Asking, Problem, Sheet, Wish, comparison::Comparison};
+use super::{
+    asking::{Asking, Problem, Sheet, Wish},
+    comparison::Comparison,
+};
 use crate::web::console::{
     case::{Button, Case, is_presumed},
     content::{Change, Preview, changes},

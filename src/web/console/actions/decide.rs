@@ -12,7 +12,7 @@ use serde_json::Value;
 use store::listing;
 
 use super::{
-    Asking, Problem, Reading, Sheet, Wish,
+    asking::{Asking, Problem, Reading, Sheet, Wish},
     comparison::Comparison,
     reissue::{first_gap, gap_problem, no_place},
 };

@@ -5,7 +5,7 @@ use definition::check_content;
 use rules::{Ask, Content, Gap, Mail, Refusal, Request};
 use serde_json::Value;
 
-use super::{Asking, Problem, Reading, Sheet, Wish};
+use super::asking::{Asking, Problem, Reading, Sheet, Wish};
 use crate::web::console::{
     content::{Editor, leaves, parsed},
     shell::{Page, PageResult},

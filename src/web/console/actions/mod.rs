@@ -1,6 +1,7 @@
 //! Each action's one address. GET shows the consequence and, if it is allowed, a form; POST goes through the door.
 
 mod approval;
+mod asking;
 mod comparison;
 mod decide;
 mod edit;
@@ -11,16 +12,14 @@ mod resolve;
 use std::time::Duration;
 
 use actix_web::{http::StatusCode, web};
-use engine::door::{Acted, DoorError, Request, Snapshot};
-use messages::Text;
-use rules::{Action, Ask, AttemptKind, Command, OperationId, Outcome, Refusal, Stage, StageName};
+use engine::door::{Acted, DoorError, Request};
+use rules::{Action, Ask, AttemptKind, Command, OperationId, Outcome, Refusal};
 use serde::Deserialize;
-use serde_json::Value;
-use store::versions::StoredVersion;
 
+use self::asking::{Address, Asking, Problem, Reading, Wish};
 use super::{
-    case::{self, Case, roles_for},
-    operation::{Record, last_word},
+    case::{self, roles_for},
+    operation::Record,
     shell::{Form, PageError, PageResult, Query, Viewer},
 };
 use crate::web::App;
@@ -32,178 +31,6 @@ const LONGEST_NOTE: usize = 10_000;
 pub fn routes(config: &mut web::ServiceConfig) {
     for path in ["/operations/{id}/{action}", "/operations/{id}/stages/{stage}/{action}"] {
         config.route(path, web::get().to(show)).route(path, web::post().to(act));
-    }
-}
-
-#[derive(Deserialize)]
-struct Address {
-    id: String,
-    stage: Option<String>,
-    action: String,
-}
-
-/// An action on an operation, by a person. Whatever they typed is in `viewer`.
-struct Asking {
-    viewer: Viewer,
-    app: web::Data<App>,
-    snapshot: Snapshot,
-    record: Record,
-    action: Action,
-    stage: Option<usize>,
-    /// Which conflicting event a decision is about.
-    event: Option<String>,
-    /// The operation that has the record which the person named.
-    record_holder: Option<Snapshot>,
-}
-
-/// What a form asks of the door, with the corrected data if it supplies any.
-struct Wish(Ask, Option<Value>);
-
-/// A field, and what is wrong with it.
-struct Problem(String, Text);
-
-type Reading = PageResult<Result<Wish, Problem>>;
-
-/// What the frame of every action's page needs.
-struct Sheet<'a> {
-    case: Case<'a>,
-    record: &'a Record,
-    action: Action,
-    path: String,
-    title: Text,
-    button: Text,
-    locked: Option<Text>,
-}
-
-impl Sheet<'_> {
-    fn last_word(&self) -> Option<(Text, &str)> {
-        last_word(self.case, self.record)
-    }
-
-    fn is_dangerous(&self) -> bool {
-        matches!(self.action, Action::Cancel | Action::Reject)
-    }
-
-    /// What was written into a form that can no longer be sent, so that it can be copied.
-    fn unsent_text(&self) -> Vec<&str> {
-        let fields = ["subject", "text", "html", "external_id", "note"].into_iter();
-        fields.filter_map(|field| self.case.viewer.typed(field)).filter(|text| !text.trim().is_empty()).collect()
-    }
-}
-
-impl Asking {
-    async fn at(address: &Address, viewer: Viewer, app: web::Data<App>, event: Option<String>) -> PageResult<Self> {
-        use Action::*;
-        let action = address.action.replace('-', "_").parse().map_err(|_| PageError::NotFound)?;
-        let on_stage = matches!(action, Verify | Resume | HandOff | Resolve | Approve | Reject | Withdraw | Edit);
-        if action == Reserve || on_stage != address.stage.is_some() {
-            return Err(PageError::NotFound);
-        }
-        let snapshot = case::read(&app, &address.id).await?;
-        let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
-        let (stage, record) = (stage.transpose()?, Record::of(&app, &snapshot).await?);
-        Ok(Self { viewer, app, snapshot, record, action, stage, event, record_holder: None })
-    }
-
-    fn case(&self) -> Case<'_> {
-        Case::new(&self.viewer, &self.app.config, &self.snapshot)
-    }
-
-    /// Only for an action on a stage.
-    fn stage(&self) -> &Stage {
-        &self.snapshot.operation.stages[self.stage.unwrap_or_default()]
-    }
-
-    /// By number, since the record was read after the operation.
-    fn version(&self, number: u32) -> Option<&StoredVersion> {
-        self.record.versions.iter().find(|version| version.stage == self.stage().name && version.number == number)
-    }
-
-    fn current_version(&self) -> Option<&StoredVersion> {
-        self.version(self.stage().version.as_ref()?.number)
-    }
-
-    fn stage_name(&self) -> StageName {
-        self.stage().name.clone()
-    }
-
-    /// The message `key`, told which stage and destination it is about.
-    fn say(&self, key: impl std::fmt::Display) -> Text {
-        self.viewer.t(key).with("stage", &self.stage().name).with("destination", &self.stage().destination)
-    }
-
-    /// Trimmed. None if it is blank.
-    fn typed(&self, field: &str) -> Option<&str> {
-        self.viewer.typed(field).map(str::trim).filter(|text| !text.is_empty())
-    }
-
-    fn problem(&self, field: &str, key: &str) -> Problem {
-        Problem(field.to_owned(), self.say(key))
-    }
-
-    fn required(&self, field: &str, otherwise: &str) -> Result<&str, Problem> {
-        self.typed(field).ok_or_else(|| self.problem(field, otherwise))
-    }
-
-    fn sheet(&self) -> Sheet<'_> {
-        let case = self.case();
-        Sheet {
-            case,
-            record: &self.record,
-            action: self.action,
-            path: case.action_path(self.action, self.stage),
-            title: self.say(format_args!("ask-{}", self.action)),
-            button: self.say(format_args!("confirm-{}", self.action)),
-            locked: case.lock(self.action, self.stage),
-        }
-    }
-
-    /// The data that the operation's stages are rendered from. None once erased.
-    async fn data(&self) -> PageResult<Option<Value>> {
-        let payload = self.snapshot.operation.payload().clone();
-        Ok(self.app.db.run(move |connection| store::events::data(connection, &payload)).await?)
-    }
-
-    async fn show(&self) -> PageResult {
-        match self.action {
-            Action::Resolve => resolve::show(self),
-            Action::Approve | Action::Reject => approval::show(self).await,
-            Action::Edit => edit::show(self),
-            Action::Decide => decide::show(self).await,
-            Action::Reissue => reissue::show(self).await,
-            _ => plain::show(self).await,
-        }
-    }
-
-    async fn read(&self) -> Reading {
-        if self.typed("note").is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
-            return Ok(Err(Problem("note".to_owned(), self.say("problem-long-note").with("count", LONGEST_NOTE))));
-        }
-        match self.action {
-            Action::Resolve => Ok(resolve::read(self)),
-            Action::Approve | Action::Reject => Ok(approval::read(self)),
-            Action::Edit => edit::read(self),
-            Action::Decide => decide::read(self).await,
-            Action::Reissue => reissue::read(self).await,
-            _ => plain::read(self).await,
-        }
-    }
-
-    async fn ask_whose_record(mut self, holder: &OperationId) -> PageResult {
-        let holder = self.app.door.read(holder).await?;
-        let text = self.say("problem-record-taken").with("title", case::title(&self.viewer, &holder.operation));
-        self.record_holder = Some(holder);
-        self.refuse(StatusCode::UNPROCESSABLE_ENTITY, Problem("external_id".to_owned(), text)).await
-    }
-
-    /// The action's page as things stand now, with what was typed and why it did nothing.
-    async fn refuse(mut self, status: StatusCode, Problem(field, problem): Problem) -> PageResult {
-        self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
-        self.record = Record::of(&self.app, &self.snapshot).await?;
-        self.viewer.problems.push((field, problem.to_string()));
-        let mut response = self.show().await?;
-        *response.status_mut() = status;
-        Ok(response)
     }
 }
 
@@ -290,4 +117,48 @@ async fn conclude(asking: &Asking, acted: Acted) -> actix_web::HttpResponse {
         _ => asking.case().path(),
     };
     asking.viewer.done(path, notice)
+}
+
+impl Asking {
+    pub(super) async fn show(&self) -> PageResult {
+        match self.action {
+            Action::Resolve => resolve::show(self),
+            Action::Approve | Action::Reject => approval::show(self).await,
+            Action::Edit => edit::show(self),
+            Action::Decide => decide::show(self).await,
+            Action::Reissue => reissue::show(self).await,
+            _ => plain::show(self).await,
+        }
+    }
+
+    pub(super) async fn read(&self) -> Reading {
+        if self.typed("note").is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
+            return Ok(Err(Problem("note".to_owned(), self.say("problem-long-note").with("count", LONGEST_NOTE))));
+        }
+        match self.action {
+            Action::Resolve => Ok(resolve::read(self)),
+            Action::Approve | Action::Reject => Ok(approval::read(self)),
+            Action::Edit => edit::read(self),
+            Action::Decide => decide::read(self).await,
+            Action::Reissue => reissue::read(self).await,
+            _ => plain::read(self).await,
+        }
+    }
+
+    pub(super) async fn ask_whose_record(mut self, holder: &OperationId) -> PageResult {
+        let holder = self.app.door.read(holder).await?;
+        let text = self.say("problem-record-taken").with("title", case::title(&self.viewer, &holder.operation));
+        self.record_holder = Some(holder);
+        self.refuse(StatusCode::UNPROCESSABLE_ENTITY, Problem("external_id".to_owned(), text)).await
+    }
+
+    /// The action's page as things stand now, with what was typed and why it did nothing.
+    pub(super) async fn refuse(mut self, status: StatusCode, Problem(field, problem): Problem) -> PageResult {
+        self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
+        self.record = Record::of(&self.app, &self.snapshot).await?;
+        self.viewer.problems.push((field, problem.to_string()));
+        let mut response = self.show().await?;
+        *response.status_mut() = status;
+        Ok(response)
+    }
 }

@@ -4,7 +4,7 @@ use askama::Template;
 use messages::Text;
 use rules::{AccountName, Action, Ask, Channel};
 
-use super::{Asking, Reading, Sheet, Wish};
+use super::asking::{Asking, Reading, Sheet, Wish};
 use crate::{
     auth::{Role, fold_name},
     web::console::{

@@ -5,7 +5,7 @@ use engine::door::fresh_operation_id;
 use rules::{Ask, Delivery, Gap, Refusal, Stage, bare_address};
 use serde_json::Value;
 
-use super::{Asking, Problem, Reading, Sheet, Wish};
+use super::asking::{Asking, Problem, Reading, Sheet, Wish};
 use crate::web::{
     console::{
         case::field_of,

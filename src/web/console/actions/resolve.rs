@@ -4,7 +4,7 @@ use askama::Template;
 use messages::Text;
 use rules::{Ask, Channel, Finding, Reference, Time};
 
-use super::{Asking, Problem, Sheet, Wish};
+use super::asking::{Asking, Problem, Sheet, Wish};
 use crate::web::console::{
     case::{Case, is_presumed},
     shell::{Page, PageResult},

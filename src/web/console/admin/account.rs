@@ -8,7 +8,7 @@ use rules::Language;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{blame, typed_twice};
+use super::problems::{blame, typed_twice};
 use crate::{
     auth::{Account, AuthError, Preferences, Theme, accounts},
     web::{

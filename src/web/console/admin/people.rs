@@ -6,7 +6,7 @@ use messages::Text;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{blame, confirm::Confirm};
+use super::{confirm::Confirm, problems::blame};
 use crate::{
     auth::{
         self, Account, AuthError, Preferences, Role,

@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::{
     account::{time_zone, time_zone_field},
-    blame, typed_twice,
+    problems::{blame, typed_twice},
 };
 use crate::{
     auth::{AuthError, Preferences, Role, accounts::NewAccount, setup},

@@ -5,7 +5,7 @@ use askama::Template;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{blame, confirm::Confirm};
+use super::{confirm::Confirm, problems::blame};
 use crate::{
     auth::{
         self, Credential, Role,

@@ -19,7 +19,7 @@ use store::{
 };
 use strum::VariantArray;
 
-use super::{Examples, progress};
+use super::{examples::Examples, progress};
 use crate::{
     auth::Role,
     web::{

@@ -13,7 +13,7 @@ use store::{
     installation,
 };
 
-use super::{EXAMPLES, Examples};
+use super::examples::{EXAMPLES, Examples};
 use crate::{
     auth::Role,
     web::{

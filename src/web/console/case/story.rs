@@ -135,7 +135,7 @@ impl<'a> Case<'a> {
             () if operation.linked(Relation::ReissuedAs).is_some() => "reissued",
             () if operation.linked(Relation::CopyOf).is_some() => "copy",
             () if operation.cancelled => "cancelled",
-            () if operation.stages.iter().any(|stage| stage.skipped) => "completed-skipping",
+            () if operation.stages.iter().any(|stage| stage.is_skipped()) => "completed-skipping",
             () if mails().any(|mail| mail.delivery() == Delivery::Bounced) => "completed-bounced",
             () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
             () => "completed",

@@ -1,6 +1,7 @@
 //! The operation page, and the pages behind it.
 
 mod evidence;
+mod history;
 mod stage;
 pub mod timeline;
 
@@ -9,7 +10,6 @@ use askama::Template;
 use engine::door::Snapshot;
 use messages::Text;
 use rules::{Action, Reason, Relation, Step, next_step};
-use store::{DbError, audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
 
 use self::{stage::StageCard, timeline::Moment};
 use super::{
@@ -18,39 +18,12 @@ use super::{
 };
 use crate::{auth::Role, web::App};
 
-const EVENTS_SHOWN: i64 = 5;
+pub use self::history::Record;
+
 const OTHERS_SHOWN: usize = 8;
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/operations/{id}", web::get().to(show)).configure(evidence::routes);
-}
-
-/// What is stored beside an operation.
-pub struct Record {
-    /// The first event, and the latest few.
-    pub events: Vec<Event>,
-    pub versions: Vec<StoredVersion>,
-    pub audit: Vec<Noted>,
-    pub receipts: Vec<Receipt>,
-}
-
-impl Record {
-    pub async fn of(app: &App, snapshot: &Snapshot) -> Result<Self, DbError> {
-        let (id, first) = (snapshot.operation.id.clone(), snapshot.operation.first_event.clone());
-        let read = move |connection: &mut _| {
-            let mut events = store::events::page_of(connection, &id, None, EVENTS_SHOWN)?;
-            if events.iter().all(|event| event.id != first) {
-                events.extend(store::events::summary(connection, &first)?);
-            }
-            Ok(Self {
-                events,
-                versions: store::versions::of_operation(connection, &id)?,
-                audit: store::audit::of_operation(connection, &id)?,
-                receipts: store::receipts::of_operation(connection, &id)?,
-            })
-        };
-        app.db.run(read).await
-    }
 }
 
 /// Up to `limit` of the contact's other operations in this workflow, newest first.

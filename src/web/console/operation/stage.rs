@@ -7,7 +7,7 @@ use messages::Text;
 use rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState};
 use store::versions::StoredVersion;
 
-use super::Record;
+use super::history::Record;
 use crate::web::console::{
     case::{Buttons, Case, is_presumed},
     content::Preview,
@@ -85,7 +85,7 @@ impl<'a> StageCard<'a> {
     /// How we know, or why nothing is known yet.
     fn summary(&self) -> Option<Text> {
         let (page, stage) = (self.page, self.stage);
-        if let Some(confirmation) = &stage.confirmation {
+        if let Some(confirmation) = stage.confirmation() {
             let lost_reply = stage.sends().any(|send| send.outcome == Some(Outcome::Unknown) && !is_presumed(send));
             let witness = stage.attempts.iter().rfind(|attempt| attempt.outcome == Some(Outcome::Applied));
             let text = match confirmation.proof {
@@ -104,7 +104,7 @@ impl<'a> StageCard<'a> {
                 let sends = page.t("stage-sends").with("count", stage.sends().filter(|it| !is_presumed(it)).count());
                 Some(sends.with("time", page.exact(&send.started_at)))
             }
-            None if !self.is_current() && !stage.skipped && !self.case.operation.cancelled => {
+            None if !self.is_current() && !stage.is_skipped() && !self.case.operation.cancelled => {
                 Some(page.t("stage-waits-its-turn"))
             }
             None => None,

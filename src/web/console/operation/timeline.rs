@@ -4,7 +4,7 @@ use messages::{Text, Translate};
 use rules::{Action, Actor, Attempt, AttemptKind, Delivery, EventOutcome, Freed, OperationId, Outcome, Time};
 use store::{audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
 
-use super::Record;
+use super::history::Record;
 use crate::web::console::{
     case::{Case, is_presumed},
     content::version_path,

@@ -4,7 +4,7 @@ use askama::Template;
 use messages::Text;
 use store::reports::{Figure, Period, Report};
 
-use super::lens::{Lens, Number};
+use super::filter::{Lens, Number};
 
 const TOP: i64 = 10;
 const HEIGHT: i64 = 130;

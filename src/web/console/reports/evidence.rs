@@ -26,7 +26,6 @@ use store::{
 use super::sheet;
 use crate::web::{
     App,
-    api::OperationJson,
     console::{
         case::{self, Case},
         content::parsed,
@@ -36,6 +35,7 @@ use crate::web::{
         },
         shell::{Page, PageResult, Viewer},
     },
+    operation_json::OperationJson,
 };
 
 struct Evidence {

@@ -12,7 +12,7 @@ use store::{
 };
 
 use super::{
-    lens::Lens,
+    filter::Lens,
     remedy::Remedy,
     sheet::{self, Dialect, Line, cell},
 };

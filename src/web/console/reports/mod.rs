@@ -4,7 +4,7 @@ mod chart;
 mod effort;
 mod evidence;
 mod exports;
-mod lens;
+mod filter;
 mod overview;
 mod remedy;
 mod rows;

@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 use super::{
     chart::{Chart, Meter},
-    lens::{Lens, Number},
+    filter::{Lens, Number},
     remedy::Remedy,
     rows::Rows,
 };

@@ -15,7 +15,7 @@ use store::{
 };
 
 use super::{
-    lens::Lens,
+    filter::Lens,
     sheet::{self, Dialect, Line, cell},
 };
 use crate::web::{

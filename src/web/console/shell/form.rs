@@ -12,18 +12,17 @@ use actix_web::{
     web,
 };
 use futures_util::future::LocalBoxFuture;
+use messages::Text;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use store::storable;
 
-use super::{Page, PageError, PageResult};
+use super::{Page, PageError, PageResult, page::Pairs};
 use crate::web::{App, body::Announced, room::Route};
 
 /// Room for the largest event, corrected by hand and percent-encoded.
 const LARGEST_FORM: usize = 16 << 20;
 const LARGEST_ANONYMOUS_FORM: usize = 32 << 10;
 const MOST_FIELDS: usize = 50_000;
-
-pub(super) type Pairs = Vec<(String, String)>;
 
 /// A POST whose origin and CSRF token are right. Line ends are `\n`, and there is no NUL. Give `T` `#[serde(default)]`.
 pub struct Form<T = IgnoredAny> {
@@ -107,4 +106,17 @@ fn is_from_our_origin(request: &HttpRequest) -> bool {
     let public = request.app_data::<web::Data<App>>().map(|app| app.config.server.public_url.origin());
     public.is_some_and(|public| public.ascii_serialization() == origin)
         || origin.split_once("://").is_some_and(|(_, host)| Some(host) == text(header::HOST))
+}
+
+impl Page {
+    /// Fields will show what was typed into `form`.
+    pub fn keep<T>(&mut self, form: &Form<T>) {
+        self.typed = Some(form.pairs.clone());
+    }
+
+    /// Keeps what was typed, and shows `problem` at `field` and at the top. An empty `field` means the whole form.
+    pub fn refuse<T>(&mut self, form: &Form<T>, field: &str, problem: Text) {
+        self.keep(form);
+        self.problems.push((field.to_owned(), problem.to_string()));
+    }
 }

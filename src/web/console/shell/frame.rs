@@ -1,9 +1,8 @@
 //! What happens around every page: who is reading, the page for an error, cookies and security headers.
 
 use actix_web::{
-    HttpMessage, HttpResponse,
+    HttpMessage,
     body::MessageBody,
-    cookie::{Cookie, SameSite, time},
     dev::{ServiceRequest, ServiceResponse},
     http::{
         Method,
@@ -13,19 +12,17 @@ use actix_web::{
     web,
 };
 use data_encoding::BASE64URL_NOPAD;
-use definition::Config;
 use rules::Language;
 use store::{DbError, listing::queues};
 
-use super::{Page, PageError, Practice};
+use super::{
+    Page, PageError, Practice,
+    cookies::{CREDENTIAL_COOKIE, NOTICE_COOKIE, cookie, credential_cookie, set},
+};
 use crate::{
-    auth::{self, Credential, sign_in::SIGN_IN_LASTS},
+    auth::{self, Credential},
     web::App,
 };
-
-/// Holds a sign-in or, before one, a random value that the sign-in form's CSRF token is made from.
-const CREDENTIAL_COOKIE: &str = "constancia";
-const NOTICE_COOKIE: &str = "constancia_notice";
 
 /// A response keeps any of these that it sets itself.
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -104,32 +101,4 @@ async fn identify(app: &App, page: &mut Page) -> Result<(), DbError> {
         (page.clock.now, page.outlook, page.account) = (now, outlook, Some(account));
     }
     Ok(())
-}
-
-/// Gives the browser a new sign-in.
-pub fn sign_in_cookie(mut response: HttpResponse, config: &Config, credential: &Credential) -> HttpResponse {
-    set(&mut response, credential_cookie(config, credential));
-    response
-}
-
-/// The next page shows `notice`, once.
-pub(super) fn leave_notice(response: &mut HttpResponse, notice: &str) {
-    let short: String = notice.chars().take(600).collect();
-    set(response, cookie(NOTICE_COOKIE, BASE64URL_NOPAD.encode(short.as_bytes()), 60));
-}
-
-fn credential_cookie(config: &Config, credential: &Credential) -> Cookie<'static> {
-    let mut cookie = cookie(CREDENTIAL_COOKIE, credential.expose().to_owned(), SIGN_IN_LASTS.num_seconds());
-    cookie.set_secure(config.server.public_url.scheme() == "https");
-    cookie
-}
-
-/// Lax, so that a link in a notification opens signed in.
-fn cookie(name: &'static str, value: String, seconds: i64) -> Cookie<'static> {
-    let cookie = Cookie::build(name, value).path("/").http_only(true).same_site(SameSite::Lax);
-    cookie.max_age(time::Duration::seconds(seconds)).finish()
-}
-
-fn set(response: &mut HttpResponse, cookie: Cookie) {
-    response.add_cookie(&cookie).expect("our cookies are ASCII");
 }

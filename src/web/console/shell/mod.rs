@@ -5,7 +5,9 @@
 
 pub mod assets;
 mod badge;
+mod cookies;
 mod error;
+mod error_page;
 mod field;
 mod form;
 mod frame;
@@ -13,9 +15,10 @@ mod page;
 mod viewer;
 
 pub use badge::{Badge, Badged, Tone};
+pub use cookies::sign_in_cookie;
 pub use error::{PageError, PageResult};
 pub use field::Field;
 pub use form::{Form, Query};
-pub use frame::{frame, sign_in_cookie};
+pub use frame::frame;
 pub use page::{Page, Practice, see_other, url};
 pub use viewer::Viewer;

@@ -18,7 +18,7 @@ use messages::{Argument, Clock, Text, Translate};
 use rules::{Actor, Language, Refusal, Time};
 use store::listing::{Count, queues::Outlook};
 
-use super::{Badge, Badged, Form, PageError, PageResult, Tone, assets::STYLESHEET, form::Pairs, frame::leave_notice};
+use super::{Badge, Badged, PageError, PageResult, Tone, assets::STYLESHEET, cookies::leave_notice};
 use crate::auth::{Account, Credential, Role, Theme};
 
 /// It derefs to the reader's [`Clock`]: `page.time(at)`, `page.zone`, `page.now`.
@@ -36,7 +36,7 @@ pub struct Page {
     pub notice: Option<String>,
     /// What is wrong with the form that was sent, by field.
     pub problems: Vec<(String, String)>,
-    typed: Option<Pairs>,
+    pub(super) typed: Option<Pairs>,
 }
 
 impl Deref for Page {
@@ -110,17 +110,6 @@ impl Page {
         let mut response = see_other(path);
         leave_notice(&mut response, &notice.to_string());
         response
-    }
-
-    /// Fields will show what was typed into `form`.
-    pub fn keep<T>(&mut self, form: &Form<T>) {
-        self.typed = Some(form.pairs.clone());
-    }
-
-    /// Keeps what was typed, and shows `problem` at `field` and at the top. An empty `field` means the whole form.
-    pub fn refuse<T>(&mut self, form: &Form<T>, field: &str, problem: Text) {
-        self.keep(form);
-        self.problems.push((field.to_owned(), problem.to_string()));
     }
 }
 
@@ -253,3 +242,5 @@ pub fn url(path: &str, pairs: impl IntoIterator<Item = (impl AsRef<str>, impl As
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
     if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
 }
+
+pub(super) type Pairs = Vec<(String, String)>;

@@ -14,13 +14,13 @@ use store::{DbError, storable};
 use utoipa::ToSchema;
 
 use super::{
-    Automator, OperationJson,
+    Automator,
     drafts::content_json,
     input::{check_length, read_fields, scalar},
     problems::bad_field,
     reading::{StagePath, stage_of},
 };
-use crate::web::{App, problem::Problem};
+use crate::web::{App, operation_json::OperationJson, problem::Problem};
 
 const LONGEST_ID: usize = 255;
 const LONGEST_DETAIL: usize = 2000;

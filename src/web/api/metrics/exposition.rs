@@ -2,6 +2,8 @@
 
 use definition::Config;
 use diesel::PgConnection;
+use messages::Translate;
+use rules::Language;
 use store::{
     DbError,
     reports::{self, Figure, Scope},
@@ -24,7 +26,7 @@ pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, Db
         let is_counter = figure.adds_up() && figure != Figure::DeclaredSeconds;
         let (suffix, kind) = if is_counter { ("_total", "counter") } else { ("", "gauge") };
         let metric = format!("constancia_{figure}{suffix}");
-        text += &format!("# HELP {metric} {}\n# TYPE {metric} {kind}\n", super::definition(figure));
+        text += &format!("# HELP {metric} {}\n# TYPE {metric} {kind}\n", definition(figure));
         for (name, figures) in &workflows {
             text += &format!("{metric}{{workflow=\"{name}\"}} {}\n", figures[&figure].unwrap_or(0));
         }
@@ -37,4 +39,8 @@ pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, Db
         text += &format!("{metric}{{workflow=\"{name}\"}} {left}\n");
     }
     Ok(text)
+}
+
+pub(super) fn definition(figure: Figure) -> String {
+    Language::En.word("definition", figure).to_string()
 }

@@ -11,8 +11,6 @@ use actix_web::{
 };
 use chrono::NaiveDate;
 use chrono_tz::Tz;
-use messages::Translate;
-use rules::Language;
 use serde::{Deserialize, Serialize};
 use store::{
     DbError,
@@ -24,11 +22,9 @@ use utoipa::{
     openapi::{ObjectBuilder, RefOr, Schema, Type, schema::SchemaType},
 };
 
-use super::{
-    App,
-    api::{Query, Reader, endpoint},
-    problem::Problem,
-};
+use self::exposition::definition;
+use super::{Query, Reader, endpoint::endpoint};
+use crate::web::{App, problem::Problem};
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(endpoint(Method::GET, "/api/v1/metrics", figures));
@@ -96,10 +92,6 @@ impl ToSchema for FiguresJson {
     fn name() -> Cow<'static, str> {
         "Figures".into()
     }
-}
-
-fn definition(figure: Figure) -> String {
-    Language::En.word("definition", figure).to_string()
 }
 
 fn bad_query(detail: impl ToString) -> Problem {

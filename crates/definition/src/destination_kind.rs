@@ -1,0 +1,27 @@
+//! The protocols that a destination can speak.
+
+use super::{Api, Http, Smtp};
+
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a handful exist, made once")]
+pub enum DestinationKind {
+    Http(Http),
+    Smtp(Smtp),
+    External(External),
+}
+
+/// The caller performs the effect. We can only look it up.
+#[derive(Clone, Debug)]
+pub struct External {
+    pub api: Option<Api>,
+}
+
+impl DestinationKind {
+    pub(super) fn api(&self) -> Option<&Api> {
+        match self {
+            Self::Http(http) => Some(&http.api),
+            Self::Smtp(smtp) => smtp.search.as_ref(),
+            Self::External(external) => external.api.as_ref(),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! One person's action on one operation, as its page and its form see it.
+
+use actix_web::web;
+use engine::door::Snapshot;
+use messages::Text;
+use rules::{Action, Ask, Stage, StageName};
+use serde::Deserialize;
+use serde_json::Value;
+use store::versions::StoredVersion;
+
+use crate::web::{
+    App,
+    console::{
+        case::{self, Case},
+        operation::{Record, last_word},
+        shell::{PageError, PageResult, Viewer},
+    },
+};
+
+#[derive(Deserialize)]
+pub(super) struct Address {
+    pub id: String,
+    pub stage: Option<String>,
+    pub action: String,
+}
+
+/// An action on an operation, by a person. Whatever they typed is in `viewer`.
+pub(super) struct Asking {
+    pub viewer: Viewer,
+    pub app: web::Data<App>,
+    pub snapshot: Snapshot,
+    pub record: Record,
+    pub action: Action,
+    pub stage: Option<usize>,
+    /// Which conflicting event a decision is about.
+    pub event: Option<String>,
+    /// The operation that has the record which the person named.
+    pub record_holder: Option<Snapshot>,
+}
+
+/// What a form asks of the door, with the corrected data if it supplies any.
+pub(super) struct Wish(pub Ask, pub Option<Value>);
+
+/// A field, and what is wrong with it.
+pub(super) struct Problem(pub String, pub Text);
+
+pub(super) type Reading = PageResult<Result<Wish, Problem>>;
+
+/// What the frame of every action's page needs.
+pub(super) struct Sheet<'a> {
+    pub case: Case<'a>,
+    pub record: &'a Record,
+    pub action: Action,
+    pub path: String,
+    pub title: Text,
+    pub button: Text,
+    pub locked: Option<Text>,
+}
+
+impl Sheet<'_> {
+    pub(super) fn last_word(&self) -> Option<(Text, &str)> {
+        last_word(self.case, self.record)
+    }
+
+    pub(super) fn is_dangerous(&self) -> bool {
+        matches!(self.action, Action::Cancel | Action::Reject)
+    }
+
+    /// What was written into a form that can no longer be sent, so that it can be copied.
+    pub(super) fn unsent_text(&self) -> Vec<&str> {
+        let fields = ["subject", "text", "html", "external_id", "note"].into_iter();
+        fields.filter_map(|field| self.case.viewer.typed(field)).filter(|text| !text.trim().is_empty()).collect()
+    }
+}
+
+impl Asking {
+    pub(super) async fn at(
+        address: &Address,
+        viewer: Viewer,
+        app: web::Data<App>,
+        event: Option<String>,
+    ) -> PageResult<Self> {
+        let action = address.action.replace('-', "_").parse().map_err(|_| PageError::NotFound)?;
+        let on_stage = matches!(action, Verify | Resume | HandOff | Resolve | Approve | Reject | Withdraw | Edit);
+        if action == Reserve || on_stage != address.stage.is_some() {
+            return Err(PageError::NotFound);
+        }
+        let snapshot = case::read(&app, &address.id).await?;
+        let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
+        let (stage, record) = (stage.transpose()?, Record::of(&app, &snapshot).await?);
+        Ok(Self { viewer, app, snapshot, record, action, stage, event, record_holder: None })
+    }
+
+    pub(super) fn case(&self) -> Case<'_> {
+        Case::new(&self.viewer, &self.app.config, &self.snapshot)
+    }
+
+    /// Only for an action on a stage.
+    pub(super) fn stage(&self) -> &Stage {
+        &self.snapshot.operation.stages[self.stage.unwrap_or_default()]
+    }
+
+    /// By number, since the record was read after the operation.
+    pub(super) fn version(&self, number: u32) -> Option<&StoredVersion> {
+        self.record.versions.iter().find(|version| version.stage == self.stage().name && version.number == number)
+    }
+
+    pub(super) fn current_version(&self) -> Option<&StoredVersion> {
+        self.version(self.stage().version.as_ref()?.number)
+    }
+
+    pub(super) fn stage_name(&self) -> StageName {
+        self.stage().name.clone()
+    }
+
+    /// The message `key`, told which stage and destination it is about.
+    pub(super) fn say(&self, key: impl std::fmt::Display) -> Text {
+        self.viewer.t(key).with("stage", &self.stage().name).with("destination", &self.stage().destination)
+    }
+
+    /// Trimmed. None if it is blank.
+    pub(super) fn typed(&self, field: &str) -> Option<&str> {
+        self.viewer.typed(field).map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn problem(&self, field: &str, key: &str) -> Problem {
+        Problem(field.to_owned(), self.say(key))
+    }
+
+    pub(super) fn required(&self, field: &str, otherwise: &str) -> Result<&str, Problem> {
+        self.typed(field).ok_or_else(|| self.problem(field, otherwise))
+    }
+
+    pub(super) fn sheet(&self) -> Sheet<'_> {
+        let case = self.case();
+        Sheet {
+            case,
+            record: &self.record,
+            action: self.action,
+            path: case.action_path(self.action, self.stage),
+            title: self.say(format_args!("ask-{}", self.action)),
+            button: self.say(format_args!("confirm-{}", self.action)),
+            locked: case.lock(self.action, self.stage),
+        }
+    }
+
+    /// The data that the operation's stages are rendered from. None once erased.
+    pub(super) async fn data(&self) -> PageResult<Option<Value>> {
+        let payload = self.snapshot.operation.payload().clone();
+        Ok(self.app.db.run(move |connection| store::events::data(connection, &payload)).await?)
+    }
+}
