@@ -117,7 +117,7 @@ pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), 
     let owner = name.clone();
     for id in door.db().run(move |connection| store::listing::open_cases_of(connection, &owner)).await? {
         // Any other refusal means that the case is gone, and so needs no freeing.
-        if let Err(DoorError::Db(error)) = door.tell(&id, Command::Disown { account: name.clone() }).await {
+        if let Err(DoorError::Db(error)) = door.apply(&id, Command::Disown { account: name.clone() }).await {
             return Err(error.into());
         }
     }

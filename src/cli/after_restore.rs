@@ -5,10 +5,10 @@ use std::{process::ExitCode, time::Duration};
 use diesel::PgConnection;
 use store::{
     migrations,
-    restores::{self, Claim, Declared, epochs},
+    restores::{self, Declared, RestoreClaim, epochs},
 };
 
-use super::{Setting, data_dir, duration};
+use super::{Invocation, data_dir, duration};
 use crate::auth;
 
 const MINUTE: &str = "%Y-%m-%d %H:%M UTC";
@@ -23,8 +23,8 @@ pub struct Args {
     nothing_lost: bool,
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let folder = setting.config_without_secrets()?.server.data_dir;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let folder = invocation.config_without_secrets()?.server.data_dir;
     let location = data_dir::locate(&folder)?;
     let connection = &mut store::connect(&location.url)?;
     let is_empty = !migrations::is_installed(connection)?;
@@ -40,7 +40,8 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
 }
 
 pub(super) fn declare(args: Args, connection: &mut PgConnection) -> anyhow::Result<()> {
-    let claim = if args.nothing_lost { Claim::NothingLost } else { Claim::Restored { window: args.window } };
+    let claim =
+        if args.nothing_lost { RestoreClaim::NothingLost } else { RestoreClaim::Restored { window: args.window } };
     match restores::declare(connection, claim, &auth::command_line())? {
         Declared::Raised { unfinished, until } => {
             println!(

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use store::{embedded::Programs, migrations, restores::unfinished};
 
-use super::{Setting, after_restore, data_dir};
+use super::{Invocation, after_restore, data_dir};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
@@ -25,9 +25,9 @@ pub struct RestoreArgs {
     after: after_restore::Args,
 }
 
-pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
+pub async fn backup(BackupArgs { file }: BackupArgs, invocation: &Invocation) -> anyhow::Result<ExitCode> {
     ensure!(!file.exists(), "{} exists already: choose another name", file.display());
-    let database = data_dir::locate_existing(&setting.config_without_secrets()?.server.data_dir)?;
+    let database = data_dir::locate_existing(&invocation.config_without_secrets()?.server.data_dir)?;
     let mut connection = store::connect(&database.url)?;
     unfinished::refuse(&mut connection)?;
     ensure!(migrations::is_installed(&mut connection)?, "this database is empty, so there is nothing to back up");
@@ -44,9 +44,9 @@ pub async fn backup(BackupArgs { file }: BackupArgs, setting: &Setting) -> anyho
     Ok(ExitCode::SUCCESS)
 }
 
-pub async fn restore(RestoreArgs { file, after }: RestoreArgs, setting: &Setting) -> anyhow::Result<ExitCode> {
+pub async fn restore(RestoreArgs { file, after }: RestoreArgs, invocation: &Invocation) -> anyhow::Result<ExitCode> {
     let dump = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let folder = setting.config_without_secrets()?.server.data_dir;
+    let folder = invocation.config_without_secrets()?.server.data_dir;
     let database = data_dir::locate(&folder)?;
     let mut command = program("pg_restore", &database.url)?;
     let is_first_try = unfinished::begin(&mut store::connect(&database.url)?)?;

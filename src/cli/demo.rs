@@ -12,7 +12,7 @@ use store::{Db, embedded::Scratch};
 use strum::VariantArray;
 use tokio::task::block_in_place;
 
-use super::serve::{Server, stop_signal};
+use super::serve::{RunningServer, stop_signal};
 use crate::{
     auth::{self, Role, accounts::NewAccount, tokens::Scope},
     demo::{self, Demo},
@@ -45,7 +45,7 @@ pub async fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
     demo.history.write(demo.config.clone(), db.clone()).await?;
     let shown = demo.clone();
     let routes = move |config: &mut _| demo::routes(config, shown.clone());
-    let server = Server::start(config, listener, routes)?;
+    let server = RunningServer::start(config, listener, routes)?;
     let reports = tokio::spawn(demo.clone().report_deliveries());
 
     let show = async {

@@ -8,9 +8,9 @@ use engine::{
     worker::older_contacts,
 };
 use rules::{Command, Erasure, OperationId, Refusal, Relation, WorkflowId};
-use store::{erasure, installation, terms};
+use store::{erasure, installation, search_terms};
 
-use super::{Setting, workflow_id};
+use super::{Invocation, workflow_id};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,8 +25,8 @@ pub struct Args {
     cancel_unfinished: bool,
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (door, _database) = setting.door(setting.config_without_secrets()?).await?;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let (door, _database) = invocation.door(invocation.config_without_secrets()?).await?;
     let known = door.db().run(installation::workflows).await?;
     let workflow = match workflow_id(door.config(), &args.workflow) {
         Err(_) if known.iter().any(|it| it.id == args.workflow) => WorkflowId::new(&args.workflow),
@@ -39,11 +39,11 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         );
     }
     let (of, contact) = (workflow.clone(), args.contact.clone());
-    let alike = door.db().run(move |connection| terms::of_contact(connection, &of, &contact, i64::MAX)).await?;
+    let alike = door.db().run(move |connection| search_terms::of_contact(connection, &of, &contact, i64::MAX)).await?;
     let scope = if args.cancel_unfinished { Erasure::PersonEvenIfOpen } else { Erasure::Person };
     let (mut erased, mut left) = (0, 0);
     for id in &operations_of(&door, alike, &args.contact).await? {
-        let why = match door.tell(id, Command::Erase(scope)).await {
+        let why = match door.apply(id, Command::Erase(scope)).await {
             Ok(_) => {
                 erased += 1;
                 continue;
@@ -98,7 +98,7 @@ async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> a
 /// `typed` may be an address, a key or a near miss: a search then leads to the ids that could be meant.
 async fn advice(door: &Door, workflow: &WorkflowId, typed: &str) -> anyhow::Result<String> {
     let typed = typed.to_owned();
-    let found = door.db().run(move |connection| terms::find(connection, &typed)).await?;
+    let found = door.db().run(move |connection| search_terms::find(connection, &typed)).await?;
     let snapshots = door.read_many(found).await?;
     let operations = snapshots.iter().map(|it| &it.operation).filter(|it| it.workflow == *workflow);
     let contacts: BTreeSet<_> = operations.flat_map(|it| it.contacts()).map(|id| format!("{id:?}")).collect();

@@ -8,9 +8,9 @@ mod demo;
 mod drill;
 mod erase;
 mod init;
+mod invocation;
 mod reconcile;
 pub mod serve;
-mod setting;
 mod token;
 mod user;
 
@@ -20,9 +20,9 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use self::setting::{duration, workflow_id};
+use self::invocation::{duration, workflow_id};
 
-pub use self::setting::Setting;
+pub use self::invocation::Invocation;
 
 /// Makes automations safe to retry: no effect repeated on a guess, no request dropped.
 ///
@@ -86,22 +86,22 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
-    let setting = Setting { config_path: cli.config };
+    let invocation = Invocation { config_path: cli.config };
     let runtime = tokio::runtime::Runtime::new().context("cannot start")?;
     let result = runtime.block_on(async {
         match cli.command {
             Command::Demo(args) => demo::run(args).await,
-            Command::Init(args) => init::run(args, &setting).await,
-            Command::Check(args) => check::run(args, &setting).await,
-            Command::Drill(args) => drill::run(args, &setting).await,
-            Command::Serve(args) => serve::run(args, &setting).await,
-            Command::User(args) => user::run(args, &setting).await,
-            Command::Token(args) => token::run(args, &setting).await,
-            Command::Reconcile(args) => reconcile::run(args, &setting).await,
-            Command::Backup(args) => backup::backup(args, &setting).await,
-            Command::Restore(args) => backup::restore(args, &setting).await,
-            Command::AfterRestore(args) => after_restore::run(args, &setting).await,
-            Command::Erase(args) => erase::run(args, &setting).await,
+            Command::Init(args) => init::run(args, &invocation).await,
+            Command::Check(args) => check::run(args, &invocation).await,
+            Command::Drill(args) => drill::run(args, &invocation).await,
+            Command::Serve(args) => serve::run(args, &invocation).await,
+            Command::User(args) => user::run(args, &invocation).await,
+            Command::Token(args) => token::run(args, &invocation).await,
+            Command::Reconcile(args) => reconcile::run(args, &invocation).await,
+            Command::Backup(args) => backup::backup(args, &invocation).await,
+            Command::Restore(args) => backup::restore(args, &invocation).await,
+            Command::AfterRestore(args) => after_restore::run(args, &invocation).await,
+            Command::Erase(args) => erase::run(args, &invocation).await,
         }
     });
     // A query that still waits for a database that is gone must not keep the process alive.

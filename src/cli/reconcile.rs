@@ -2,10 +2,10 @@
 
 use std::{process::ExitCode, time::Duration};
 
-use engine::worker::reconcile::{Comparison, Verdict, compare};
-use store::upkeep::Period;
+use engine::worker::reconcile::{Agreement, Comparison, compare};
+use store::upkeep::ComparedPeriod;
 
-use super::{Setting, duration, workflow_id};
+use super::{Invocation, duration, workflow_id};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,11 +23,11 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (door, _database) = setting.door(setting.config()?).await?;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let (door, _database) = invocation.door(invocation.config()?).await?;
     let workflow = args.workflow.map(|name| workflow_id(door.config(), &name)).transpose()?;
     let to = door.db().run(store::now).await?;
-    let comparison = compare(&door, &Period { from: to - args.since, to, workflow }, args.hold).await?;
+    let comparison = compare(&door, &ComparedPeriod { from: to - args.since, to, workflow }, args.hold).await?;
     if args.json {
         println!("{}", serde_json::to_string_pretty(&comparison)?);
     } else {
@@ -46,12 +46,12 @@ fn print(comparison: &Comparison) {
     println!(
         "Stages compared: {}. Missing: {}. Doubled: {}. Still unknown: {}. Could not be checked: {}.",
         comparison.looked_up,
-        count(Verdict::Missing),
-        count(Verdict::Doubled),
-        count(Verdict::StillUnknown),
-        count(Verdict::Unchecked),
+        count(Agreement::Missing),
+        count(Agreement::Doubled),
+        count(Agreement::StillUnknown),
+        count(Agreement::Unchecked),
     );
-    if count(Verdict::Missing) > 0 {
+    if count(Agreement::Missing) > 0 {
         println!(
             "A missing record was deleted, is hidden from our account, or is too new for the destination's search."
         );

@@ -16,7 +16,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Setting, data_dir};
+use super::{Invocation, data_dir};
 use crate::{
     auth,
     web::{self, App},
@@ -32,13 +32,13 @@ pub struct Args {
     confirm_key: Vec<String>,
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let config = setting.config()?;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let config = invocation.config()?;
     if let Some(name) = args.confirm_key.iter().find(|name| !config.workflows.contains_key(*name)) {
         anyhow::bail!("--confirm-key: there is no workflow {name:?}");
     }
     let (stop, hangups) = (stop_signal(), signal(SignalKind::hangup())?);
-    let database = setting.database(&config).await?;
+    let database = invocation.database(&config).await?;
     if !database.is_embedded()
         && let Err(error) = data_dir::note_elsewhere(&config.server.data_dir)
     {
@@ -54,7 +54,7 @@ pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
         println!("There are no accounts yet. Open this link to make the first one; it works once:\n\n    {link}\n");
     }
     let public_url = config.server.public_url.clone();
-    let server = Server::start(live.clone(), listener, |_| {})?;
+    let server = RunningServer::start(live.clone(), listener, |_| {})?;
     tokio::spawn(server.stopping.clone().run_until_cancelled_owned(reload_on(hangups, live)));
     tracing::info!(%listen, %public_url, "ready");
     let asked = server.stopping.run_until_cancelled(stop).await.is_some();
@@ -86,14 +86,14 @@ pub fn stop_signal() -> impl Future<Output = ()> {
     }
 }
 
-pub struct Server {
+pub struct RunningServer {
     door: Door,
     http: ServerHandle,
     worker: JoinHandle<()>,
     stopping: CancellationToken,
 }
 
-impl Server {
+impl RunningServer {
     pub fn start(
         config: LiveConfig,
         listener: TcpListener,

@@ -30,8 +30,8 @@ enum Command {
     Revoke { name: String },
 }
 
-pub async fn run(args: Args, setting: &super::Setting) -> anyhow::Result<ExitCode> {
-    let database = setting.database(&setting.config_without_secrets()?).await?;
+pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<ExitCode> {
+    let database = invocation.database(&invocation.config_without_secrets()?).await?;
     let (db, by) = (&database.db, &auth::command_line());
     match args.command {
         Command::Add { name, scope } => println!("{}", auth::tokens::add(db, &name, scope, by).await?.expose()),

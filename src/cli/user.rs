@@ -60,9 +60,9 @@ impl FromStdin {
     }
 }
 
-pub async fn run(args: Args, setting: &super::Setting) -> anyhow::Result<ExitCode> {
-    let config = setting.config_without_secrets()?;
-    let database = setting.database(&config).await?;
+pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<ExitCode> {
+    let config = invocation.config_without_secrets()?;
+    let database = invocation.database(&config).await?;
     let (db, by) = (&database.db, &auth::command_line());
     match args.command {
         Command::Add { name, email, roles, password } => {
@@ -82,7 +82,7 @@ pub async fn run(args: Args, setting: &super::Setting) -> anyhow::Result<ExitCod
             println!("Set the password of {name}, and ended their sign-ins");
         }
         Command::Disable { name } => {
-            let door = Door::open_for_errands(config.into(), db.clone()).await?;
+            let door = Door::open_for_command(config.into(), db.clone()).await?;
             door.reserve_no_calls();
             auth::accounts::disable(&door, &auth::fold_name(&name), by).await?;
             println!("Disabled {name}, and freed their cases");

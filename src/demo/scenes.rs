@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use engine::door::{Door, Request};
+use engine::door::{ActionRequest, Door};
 use practice::{Answer, CrmMove, MailMove, SearchMove, lock};
 use rules::{AccountName, Actor, Ask, OperationId, OperationState, Reference, StageName, WorkflowId};
 use serde_json::{Value, json};
@@ -141,7 +141,7 @@ async fn step_in(door: &Door, scene: Scene, id: &OperationId) -> anyhow::Result<
         }
     };
     let (actor, note) = (Actor::Person(AccountName::new(account)), note.map(str::to_owned));
-    door.act(Request { operation: id.clone(), actor, revision: None, ask, note, supplied: None }).await?;
+    door.act(ActionRequest { operation: id.clone(), actor, revision: None, ask, note, supplied: None }).await?;
     Ok(())
 }
 

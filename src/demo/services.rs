@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::Context;
 use definition::Config;
-use practice::{Crm, CrmMove, MailMove, MailServer, Message, Report, SearchMove, lock, post_locally};
+use practice::{Crm, CrmMove, MailMove, MailServer, Message, ReportKind, SearchMove, lock, post_locally};
 use rules::Reference;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -126,7 +126,8 @@ impl Demo {
 
     pub(super) async fn report(&self, message: &Message) -> anyhow::Result<()> {
         let reference = message.reference().unwrap_or_default();
-        let report = if lock(&self.script).bounces.contains(&reference) { Report::Failed } else { Report::Delivered };
+        let report =
+            if lock(&self.script).bounces.contains(&reference) { ReportKind::Failed } else { ReportKind::Delivered };
         for recipient in message.recipients() {
             self.post("/receipts/mail", "message/rfc822", message.report(recipient, report)).await?;
         }

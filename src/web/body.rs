@@ -13,7 +13,7 @@ use intake::{BodyError, Headers};
 
 use super::{
     problem::Problem,
-    room::{Buffer, Held, Overloaded, Room, Route, SMALL_BODY},
+    room::{BodyQueue, Buffer, Held, Overloaded, Room, SMALL_BODY},
 };
 
 /// A client that sends its body more slowly than this is cut off.
@@ -115,7 +115,7 @@ impl Body {
     }
 
     /// Gives the bytes once there is memory for their data. Keep the [`Held`] for as long as the data.
-    pub async fn hold(self, room: &Room, route: &Route) -> Result<(Vec<u8>, Held), Overloaded> {
+    pub async fn hold(self, room: &Room, route: &BodyQueue) -> Result<(Vec<u8>, Held), Overloaded> {
         let (memory, body) = room.run(route, self.is_large(), move || (memory_for(&self.bytes), self)).await?;
         let held = room.hold(route, REQUEST_BYTES + memory).await?;
         Ok((body.bytes, held))

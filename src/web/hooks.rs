@@ -20,7 +20,7 @@ use super::{
     App,
     body::{Announced, headers_of},
     problem::Problem,
-    room::Route,
+    room::BodyQueue,
 };
 use crate::web::operation_json::OperationJson;
 
@@ -68,7 +68,7 @@ pub async fn take_event(
     let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));
     source::check_headers(&workflow.source, &headers, chrono::Utc::now()).map_err(unauthenticated)?;
     let body = body.read(&app.room).await?;
-    let (route, is_large, own) = (Route::Hook(workflow.id.clone()), body.is_large(), workflow.clone());
+    let (route, is_large, own) = (BodyQueue::Hook(workflow.id.clone()), body.is_large(), workflow.clone());
     let verify =
         move || source::authenticate(&own.source, &headers, body.bytes(), chrono::Utc::now()).map(|()| (headers, body));
     let (headers, body) = app.room.run(&route, is_large, verify).await?.map_err(unauthenticated)?;

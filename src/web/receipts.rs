@@ -20,7 +20,7 @@ use super::{
     App,
     body::{Announced, headers_of},
     problem::Problem,
-    room::Route,
+    room::BodyQueue,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -66,7 +66,7 @@ pub async fn take_reports(
     let settings = settings.ok_or_else(unknown)?;
     let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));
     receipts::check_headers(&settings, &headers, chrono::Utc::now()).map_err(refusal)?;
-    let route = Route::Receipts(name.clone());
+    let route = BodyQueue::Receipts(name.clone());
     let (body, held) = body.read(&app.room).await?.hold(&app.room, &route).await?;
     let read = move || receipts::read(&settings, &headers, &body, chrono::Utc::now()).map(|posted| (posted, held));
     let (posted, _held) = app.room.run(&route, true, read).await?.map_err(refusal)?;

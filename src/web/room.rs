@@ -35,7 +35,7 @@ pub struct Overloaded;
 
 /// Whose share a body counts against.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Route {
+pub enum BodyQueue {
     Hook(WorkflowId),
     Receipts(DestinationName),
     Api,
@@ -48,7 +48,7 @@ pub struct Room {
     buffers: Arc<Mutex<Buffers>>,
     light: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
-    shares: Mutex<HashMap<Route, Share>>,
+    shares: Mutex<HashMap<BodyQueue, Share>>,
 }
 
 #[derive(Clone)]
@@ -80,7 +80,7 @@ impl Default for Room {
 }
 
 impl Room {
-    fn share(&self, route: &Route) -> Share {
+    fn share(&self, route: &BodyQueue) -> Share {
         let new = || Share {
             light: semaphore(SHARE_FOR_LIGHT),
             heavy: semaphore(SHARE_FOR_HEAVY),
@@ -90,7 +90,7 @@ impl Room {
     }
 
     /// Few heavy bodies fit at once, so they wait a moment for each other.
-    pub async fn hold(&self, route: &Route, bytes: usize) -> Result<Held, Overloaded> {
+    pub async fn hold(&self, route: &BodyQueue, bytes: usize) -> Result<Held, Overloaded> {
         let share = self.share(route);
         let (own, common, wait) = match bytes {
             ..HEAVY => (share.light, self.light.clone(), Duration::ZERO),
@@ -106,7 +106,7 @@ impl Room {
     /// Does `work` on one of the route's threads if it `may_be_slow`, and otherwise at once.
     pub async fn run<T: Send + 'static>(
         &self,
-        route: &Route,
+        route: &BodyQueue,
         may_be_slow: bool,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Overloaded> {

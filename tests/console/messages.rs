@@ -60,11 +60,11 @@ fn every_key_that_is_spelled_out_in_a_template_or_the_source_exists() {
     let mut used = BTreeSet::new();
     for file in ["templates", "src", "crates"].into_iter().flat_map(|folder| files_in(Path::new(folder))) {
         let source = fs::read_to_string(file).unwrap_or_default();
-        let keys = [".t(\"", "asking.say(\""].into_iter().flat_map(|call| source.split(call).skip(1));
+        let keys = [".t(\"", "context.say(\""].into_iter().flat_map(|call| source.split(call).skip(1));
         let keys = keys.filter_map(|rest| rest.split('"').next()).filter(|key| key.chars().all(is_in_a_key));
         used.extend(keys.map(str::to_owned));
-        for plot in source.split("Plot(\"").skip(1).map(|rest| rest.splitn(4, '"').collect::<Vec<_>>()) {
-            used.extend([format!("story-{}", plot[0]), format!("next-{}", plot[2])]);
+        for keys in source.split("StoryKeys(\"").skip(1).map(|rest| rest.splitn(4, '"').collect::<Vec<_>>()) {
+            used.extend([format!("story-{}", keys[0]), format!("next-{}", keys[2])]);
         }
     }
     assert!(used.len() > 200);

@@ -8,7 +8,7 @@ use serde_json::json;
 use store::{
     Db, DbError,
     ledger::Ledger,
-    terms::{Term, TermKind},
+    search_terms::{SearchTerm, SearchTermKind},
     transaction::in_batch,
 };
 
@@ -43,7 +43,8 @@ fn every_row_is_written_whether_the_rows_agree_or_differ() {
     let db = migrated();
     for rows in [&[("a", "x")][..], &[("a", "x"); 3], &[("a", "x"), ("b", "x")], &[("a", "x"), ("a", "x"), ("a", "y")]]
     {
-        let terms = rows.iter().map(|(text, id)| Term::new(TermKind::Key, text, &OperationId::new(id))).collect();
+        let terms =
+            rows.iter().map(|(text, id)| SearchTerm::new(SearchTermKind::Key, text, &OperationId::new(id))).collect();
         db.execute("DELETE FROM terms");
         Ledger { terms, ..Ledger::default() }.write(&mut db.connect(), db.now()).unwrap();
         let expected: Vec<_> = rows.iter().map(|(text, id)| json!({ "term": text, "operation_id": id })).collect();

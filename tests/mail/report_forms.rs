@@ -1,6 +1,6 @@
 //! The shapes in which mail servers write their reports.
 
-use intake::receipts::{Reading, dsn};
+use intake::receipts::{RecipientOutcome, dsn};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use rules::Delivery;
 
@@ -14,7 +14,7 @@ fn report(fields: &str, returned: &str) -> String {
     )
 }
 
-fn read(message: &str) -> Vec<Reading> {
+fn read(message: &str) -> Vec<RecipientOutcome> {
     dsn::read(message.as_bytes()).unwrap()
 }
 

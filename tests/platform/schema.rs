@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fmt::Display};
 
 use rules::{AttemptKind, Delivery, EventOutcome, Freed, OperationState, Outcome};
-use store::{announcements::DispatchOutcome, bulk::ItemState, definitions::DefinitionKind, ledger::SpellKind};
+use store::{announcements::DispatchOutcome, bulk::ItemState, definitions::DefinitionKind, ledger::WaitKind};
 use strum::VariantArray;
 
 use crate::support::*;
@@ -38,7 +38,7 @@ fn postgres_allows_exactly_the_states_that_the_code_has() {
         ("events.known_outcome", names(EventOutcome::VARIANTS)),
         ("operations.known_state", names(OperationState::VARIANTS)),
         ("receipts.known_delivery", names(Delivery::VARIANTS)),
-        ("spells.known_kind", names(SpellKind::VARIANTS)),
+        ("spells.known_kind", names(WaitKind::VARIANTS)),
     ];
     let rows = db.rows(
         "SELECT conrelid::regclass || '.' || conname AS name, substring(pg_get_constraintdef(oid) FROM '\\{(.*)\\}') AS list

@@ -22,7 +22,7 @@ fn traces(rig: &Rig) -> Vec<&'static str> {
 fn lived(setup: Setup) -> (Rig, String) {
     let setup =
         setup.mail(r#"receipts = { kind = "dsn", secret = "$SECRET" }"#).env("CONSTANCIA_LOG", "constancia=trace");
-    let rig = Rig::start(setup.workflow(r#"when = "event.message != 'Zqmessage, ignored'""#));
+    let rig = Rig::start(setup.workflow(r#"when = "'ignored' not in event.message""#));
     rig.crm.on_write.next([CrmMove::Refuse(Answer::text(422, "zqdetail"))]);
     rig.mail.on_message.next([MailMove::KeepThen("250 ok for zqaddress@example.org".into())]);
     let id = rig.begin(&personal("zqkey"));

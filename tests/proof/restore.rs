@@ -190,6 +190,7 @@ fn a_lookup_at_a_new_host_does_not_settle_a_send_that_the_backup_forgot() {
     let rig = Rig::start(Setup::default().crm(LOOKUP).crm("settles_within = \"1s\"\ntimeout = \"2s\""));
     rig.db.execute("INSERT INTO pauses VALUES ('crm', true, now(), 'ops')");
     let id = rig.begin(&event("S-100"));
+    rig.token();
     dump(&rig);
     rig.db.execute("DELETE FROM pauses");
     rig.reach(&id, "completed");

@@ -51,7 +51,8 @@ fn only_a_server_with_the_current_destination_calls_it() {
     until("every mail", || rig.mail.message_count() == 10);
     assert_eq!((rig.crm.writes().len(), moved.task_count()), (0, 10));
     never_held(&rig);
-    assert!(rig.sign_in("admin").get("/configuration").text().contains("lacks the current version of: crm"));
+    let page = rig.sign_in("admin").get("/configuration").text();
+    assert!(page.contains("lacks the current version of: crm"), "{page}");
 }
 
 #[test]

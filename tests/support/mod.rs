@@ -24,7 +24,7 @@ pub use browser::*;
 pub use pgbouncer::PgBouncer;
 pub use postfix::*;
 pub use postgres::*;
-pub use practice::*;
+pub use practice::{ReportKind as Report, *};
 pub use process::*;
 pub use proxy::Proxy;
 pub use rig::*;

@@ -10,7 +10,7 @@ use glob::{MatchOptions, Pattern};
 
 use crate::{
     ConfigError, Variables,
-    reader::{self, Item, Node, Origin},
+    reader::{self, FileContext, Item, Node},
 };
 
 const INCLUDED_KEYS: &[&str] = &["destinations", "workflows"];
@@ -20,7 +20,7 @@ pub(crate) struct Document<'a> {
     /// As the user would write it. None for text that came from no file.
     pub path: Option<PathBuf>,
     root: Node,
-    origin: Origin<'a>,
+    origin: FileContext<'a>,
 }
 
 impl<'a> Document<'a> {
@@ -43,7 +43,7 @@ impl<'a> Document<'a> {
         variables: Variables<'a>,
     ) -> Result<Self, ConfigError> {
         let root = Node::parse(text).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.map(Path::to_owned), root, origin: Origin::new(folder, variables) })
+        Ok(Self { path: path.map(Path::to_owned), root, origin: FileContext::new(folder, variables) })
     }
 
     pub fn folder(&self) -> &Path {

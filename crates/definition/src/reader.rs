@@ -20,11 +20,11 @@ const LONGEST_NAME: usize = 40;
 #[derive(Clone)]
 pub(super) struct Node {
     pub line: usize,
-    pub data: Data,
+    pub data: NodeValue,
 }
 
 #[derive(Clone)]
-pub(super) enum Data {
+pub(super) enum NodeValue {
     /// A string, a number or a boolean.
     Scalar(Value),
     List(Vec<Node>),
@@ -62,20 +62,20 @@ impl Node {
     fn convert(value: &DeValue, line: usize, text: &[u8]) -> Result<Self, ConfigError> {
         let bad_number = || invalid(line, "this number is out of range: write it in quotes");
         let data = match value {
-            DeValue::String(string) => Data::Scalar(string.as_ref().into()),
-            DeValue::Datetime(time) => Data::Scalar(time.to_string().into()),
-            DeValue::Boolean(flag) => Data::Scalar((*flag).into()),
+            DeValue::String(string) => NodeValue::Scalar(string.as_ref().into()),
+            DeValue::Datetime(time) => NodeValue::Scalar(time.to_string().into()),
+            DeValue::Boolean(flag) => NodeValue::Scalar((*flag).into()),
             DeValue::Integer(digits) => {
                 let number = i128::from_str_radix(digits.as_str(), digits.radix()).ok().and_then(Number::from_i128);
-                Data::Scalar(number.ok_or_else(bad_number)?.into())
+                NodeValue::Scalar(number.ok_or_else(bad_number)?.into())
             }
-            DeValue::Float(digits) => {
-                Data::Scalar(Value::Number(digits.as_str().trim_start_matches('+').parse().map_err(|_| bad_number())?))
-            }
+            DeValue::Float(digits) => NodeValue::Scalar(Value::Number(
+                digits.as_str().trim_start_matches('+').parse().map_err(|_| bad_number())?,
+            )),
             DeValue::Array(items) => {
                 let nodes =
                     items.iter().map(|item| Self::convert(item.get_ref(), line_at(text, item.span().start), text));
-                Data::List(nodes.collect::<Result<_, _>>()?)
+                NodeValue::List(nodes.collect::<Result<_, _>>()?)
             }
             DeValue::Table(table) => {
                 let mut entries: Vec<_> = table.iter().collect();
@@ -86,7 +86,7 @@ impl Node {
                         Self::convert(value.get_ref(), line_at(text, key.span().start), text)?,
                     ))
                 });
-                Data::Table(entries.collect::<Result<_, ConfigError>>()?)
+                NodeValue::Table(entries.collect::<Result<_, ConfigError>>()?)
             }
         };
         Ok(Self { line, data })
@@ -94,9 +94,9 @@ impl Node {
 
     fn to_json(&self) -> Value {
         match &self.data {
-            Data::Scalar(value) => value.clone(),
-            Data::List(items) => items.iter().map(Self::to_json).collect(),
-            Data::Table(entries) => entries.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
+            NodeValue::Scalar(value) => value.clone(),
+            NodeValue::List(items) => items.iter().map(Self::to_json).collect(),
+            NodeValue::Table(entries) => entries.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
         }
     }
 }
@@ -105,14 +105,14 @@ impl Node {
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// What the settings of one file are read against.
-pub(super) struct Origin<'a> {
+pub(super) struct FileContext<'a> {
     pub folder: PathBuf,
     pub variables: Variables<'a>,
     /// Those that were written in the file itself, so that [`Item::without_secrets`] can leave them out.
     secrets: RefCell<BTreeSet<String>>,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> FileContext<'a> {
     pub fn new(folder: PathBuf, variables: Variables<'a>) -> Self {
         Self { folder, variables, secrets: RefCell::default() }
     }
@@ -123,12 +123,12 @@ impl<'a> Origin<'a> {
 pub(super) struct Item<'a> {
     pub node: &'a Node,
     path: String,
-    origin: &'a Origin<'a>,
+    origin: &'a FileContext<'a>,
 }
 
 /// Finding one's way.
 impl<'a> Item<'a> {
-    pub fn root(node: &'a Node, origin: &'a Origin<'a>) -> Self {
+    pub fn root(node: &'a Node, origin: &'a FileContext<'a>) -> Self {
         Self { node, path: String::new(), origin }
     }
 
@@ -153,7 +153,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn entries(&self) -> Result<Vec<(&'a str, Self)>, ConfigError> {
-        let Data::Table(entries) = &self.node.data else {
+        let NodeValue::Table(entries) = &self.node.data else {
             return Err(self.error("must be a table: write { key = value, ... }"));
         };
         Ok(entries.iter().map(|(key, node)| (key.as_str(), self.child(key, node))).collect())
@@ -168,7 +168,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<Self> {
-        let Data::Table(entries) = &self.node.data else { return None };
+        let NodeValue::Table(entries) = &self.node.data else { return None };
         entries.iter().find(|(name, _)| name == key).map(|(_, node)| self.child(key, node))
     }
 
@@ -196,7 +196,7 @@ impl<'a> Item<'a> {
     /// Reads each element of a list. Anything else counts as a list of one.
     pub fn each<T>(&self, mut read: impl FnMut(&Self) -> Result<T, ConfigError>) -> Result<Vec<T>, ConfigError> {
         match &self.node.data {
-            Data::List(nodes) => nodes.iter().map(|node| read(&self.with_node(node))).collect(),
+            NodeValue::List(nodes) => nodes.iter().map(|node| read(&self.with_node(node))).collect(),
             _ => Ok(vec![read(self)?]),
         }
     }
@@ -205,7 +205,7 @@ impl<'a> Item<'a> {
 /// Reading values.
 impl<'a> Item<'a> {
     fn scalar(&self) -> Option<&'a Value> {
-        if let Data::Scalar(value) = &self.node.data { Some(value) } else { None }
+        if let NodeValue::Scalar(value) = &self.node.data { Some(value) } else { None }
     }
 
     pub fn json(&self) -> Value {
@@ -310,7 +310,7 @@ impl<'a> Item<'a> {
 
     /// A string, or `{ env = "NAME" }`. Outer white space is dropped: it comes from pasting, or from a file's last line.
     pub fn secret(&self) -> Result<Secret, ConfigError> {
-        if !matches!(self.node.data, Data::Table(_)) {
+        if !matches!(self.node.data, NodeValue::Table(_)) {
             self.text().map_err(|_| self.error(r#"must be text in double quotes, or { env = "NAME" }"#))?;
             let secret = self.string()?;
             self.origin.secrets.borrow_mut().insert(secret.clone());

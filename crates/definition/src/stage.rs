@@ -33,7 +33,7 @@ pub struct StageConfig {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StageTemplate {
-    source: Arc<Source>,
+    source: Arc<StageSource>,
     #[serde(skip)]
     compiled: Arc<OnceLock<Result<Compiled, Gap>>>,
 }
@@ -41,7 +41,7 @@ pub struct StageTemplate {
 /// Stored as JSON: a new field needs a default, and none is ever renamed.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Source {
+enum StageSource {
     Request {
         path: String,
         /// JSON text, so that no store reorders its fields.
@@ -97,7 +97,7 @@ impl StageTemplate {
     }
 }
 
-impl Source {
+impl StageSource {
     fn compile(&self) -> Result<Compiled, Gap> {
         let text = |setting, source: &String| Template::compile(setting, source, Escape::Text);
         Ok(match self {
@@ -222,7 +222,7 @@ fn check_reads(item: &Item, template: &Template, earlier: &[StageConfig]) -> Res
     Ok(())
 }
 
-fn parse_request(item: &Item, destination: &Destination, earlier: &[StageConfig]) -> Result<Source, ConfigError> {
+fn parse_request(item: &Item, destination: &Destination, earlier: &[StageConfig]) -> Result<StageSource, ConfigError> {
     let http = if let DestinationKind::Http(http) = &destination.kind { Some(http) } else { None };
     let contact_email = item.optional("contact_email", Item::string)?;
     if contact_email.is_some() && http.is_none_or(|http| http.contacts.is_none()) {
@@ -231,7 +231,7 @@ fn parse_request(item: &Item, destination: &Destination, earlier: &[StageConfig]
     let Some(http) = http else {
         // The caller is handed the reference, so its body need not carry it.
         let body = item.optional("body", |body| body.entries().map(|_| body.json()))?.unwrap_or(json!({}));
-        return Ok(Source::Request { path: String::new(), body: body.to_string(), contact_email });
+        return Ok(StageSource::Request { path: String::new(), body: body.to_string(), contact_email });
     };
     let written = item.need("body", r#"{ subject = "{{ event.subject }}", ref = "{{ reference }}" }"#)?;
     written.entries()?;
@@ -246,15 +246,15 @@ fn parse_request(item: &Item, destination: &Destination, earlier: &[StageConfig]
             r#"never carries the reference that the destination's look-up searches for: add a field such as ref = "{{ reference }}""#,
         ));
     }
-    Ok(Source::Request { path: path.source().to_owned(), body: body.to_string(), contact_email })
+    Ok(StageSource::Request { path: path.source().to_owned(), body: body.to_string(), contact_email })
 }
 
-fn parse_mail(item: &Item) -> Result<Source, ConfigError> {
+fn parse_mail(item: &Item) -> Result<StageSource, ConfigError> {
     let to = item.need("to", r#""{{ event.contact.email }}""#)?.each(parse_mailbox)?;
     if to.is_empty() {
         return Err(item.error_at("to", "is an empty list: name at least one recipient"));
     }
-    Ok(Source::Mail(Mail {
+    Ok(StageSource::Mail(Mail {
         from: parse_mailbox(&item.need("from", r#""Shop <hello@example.com>""#)?)?,
         to,
         cc: item.optional("cc", |cc| cc.each(parse_mailbox))?.unwrap_or_default(),

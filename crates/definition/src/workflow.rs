@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, time::Duration};
 
-use rules::{AccountName, DestinationName, SimilarKeys, StagePlan, Terms, WorkflowId};
+use rules::{AccountName, ApprovalTerms, DestinationName, SimilarKeys, StagePlan, WorkflowId};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
@@ -23,7 +23,7 @@ pub struct Workflow {
     pub compare: Compare,
     pub when: Option<Condition>,
     pub similar_keys: SimilarKeys,
-    pub terms: Terms,
+    pub terms: ApprovalTerms,
     pub stages: Vec<StageConfig>,
     pub callback: Option<Callback>,
     /// An unresolved operation is overdue after this long.
@@ -97,7 +97,7 @@ impl Workflow {
                 .map(|name| AccountName::new(name.to_lowercase().nfc().to_string())),
             when: item.optional("when", Condition::parse)?,
             similar_keys: item.optional("similar_keys", Item::choice)?.unwrap_or(SimilarKeys::Review),
-            terms: Terms {
+            terms: ApprovalTerms {
                 second_person: item.optional("second_person", Item::flag)?.unwrap_or(true),
                 approval_valid_for: item.optional("approval_valid_for", Item::duration)?.unwrap_or(7 * DAY),
             },

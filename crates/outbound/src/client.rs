@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use crate::{
     Outgoing,
-    http::{self, Finding as ProbeFinding},
+    http::{self, ProbeFinding},
     smtp,
 };
 

@@ -9,7 +9,7 @@ pub mod webhook;
 
 pub use self::{
     client::{Client, probe},
-    http::Finding as ProbeFinding,
+    http::ProbeFinding,
     outgoing::Outgoing,
     smtp::send_notice,
 };

@@ -16,7 +16,7 @@ pub use cues::Cues;
 pub use http::{Answer, HttpRequest};
 pub use listener::Listener;
 pub use mail::{MailMove, MailServer, Phase, SessionMove};
-pub use message::{Message, Report};
+pub use message::{Message, ReportKind};
 
 /// A panic in one connection's thread must not hide from the others what has been counted.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

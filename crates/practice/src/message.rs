@@ -16,7 +16,7 @@ pub struct Message {
 
 /// What a delivery report says of one recipient.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Report {
+pub enum ReportKind {
     Delivered,
     Relayed,
     Delayed,
@@ -67,12 +67,12 @@ impl Message {
     }
 
     /// A whole report message (RFC 3464).
-    pub fn report(&self, recipient: &str, report: Report) -> String {
+    pub fn report(&self, recipient: &str, report: ReportKind) -> String {
         let (action, status, diagnosis) = match report {
-            Report::Delivered => ("delivered", "2.0.0", "250 2.0.0 delivered to the mailbox"),
-            Report::Relayed => ("relayed", "2.0.0", "250 2.0.0 passed to the next server"),
-            Report::Delayed => ("delayed", "4.4.1", "451 4.4.1 no answer from the next server"),
-            Report::Failed => ("failed", "5.1.1", "550 5.1.1 no such mailbox"),
+            ReportKind::Delivered => ("delivered", "2.0.0", "250 2.0.0 delivered to the mailbox"),
+            ReportKind::Relayed => ("relayed", "2.0.0", "250 2.0.0 passed to the next server"),
+            ReportKind::Delayed => ("delayed", "4.4.1", "451 4.4.1 no answer from the next server"),
+            ReportKind::Failed => ("failed", "5.1.1", "550 5.1.1 no such mailbox"),
         };
         let envelope = self.envelope_id().map(|id| format!("Original-Envelope-Id: {id}\n")).unwrap_or_default();
         let text = format!(

@@ -2,7 +2,7 @@
 
 use super::{
     ConflictQueue, Context, Digest, Gap, Opening, Operation, OperationId, PayloadId, Question, Reason, Refusal, Review,
-    builder::Change,
+    builder::DecisionBuilder,
     guard::{Guard, guarded},
     lineage::reissues_of,
     named_enum,
@@ -103,7 +103,7 @@ impl Operation {
     }
 }
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     pub(super) fn dispute(&mut self, event: PayloadId, fingerprint: Digest) {
         if self.operation().undecided_conflicts() < MOST_OPEN_CONFLICTS {
             self.open_review(Question::Conflict { event, fingerprint });

@@ -96,7 +96,7 @@ impl Attempt {
     }
 
     /// The last word on this attempt itself.
-    pub fn verdict(&self) -> Option<Outcome> {
+    pub fn final_outcome(&self) -> Option<Outcome> {
         self.late_outcome.or(self.outcome)
     }
 

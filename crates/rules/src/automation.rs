@@ -2,12 +2,12 @@
 
 use super::{
     Actor, AttemptKind, Cause, Content, Deviation, Gap, LookupResult, Question, Refusal, Review, SendResult, Step,
-    builder::Change,
+    builder::DecisionBuilder,
     guard::{Guard, guarded},
     next_step,
 };
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     pub(super) fn advance(&mut self) -> Result<(), Refusal> {
         let now = self.context.now;
         let step = next_step(&self.decision.operation, self.context);

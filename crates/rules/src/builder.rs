@@ -20,7 +20,7 @@ pub struct Decision {
 }
 
 /// A decision in the making.
-pub(super) struct Change<'a> {
+pub(super) struct DecisionBuilder<'a> {
     pub decision: Decision,
     pub linked: &'a [&'a Operation],
     pub context: &'a Context<'a>,
@@ -28,7 +28,7 @@ pub(super) struct Change<'a> {
     pub routine: bool,
 }
 
-impl<'a> Change<'a> {
+impl<'a> DecisionBuilder<'a> {
     pub fn of(operation: &Operation, linked: &'a [&'a Operation], context: &'a Context<'a>) -> Self {
         let mut operation = operation.clone();
         operation.catch_up(context);

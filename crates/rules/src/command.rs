@@ -49,7 +49,7 @@ pub enum Command {
         finding: Option<Finding>,
     },
     /// A delivery report.
-    Reported(Report),
+    Reported(DeliveryReport),
     /// Look a sent stage up, to compare our record with the destination's.
     Compare {
         stage: StageName,
@@ -180,7 +180,7 @@ pub enum Ruling {
 
 /// What a report says of one recipient of a mail.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct DeliveryReport {
     pub stage: StageName,
     /// The version that the report names, if it names one.
     pub version: Option<u32>,

@@ -1,12 +1,8 @@
 //! The one function that changes an operation.
 
 use super::{
-    Act, Action, Actor, Ask, Command, Context, Operation, Refusal, Version,
-    approving::enlist,
-    builder::{Change, Decision},
-    guard::guarded,
-    next_step,
-    permit::may_send,
+    Action, Actor, Ask, Command, Context, LastAction, Operation, Refusal,
+    builder::{Decision, DecisionBuilder},
 };
 use crate::permit::permit;
 
@@ -20,7 +16,7 @@ pub fn decide(
     command: Command,
     context: &Context,
 ) -> Result<Decision, Refusal> {
-    let mut change = Change::of(operation, linked, context);
+    let mut change = DecisionBuilder::of(operation, linked, context);
     let before = change.decision.operation.clone();
     let mut asked = None;
     let brings_data = matches!(command, Command::Dispute { .. } | Command::Reported(_) | Command::Ask { .. });
@@ -50,13 +46,13 @@ pub fn decide(
     }
     change.stop_reissues_of_proven_stages(&before);
     change.tidy();
-    let Change { mut decision, routine, .. } = change;
+    let DecisionBuilder { mut decision, routine, .. } = change;
     decision.operation.data_since_erasure |= decision.operation.erased && brings_data;
     let itself = (!routine && decision.operation != before).then_some(&mut decision.operation);
     for changed in itself.into_iter().chain(&mut decision.linked) {
         changed.revision += 1;
         if let Some((actor, action)) = asked.clone() {
-            changed.last_act = Some(Act { actor, action, at: context.now, revision: changed.revision });
+            changed.last_act = Some(LastAction { actor, action, at: context.now, revision: changed.revision });
         }
     }
     Ok(decision)

@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use super::{
-    Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, Freed, LookupResult,
-    Outcome, Proof, Reason, Recipient, Refusal, Relation, Report, SendResult, Settlement, Stage,
-    builder::Change,
+    Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, DeliveryReport, Freed,
+    LookupResult, Outcome, Proof, Reason, Recipient, Refusal, Relation, SendResult, Settlement, Stage,
+    builder::DecisionBuilder,
     guard::{Guard, guarded},
     refusal::require,
 };
@@ -13,7 +13,7 @@ use super::{
 /// A destination that asks for a longer wait is asked again after this one.
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     pub(super) fn find(&self, id: &AttemptId, kind: AttemptKind) -> Result<(usize, Attempt), Refusal> {
         let mut stages = self.decision.operation.stages.iter().enumerate();
         let found = stages.find_map(|(at, stage)| Some((at, stage.attempt(id)?.clone())));
@@ -84,7 +84,7 @@ impl Change<'_> {
             stage.acceptance = reply.map(|reply| Acceptance { reply, at: now });
         }
         self.confirm(at, if send.is_open() { Proof::Reply } else { Proof::LateReply }, external_id, Some(send));
-        if send.verdict() == Some(Outcome::NotApplied) {
+        if send.final_outcome() == Some(Outcome::NotApplied) {
             self.hold(at, Reason::Contradicted);
         }
     }
@@ -92,7 +92,7 @@ impl Change<'_> {
     fn send_not_applied(&mut self, at: usize, send: &Attempt, cause: Cause, retry_after: Option<Duration>) {
         let stage = self.stage(at);
         let only_chance = stage.sends().all(|other| other.id == send.id || other.freed == Some(Freed::NotApplied));
-        if send.verdict() == Some(Outcome::Confirmed) || stage.is_confirmed() && only_chance {
+        if send.final_outcome() == Some(Outcome::Confirmed) || stage.is_confirmed() && only_chance {
             return self.hold(at, Reason::Contradicted);
         }
         if stage.is_confirmed() || !send.stands() {
@@ -194,7 +194,7 @@ impl Change<'_> {
         }
     }
 
-    pub(super) fn reported(&mut self, report: &Report) -> Result<(), Refusal> {
+    pub(super) fn reported(&mut self, report: &DeliveryReport) -> Result<(), Refusal> {
         let at = self.stage_named(report.stage.as_str())?;
         let erased = self.operation().erased;
         let stage = self.stage(at);
@@ -205,7 +205,7 @@ impl Change<'_> {
                     && report.version.is_none_or(|version| send.version == Some(version))
             })
         };
-        let send = candidates().find(|send| send.verdict() != Some(Outcome::NotApplied)).or(candidates().next());
+        let send = candidates().find(|send| send.final_outcome() != Some(Outcome::NotApplied)).or(candidates().next());
         let send = send.cloned();
         // After a restore, a report can name a send that the record has lost.
         require(send.is_some() || stage.met_restore(), Refusal::NoSuchAttempt)?;
@@ -241,7 +241,7 @@ impl Change<'_> {
             }
             Settlement::Confirmed { .. } => doubled = external_id.is_some_and(|id| stage.names_another_record(&id)),
         }
-        let is_news = send.is_some_and(|send| send.verdict() != Some(Outcome::Confirmed));
+        let is_news = send.is_some_and(|send| send.final_outcome() != Some(Outcome::Confirmed));
         if let Some(send) = send.filter(|_| is_news) {
             doubled |= stage.sends().any(|later| later.number > send.number && could_double(stage, send, later));
             if !send.is_open() {
@@ -273,11 +273,11 @@ fn could_double(stage: &Stage, proven: &Attempt, later: &Attempt) -> bool {
     let same_key = later.version == proven.version
         && protection.idempotency_window.is_some_and(|window| later.deadline < first_sent + window);
     let protected = later.chain() == proven.chain() || protection.unique_reference || same_key;
-    !protected && later.verdict() != Some(Outcome::NotApplied)
+    !protected && later.final_outcome() != Some(Outcome::NotApplied)
 }
 
 /// Keeps the highest-ranking report of each recipient, and returns whether this is a new bounce.
-fn note_delivery(stage: &mut Stage, report: &Report) -> bool {
+fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> bool {
     let known = stage.recipients.iter().position(|it| it.address.eq_ignore_ascii_case(&report.recipient));
     let recipient = match known {
         Some(at) => &mut stage.recipients[at],

@@ -47,7 +47,7 @@ pub use admission::{
 pub use approval::{Approval, Authorship, VoidedApproval, VoidedBy};
 pub use attempt::{Attempt, AttemptKind, Cause, Freed, LookupResult, Outcome, SendResult};
 pub use builder::Decision;
-pub use command::{Ask, Command, Deviation, Erasure, Finding, Report, Ruling, Supplied};
+pub use command::{Ask, Command, DeliveryReport, Deviation, Erasure, Finding, Ruling, Supplied};
 pub use content::{Content, Mail, Request, bare_address};
 pub use context::{Context, Pause, Pauses, Policies};
 pub use decide::decide;
@@ -61,7 +61,9 @@ pub use ids::{
 pub use ids::{WorkflowNames, sortable_id};
 pub use language::Language;
 pub use lineage::next_to_lock;
-pub use operation::{Act, ConflictQueue, Correction, Link, Opening, Operation, Question, Relation, Review, Terms};
+pub use operation::{
+    ApprovalTerms, ConflictQueue, Correction, LastAction, Link, Opening, Operation, Question, Relation, Review,
+};
 pub use permit::{nothing_unknown, permit};
 pub use policy::{Channel, Policy, Protection, Schedule, SettingsId, SettingsIds};
 pub use protection::Cover;

@@ -3,7 +3,7 @@
 use super::{
     AccountName, Command, Confirmation, Epochs, Link, Opening, Operation, OperationId, PayloadId, Proof, Reason,
     Refusal, Relation, Settlement, Stage, StageName, Supplied, Suspicion,
-    builder::Change,
+    builder::DecisionBuilder,
     guard::{Guard, guarded},
     nothing_unknown,
     refusal::require,
@@ -34,10 +34,10 @@ pub(super) fn reissues_of<'a>(operation: &Operation, linked: &[&'a Operation]) -
     std::iter::successors(next(operation), |reissue| next(reissue)).collect()
 }
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     /// Changes a linked operation, as part of this decision.
-    fn change_linked(&mut self, other: &Operation, alter: impl FnOnce(&mut Change)) {
-        let mut change = Change::of(other, &[], self.context);
+    fn change_linked(&mut self, other: &Operation, alter: impl FnOnce(&mut DecisionBuilder)) {
+        let mut change = DecisionBuilder::of(other, &[], self.context);
         alter(&mut change);
         self.decision.linked.push(change.decision.operation);
     }

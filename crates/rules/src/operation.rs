@@ -27,8 +27,8 @@ pub struct Operation {
     /// Grows with every change that could alter a person's decision. Forms carry it.
     pub revision: u32,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub last_act: Option<Act>,
-    pub terms: Terms,
+    pub last_act: Option<LastAction>,
+    pub terms: ApprovalTerms,
     /// The event that began it.
     pub first_event: PayloadId,
     /// Data that a person chose or supplied in place of the first event's.
@@ -76,14 +76,14 @@ pub struct Operation {
 
 /// The workflow's terms of approval when the operation began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Terms {
+pub struct ApprovalTerms {
     pub second_person: bool,
     pub approval_valid_for: Duration,
 }
 
 /// The latest action of a person or a token, so that a stale form can say who came first.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Act {
+pub struct LastAction {
     pub actor: Actor,
     pub action: Action,
     pub at: Time,
@@ -163,7 +163,7 @@ pub struct Opening {
     pub key: Option<Vec<String>>,
     pub contact: Option<String>,
     pub owner: Option<AccountName>,
-    pub terms: Terms,
+    pub terms: ApprovalTerms,
     pub event: PayloadId,
     pub fingerprint: Option<Digest>,
     pub stages: Vec<StagePlan>,

@@ -3,12 +3,12 @@
 use super::{
     AccountName, Actor, Approval, Ask, AttemptId, AttemptKind, Channel, Content, Digest, Finding, Freed, LookupResult,
     OperationId, Outcome, Proof, Reason, Refusal, Round, Settlement, Stage,
-    builder::Change,
+    builder::DecisionBuilder,
     guard::{Guard, guarded},
     refusal::require,
 };
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     pub(super) fn ask(&mut self, actor: &Actor, request: Ask) -> Result<(), Refusal> {
         let now = self.context.now;
         let at = request.stage().map_or(Err(Refusal::NoSuchStage), |name| self.stage_named(name.as_str()));

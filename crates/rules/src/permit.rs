@@ -8,7 +8,7 @@ use super::{
     refusal::require,
 };
 
-type Verdict = Result<(), Refusal>;
+type Permission = Result<(), Refusal>;
 
 /// Whether `actor` may take `action` now. `stage` is needed for the actions that name one. Roles are not checked here.
 pub fn permit(
@@ -17,7 +17,7 @@ pub fn permit(
     stage: Option<usize>,
     actor: &Actor,
     context: &Context,
-) -> Verdict {
+) -> Permission {
     let open_to_software = matches!(action, Action::Edit | Action::Reserve | Action::Note);
     require(open_to_software || actor.person().is_some(), Refusal::PeopleOnly)?;
     let at = || stage.filter(|at| *at < operation.stages.len()).ok_or(Refusal::NoSuchStage);
@@ -79,7 +79,7 @@ pub fn permit(
 }
 
 /// What every send needs, first or repeated, by whomever.
-pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> Verdict {
+pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> Permission {
     let stage = unsent(operation, at)?;
     let policy = context.policy(stage).ok_or(Refusal::DestinationRemoved)?;
     require(context.workflow_configured, Refusal::WorkflowRemoved)?;
@@ -118,7 +118,7 @@ fn unsent(operation: &Operation, at: usize) -> Result<&Stage, Refusal> {
 }
 
 /// An outside caller is automation: it gets what the worker would, and no more.
-fn may_reserve(operation: &Operation, at: usize, context: &Context) -> Verdict {
+fn may_reserve(operation: &Operation, at: usize, context: &Context) -> Permission {
     let stage = &operation.stages[at];
     require(stage.channel == Channel::External, Refusal::NotExternal)?;
     require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
@@ -135,18 +135,18 @@ fn may_reserve(operation: &Operation, at: usize, context: &Context) -> Verdict {
         Ok(()) if context.policy(stage).is_some_and(|policy| stage.round.sends >= policy.retry.attempts) => {
             Err(if looking { Refusal::LookingUp } else { Refusal::Held(Reason::RetriesExhausted) })
         }
-        verdict => verdict,
+        final_outcome => final_outcome,
     }
 }
 
-fn may_verify(stage: &Stage, context: &Context) -> Verdict {
+fn may_verify(stage: &Stage, context: &Context) -> Permission {
     let policy = context.policy(stage).ok_or(Refusal::DestinationRemoved)?;
     require(policy.lookup.is_some(), Refusal::NoLookup)?;
     require(stage.version.is_some() || stage.sends().next().is_some(), Refusal::NotReached)?;
     require(stage.open_attempt().is_none(), Refusal::AttemptOpen)
 }
 
-fn may_resolve(stage: &Stage) -> Verdict {
+fn may_resolve(stage: &Stage) -> Permission {
     require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
     require(stage.open_attempt().is_none(), Refusal::AttemptOpen)?;
     require(stage.hold.is_some() || stage.doubt().is_some(), Refusal::NothingToResolve)
@@ -159,19 +159,19 @@ fn may_answer_approval<'a>(operation: &'a Operation, at: usize, context: &Contex
     Ok(stage)
 }
 
-fn not_held_at_intake(operation: &Operation) -> Verdict {
+fn not_held_at_intake(operation: &Operation) -> Permission {
     match operation.reviews.first() {
         Some(review) if guarded(Guard::NotHeldAtIntake) => Err(Refusal::HeldAtIntake(review.question.reason())),
         _ => Ok(()),
     }
 }
 
-fn no_open_attempt(operation: &Operation) -> Verdict {
+fn no_open_attempt(operation: &Operation) -> Permission {
     require(!operation.has_open_attempt(), Refusal::AttemptOpen)
 }
 
 /// What a reissue or a split needs of the original: either would repeat an effect that nobody knows about.
-pub fn nothing_unknown(operation: &Operation) -> Verdict {
+pub fn nothing_unknown(operation: &Operation) -> Permission {
     no_open_attempt(operation)?;
     let maybe_forgotten = operation.current_stage().is_some_and(|at| operation.stages[at].suspect);
     require(!operation.has_doubt() && !maybe_forgotten || !guarded(Guard::NoOffspringInDoubt), Refusal::InDoubt)

@@ -1,6 +1,6 @@
 //! Why the rules said no.
 
-use super::{Act, OperationId, Reason};
+use super::{LastAction, OperationId, Reason};
 
 /// The text is for the API. Pages look [`Refusal::code`] up in their catalogues.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr, strum::VariantNames)]
@@ -8,7 +8,7 @@ use super::{Act, OperationId, Reason};
 pub enum Refusal {
     /// `by` is None when the automation made the change.
     #[error("the operation has changed since it was read")]
-    Stale { by: Option<Act> },
+    Stale { by: Option<LastAction> },
     #[error("the operation has no such stage")]
     NoSuchStage,
     #[error("the operation has no such attempt")]

@@ -6,7 +6,7 @@
 use super::{
     Actor, AttemptKind, Cause, Context, Epochs, Freed, Operation, Outcome, Protection, Reason, Refusal, Round, Stage,
     Time,
-    builder::Change,
+    builder::DecisionBuilder,
     epochs::Suspicion,
     guard::{Guard, guarded},
     operation::{ConflictQueue, Opening},
@@ -70,7 +70,7 @@ impl Operation {
     }
 }
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     /// Its time and version are forgotten, so no idempotency key covers the presumed send.
     pub(super) fn presume(&mut self, at: usize) -> Result<(), Refusal> {
         let (context, now) = (self.context, self.context.now);

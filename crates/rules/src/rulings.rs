@@ -2,10 +2,10 @@
 
 use super::{
     AccountName, Correction, Digest, Operation, PayloadId, Question, Reason, Refusal, Relation, Review, Ruling, Stage,
-    StagePlan, Supplied, Time, approving::enlist, builder::Change, refusal::require,
+    StagePlan, Supplied, Time, approving::enlist, builder::DecisionBuilder, refusal::require,
 };
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     pub(super) fn rule(&mut self, person: AccountName, ruling: Ruling) -> Result<(), Refusal> {
         let now = self.context.now;
         match ruling {

@@ -1,8 +1,8 @@
 //! What keeps a record true and lawful over the years: comparisons with the destination, and erasure.
 
 use super::{
-    Actor, Digest, Erasure, Operation, Outcome, Proof, Reason, Refusal, Settlement, Stage, StageName, builder::Change,
-    refusal::require,
+    Actor, Digest, Erasure, Operation, Outcome, Proof, Reason, Refusal, Settlement, Stage, StageName,
+    builder::DecisionBuilder, refusal::require,
 };
 
 impl Stage {
@@ -13,7 +13,7 @@ impl Stage {
     }
 }
 
-impl Change<'_> {
+impl DecisionBuilder<'_> {
     pub(super) fn compare(&mut self, stage: &StageName) -> Result<(), Refusal> {
         let (context, at) = (self.context, self.stage_named(stage.as_str())?);
         let stage = self.stage(at);

@@ -9,8 +9,8 @@ use rules::{Operation, OperationId, Time, WorkflowId};
 use super::{
     DbError,
     schema::operations,
+    search_terms::{SearchTermKind, normalise},
     storable,
-    terms::{TermKind, normalise},
     transaction::WriteDsl,
 };
 
@@ -44,9 +44,9 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
               names AS (DELETE FROM terms WHERE $2 AND term = ANY ($3) AND kind IN ('{key}', '{contact}') \
                                             AND operation_id = $1) \
          SELECT",
-        address = TermKind::Address,
-        key = TermKind::Key,
-        contact = TermKind::Contact,
+        address = SearchTermKind::Address,
+        key = SearchTermKind::Key,
+        contact = SearchTermKind::Contact,
     ))
     .bind::<Text, _>(operation.id.as_str())
     .bind::<Bool, _>(of_person)

@@ -25,7 +25,7 @@ pub struct NewEvent {
     pub other_contact: Option<String>,
 }
 
-pub struct Correction {
+pub struct NewCorrection {
     pub id: PayloadId,
     pub operation: OperationId,
     pub author: Actor,

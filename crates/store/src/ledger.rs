@@ -9,13 +9,13 @@ use super::{
     audit::Noted,
     conflicts::Conflict,
     erasure::Erased,
-    events::{Correction, NewEvent},
-    terms::Term,
+    events::{NewCorrection, NewEvent},
+    search_terms::SearchTerm,
 };
 
 named_enum! {
-    /// `held` is one spell from `needs_review` through any hand-offs, until neither applies.
-    pub enum SpellKind { Reconciling, Held, Approval }
+    /// `held` is one wait from `needs_review` through any hand-offs, until neither applies.
+    pub enum WaitKind { Reconciling, Held, Approval }
 }
 
 named_enum! {
@@ -69,15 +69,15 @@ pub struct OperationRow {
     pub events: i64,
 }
 
-pub struct Spell {
+pub struct NewWait {
     pub place: Place,
-    pub kind: SpellKind,
+    pub kind: WaitKind,
     pub reason: Option<Reason>,
     /// Set if it also ended in this transaction.
     pub ended_by: Option<Actor>,
 }
 
-pub struct Announcement {
+pub struct NewAnnouncement {
     pub place: Place,
     pub audience: Audience,
     pub news: News,
@@ -93,23 +93,23 @@ pub struct Ledger {
     pub new_attempts: Vec<(Place, Attempt)>,
     pub changed_attempts: Vec<(Place, Attempt)>,
     pub events: Vec<NewEvent>,
-    pub corrections: Vec<Correction>,
+    pub corrections: Vec<NewCorrection>,
     pub conflicts: Vec<Conflict>,
     pub versions: Vec<(Place, Version, Content)>,
-    pub terms: Vec<Term>,
+    pub terms: Vec<SearchTerm>,
     pub milestones: Vec<(Place, MilestoneKind)>,
-    pub new_spells: Vec<Spell>,
-    pub ended_spells: Vec<(OperationId, Actor)>,
-    pub announcements: Vec<Announcement>,
+    pub new_waits: Vec<NewWait>,
+    pub ended_waits: Vec<(OperationId, Actor)>,
+    pub announcements: Vec<NewAnnouncement>,
     pub audit: Vec<Noted>,
     pub erased: Vec<Erased>,
 }
 
 impl Ledger {
-    pub fn end_spell(&mut self, operation: OperationId, by: Actor) {
-        match self.new_spells.iter_mut().rfind(|spell| spell.place.operation == operation) {
+    pub fn end_wait(&mut self, operation: OperationId, by: Actor) {
+        match self.new_waits.iter_mut().rfind(|wait| wait.place.operation == operation) {
             Some(begun_here) => begun_here.ended_by = Some(by),
-            None => self.ended_spells.push((operation, by)),
+            None => self.ended_waits.push((operation, by)),
         }
     }
 
@@ -126,13 +126,13 @@ impl Ledger {
             versions,
             terms,
             milestones,
-            new_spells,
-            ended_spells,
+            new_waits,
+            ended_waits,
             announcements,
             audit,
             erased,
         } = later;
-        ended_spells.into_iter().for_each(|(operation, by)| self.end_spell(operation, by));
+        ended_waits.into_iter().for_each(|(operation, by)| self.end_wait(operation, by));
         self.new_operations.extend(new_operations);
         self.changed_operations.extend(changed_operations);
         self.new_attempts.extend(new_attempts);
@@ -143,7 +143,7 @@ impl Ledger {
         self.versions.extend(versions);
         self.terms.extend(terms);
         self.milestones.extend(milestones);
-        self.new_spells.extend(new_spells);
+        self.new_waits.extend(new_waits);
         self.announcements.extend(announcements);
         self.audit.extend(audit);
         self.erased.extend(erased);

@@ -8,14 +8,14 @@ use crate::{
     columns::{Columns, Statement},
     conflicts::Conflict,
     erasure::erase_rows,
-    events::{Correction, NewEvent},
+    events::{NewCorrection, NewEvent},
     fresh_id,
-    ledger::{Announcement, Ledger, MilestoneKind, OperationRow, Place, Spell},
+    ledger::{Ledger, MilestoneKind, NewAnnouncement, NewWait, OperationRow, Place},
     reports::tallies,
     schema::{
         announcements, attempts, conflicts, corrections, events, milestones, operations, spells, terms, versions,
     },
-    terms::Term,
+    search_terms::SearchTerm,
 };
 
 impl Ledger {
@@ -41,8 +41,8 @@ impl Ledger {
         rest.insert(versions(&self.versions))?;
         rest.insert(terms(&self.terms))?;
         rest.insert(milestones(&self.milestones, now))?;
-        rest.update_unset(1, spell_ends(&self.ended_spells, now), spells::ended_at)?;
-        rest.insert(spells(&self.new_spells, now))?;
+        rest.update_unset(1, wait_ends(&self.ended_waits, now), spells::ended_at)?;
+        rest.insert(waits(&self.new_waits, now))?;
         rest.insert(announcements(&announcement_ids, now))?;
         rest.execute(connection)?;
 
@@ -119,7 +119,7 @@ fn events(rows: &[NewEvent], now: Time) -> Columns<'_, events::table, NewEvent> 
         .text(events::data, |it| it.envelope.data.as_deref())
 }
 
-fn corrections(rows: &[Correction], now: Time) -> Columns<'_, corrections::table, Correction> {
+fn corrections(rows: &[NewCorrection], now: Time) -> Columns<'_, corrections::table, NewCorrection> {
     Columns::of(corrections::table, rows)
         .text(corrections::id, |it| it.id.as_str())
         .text(corrections::operation_id, |it| it.operation.as_str())
@@ -148,7 +148,7 @@ fn versions(rows: &[(Place, Version, Content)]) -> Columns<'_, versions::table, 
         .json(versions::content, |(.., content)| content)
 }
 
-fn terms(rows: &[Term]) -> Columns<'_, terms::table, Term> {
+fn terms(rows: &[SearchTerm]) -> Columns<'_, terms::table, SearchTerm> {
     Columns::of(terms::table, rows)
         .text(terms::term, |it| it.text.as_str())
         .text(terms::kind, |it| it.kind.as_str())
@@ -165,7 +165,7 @@ fn milestones(rows: &[(Place, MilestoneKind)], now: Time) -> Columns<'_, milesto
         .text(milestones::destination, |(place, _)| place.destination())
 }
 
-fn spell_ends(rows: &[(OperationId, Actor)], now: Time) -> Columns<'_, spells::table, (OperationId, Actor)> {
+fn wait_ends(rows: &[(OperationId, Actor)], now: Time) -> Columns<'_, spells::table, (OperationId, Actor)> {
     Columns::of(spells::table, rows)
         .text(spells::operation_id, |(id, _)| id.as_str())
         .time(spells::ended_at, |_| now)
@@ -173,7 +173,7 @@ fn spell_ends(rows: &[(OperationId, Actor)], now: Time) -> Columns<'_, spells::t
         .text(spells::ended_by, |(_, actor)| actor.name())
 }
 
-fn spells(rows: &[Spell], now: Time) -> Columns<'_, spells::table, Spell> {
+fn waits(rows: &[NewWait], now: Time) -> Columns<'_, spells::table, NewWait> {
     Columns::of(spells::table, rows)
         .text(spells::operation_id, |it| it.place.operation.as_str())
         .text(spells::workflow, |it| it.place.workflow.as_str())
@@ -187,9 +187,9 @@ fn spells(rows: &[Spell], now: Time) -> Columns<'_, spells::table, Spell> {
 }
 
 fn announcements<'a>(
-    rows: &'a [(String, &'a Announcement)],
+    rows: &'a [(String, &'a NewAnnouncement)],
     now: Time,
-) -> Columns<'a, announcements::table, (String, &'a Announcement)> {
+) -> Columns<'a, announcements::table, (String, &'a NewAnnouncement)> {
     Columns::of(announcements::table, rows)
         .text(announcements::id, |(id, _)| id.as_str())
         .text(announcements::audience, |(_, it)| it.audience.as_str())

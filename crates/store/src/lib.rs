@@ -32,9 +32,9 @@ pub mod server_configurations;
 mod values;
 #[rustfmt::skip]
 pub mod schema;
+pub mod search_terms;
 pub mod servers;
 mod socket;
-pub mod terms;
 pub mod transaction;
 pub mod upkeep;
 pub mod versions;

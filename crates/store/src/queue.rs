@@ -1,4 +1,4 @@
-//! Which operations the worker should knock for.
+//! Which operations the worker should advance.
 
 use std::time::Duration;
 

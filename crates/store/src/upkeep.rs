@@ -15,17 +15,17 @@ use super::{
 };
 
 /// True for one caller in each `interval`, among all servers.
-pub fn take_turn(connection: &mut PgConnection, chore: &str, interval: Duration) -> Result<bool, DbError> {
+pub fn take_turn(connection: &mut PgConnection, job: &str, interval: Duration) -> Result<bool, DbError> {
     let taken = diesel::sql_query(
         "INSERT INTO chores VALUES ($1, db_now()) ON CONFLICT (name) DO UPDATE SET began_at = excluded.began_at \
          WHERE chores.began_at <= excluded.began_at - make_interval(secs => $2)",
     );
-    Ok(taken.bind::<Text, _>(chore).bind::<Double, _>(interval.as_secs_f64()).write(connection)? == 1)
+    Ok(taken.bind::<Text, _>(job).bind::<Double, _>(interval.as_secs_f64()).write(connection)? == 1)
 }
 
-/// Gives a turn back, so that an interrupted chore runs again soon.
-pub fn give_up_turn(connection: &mut PgConnection, chore: &str) -> Result<(), DbError> {
-    diesel::sql_query("DELETE FROM chores WHERE name = $1").bind::<Text, _>(chore).write(connection)?;
+/// Gives a turn back, so that an interrupted job runs again soon.
+pub fn give_up_turn(connection: &mut PgConnection, job: &str) -> Result<(), DbError> {
+    diesel::sql_query("DELETE FROM chores WHERE name = $1").bind::<Text, _>(job).write(connection)?;
     Ok(())
 }
 
@@ -64,7 +64,7 @@ pub struct StandingSend {
 
 /// Which sends to compare with their destination.
 #[derive(Clone, Debug)]
-pub struct Period {
+pub struct ComparedPeriod {
     pub from: Time,
     pub to: Time,
     pub workflow: Option<WorkflowId>,
@@ -74,7 +74,7 @@ pub struct Period {
 pub fn standing_sends(
     connection: &mut PgConnection,
     destination: &DestinationName,
-    period: &Period,
+    period: &ComparedPeriod,
     after: Option<&StandingSend>,
     limit: i64,
 ) -> Result<Vec<StandingSend>, DbError> {

@@ -10,7 +10,7 @@ use definition::{Destination, DestinationKind};
 use engine::door;
 
 use self::words::print_indented;
-use super::Setting;
+use super::Invocation;
 
 pub(super) use event::{Sample, workflow_named};
 
@@ -30,13 +30,13 @@ pub struct Args {
     offline: bool,
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let (config, unset) = setting.config_and_unset()?;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let (config, unset) = invocation.config_and_unset()?;
     let sample = args.event.map(|path| Sample::read(&path, &args.headers)).transpose()?;
     let trial =
         sample.map(|sample| workflow_named(&config, args.workflow.as_deref()).map(|workflow| (workflow, sample)));
     let trial = trial.transpose()?;
-    println!("{} is valid.", setting.config_path.display());
+    println!("{} is valid.", invocation.config_path.display());
     for file in config.files.iter().skip(1) {
         println!("  It includes {}", file.display());
     }

@@ -16,7 +16,7 @@ use tokio::task::block_in_place;
 
 use self::{cases::Case, rehearsal::Rehearsal, report::Run};
 use super::{
-    Setting,
+    Invocation,
     check::{self, Sample},
     serve::stop_signal,
 };
@@ -37,8 +37,8 @@ pub struct Args {
     json: Option<PathBuf>,
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let config = setting.config_without_secrets()?;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let config = invocation.config_without_secrets()?;
     let workflow = check::workflow_named(&config, args.workflow.as_deref())?;
     let sample = sample::completed(Sample::read(&args.event, &args.headers)?, workflow)?;
     let interrupted = stop_signal();

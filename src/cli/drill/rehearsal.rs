@@ -10,7 +10,7 @@ use anyhow::{Context, bail, ensure};
 use definition::{Config, Workflow};
 use engine::{
     configuration::LiveConfig,
-    door::{Acted, Door, Request, Snapshot},
+    door::{Acted, ActionRequest, Door, Snapshot},
     worker,
 };
 use intake::Arrival;
@@ -134,7 +134,7 @@ impl Rehearsal {
         self.stand_ins.iter().for_each(|stand_in| stand_in.pass_time(time));
         self.engine.door.db().run(move |connection| set_clock_ahead(connection, ahead)).await?;
         let door = &self.engine.door;
-        door.config().destinations.keys().map(Some).chain([None]).for_each(|queue| door.bell(queue).notify_one());
+        door.config().destinations.keys().map(Some).chain([None]).for_each(|queue| door.wake(queue).notify_one());
         Ok(())
     }
 
@@ -164,7 +164,11 @@ impl Rehearsal {
 
     async fn ask(&self, seen: &Snapshot, actor: Actor, ask: Ask) -> anyhow::Result<Acted> {
         let operation = seen.operation.id.clone();
-        Ok(self.engine.door.act(Request { operation, actor, revision: None, ask, note: None, supplied: None }).await?)
+        Ok(self
+            .engine
+            .door
+            .act(ActionRequest { operation, actor, revision: None, ask, note: None, supplied: None })
+            .await?)
     }
 
     async fn approve(&self, seen: &Snapshot, stage: usize) -> anyhow::Result<()> {
@@ -198,7 +202,7 @@ impl Rehearsal {
                 Ok(other) => SendResult::Unknown { cause: Cause::Duplicate, detail: other.to_string() },
                 Err(error) => SendResult::Unknown { cause: Cause::NoReply, detail: error.to_string() },
             };
-            door.tell(&operation.id, Command::SendEnded { attempt, result }).await.map(drop)
+            door.apply(&operation.id, Command::SendEnded { attempt, result }).await.map(drop)
         });
         Ok(())
     }

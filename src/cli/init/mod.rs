@@ -16,7 +16,7 @@ use definition::SourceKind;
 use destinations::{Crm, Mail};
 use strum::VariantArray;
 
-use super::Setting;
+use super::Invocation;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,8 +36,8 @@ fn source_kinds() -> impl TypedValueParser<Value = SourceKind> {
         .try_map(|name| name.parse::<SourceKind>())
 }
 
-pub async fn run(args: Args, setting: &Setting) -> anyhow::Result<ExitCode> {
-    let path = &setting.config_path;
+pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
+    let path = &invocation.config_path;
     let cannot_write = || format!("cannot write {}", path.display());
     path.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
     // Only its owner may read it, since it can hold secrets.

@@ -15,7 +15,7 @@ use engine::door::{Door, Snapshot};
 use futures_util::future::try_join_all;
 use intake::{Arrival, Headers};
 use practice::{Answer, Crm, CrmMove, MailMove, MailServer, lock};
-use rules::{Command, Delivery, OperationId, Reference, Report, StageName};
+use rules::{Command, Delivery, DeliveryReport, OperationId, Reference, StageName};
 use serde_json::json;
 use store::{Db, reports::sample};
 
@@ -103,8 +103,8 @@ impl History {
         if snapshot.operation.stages.iter().any(|stage| stage.acceptance.is_some()) {
             let delivery = if arriving.fate == Fate::Bounced { Delivery::Bounced } else { Delivery::Delivered };
             let (stage, recipient) = (StageName::new("mail"), ADDRESS.to_owned());
-            let report = Report { stage, version: None, attempt: None, recipient, delivery };
-            door.tell(&snapshot.operation.id, Command::Reported(report)).await?;
+            let report = DeliveryReport { stage, version: None, attempt: None, recipient, delivery };
+            door.apply(&snapshot.operation.id, Command::Reported(report)).await?;
         }
         match arriving.fate {
             Fate::Repeated => self.admit(door, arriving, 1).await.map(drop),

@@ -35,7 +35,7 @@ impl Past {
             let due: Vec<_> = snapshots.iter().filter_map(soon).collect();
             let Some(last) = due.iter().map(|(_, at)| *at).max() else { return Ok(snapshots) };
             self.set_clock(last).await?;
-            try_join_all(due.iter().map(|(id, _)| self.door.knock(id, None))).await?;
+            try_join_all(due.iter().map(|(id, _)| self.door.advance(id, None))).await?;
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 use chrono::TimeDelta;
-use engine::door::{Request, Snapshot};
+use engine::door::{ActionRequest, Snapshot};
 use futures_util::future::try_join_all;
 use rules::{AccountName, Actor, Ask, Finding, OperationId, Ruling, StageName, Time};
 use store::{fresh_id, reports::effort};
@@ -84,7 +84,14 @@ async fn sit(past: &Past, Sitting { at, fate, cases }: Sitting, turn: i64) -> an
     for snapshot in past.door.read_many(cases.clone()).await? {
         let (ask, note) = answer(fate, &snapshot)?;
         let (operation, actor) = (snapshot.operation.id, Actor::Person(account.clone()));
-        requests.push(Request { operation, actor, revision: None, ask, note: Some(note.to_owned()), supplied: None });
+        requests.push(ActionRequest {
+            operation,
+            actor,
+            revision: None,
+            ask,
+            note: Some(note.to_owned()),
+            supplied: None,
+        });
     }
     try_join_all(requests.into_iter().map(|request| past.door.act(request))).await?;
     past.settle(&cases).await.map(drop)

@@ -14,12 +14,12 @@ use crate::{
 };
 
 /// Any token that is in use.
-pub struct Reader;
+pub struct AnyToken;
 
 /// A token with the scope `automate`.
-pub struct Automator(pub Token);
+pub struct AutomateToken(pub Token);
 
-impl FromRequest for Reader {
+impl FromRequest for AnyToken {
     type Error = Problem;
     type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
 
@@ -29,7 +29,7 @@ impl FromRequest for Reader {
     }
 }
 
-impl FromRequest for Automator {
+impl FromRequest for AutomateToken {
     type Error = Problem;
     type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
 

@@ -7,7 +7,7 @@ use actix_web::{
 };
 use chrono::{DateTime, Utc};
 use definition::check_content;
-use engine::door::{DoorError, Request, Snapshot};
+use engine::door::{ActionRequest, DoorError, Snapshot};
 use rules::{Action, Actor, Ask, Content, Refusal, Stage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -18,7 +18,7 @@ use store::{
 use utoipa::ToSchema;
 
 use super::{
-    Automator, Reader,
+    AnyToken, AutomateToken,
     input::{check_length, read_fields, scalar},
     problems::bad_field,
     reading::{StagePath, operation_id, stage_of},
@@ -86,7 +86,7 @@ async fn versions_of(app: &App, snapshot: &Snapshot, stage: &Stage) -> Result<Ve
     get, path = "/api/v1/operations/{id}/stages/{stage}/versions", tag = "drafts", params(StagePath),
     responses((status = 200, description = "Each version, with its content and author", body = Versions))
 )]
-pub async fn list_versions(_: Reader, app: Data<App>, path: Path<StagePath>) -> Result<Json<Versions>, Problem> {
+pub async fn list_versions(_: AnyToken, app: Data<App>, path: Path<StagePath>) -> Result<Json<Versions>, Problem> {
     let snapshot = app.door.read(&path.operation()?).await?;
     let (_, stage) = stage_of(&snapshot, &path.stage)?;
     let stored = versions_of(&app, &snapshot, stage).await?;
@@ -152,7 +152,7 @@ impl Draft {
     )
 )]
 pub async fn propose_version(
-    Automator(token): Automator,
+    AutomateToken(token): AutomateToken,
     app: Data<App>,
     path: Path<StagePath>,
     request: HttpRequest,
@@ -188,7 +188,7 @@ async fn propose(
     if based_on.is_some_and(|number| number != current.number) {
         return Err(Refusal::VersionChanged.into());
     }
-    let request = Request {
+    let request = ActionRequest {
         operation: seen.operation.id.clone(),
         actor,
         revision: Some(seen.operation.revision),
@@ -227,7 +227,7 @@ pub struct Note {
     )
 )]
 pub async fn add_note(
-    Automator(token): Automator,
+    AutomateToken(token): AutomateToken,
     app: Data<App>,
     id: Path<String>,
     request: HttpRequest,
@@ -246,6 +246,6 @@ pub async fn add_note(
         return Ok(HttpResponse::Ok().json(Note { text }));
     }
     let note = Some(text.clone());
-    app.door.act(Request { operation, actor, revision: None, ask: Ask::Note, note, supplied: None }).await?;
+    app.door.act(ActionRequest { operation, actor, revision: None, ask: Ask::Note, note, supplied: None }).await?;
     Ok(HttpResponse::Created().json(Note { text }))
 }

@@ -6,7 +6,7 @@ use actix_web::{
     web::{Data, Json, Path, Payload},
 };
 use chrono::{DateTime, Utc};
-use engine::door::{Acted, DoorError, Request};
+use engine::door::{Acted, ActionRequest, DoorError};
 use rules::{Ask, AttemptId, Cause, Channel, Command, Refusal, SendResult, StageName, named_enum};
 use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
 use serde_json::Value;
@@ -14,7 +14,7 @@ use store::{DbError, storable};
 use utoipa::ToSchema;
 
 use super::{
-    Automator,
+    AutomateToken,
     drafts::content_json,
     input::{check_length, read_fields, scalar},
     problems::bad_field,
@@ -27,7 +27,8 @@ const LONGEST_DETAIL: usize = 2000;
 
 /// The right to perform a stage once.
 #[derive(Serialize, ToSchema)]
-pub struct Reservation {
+#[schema(as = Reservation)]
+pub struct ReservationJson {
     /// Report the outcome to this attempt.
     attempt: String,
     /// Store it in the record that you make, so that a look-up or a person can find that record.
@@ -56,25 +57,31 @@ pub struct SavedResult {
 #[utoipa::path(
     post, path = "/api/v1/operations/{id}/stages/{stage}/reserve", tag = "guard", params(StagePath),
     responses(
-        (status = 201, description = "Act now, once, then report", body = Reservation),
+        (status = 201, description = "Act now, once, then report", body = ReservationJson),
         (status = 200, description = "Already done: do not act", body = SavedResult),
         (status = 409, description = "Do not act. `code` says why, and `retryable` whether asking again can help",
             body = Problem, content_type = "application/problem+json"),
     )
 )]
 pub async fn reserve(
-    Automator(token): Automator,
+    AutomateToken(token): AutomateToken,
     app: Data<App>,
     path: Path<StagePath>,
 ) -> Result<HttpResponse, Problem> {
     let operation = path.operation()?;
     let ask = Ask::Reserve { stage: StageName::new(&path.stage) };
-    let request =
-        Request { operation: operation.clone(), actor: token.actor(), revision: None, ask, note: None, supplied: None };
+    let request = ActionRequest {
+        operation: operation.clone(),
+        actor: token.actor(),
+        revision: None,
+        ask,
+        note: None,
+        supplied: None,
+    };
     match app.door.act(request).await {
         Ok(acted) => {
             let lost = || DbError::Unreadable(format!("the reservation of {operation}"));
-            Ok(HttpResponse::Created().json(Reservation::of(acted, &path.stage).ok_or_else(lost)?))
+            Ok(HttpResponse::Created().json(ReservationJson::of(acted, &path.stage).ok_or_else(lost)?))
         }
         Err(DoorError::Refused(Refusal::AlreadyConfirmed)) => {
             let snapshot = app.door.read(&operation).await?;
@@ -85,7 +92,7 @@ pub async fn reserve(
     }
 }
 
-impl Reservation {
+impl ReservationJson {
     fn of(Acted { snapshot, attempt, content, .. }: Acted, stage: &str) -> Option<Self> {
         let (_, stage) = stage_of(&snapshot, stage).ok()?;
         let attempt = stage.attempt(&attempt?)?;
@@ -112,7 +119,8 @@ named_enum! {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(example = json!({ "outcome": "confirmed", "external_id": "4711" }))]
-pub struct Report {
+#[schema(as = Report)]
+pub struct AttemptReport {
     #[serde(deserialize_with = "outcome")]
     outcome: ReportedOutcome,
     /// With `confirmed`: the destination's id for what was made. A number counts as its digits.
@@ -129,7 +137,7 @@ fn outcome<'de, D: Deserializer<'de>>(field: D) -> Result<ReportedOutcome, D::Er
     ReportedOutcome::deserialize(typed.trim().to_lowercase().replace(['-', ' '], "_").into_deserializer())
 }
 
-impl Report {
+impl AttemptReport {
     fn into_result(self) -> Result<SendResult, Problem> {
         check_length("external_id", self.external_id.as_deref(), LONGEST_ID)?;
         let external_id = self.external_id.as_deref().map(storable);
@@ -152,18 +160,18 @@ impl Report {
 /// Use the token that made the reservation. It is safe to repeat, and a late report still counts. One that contradicts
 /// the record holds the operation for a person.
 #[utoipa::path(
-    post, path = "/api/v1/attempts/{id}/report", tag = "guard", request_body = Report,
+    post, path = "/api/v1/attempts/{id}/report", tag = "guard", request_body = AttemptReport,
     params(("id" = String, Path, description = "The reservation's `attempt`")),
     responses((status = 200, description = "Recorded", body = OperationJson))
 )]
 pub async fn report(
-    Automator(token): Automator,
+    AutomateToken(token): AutomateToken,
     app: Data<App>,
     id: Path<String>,
     request: HttpRequest,
     payload: Payload,
 ) -> Result<Json<OperationJson>, Problem> {
-    let result = read_fields::<Report>(&request, payload).await?.into_result()?;
+    let result = read_fields::<AttemptReport>(&request, payload).await?.into_result()?;
     let attempt = AttemptId::new(id.trim());
     let operation = attempt.operation().ok_or(Refusal::NoSuchAttempt)?;
     let seen = app.door.read(&operation).await?;
@@ -174,6 +182,6 @@ pub async fn report(
         let detail = format!("the token {} did not reserve that attempt, so it cannot report on it", token.name);
         return Err(Problem::new(StatusCode::FORBIDDEN, "not_your_attempt", detail));
     }
-    let snapshot = app.door.tell(&operation, Command::SendEnded { attempt, result }).await?;
+    let snapshot = app.door.apply(&operation, Command::SendEnded { attempt, result }).await?;
     Ok(Json(OperationJson::of(&snapshot, &app.config)))
 }

@@ -15,7 +15,7 @@ use serde::{
 use serde_json::Value;
 
 use super::problems::{bad_field, bad_query};
-use crate::web::{App, body::Announced, problem::Problem, room::Route};
+use crate::web::{App, body::Announced, problem::Problem, room::BodyQueue};
 
 const BODY_LIMIT: usize = 1024 * 1024;
 
@@ -39,14 +39,14 @@ pub async fn read_fields<T: DeserializeOwned + Send + 'static>(
     let room = &request.app_data::<Data<App>>().expect("the server gives every route the app").room;
     let body = Announced::new(request, payload, BODY_LIMIT)?.read(room).await?;
     let is_large = body.is_large();
-    let (body, held) = body.hold(room, &Route::Api).await?;
+    let (body, held) = body.hold(room, &BodyQueue::Api).await?;
     request.extensions_mut().insert(held);
     let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|it| it.to_str().ok()).map(str::to_owned);
     let read = move || match parse_body(content_type.as_deref(), &body)? {
         (fields @ Value::Object(_), _) => serde_path_to_error::deserialize(fields).map_err(bad_field),
         _ => Err(Problem::new(StatusCode::BAD_REQUEST, "unreadable", "the body is a list; send an object")),
     };
-    room.run(&Route::Api, is_large, read).await?
+    room.run(&BodyQueue::Api, is_large, read).await?
 }
 
 /// Text without its outer spaces, or a number's digits. Blank is absent, since that is what an unfilled field sends.

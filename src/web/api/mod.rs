@@ -22,7 +22,7 @@ use self::endpoint::{endpoint, resource};
 use super::{console::shell::frame, problem::Problem};
 
 pub use self::{
-    caller::{Automator, Reader},
+    caller::{AnyToken, AutomateToken},
     input::Query,
 };
 

@@ -11,7 +11,7 @@ use store::{
 };
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Query, Reader, problems::bad_query};
+use super::{AnyToken, Query, problems::bad_query};
 use crate::web::{App, operation_json::OperationJson, problem::Problem};
 
 const USUAL_LIMIT: usize = 50;
@@ -60,7 +60,7 @@ pub struct OperationPage {
     responses((status = 200, description = "One page", body = OperationPage))
 )]
 pub async fn list_operations(
-    _: Reader,
+    _: AnyToken,
     app: Data<App>,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<OperationPage>, Problem> {
@@ -115,7 +115,7 @@ async fn explain_emptiness(app: &App, filter: Filter) -> Result<(), Problem> {
     params(("id" = String, Path, description = "The operation's id")),
     responses((status = 200, description = "The operation", body = OperationJson))
 )]
-pub async fn get_operation(_: Reader, app: Data<App>, id: Path<String>) -> Result<Json<OperationJson>, Problem> {
+pub async fn get_operation(_: AnyToken, app: Data<App>, id: Path<String>) -> Result<Json<OperationJson>, Problem> {
     let snapshot = app.door.read(&operation_id(&id)?).await?;
     Ok(Json(OperationJson::of(&snapshot, &app.config)))
 }

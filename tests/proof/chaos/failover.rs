@@ -43,6 +43,8 @@ pub fn promote_a_lagging_replica(chaos: &Chaos) {
     postgres.crash();
     fs::rename(postgres.folder.join("data"), postgres.folder.join("old-primary")).unwrap();
     fs::rename(postgres.folder.join("replica"), postgres.folder.join("data")).unwrap();
+    // The copy includes the old primary's claim on the socket.
+    fs::remove_file(postgres.folder.join(format!("data/.s.PGSQL.{}.lock", postgres.port.number))).unwrap();
     postgres.start();
     Ran::of(postgres.tool("pg_ctl").args(["-D", "data", "-w", "promote"]), "").ok();
     let after = writes();

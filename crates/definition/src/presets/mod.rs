@@ -5,14 +5,14 @@ use serde_json::Value;
 
 use super::{
     Api, ConfigError, Item,
-    reader::{Data, Node},
+    reader::{Node, NodeValue},
 };
 
 named_enum! {
     pub enum Preset { Hubspot, Salesforce, Espocrm, Redmine }
 }
 
-struct Definition {
+struct PresetSettings {
     /// `$FIELD` stands for the user's `reference_field`.
     settings: &'static str,
     example_field: &'static str,
@@ -21,7 +21,7 @@ struct Definition {
 }
 
 impl Preset {
-    fn definition(self) -> Definition {
+    fn definition(self) -> PresetSettings {
         let token = ("token", r#"{ env = "CRM_TOKEN" }"#);
         let oauth =
             ("oauth", r#"{ client_id = { env = "CRM_CLIENT_ID" }, client_secret = { env = "CRM_CLIENT_SECRET" } }"#);
@@ -31,7 +31,7 @@ impl Preset {
             Self::Espocrm => (include_str!("espocrm.toml"), r#""cConstanciaReference""#, token),
             Self::Redmine => (include_str!("redmine.toml"), "1 (the custom field's id)", token),
         };
-        Definition { settings, example_field, credential }
+        PresetSettings { settings, example_field, credential }
     }
 }
 
@@ -89,7 +89,7 @@ fn parse_field(preset: Preset, item: &Item) -> Result<String, ConfigError> {
 }
 
 fn remove(table: &mut Node, key: &str) {
-    if let Data::Table(entries) = &mut table.data {
+    if let NodeValue::Table(entries) = &mut table.data {
         entries.retain(|(name, _)| name != key);
     }
 }
@@ -97,10 +97,12 @@ fn remove(table: &mut Node, key: &str) {
 /// Adds each default that was not written, table by table. Writing `false` removes a default.
 fn fill(written: &mut Node, defaults: Node) {
     let line = written.line;
-    let (Data::Table(entries), Data::Table(defaults)) = (&mut written.data, defaults.data) else { return };
+    let (NodeValue::Table(entries), NodeValue::Table(defaults)) = (&mut written.data, defaults.data) else { return };
     for (key, mut default) in defaults {
         match entries.iter_mut().find(|(name, _)| *name == key) {
-            Some((_, Node { data: Data::Scalar(Value::Bool(false)), .. })) => entries.retain(|(name, _)| *name != key),
+            Some((_, Node { data: NodeValue::Scalar(Value::Bool(false)), .. })) => {
+                entries.retain(|(name, _)| *name != key)
+            }
             Some((_, node)) => fill(node, default),
             None => {
                 move_to_line(&mut default, line);
@@ -114,8 +116,8 @@ fn fill(written: &mut Node, defaults: Node) {
 fn move_to_line(node: &mut Node, line: usize) {
     node.line = line;
     match &mut node.data {
-        Data::Scalar(_) => {}
-        Data::List(nodes) => nodes.iter_mut().for_each(|node| move_to_line(node, line)),
-        Data::Table(entries) => entries.iter_mut().for_each(|(_, node)| move_to_line(node, line)),
+        NodeValue::Scalar(_) => {}
+        NodeValue::List(nodes) => nodes.iter_mut().for_each(|node| move_to_line(node, line)),
+        NodeValue::Table(entries) => entries.iter_mut().for_each(|(_, node)| move_to_line(node, line)),
     }
 }

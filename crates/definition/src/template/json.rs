@@ -7,7 +7,7 @@ use super::{
     Escape, Scope, Template,
     limits::{OUTPUT_LIMIT, too_large},
 };
-use crate::{ConfigError, Item, reader::Data};
+use crate::{ConfigError, Item, reader::NodeValue};
 
 #[derive(Clone, Debug)]
 pub enum JsonTemplate {
@@ -57,10 +57,10 @@ impl JsonTemplate {
         visit: &mut dyn FnMut(&Item) -> Result<(), ConfigError>,
     ) -> Result<(), ConfigError> {
         match &item.node.data {
-            Data::Scalar(Value::String(_)) => visit(item),
-            Data::Scalar(_) => Ok(()),
-            Data::List(_) => item.each(|item| Self::each_string(item, visit)).map(drop),
-            Data::Table(_) => item.entries()?.iter().try_for_each(|(_, item)| Self::each_string(item, visit)),
+            NodeValue::Scalar(Value::String(_)) => visit(item),
+            NodeValue::Scalar(_) => Ok(()),
+            NodeValue::List(_) => item.each(|item| Self::each_string(item, visit)).map(drop),
+            NodeValue::Table(_) => item.entries()?.iter().try_for_each(|(_, item)| Self::each_string(item, visit)),
         }
     }
 

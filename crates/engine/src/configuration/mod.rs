@@ -17,8 +17,9 @@ use store::{
 };
 use tokio::sync::Mutex;
 
-pub use self::keys::KeyRisk;
 use crate::door::{Door, OpenError};
+
+pub use self::keys::KeyRisk;
 
 /// How many of this server's heartbeats another may miss.
 const BEATS_REMEMBERED: usize = 3;

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use rules::{AttemptId, Cause, Command, Reference, Refusal, SendResult, Step, next_step};
 use tokio::{sync::oneshot, time::Instant};
 
@@ -9,7 +10,7 @@ use super::{
     error::DoorError,
     job::{Call, Extras},
     order::{CallKind, CallOrder, PendingFinding},
-    rendering::{Data, Rendering},
+    rendering::{EventData, Rendering},
     reservation::{Committed, Reservation},
     snapshot::Snapshot,
     submitter::Submitter,
@@ -59,7 +60,7 @@ fn was_unreachable(command: &Command) -> bool {
 
 async fn render_sequel(
     submitter: &Submitter,
-    sequel: Option<(Snapshot, Option<Data>)>,
+    sequel: Option<(Snapshot, Option<EventData>)>,
     outcome: &Command,
 ) -> Option<Arc<Rendering>> {
     let (reserved, data) = sequel?;
@@ -81,9 +82,13 @@ async fn record_outcome(submitter: &Arc<Submitter>, outcome: Apply, extras: Extr
     }
 }
 
+fn pauses_up_to(longest: Duration) -> impl Iterator<Item = Duration> {
+    ExponentialBuilder::new().with_min_delay(RECORD_AGAIN_AFTER).with_max_delay(longest).without_max_times().build()
+}
+
 /// An outcome is worth keeping through a database outage: recorded late, it still counts as proof.
 async fn record(submitter: &Submitter, outcome: &Arc<Apply>, mut extras: Extras) -> Result<Snapshot, DoorError> {
-    let (mut pause, mut give_up_at) = (RECORD_AGAIN_AFTER, None);
+    let (mut pauses, mut give_up_at) = (pauses_up_to(LAST_CHANCE / 2), None);
     loop {
         match submitter.queues.submit(outcome.clone(), std::mem::take(&mut extras)).await {
             Err(DoorError::Db(error)) if give_up_at.is_none_or(|at| Instant::now() < at) => {
@@ -94,8 +99,7 @@ async fn record(submitter: &Submitter, outcome: &Arc<Apply>, mut extras: Extras)
         if submitter.resources.calls.is_closed() {
             give_up_at.get_or_insert(Instant::now() + LAST_CHANCE);
         }
-        tokio::time::sleep(pause).await;
-        pause = (pause * 2).min(LAST_CHANCE / 2);
+        tokio::time::sleep(pauses.next().unwrap_or(LAST_CHANCE)).await;
     }
 }
 
@@ -105,13 +109,13 @@ pub(super) fn withdraw(submitter: &Arc<Submitter>, attempt: AttemptId) {
     let Some(operation) = attempt.operation() else { return };
     let (own, never_made) = (submitter.clone(), Arc::new(Apply::new(&operation, Command::NeverMade { attempt })));
     let task = async move {
-        let (until, mut pause) = (Instant::now() + COMMIT_LANDS_WITHIN, RECORD_AGAIN_AFTER);
+        let (until, mut pauses) = (Instant::now() + COMMIT_LANDS_WITHIN, pauses_up_to(LAST_CHANCE / 5));
         while record(&own, &never_made, Extras::default()).await.is_err()
             && Instant::now() < until
             && !own.resources.calls.is_closed()
+            && let Some(pause) = pauses.next()
         {
             tokio::time::sleep(pause).await;
-            pause = (pause * 2).min(LAST_CHANCE / 5);
         }
     };
     submitter.resources.calls.spawn_on(task, &submitter.resources.runtime);

@@ -18,8 +18,8 @@ use super::{
     job::{Call, Extras, Queues},
     lane::{self, LoneRoom},
     loaded::{Duty, LoadedConfig},
-    rendering::{Data, Renderer, SMALL_DATA},
-    request::Request,
+    rendering::{EventData, Renderer, SMALL_DATA},
+    request::ActionRequest,
     resources::Resources,
     slots::Slot,
     snapshot::{Snapshot, approvers_of},
@@ -67,7 +67,7 @@ impl Door {
     }
 
     /// For a command that ends soon: calls that fall due are left to the servers.
-    pub async fn open_for_errands(config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
+    pub async fn open_for_command(config: Arc<Config>, db: Db) -> Result<Self, OpenError> {
         Self::open_for(Duty::OnRequest, config, db).await
     }
 
@@ -128,7 +128,7 @@ impl Door {
     /// Reads the definitions again if they have changed, so that an idle server notices. Gives their stamp.
     pub(crate) fn refresh_definitions(&self, connection: &mut PgConnection) -> Result<i64, DbError> {
         let surroundings = installation::surroundings(connection)?;
-        Ok(self.submitter.resources.world(connection, surroundings, Vec::new())?.surroundings.definitions_stamp)
+        Ok(self.submitter.resources.circumstances(connection, surroundings, Vec::new())?.surroundings.definitions_stamp)
     }
 
     /// The workflows that only other servers have, as far as this one has noticed.
@@ -169,7 +169,8 @@ impl Door {
         let renders_ahead = arrival.gap.is_none() && arrival.envelope.body.len() < SMALL_DATA;
         if let Some(opening) = opening_of(&arrival, workflow).filter(|it| it.key.is_some() && renders_ahead) {
             let expected = Operation::open(opening, self.submitter.guess_now(), Epochs::default());
-            extras.rendering = self.submitter.render_ahead(expected, 0, Some(Data::Parsed(arrival.data.clone()))).await;
+            extras.rendering =
+                self.submitter.render_ahead(expected, 0, Some(EventData::Parsed(arrival.data.clone()))).await;
         }
         let mut same_as_first = None;
         let Admitted { outcome, snapshot } = loop {
@@ -179,9 +180,10 @@ impl Door {
                 Admission::CompareWith(first) => same_as_first = Some(self.is_same_data(&arrival, first).await?),
             }
         };
+        let at_hand = Some((arrival.envelope.id.clone(), EventData::Parsed(arrival.data.clone())));
         drop(arrival);
         let Some(snapshot) = snapshot else { return Ok(Admitted { outcome, snapshot }) };
-        Ok(Admitted { outcome, snapshot: Some(self.submitter.render_rest(snapshot).await) })
+        Ok(Admitted { outcome, snapshot: Some(self.submitter.render_rest_from(snapshot, at_hand).await) })
     }
 
     /// The stored fingerprint of `first` may be from before `ignore` or `compare` changed.
@@ -196,13 +198,13 @@ impl Door {
     }
 
     /// Brings evidence, or another fact that nobody asks permission for.
-    pub async fn tell(&self, operation: &OperationId, command: Command) -> Result<Snapshot, DoorError> {
+    pub async fn apply(&self, operation: &OperationId, command: Command) -> Result<Snapshot, DoorError> {
         let (applied, _) = self.submitter.submit(Apply::new(operation, command), Extras::default()).await?;
         Ok(self.submitter.render_rest(applied.snapshot).await)
     }
 
     /// Takes whatever step is due, and waits for no rendering. The job is queued before the future is awaited.
-    pub fn knock(
+    pub fn advance(
         &self,
         operation: &OperationId,
         slot: Option<Slot>,
@@ -210,7 +212,7 @@ impl Door {
         let advance = Apply::new(operation, Command::Advance);
         let (advanced, own) =
             (self.submitter.submit(advance, Extras { slot, ..Extras::default() }), self.submitter.clone());
-        async move { advanced.await.map(|(applied, _)| drop(own.render_in_background(&applied.snapshot))) }
+        async move { advanced.await.map(|(applied, _)| drop(own.render_in_background(&applied.snapshot, None))) }
     }
 
     /// Looks a sent stage up when its destination has room, and gives the result with the look-up's id.
@@ -228,13 +230,13 @@ impl Door {
         Ok((call.await.map_err(|_| DoorError::Busy)??, attempt))
     }
 
-    pub async fn act(&self, request: Request) -> Result<Acted, DoorError> {
+    pub async fn act(&self, request: ActionRequest) -> Result<Acted, DoorError> {
         let (act, slot) = self.prepare(request).await?;
         let (act, extras) = (Arc::new(act), Extras { slot, ..Extras::default() });
         let (done, mut call) = match self.submitter.queues.submit(act.clone(), extras).await {
             // A refusal keeps nothing, so a step that software is waiting for is taken by itself.
             Err(DoorError::Refused(Refusal::NotReached | Refusal::LookingUp)) if act.revision.is_none() => {
-                self.tell(&act.operation, Command::Advance).await?;
+                self.apply(&act.operation, Command::Advance).await?;
                 self.submitter.queues.submit(act.clone(), Extras::default()).await?
             }
             answer => answer?,
@@ -255,7 +257,7 @@ impl Door {
     }
 
     /// Does the slow part, and waits for room if the request makes a call.
-    async fn prepare(&self, request: Request) -> Result<(Act, Option<Slot>), DoorError> {
+    async fn prepare(&self, request: ActionRequest) -> Result<(Act, Option<Slot>), DoorError> {
         if !request.needs_preparing() {
             return Ok((request.into_act(), None));
         }
@@ -282,11 +284,17 @@ impl Door {
             let mut found = operations::read(connection, &ids)?;
             let former = accounts::former_approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
             let surroundings = installation::surroundings(connection)?;
-            let world = own.resources.world(connection, surroundings, former)?;
+            let circumstances = own.resources.circumstances(connection, surroundings, former)?;
             let show = |operations::Stored { mut operation, events, state_since, .. }| {
-                let context = world.context(&operation.workflow);
+                let context = circumstances.context(&operation.workflow);
                 operation.catch_up(&context);
-                Snapshot { status: operation.status(&context), operation, events, state_since, world: world.clone() }
+                Snapshot {
+                    status: operation.status(&context),
+                    operation,
+                    events,
+                    state_since,
+                    circumstances: circumstances.clone(),
+                }
             };
             Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(show).collect())
         };
@@ -333,7 +341,7 @@ impl Door {
     }
 
     /// Notified when something in `queue` falls due sooner than the next poll.
-    pub fn bell(&self, queue: Option<&DestinationName>) -> Arc<Notify> {
+    pub fn wake(&self, queue: Option<&DestinationName>) -> Arc<Notify> {
         self.submitter.resources.wake(queue)
     }
 }

@@ -65,7 +65,7 @@ impl Call {
 }
 
 /// Given only after the commit, with the call that the job reserved.
-pub(super) type Answer<W> = Result<(<W as Work>::Reply, Call), DoorError>;
+pub(super) type JobResult<W> = Result<(<W as Work>::Reply, Call), DoorError>;
 
 pub(super) struct Job {
     pub work: Box<dyn Awaited>,
@@ -84,7 +84,7 @@ pub(super) trait Awaited: Send {
 struct Waiting<W: Work> {
     work: Arc<W>,
     reply: Result<W::Reply, DoorError>,
-    waiter: oneshot::Sender<Answer<W>>,
+    waiter: oneshot::Sender<JobResult<W>>,
 }
 
 impl<W: Work> Awaited for Waiting<W> {
@@ -122,7 +122,7 @@ impl Queues {
     }
 
     /// The job is queued before the future is awaited.
-    pub fn submit<W: Work>(&self, work: Arc<W>, extras: Extras) -> impl Future<Output = Answer<W>> + use<W> {
+    pub fn submit<W: Work>(&self, work: Arc<W>, extras: Extras) -> impl Future<Output = JobResult<W>> + use<W> {
         let (waiter, answer) = oneshot::channel();
         let queue = if W::LANE == Lane::Arrivals { &self.arrivals } else { &self.jobs };
         let work = Box::new(Waiting { work, reply: Err(DoorError::Busy), waiter });

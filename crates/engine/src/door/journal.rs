@@ -7,19 +7,19 @@ use rules::{
     Time, next_step,
 };
 use store::{
-    ledger::{Announcement, Audience, Ledger, MilestoneKind, News, OperationRow, Place, Spell, SpellKind},
+    ledger::{Audience, Ledger, MilestoneKind, NewAnnouncement, NewWait, News, OperationRow, Place, WaitKind},
     operations::Stored,
-    terms::{Term, TermKind},
+    search_terms::{SearchTerm, SearchTermKind},
 };
 
-use super::snapshot::{Snapshot, World};
+use super::snapshot::{Circumstances, Snapshot};
 
 /// Whoever left a stage unrendered is rendering it. The worker takes over if they have not finished by then.
 const RENDER_WITHIN: Duration = Duration::from_secs(10);
 
 /// An operation that a transaction holds. A clone is cheap, so that a refused job can put it back.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct LockedOperation {
     pub operation: Arc<Operation>,
     pub events: i64,
     /// As the transaction found it. None if the transaction made it.
@@ -29,7 +29,7 @@ pub(super) struct Entry {
     state_since: Time,
 }
 
-impl Entry {
+impl LockedOperation {
     pub fn stored(Stored { operation, state, reason, state_since, events }: Stored) -> Self {
         let operation = Arc::new(operation);
         Self { found: Some(operation.clone()), operation, events, noted: Some((state, reason)), state_since }
@@ -40,16 +40,16 @@ impl Entry {
     }
 
     /// Notes a change of state since the last time, crediting it to `by`.
-    pub fn note_state(&mut self, by: &Actor, world: &Arc<World>, ledger: &mut Ledger) -> Snapshot {
+    pub fn note_state(&mut self, by: &Actor, circumstances: &Arc<Circumstances>, ledger: &mut Ledger) -> Snapshot {
         let operation = &*self.operation;
-        let status = operation.status(&world.context(&operation.workflow));
+        let status = operation.status(&circumstances.context(&operation.workflow));
         let before = self.noted.replace((status.state, status.reason));
         let state_before = before.map(|(state, _)| state);
-        let spell_before = state_before.and_then(spell_of);
+        let spell_before = state_before.and_then(wait_of);
         // A hand-off does not restart the age of a hold.
-        if state_before != Some(status.state) && (spell_before.is_none() || spell_before != spell_of(status.state)) {
-            self.state_since = world.surroundings.now;
-            turn_spell(operation, &status, spell_before, by, ledger);
+        if state_before != Some(status.state) && (spell_before.is_none() || spell_before != wait_of(status.state)) {
+            self.state_since = circumstances.surroundings.now;
+            turn_wait(operation, &status, spell_before, by, ledger);
         }
         let news = match status.state {
             _ if before == self.noted => None,
@@ -62,14 +62,14 @@ impl Entry {
             _ => None,
         };
         if let Some(news) = news {
-            announce(operation, status.stage, news, world, ledger);
+            announce(operation, status.stage, news, circumstances, ledger);
         }
         let (events, state_since) = (self.events, self.state_since);
-        Snapshot { operation: operation.clone(), status, events, state_since, world: world.clone() }
+        Snapshot { operation: operation.clone(), status, events, state_since, circumstances: circumstances.clone() }
     }
 
     /// Adds the rows that differ from what the transaction found.
-    pub fn close(self, world: &World, ledger: &mut Ledger) {
+    pub fn close(self, circumstances: &Circumstances, ledger: &mut Ledger) {
         let Self { operation, events, found, state_since, .. } = self;
         for (at, stage) in operation.stages.iter().enumerate() {
             let known = found.as_ref().map_or(&[][..], |found| &found.stages[at].attempts);
@@ -78,7 +78,7 @@ impl Entry {
             ledger.changed_attempts.extend(changed.map(|(now, _)| row(now)));
             ledger.new_attempts.extend(stage.attempts.iter().skip(known.len()).map(row));
         }
-        let context = world.context(&operation.workflow);
+        let context = circumstances.context(&operation.workflow);
         let mut status = operation.status(&context);
         if let (Some(due), Step::Render { .. }) = (&mut status.due, next_step(&operation, &context)) {
             due.at += RENDER_WITHIN;
@@ -89,36 +89,42 @@ impl Entry {
     }
 }
 
-fn spell_of(state: OperationState) -> Option<SpellKind> {
+fn wait_of(state: OperationState) -> Option<WaitKind> {
     match state {
-        OperationState::Reconciling => Some(SpellKind::Reconciling),
-        OperationState::AwaitingApproval => Some(SpellKind::Approval),
-        _ => state.needs_person().then_some(SpellKind::Held),
+        OperationState::Reconciling => Some(WaitKind::Reconciling),
+        OperationState::AwaitingApproval => Some(WaitKind::Approval),
+        _ => state.needs_person().then_some(WaitKind::Held),
     }
 }
 
-fn turn_spell(operation: &Operation, status: &Status, before: Option<SpellKind>, by: &Actor, ledger: &mut Ledger) {
+fn turn_wait(operation: &Operation, status: &Status, before: Option<WaitKind>, by: &Actor, ledger: &mut Ledger) {
     if before.is_some() {
-        ledger.end_spell(operation.id.clone(), by.clone());
+        ledger.end_wait(operation.id.clone(), by.clone());
     }
-    if let Some(kind) = spell_of(status.state) {
+    if let Some(kind) = wait_of(status.state) {
         let place = Place::new(operation, status.stage.map(|at| &operation.stages[at]));
-        ledger.new_spells.push(Spell { place, kind, reason: status.reason, ended_by: None });
+        ledger.new_waits.push(NewWait { place, kind, reason: status.reason, ended_by: None });
     }
 }
 
-fn announce(operation: &Operation, stage: Option<usize>, news: News, world: &World, ledger: &mut Ledger) {
+fn announce(
+    operation: &Operation,
+    stage: Option<usize>,
+    news: News,
+    circumstances: &Circumstances,
+    ledger: &mut Ledger,
+) {
     let for_people = matches!(news, News::ApprovalWaiting | News::Held | News::HandedOff);
     let for_software = matches!(news, News::Approved | News::Held | News::Finished);
-    let has_callback = || world.definitions.workflows.get(&operation.workflow) == Some(&true);
+    let has_callback = || circumstances.definitions.workflows.get(&operation.workflow) == Some(&true);
     let audiences = [
-        (for_people && world.loaded.config.notifications.is_some()).then_some(Audience::People),
+        (for_people && circumstances.loaded.config.notifications.is_some()).then_some(Audience::People),
         (for_software && has_callback()).then_some(Audience::Callback),
     ];
     for audience in audiences.into_iter().flatten() {
-        let Status { state, reason, .. } = operation.status(&world.context(&operation.workflow));
+        let Status { state, reason, .. } = operation.status(&circumstances.context(&operation.workflow));
         let place = Place::new(operation, stage.map(|at| &operation.stages[at]));
-        ledger.announcements.push(Announcement {
+        ledger.announcements.push(NewAnnouncement {
             place,
             audience,
             news,
@@ -135,19 +141,19 @@ pub(super) fn note_progress(
     operation: &Operation,
     content: Option<&(usize, Content)>,
     by: &Actor,
-    world: &World,
+    circumstances: &Circumstances,
     ledger: &mut Ledger,
 ) {
     let new_contacts = operation.contacts().filter(|contact| before.contacts().all(|known| known != *contact));
-    ledger.terms.extend(new_contacts.map(|contact| Term::new(TermKind::Contact, contact, &operation.id)));
+    ledger.terms.extend(new_contacts.map(|contact| SearchTerm::new(SearchTermKind::Contact, contact, &operation.id)));
     for (at, (old, stage)) in before.stages.iter().zip(&operation.stages).enumerate() {
         let place = || Place::new(operation, Some(stage));
         ledger.milestones.extend(milestones(old, stage, by).map(|kind| (place(), kind)));
         if let Some(id) = stage.external_id().filter(|id| old.external_id() != Some(id)) {
-            ledger.terms.push(Term::new(TermKind::ExternalId, id, &operation.id));
+            ledger.terms.push(SearchTerm::new(SearchTermKind::ExternalId, id, &operation.id));
         }
         if stage.approval.is_some() && stage.approval != old.approval {
-            announce(operation, Some(at), News::Approved, world, ledger);
+            announce(operation, Some(at), News::Approved, circumstances, ledger);
         }
         if let (Some((_, content)), Some(version)) = (content.filter(|it| it.0 == at), &stage.version) {
             note_addresses(&operation.id, &content.recipients(), ledger);
@@ -155,12 +161,12 @@ pub(super) fn note_progress(
         }
     }
     if operation.handed_off.is_some() && operation.handed_off != before.handed_off {
-        announce(operation, operation.current_stage(), News::HandedOff, world, ledger);
+        announce(operation, operation.current_stage(), News::HandedOff, circumstances, ledger);
     }
 }
 
 pub(super) fn note_addresses(operation: &OperationId, addresses: &[String], ledger: &mut Ledger) {
-    ledger.terms.extend(addresses.iter().map(|address| Term::new(TermKind::Address, address, operation)));
+    ledger.terms.extend(addresses.iter().map(|address| SearchTerm::new(SearchTermKind::Address, address, operation)));
 }
 
 fn milestones(old: &Stage, new: &Stage, by: &Actor) -> impl Iterator<Item = MilestoneKind> + use<> {

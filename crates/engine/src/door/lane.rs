@@ -200,7 +200,7 @@ fn run_jobs(
     batch: &mut [Job],
 ) -> Result<(Vec<Option<CallOrder>>, Written), DbError> {
     let mut transaction = Transaction::begin(&submitter.resources, connection, &needs_of(batch))?;
-    submitter.note_clock(transaction.world.surroundings.now);
+    submitter.note_clock(transaction.circumstances.surroundings.now);
     let mut calls = Vec::with_capacity(batch.len());
     for Job { work, extras } in batch {
         (transaction.job.slot, transaction.job.rendering) = (extras.slot.take(), extras.rendering.clone());

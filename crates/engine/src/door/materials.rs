@@ -6,11 +6,11 @@ use diesel::PgConnection;
 use rules::{Content, Digest, Operation, OperationId, PayloadId};
 use store::{DbError, events, versions};
 
-use super::rendering::{Data, SMALL_DATA};
+use super::rendering::{EventData, SMALL_DATA};
 
 #[derive(Default)]
 pub(super) struct Materials {
-    pub data: HashMap<PayloadId, Data>,
+    pub data: HashMap<PayloadId, EventData>,
     contents: HashMap<Digest, Content>,
 }
 
@@ -20,7 +20,7 @@ impl Materials {
         let unfinished = calling.iter().filter(|it| it.stages.iter().any(|stage| stage.version.is_none()));
         let payloads: Vec<_> = unfinished.map(|operation| operation.payload()).collect();
         let data = events::small_json_of_each(connection, &payloads, SMALL_DATA)?;
-        let data = data.into_iter().map(|(id, json)| (id, Data::Json(json.into()))).collect();
+        let data = data.into_iter().map(|(id, json)| (id, EventData::Json(json.into()))).collect();
         let mut materials = Self { data, contents: HashMap::new() };
         materials.read_contents(connection, &calling.iter().map(|operation| &operation.id).collect::<Vec<_>>())?;
         Ok(materials)

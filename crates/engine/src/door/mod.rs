@@ -34,7 +34,7 @@ pub use self::{
     handle::{Acted, Door, fresh_operation_id},
     job::Call,
     lane::POLL,
-    request::Request,
+    request::ActionRequest,
     slots::Slot,
     snapshot::Snapshot,
     work::admit::Admitted,

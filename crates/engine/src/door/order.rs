@@ -6,7 +6,7 @@ use outbound::Client;
 use rules::{AttemptId, Finding, OperationId, Reference};
 use tokio::time::Instant;
 
-use super::{rendering::Data, reservation::SendOrder, slots::Slot, snapshot::Snapshot};
+use super::{rendering::EventData, reservation::SendOrder, slots::Slot, snapshot::Snapshot};
 
 pub(super) struct CallOrder {
     pub operation: OperationId,
@@ -17,7 +17,7 @@ pub(super) struct CallOrder {
     pub deadline: Instant,
     pub kind: CallKind,
     /// For rendering the next stage before the outcome is recorded, so that both take one commit.
-    pub sequel: Option<(Snapshot, Option<Data>)>,
+    pub sequel: Option<(Snapshot, Option<EventData>)>,
 }
 
 pub(super) enum CallKind {

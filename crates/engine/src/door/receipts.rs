@@ -1,8 +1,8 @@
 //! Delivery reports, told to the operations that they name and kept whether or not they name one.
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use intake::receipts::Reading;
-use rules::{Command, Delivery, DestinationName, Digest, Operation, Report};
+use intake::receipts::RecipientOutcome;
+use rules::{Command, Delivery, DeliveryReport, DestinationName, Digest, Operation};
 use serde::Serialize;
 use store::receipts::{self, NewReceipt};
 
@@ -21,7 +21,11 @@ pub struct Taken {
 
 impl Door {
     /// Safe to repeat, in whole or in part: after an error, the reporter sends it all again.
-    pub async fn take_receipts(&self, name: &DestinationName, readings: Vec<Reading>) -> Result<Vec<Taken>, DoorError> {
+    pub async fn take_receipts(
+        &self,
+        name: &DestinationName,
+        readings: Vec<RecipientOutcome>,
+    ) -> Result<Vec<Taken>, DoorError> {
         let telling: Vec<_> = readings.iter().map(|reading| self.tell_reading(name, reading)).collect();
         let told: Vec<_> = stream::iter(telling).buffered(AT_ONCE).try_collect().await?;
         let (mut taken, mut kept) = (Vec::new(), Vec::new());
@@ -50,22 +54,22 @@ impl Door {
     async fn tell_reading(
         &self,
         name: &DestinationName,
-        reading: &Reading,
-    ) -> Result<Option<(Operation, Report)>, DoorError> {
+        reading: &RecipientOutcome,
+    ) -> Result<Option<(Operation, DeliveryReport)>, DoorError> {
         let Some(tag) = &reading.tag else { return Ok(None) };
         let Some(operation) = known(self.read(&tag.operation).await)? else { return Ok(None) };
         let Some(stage) = operation.stages.iter().find(|it| it.name == tag.stage && it.destination == *name) else {
             return Ok(None);
         };
         let written_to = |address: &&String| stage.recipients.iter().any(|it| it.address.eq_ignore_ascii_case(address));
-        let report = Report {
+        let report = DeliveryReport {
             stage: tag.stage.clone(),
             version: Some(tag.version),
             attempt: tag.attempt,
             recipient: reading.original_recipient.as_ref().filter(written_to).unwrap_or(&reading.recipient).clone(),
             delivery: reading.delivery,
         };
-        let told = known(self.tell(&tag.operation, Command::Reported(report.clone())).await)?;
+        let told = known(self.apply(&tag.operation, Command::Reported(report.clone())).await)?;
         Ok(told.map(|operation| (operation, report)))
     }
 }

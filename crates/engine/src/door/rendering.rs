@@ -22,7 +22,7 @@ pub(super) const SMALL_DATA: usize = 64 * 1024;
 
 /// An operation's data, if it happens to be at hand.
 #[derive(Clone)]
-pub(super) enum Data {
+pub(super) enum EventData {
     Parsed(Arc<Value>),
     Json(Arc<str>),
 }
@@ -131,14 +131,24 @@ impl Renderer {
         done.map_err(|_| DbError::Unreadable("preparing it panicked".to_owned()))?
     }
 
-    pub async fn render(&self, operation: Operation, stage: usize, data: Option<Data>) -> Result<Rendering, DbError> {
+    pub async fn render(
+        &self,
+        operation: Operation,
+        stage: usize,
+        data: Option<EventData>,
+    ) -> Result<Rendering, DbError> {
         self.off_thread(&operation.workflow.clone(), move |own| own.render_here(&operation, stage, data)).await
     }
 
-    fn render_here(&self, operation: &Operation, stage: usize, at_hand: Option<Data>) -> Result<Rendering, DbError> {
+    fn render_here(
+        &self,
+        operation: &Operation,
+        stage: usize,
+        at_hand: Option<EventData>,
+    ) -> Result<Rendering, DbError> {
         let data = match at_hand {
-            Some(Data::Parsed(data)) => Some(data),
-            Some(Data::Json(text)) => Some(Arc::new(from_json(&text)?)),
+            Some(EventData::Parsed(data)) => Some(data),
+            Some(EventData::Json(text)) => Some(Arc::new(from_json(&text)?)),
             None => self.data(operation.payload())?.map(Arc::new),
         };
         let render = |at| self.render_stage(operation, at, data.as_deref());

@@ -16,7 +16,7 @@ use super::{
 };
 
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct ActionRequest {
     pub operation: OperationId,
     pub actor: Actor,
     /// The revision that the asker saw, if the request depends on it.
@@ -27,7 +27,7 @@ pub struct Request {
     pub supplied: Option<Value>,
 }
 
-impl Request {
+impl ActionRequest {
     /// Whether it must go through [`Self::prepare`].
     pub(super) fn needs_preparing(&self) -> bool {
         use Ask::*;
@@ -41,7 +41,7 @@ impl Request {
 
     /// What is prepared from an outdated definition could differ from what the current one would give.
     fn check_current(&self, seen: &Snapshot) -> Result<(), DoorError> {
-        let (definitions, operation) = (&seen.world.definitions, &seen.operation);
+        let (definitions, operation) = (&seen.circumstances.definitions, &seen.operation);
         let is_current = match operation.stages.iter().find(|stage| Some(&stage.name) == self.ask.stage()) {
             Some(stage) => definitions.allow_call(&operation.workflow, &stage.destination),
             None => !definitions.outdated_workflows.contains(&operation.workflow),
@@ -58,7 +58,7 @@ impl Request {
         }
         self.check_current(seen)?;
         let (workflow, supplied) =
-            (seen.world.loaded.config.workflow_by_id(&seen.operation.workflow), self.supplied.take());
+            (seen.circumstances.loaded.config.workflow_by_id(&seen.operation.workflow), self.supplied.take());
         let mut act = self.into_act();
         let stage = act.ask.stage().and_then(|name| seen.operation.stages.iter().find(|stage| stage.name == *name));
         let can_look = stage.and_then(|stage| seen.context().policy(stage)).is_some_and(|it| it.lookup.is_some());

@@ -14,7 +14,7 @@ use tokio_util::task::TaskTracker;
 use super::{
     loaded::{Duty, LoadedConfig, lock},
     slots::Slots,
-    snapshot::World,
+    snapshot::Circumstances,
 };
 
 pub(super) struct Resources {
@@ -48,15 +48,15 @@ impl Resources {
         self.loaded.send_replace(loaded);
     }
 
-    pub fn world(
+    pub fn circumstances(
         &self,
         connection: &mut PgConnection,
         surroundings: Surroundings,
         former_approvers: Vec<AccountName>,
-    ) -> Result<Arc<World>, DbError> {
+    ) -> Result<Arc<Circumstances>, DbError> {
         let loaded = self.latest();
         let definitions = loaded.definitions(connection, surroundings.definitions_stamp, self.duty)?;
-        Ok(Arc::new(World { loaded, definitions, surroundings, former_approvers }))
+        Ok(Arc::new(Circumstances { loaded, definitions, surroundings, former_approvers }))
     }
 
     pub fn slots(&self, destination: &DestinationName) -> Option<Arc<Slots>> {

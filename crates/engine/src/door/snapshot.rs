@@ -11,14 +11,14 @@ use store::installation::Surroundings;
 use super::loaded::{Definitions, LoadedConfig};
 
 /// The configuration and the database's surroundings, as one transaction saw them.
-pub(super) struct World {
+pub(super) struct Circumstances {
     pub loaded: Arc<LoadedConfig>,
     pub definitions: Arc<Definitions>,
     pub surroundings: Surroundings,
     pub former_approvers: Vec<AccountName>,
 }
 
-impl World {
+impl Circumstances {
     pub fn context(&self, workflow: &WorkflowId) -> Context<'_> {
         Context {
             now: self.surroundings.now,
@@ -39,17 +39,17 @@ pub struct Snapshot {
     /// How many arrivals it has had, repeats included.
     pub events: i64,
     pub state_since: Time,
-    pub(super) world: Arc<World>,
+    pub(super) circumstances: Arc<Circumstances>,
 }
 
 impl Snapshot {
     /// The database's clock when it was read.
     pub fn now(&self) -> Time {
-        self.world.surroundings.now
+        self.circumstances.surroundings.now
     }
 
     pub fn context(&self) -> Context<'_> {
-        self.world.context(&self.operation.workflow)
+        self.circumstances.context(&self.operation.workflow)
     }
 
     /// The stage that must be rendered before the operation can go on.

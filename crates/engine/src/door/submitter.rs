@@ -9,13 +9,13 @@ use std::{
 };
 
 use chrono::{TimeDelta, Utc};
-use rules::{Command, Operation, Time};
+use rules::{Command, Operation, PayloadId, Time};
 use tokio::{task::JoinHandle, time::timeout};
 
 use super::{
     error::DoorError,
-    job::{Answer, Extras, Queues, Work},
-    rendering::{Data, Renderer, Rendering},
+    job::{Extras, JobResult, Queues, Work},
+    rendering::{EventData, Renderer, Rendering},
     resources::Resources,
     snapshot::Snapshot,
     work::apply::Apply,
@@ -35,7 +35,7 @@ pub(super) struct Submitter {
 }
 
 impl Submitter {
-    pub fn submit<W: Work>(&self, work: W, extras: Extras) -> impl Future<Output = Answer<W>> + use<W> {
+    pub fn submit<W: Work>(&self, work: W, extras: Extras) -> impl Future<Output = JobResult<W>> + use<W> {
         self.queues.submit(Arc::new(work), extras)
     }
 
@@ -49,30 +49,53 @@ impl Submitter {
     }
 
     /// Renders a stage of `expected`, which is what a job is likely to leave. A wrong guess is never used.
-    pub async fn render_ahead(&self, expected: Operation, stage: usize, data: Option<Data>) -> Option<Arc<Rendering>> {
+    pub async fn render_ahead(
+        &self,
+        expected: Operation,
+        stage: usize,
+        data: Option<EventData>,
+    ) -> Option<Arc<Rendering>> {
         Some(Arc::new(timeout(RENDER_PATIENCE, self.renderer.render(expected, stage, data)).await.ok()?.ok()?))
     }
 
     /// Renders what a job left unrendered, and gives the operation as it is after that, or after a short wait.
     pub async fn render_rest(self: &Arc<Self>, left: Snapshot) -> Snapshot {
-        let Some(rendering) = self.render_in_background(&left) else { return left };
+        self.render_rest_from(left, None).await
+    }
+
+    /// The same, sparing a second parse if `at_hand` is the operation's data.
+    pub async fn render_rest_from(
+        self: &Arc<Self>,
+        left: Snapshot,
+        at_hand: Option<(PayloadId, EventData)>,
+    ) -> Snapshot {
+        let data = at_hand.filter(|(id, _)| id == left.operation.payload()).map(|(_, data)| data);
+        let Some(rendering) = self.render_in_background(&left, data) else { return left };
         timeout(RENDER_PATIENCE * 4, rendering).await.ok().and_then(|it| it.ok()?).unwrap_or(left)
     }
 
-    pub fn render_in_background(self: &Arc<Self>, left: &Snapshot) -> Option<JoinHandle<Option<Snapshot>>> {
+    pub fn render_in_background(
+        self: &Arc<Self>,
+        left: &Snapshot,
+        data: Option<EventData>,
+    ) -> Option<JoinHandle<Option<Snapshot>>> {
         left.stage_to_render()?;
         let (turn, own, left) = (self.renderer.background_turn(&left.operation)?, self.clone(), left.clone());
         Some(self.resources.runtime.spawn(async move {
             let (operation, _turn) = (left.operation.id.clone(), turn);
-            let rendered = own.render_until_done(left).await;
+            let rendered = own.render_until_done(left, data).await;
             rendered.inspect_err(|error| tracing::warn!(%operation, %error, "a stage will be rendered later")).ok()
         }))
     }
 
-    async fn render_until_done(&self, mut snapshot: Snapshot) -> Result<Snapshot, DoorError> {
+    async fn render_until_done(
+        &self,
+        mut snapshot: Snapshot,
+        mut data: Option<EventData>,
+    ) -> Result<Snapshot, DoorError> {
         while let Some(stage) = snapshot.stage_to_render() {
             let advance = Apply::new(&snapshot.operation.id, Command::Advance);
-            let rendering = Some(Arc::new(self.renderer.render(snapshot.operation, stage, None).await?));
+            let rendering = Some(Arc::new(self.renderer.render(snapshot.operation, stage, data.take()).await?));
             snapshot = self.submit(advance, Extras { rendering, ..Extras::default() }).await?.0.snapshot;
         }
         Ok(snapshot)

@@ -12,13 +12,13 @@ use store::{
     ledger::Ledger,
     operations,
     restores::{self, Checked},
-    terms::{self, Term, TermKind},
+    search_terms::{self, SearchTerm, SearchTermKind},
 };
 use tokio::time::Instant;
 
 use super::{
     error::DoorError,
-    journal::{self, Entry},
+    journal::{self, LockedOperation},
     loaded::Duty,
     materials::Materials,
     order::{CallKind, CallOrder},
@@ -26,7 +26,7 @@ use super::{
     reservation::SendOrder,
     resources::Resources,
     slots::Slot,
-    snapshot::{Snapshot, World, approvers_of},
+    snapshot::{Circumstances, Snapshot, approvers_of},
 };
 
 /// What a batch's jobs want locked and read together, before the first of them runs.
@@ -49,7 +49,7 @@ pub(super) fn lock_for(digest: &Digest) -> Option<i64> {
 pub(super) struct Transaction<'a> {
     pub resources: &'a Resources,
     pub connection: &'a mut PgConnection,
-    pub world: Arc<World>,
+    pub circumstances: Arc<Circumstances>,
     pub materials: Materials,
     /// What the jobs before the one in hand will write.
     pub ledger: Ledger,
@@ -57,7 +57,7 @@ pub(super) struct Transaction<'a> {
     /// Taken just before the database's clock was read, so a sender gives up before its attempt expires.
     started: Instant,
     checked: Checked,
-    entries: HashMap<OperationId, Entry>,
+    entries: HashMap<OperationId, LockedOperation>,
     /// An operation for each likeness that the jobs asked about.
     alike: HashMap<Digest, OperationId>,
     opened: Vec<AttemptId>,
@@ -73,7 +73,7 @@ pub(super) struct JobInHand {
     likenesses: Vec<(Digest, OperationId)>,
     opened: Vec<AttemptId>,
     /// Each entry as it was before a change. None for one that the job added.
-    undo: Vec<(OperationId, Option<Entry>)>,
+    undo: Vec<(OperationId, Option<LockedOperation>)>,
 }
 
 /// What a command led to, besides the change to its operation.
@@ -94,17 +94,29 @@ pub(super) struct Written {
 impl<'a> Transaction<'a> {
     pub fn begin(resources: &'a Resources, connection: &'a mut PgConnection, needs: &Needs) -> Result<Self, DbError> {
         let stored = operations::lock(connection, &needs.operations)?;
-        let alike = terms::alike(connection, &needs.likenesses)?;
+        let alike = search_terms::alike(connection, &needs.likenesses)?;
         let calling: Vec<_> = needs.calling.iter().filter_map(|id| Some(&stored.get(*id)?.operation)).collect();
         let materials = Materials::gather(connection, &calling)?;
         let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
         let former_approvers = accounts::lock_former_approvers(connection, &approvers)?;
         let started = Instant::now();
         let (surroundings, checked) = restores::check_in_door(connection, resources.db.memory())?;
-        let world = resources.world(connection, surroundings, former_approvers)?;
-        let entries = stored.into_iter().map(|(id, stored)| (id, Entry::stored(stored))).collect();
+        let circumstances = resources.circumstances(connection, surroundings, former_approvers)?;
+        let entries = stored.into_iter().map(|(id, stored)| (id, LockedOperation::stored(stored))).collect();
         let (ledger, job, opened) = Default::default();
-        Ok(Self { resources, connection, world, materials, ledger, job, started, checked, entries, alike, opened })
+        Ok(Self {
+            resources,
+            connection,
+            circumstances,
+            materials,
+            ledger,
+            job,
+            started,
+            checked,
+            entries,
+            alike,
+            opened,
+        })
     }
 
     /// Keeps what the job in hand has done, and gives the call that it reserved.
@@ -128,9 +140,9 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn write(self) -> Result<Written, DbError> {
-        let Self { connection, world, entries, mut ledger, opened, checked, .. } = self;
-        let now = world.surroundings.now;
-        entries.into_values().for_each(|entry| entry.close(&world, &mut ledger));
+        let Self { connection, circumstances, entries, mut ledger, opened, checked, .. } = self;
+        let now = circumstances.surroundings.now;
+        entries.into_values().for_each(|entry| entry.close(&circumstances, &mut ledger));
         ledger.write(connection, now)?;
         let checked = checked.writing(&ledger);
         let rows = ledger.new_operations.into_iter().chain(ledger.changed_operations);
@@ -145,7 +157,7 @@ impl<'a> Transaction<'a> {
         self.entries.get(id).map(|entry| entry.operation.clone()).ok_or(DoorError::NoSuchOperation)
     }
 
-    fn entry(&mut self, id: &OperationId) -> Result<(&mut Entry, &mut Ledger), DoorError> {
+    fn entry(&mut self, id: &OperationId) -> Result<(&mut LockedOperation, &mut Ledger), DoorError> {
         let entry = self.entries.get_mut(id).ok_or(DoorError::NoSuchOperation)?;
         self.job.undo.push((id.clone(), Some(entry.clone())));
         Ok((entry, &mut self.job.ledger))
@@ -157,9 +169,12 @@ impl<'a> Transaction<'a> {
 
     pub fn add(&mut self, operation: Operation, events: i64) -> OperationId {
         let id = operation.id.clone();
-        let keys = operation.key.iter().flatten().map(|part| Term::new(TermKind::Key, part, &id));
-        self.job.ledger.terms.extend(keys.chain(operation.contacts().map(|it| Term::new(TermKind::Contact, it, &id))));
-        self.job.undo.push((id.clone(), self.entries.insert(id.clone(), Entry::new(operation, events))));
+        let keys = operation.key.iter().flatten().map(|part| SearchTerm::new(SearchTermKind::Key, part, &id));
+        self.job
+            .ledger
+            .terms
+            .extend(keys.chain(operation.contacts().map(|it| SearchTerm::new(SearchTermKind::Contact, it, &id))));
+        self.job.undo.push((id.clone(), self.entries.insert(id.clone(), LockedOperation::new(operation, events))));
         id
     }
 
@@ -169,7 +184,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn file_likeness(&mut self, likeness: &Digest, id: &OperationId) {
-        self.job.ledger.terms.push(Term::new(TermKind::Likeness, likeness.as_str(), id));
+        self.job.ledger.terms.push(SearchTerm::new(SearchTermKind::Likeness, likeness.as_str(), id));
         self.job.likenesses.push((likeness.clone(), id.clone()));
     }
 
@@ -177,7 +192,7 @@ impl<'a> Transaction<'a> {
         let new: Vec<_> = ids.iter().copied().filter(|id| !self.entries.contains_key(*id)).collect();
         if !new.is_empty() {
             let locked = operations::lock(self.connection, &new)?;
-            self.entries.extend(locked.into_iter().map(|(id, stored)| (id, Entry::stored(stored))));
+            self.entries.extend(locked.into_iter().map(|(id, stored)| (id, LockedOperation::stored(stored))));
         }
         Ok(())
     }
@@ -191,7 +206,7 @@ impl<'a> Transaction<'a> {
             linked.push(found);
         }
         if let Some(record) = command.claimed_record() {
-            let holders = terms::holders_of_record(self.connection, record)?;
+            let holders = search_terms::holders_of_record(self.connection, record)?;
             self.lock_too(&holders.iter().collect::<Vec<_>>())?;
             // A job earlier in this batch may have claimed it too.
             let others = self.entries.values().map(|entry| &entry.operation).filter(|other| other.id != operation.id);
@@ -202,16 +217,16 @@ impl<'a> Transaction<'a> {
 
     /// Asks the rules, and on a yes takes their decision over. `by` is whom the figures credit with it.
     pub fn decide(&mut self, id: &OperationId, command: Command, by: &Actor) -> Result<Consequences, DoorError> {
-        let (world, before) = (self.world.clone(), self.operation(id)?);
+        let (circumstances, before) = (self.circumstances.clone(), self.operation(id)?);
         let linked = self.linked(&before, &command)?;
-        let decision = decide(&before, &as_refs(&linked), command, &world.context(&before.workflow))?;
+        let decision = decide(&before, &as_refs(&linked), command, &circumstances.context(&before.workflow))?;
         let changed = decision.operation != *before;
         journal::note_progress(
             &before,
             &decision.operation,
             decision.content.as_ref(),
             by,
-            &world,
+            &circumstances,
             &mut self.job.ledger,
         );
         if let Some((at, content)) = decision.content {
@@ -220,9 +235,9 @@ impl<'a> Transaction<'a> {
         self.entry(id)?.0.operation = decision.operation.into();
         for other in decision.linked {
             let (entry, ledger) = self.entry(&other.id)?;
-            journal::note_progress(&entry.operation, &other, None, by, &world, ledger);
+            journal::note_progress(&entry.operation, &other, None, by, &circumstances, ledger);
             entry.operation = other.into();
-            entry.note_state(by, &world, ledger);
+            entry.note_state(by, &circumstances, ledger);
         }
         self.job.opened.extend(decision.call.iter().map(|(_, attempt)| attempt.clone()));
         let offspring = decision.offspring.map(|offspring| self.add(offspring, 0));
@@ -231,8 +246,8 @@ impl<'a> Transaction<'a> {
 
     /// Takes every step that is due, up to and including one call if its destination has room.
     fn advance(&mut self, id: &OperationId) -> Result<(), DoorError> {
-        let world = self.world.clone();
-        let now = world.surroundings.now;
+        let circumstances = self.circumstances.clone();
+        let now = circumstances.surroundings.now;
         while let Some(number) = self.operation(id)?.conflict_to_take() {
             let (event, fingerprint) = conflicts::queued(self.connection, &self.ledger.conflicts, id, number)?;
             self.decide(id, Command::NextConflict { event, fingerprint }, &Actor::Worker)?;
@@ -240,7 +255,7 @@ impl<'a> Transaction<'a> {
         self.decide(id, Command::CatchUp, &Actor::Worker)?;
         loop {
             let operation = self.operation(id)?;
-            let step = next_step(&operation, &world.context(&operation.workflow));
+            let step = next_step(&operation, &circumstances.context(&operation.workflow));
             let (Some(at), true) = (step.stage(), step.due(now).is_some_and(|due| due <= now)) else { return Ok(()) };
             if step == (Step::Render { stage: at }) {
                 let Some(rendering) = self.job.rendering.take_if(|it| it.fits(&operation, at)) else { return Ok(()) };
@@ -265,7 +280,7 @@ impl<'a> Transaction<'a> {
     /// Whether this process may call the stage's destination, and the job in hand has room for that.
     pub fn find_room(&mut self, operation: &Operation, at: usize) -> bool {
         let destination = &operation.stages[at].destination;
-        if !self.world.definitions.allow_call(&operation.workflow, destination) {
+        if !self.circumstances.definitions.allow_call(&operation.workflow, destination) {
             return false;
         }
         if self.job.slot.as_ref().is_none_or(|slot| slot.destination != *destination) {
@@ -280,8 +295,8 @@ impl<'a> Transaction<'a> {
         let stage = &operation.stages[at];
         let opened = stage.attempt(&attempt).ok_or(Refusal::NoSuchAttempt)?;
         let timeout =
-            self.world.definitions.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;
-        let client = self.world.loaded.clients.get(&stage.destination).ok_or(DoorError::OutOfDate)?.clone();
+            self.circumstances.definitions.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;
+        let client = self.circumstances.loaded.clients.get(&stage.destination).ok_or(DoorError::OutOfDate)?.clone();
         let kind = match (opened.kind, opened.version) {
             (AttemptKind::Send, Some(version)) => CallKind::Send(SendOrder {
                 reference: operation.reference(stage),
@@ -309,8 +324,8 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn note_state(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {
-        let world = self.world.clone();
-        self.entry(id).map(|(entry, ledger)| entry.note_state(by, &world, ledger))
+        let circumstances = self.circumstances.clone();
+        self.entry(id).map(|(entry, ledger)| entry.note_state(by, &circumstances, ledger))
     }
 }
 

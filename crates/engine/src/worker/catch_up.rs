@@ -34,8 +34,8 @@ async fn visit_page(door: &Door, server: &str) -> Result<bool, DbError> {
         catch_up::next_page(connection, &name)
     };
     let Some(page) = door.db().run(next).await? else { return Ok(false) };
-    for (id, knocked) in page.iter().zip(join_all(page.iter().map(|id| door.knock(id, None))).await) {
-        match knocked {
+    for (id, advanced) in page.iter().zip(join_all(page.iter().map(|id| door.advance(id, None))).await) {
+        match advanced {
             Ok(()) => {}
             Err(DoorError::Db(error @ DbError::Unavailable(_))) => return Err(error),
             Err(error) => tracing::warn!(operation = %id, %error, "an operation will catch up when it is next touched"),

@@ -1,4 +1,4 @@
-//! What a server does unasked: finds due stages and knocks at the door, and runs the background jobs.
+//! What a server does unasked: finds due stages and brings them to the door, and runs the background jobs.
 
 pub mod announcements;
 pub mod bulk;

@@ -23,8 +23,12 @@ pub async fn record(door: &Door) -> Result<Vec<WorkflowId>, DoorError> {
         // A reissue's data was filed under its original, and later reissues inherit it.
         let mut next = Some(first.id);
         while let Some((id, contact)) = next.zip(contact.clone()) {
-            next =
-                door.tell(&id, Command::HeldContact { contact }).await?.operation.linked(Relation::ReissuedAs).cloned();
+            next = door
+                .apply(&id, Command::HeldContact { contact })
+                .await?
+                .operation
+                .linked(Relation::ReissuedAs)
+                .cloned();
         }
         door.db().run(move |connection| older_records::mark_read(connection, &unread)).await?;
     }

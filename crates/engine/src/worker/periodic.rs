@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use definition::Config;
-use store::upkeep::{self, Period};
+use store::upkeep::{self, ComparedPeriod};
 use tokio_util::sync::CancellationToken;
 
 use super::{reconcile, retention};
@@ -28,7 +28,7 @@ pub async fn reconciliation(door: Door, stop: CancellationToken) {
     let schedule = |config: &Config| config.reconcile.map(|it| (it.every, it.period));
     let job = async |door: Door, period| {
         let to = door.db().run(store::now).await? - INDEX_LAG;
-        let found = reconcile::compare(&door, &Period { from: to - period, to, workflow: None }, true).await?;
+        let found = reconcile::compare(&door, &ComparedPeriod { from: to - period, to, workflow: None }, true).await?;
         tracing::info!(looked_up = found.looked_up, discrepancies = found.discrepancies.len(), "reconciled");
         Ok(())
     };

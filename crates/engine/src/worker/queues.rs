@@ -20,20 +20,20 @@ pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationT
                 POLL
             });
             if !pause.is_zero() {
-                let _ = tokio::time::timeout(pause, door.bell(queue.as_ref()).notified()).await;
+                let _ = tokio::time::timeout(pause, door.wake(queue.as_ref()).notified()).await;
             }
         }
     };
     stop.run_until_cancelled(work).await;
 }
 
-/// Knocks for what is due, and returns how long until there may be more.
+/// Advances what is due, and returns how long until there may be more.
 async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration, DbError> {
     let (name, foreign) = (queue.cloned(), door.foreign_workflows());
     let upcoming =
         door.db().run(move |connection| queue::upcoming(connection, name.as_ref(), &foreign, POLL, ROUND)).await?;
     let pause = upcoming.first().map_or(POLL, |(_, wait)| *wait);
-    let mut knocks = Vec::new();
+    let mut advances = Vec::new();
     for (id, _) in upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()) {
         let slot = match queue {
             Some(destination) => match door.room_at(destination).await {
@@ -42,10 +42,10 @@ async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration,
             },
             None => None,
         };
-        knocks.push((door.knock(&id, slot), id));
+        advances.push((door.advance(&id, slot), id));
     }
-    for (knock, id) in knocks {
-        match knock.await {
+    for (advance, id) in advances {
+        match advance.await {
             Ok(()) => {}
             Err(DoorError::Db(error @ DbError::Unavailable(_))) => return Err(error),
             Err(error) => set_aside(door, id, &error).await?,

@@ -3,7 +3,7 @@
 use futures_util::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use rules::{Command, DestinationName, OperationId, Outcome, Reference, Refusal, StageName, named_enum};
 use serde::Serialize;
-use store::upkeep::{self, Period, StandingSend};
+use store::upkeep::{self, ComparedPeriod, StandingSend};
 
 use crate::door::{Door, DoorError};
 
@@ -12,7 +12,7 @@ const PAGE: i64 = 500;
 const AT_ONCE: usize = 4;
 
 named_enum! {
-    pub enum Verdict {
+    pub enum Agreement {
         /// We hold it confirmed, and the destination shows no record.
         Missing,
         /// The destination has several records, or another than the one that we hold confirmed.
@@ -30,7 +30,7 @@ pub struct Discrepancy {
     pub stage: StageName,
     pub destination: DestinationName,
     pub reference: Reference,
-    pub verdict: Verdict,
+    pub verdict: Agreement,
     pub detail: String,
 }
 
@@ -43,7 +43,7 @@ pub struct Comparison {
 }
 
 /// A doubled record always holds its operation. With `hold_missing`, so does a missing one.
-pub async fn compare(door: &Door, period: &Period, hold_missing: bool) -> Result<Comparison, DoorError> {
+pub async fn compare(door: &Door, period: &ComparedPeriod, hold_missing: bool) -> Result<Comparison, DoorError> {
     let (able, unable): (Vec<_>, Vec<_>) =
         door.config().destinations.iter().partition(|(_, it)| it.policy.lookup.is_some());
     let mut whole =
@@ -58,7 +58,7 @@ pub async fn compare(door: &Door, period: &Period, hold_missing: bool) -> Result
 async fn compare_at(
     door: &Door,
     destination: &DestinationName,
-    period: &Period,
+    period: &ComparedPeriod,
     hold_missing: bool,
 ) -> Result<Comparison, DoorError> {
     let (mut comparison, mut after) = (Comparison::default(), None);
@@ -75,8 +75,8 @@ async fn compare_at(
             comparison.looked_up += 1;
             let Some((verdict, detail)) = finding else { continue };
             let StandingSend { operation, stage, .. } = send;
-            if verdict == Verdict::Missing && hold_missing {
-                door.tell(&operation, Command::FlagMissing { stage: stage.clone() }).await?;
+            if verdict == Agreement::Missing && hold_missing {
+                door.apply(&operation, Command::FlagMissing { stage: stage.clone() }).await?;
             }
             let (reference, destination) = (Reference::of(&operation, &stage), destination.clone());
             comparison.discrepancies.push(Discrepancy { operation, stage, destination, reference, verdict, detail });
@@ -84,17 +84,17 @@ async fn compare_at(
     }
 }
 
-type Finding = Option<(Verdict, String)>;
+type StageComparison = Option<(Agreement, String)>;
 
 /// None if the stage is in flight, or was confirmed by hand and so has no record to find.
 async fn judge(
     door: &Door,
     destination: &DestinationName,
     send: StandingSend,
-) -> Result<Option<(StandingSend, Finding)>, DoorError> {
+) -> Result<Option<(StandingSend, StageComparison)>, DoorError> {
     let (snapshot, attempt) = match door.compare(&send.operation, &send.stage, destination).await {
         Err(DoorError::Refused(Refusal::AttemptOpen | Refusal::NotReached)) => return Ok(None),
-        Err(DoorError::Refused(why)) => return Ok(Some((send, Some((Verdict::Unchecked, why.to_string()))))),
+        Err(DoorError::Refused(why)) => return Ok(Some((send, Some((Agreement::Unchecked, why.to_string()))))),
         other => other?,
     };
     let mut stages = snapshot.operation.stages.iter();
@@ -103,14 +103,16 @@ async fn judge(
     let (ours, detail) = (stage.external_id().unwrap_or("no id"), lookup.detail.clone().unwrap_or_default());
     let finding = match (lookup.outcome, lookup.external_id.as_deref()) {
         (Some(Outcome::Found), Some(theirs)) if stage.names_another_record(theirs) => {
-            Some((Verdict::Doubled, format!("confirmed as {ours}, but the destination has {theirs}")))
+            Some((Agreement::Doubled, format!("confirmed as {ours}, but the destination has {theirs}")))
         }
         (Some(Outcome::Found), _) => None,
-        (Some(Outcome::Several), _) => Some((Verdict::Doubled, format!("the destination has {detail}"))),
-        (Some(Outcome::Absent), _) if stage.is_confirmed() => Some((Verdict::Missing, format!("confirmed as {ours}"))),
+        (Some(Outcome::Several), _) => Some((Agreement::Doubled, format!("the destination has {detail}"))),
+        (Some(Outcome::Absent), _) if stage.is_confirmed() => {
+            Some((Agreement::Missing, format!("confirmed as {ours}")))
+        }
         (Some(Outcome::Absent), _) if stage.doubt().is_none() => None,
-        (Some(Outcome::Absent), _) => Some((Verdict::StillUnknown, "no record found".to_owned())),
-        _ => Some((Verdict::Unchecked, detail)),
+        (Some(Outcome::Absent), _) => Some((Agreement::StillUnknown, "no record found".to_owned())),
+        _ => Some((Agreement::Unchecked, detail)),
     };
     Ok(Some((send, finding)))
 }

@@ -23,7 +23,7 @@ pub async fn expire(door: &Door, keep_for: Duration) -> Result<usize, DoorError>
         if from.is_none() {
             return Ok(erased);
         }
-        for result in join_all(page.iter().map(|(_, id)| door.tell(id, Command::Erase(Erasure::Payloads)))).await {
+        for result in join_all(page.iter().map(|(_, id)| door.apply(id, Command::Erase(Erasure::Payloads)))).await {
             match result {
                 Ok(_) => erased += 1,
                 // It came back to life since it was listed, or an operation made from it still needs its data.

@@ -4,7 +4,7 @@ use rules::{Delivery, Digest, Tag};
 
 use super::{
     mime::Part,
-    outcome::{MOST_RECIPIENTS, Reading, Rejected},
+    outcome::{MOST_RECIPIENTS, RecipientOutcome, Rejected},
 };
 
 /// The headers that [`may_be_report`] reads.
@@ -20,7 +20,7 @@ pub fn may_be_report(headers: &[u8]) -> bool {
 }
 
 /// Empty for any other message. A report that someone attached to a mail of their own is not read.
-pub fn read(bytes: &[u8]) -> Result<Vec<Reading>, Rejected> {
+pub fn read(bytes: &[u8]) -> Result<Vec<RecipientOutcome>, Rejected> {
     let text = with_plain_line_ends(bytes);
     if !text.contains('\n') && text.contains("message/delivery-status") {
         return Err(Rejected::OneLine);
@@ -44,9 +44,18 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Reading>, Rejected> {
         let recipient = group.get("Final-Recipient").and_then(address).or(original_recipient)?;
         let detail = group.get("Diagnostic-Code").map(untyped).or(group.get("Status")).unwrap_or_default();
         let evidence = format!("{heading}\n{}", group.text());
-        let reading =
-            Reading::new(identity.as_str(), recipient, delivery(group.get("Action")?)?, detail, evidence.trim());
-        Some(Reading { tag: tag.clone(), original_recipient: original_recipient.map(str::to_owned), ..reading })
+        let reading = RecipientOutcome::new(
+            identity.as_str(),
+            recipient,
+            delivery(group.get("Action")?)?,
+            detail,
+            evidence.trim(),
+        );
+        Some(RecipientOutcome {
+            tag: tag.clone(),
+            original_recipient: original_recipient.map(str::to_owned),
+            ..reading
+        })
     };
     Ok(recipients.into_iter().filter_map(read).collect())
 }

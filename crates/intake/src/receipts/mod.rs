@@ -23,14 +23,14 @@ use super::source::{
 };
 use crate::Headers;
 
-pub use self::outcome::{Reading, Rejected};
+pub use self::outcome::{RecipientOutcome, Rejected};
 pub use rules::Tag;
 
 /// Mailgun retries for eight hours.
 pub const MAILGUN_TOLERANCE: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Posted {
-    pub readings: Vec<Reading>,
+    pub readings: Vec<RecipientOutcome>,
     pub claim: Option<Claim>,
 }
 

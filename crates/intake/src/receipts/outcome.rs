@@ -13,7 +13,7 @@ pub(super) const LONGEST_EVIDENCE: usize = 4000;
 
 /// What a report says of one recipient.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reading {
+pub struct RecipientOutcome {
     /// None if the report names no mail of ours.
     pub tag: Option<Tag>,
     pub recipient: String,
@@ -26,7 +26,7 @@ pub struct Reading {
     pub fingerprint: Digest,
 }
 
-impl Reading {
+impl RecipientOutcome {
     /// `identity` tells the report from every other of its reporter.
     pub(super) fn new(identity: &str, recipient: &str, delivery: Delivery, detail: &str, evidence: &str) -> Self {
         let cut = |text: &str, limit| text.chars().take(limit).collect::<String>();

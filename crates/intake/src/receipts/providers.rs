@@ -6,9 +6,9 @@ use rules::{
 };
 use serde_json::Value;
 
-use super::outcome::{MOST_RECIPIENTS, Reading, Rejected};
+use super::outcome::{MOST_RECIPIENTS, RecipientOutcome, Rejected};
 
-pub fn postmark(event: &Value) -> Result<Vec<Reading>, Rejected> {
+pub fn postmark(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
     let delivery = match (required(event, "/RecordType")?, text(event, "/Type").unwrap_or_default()) {
         ("Delivery", _) => Delivered,
         ("Bounce", "Transient") => Delayed,
@@ -26,7 +26,7 @@ pub fn postmark(event: &Value) -> Result<Vec<Reading>, Rejected> {
     Ok(vec![reading(event, tag, recipient, delivery, &["/Type", "/Details"])])
 }
 
-pub fn resend(event: &Value) -> Result<Vec<Reading>, Rejected> {
+pub fn resend(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
     let delivery = match required(event, "/type")? {
         "email.sent" | "email.complained" => Unconfirmed,
         "email.delivery_delayed" => Delayed,
@@ -47,7 +47,7 @@ pub fn resend(event: &Value) -> Result<Vec<Reading>, Rejected> {
     readings(event, tag, &each.collect::<Vec<_>>(), delivery, &words)
 }
 
-pub fn mailgun(event: &Value) -> Result<Vec<Reading>, Rejected> {
+pub fn mailgun(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
     let delivery = match (required(event, "/event")?, text(event, "/severity")) {
         ("accepted" | "complained", _) => Unconfirmed,
         ("failed", Some("temporary")) => Delayed,
@@ -67,7 +67,7 @@ pub fn mailgun(event: &Value) -> Result<Vec<Reading>, Rejected> {
 }
 
 /// One odd event does not fail its batch, which SendGrid would then send again for a day.
-pub fn sendgrid(batch: &Value) -> Result<Vec<Reading>, Rejected> {
+pub fn sendgrid(batch: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
     let read = |event: &Value| {
         let delivery = match text(event, "/event")? {
             "processed" | "spamreport" => Unconfirmed,
@@ -95,19 +95,24 @@ fn readings(
     recipients: &[&str],
     delivery: Delivery,
     words: &[&str],
-) -> Result<Vec<Reading>, Rejected> {
+) -> Result<Vec<RecipientOutcome>, Rejected> {
     if recipients.len() > MOST_RECIPIENTS {
         return Err(Rejected::TooManyRecipients);
     }
     Ok(recipients.iter().copied().map(reader(event, tag, delivery, words)).collect())
 }
 
-fn reading(event: &Value, tag: Option<Tag>, recipient: &str, delivery: Delivery, words: &[&str]) -> Reading {
+fn reading(event: &Value, tag: Option<Tag>, recipient: &str, delivery: Delivery, words: &[&str]) -> RecipientOutcome {
     reader(event, tag, delivery, words)(recipient)
 }
 
 /// Goes through the event once, however many recipients it names.
-fn reader(event: &Value, tag: Option<Tag>, delivery: Delivery, words: &[&str]) -> impl Fn(&str) -> Reading + use<> {
+fn reader(
+    event: &Value,
+    tag: Option<Tag>,
+    delivery: Delivery,
+    words: &[&str],
+) -> impl Fn(&str) -> RecipientOutcome + use<> {
     let detail: Vec<_> = words.iter().filter_map(|pointer| text(event, pointer)).collect();
     let detail =
         detail.join(": ").split_whitespace().take(super::outcome::LONGEST_DETAIL).collect::<Vec<_>>().join(" ");
@@ -116,7 +121,10 @@ fn reader(event: &Value, tag: Option<Tag>, delivery: Delivery, words: &[&str]) -
     let mut start = std::io::Cursor::new([0; super::outcome::LONGEST_EVIDENCE * char::MAX.len_utf8()]);
     let _ = serde_json::to_writer_pretty(&mut start, event);
     let evidence = String::from_utf8_lossy(&start.get_ref()[..start.position() as usize]).into_owned();
-    move |recipient| Reading { tag: tag.clone(), ..Reading::new(&identity, recipient, delivery, &detail, &evidence) }
+    move |recipient| RecipientOutcome {
+        tag: tag.clone(),
+        ..RecipientOutcome::new(&identity, recipient, delivery, &detail, &evidence)
+    }
 }
 
 /// A header's name may change case on its way to becoming a field's.

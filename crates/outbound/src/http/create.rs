@@ -12,7 +12,7 @@ use super::{
     lookup::carries,
     oauth::Token,
     reply::{Failure, Reply, id_in, unshared},
-    search::{Page, Question},
+    search::{ResultPage, SearchRequest},
     session::hide_token,
 };
 use crate::Outgoing;
@@ -91,7 +91,7 @@ impl Client {
         email: &str,
         deadline: Instant,
     ) -> Result<Option<Value>, Failure> {
-        let question = Question::new(&self.session, &contacts.search, &json!({ "email": email }))?;
+        let question = SearchRequest::new(&self.session, &contacts.search, &json!({ "email": email }))?;
         let has_address = |record: &&Value| {
             contacts
                 .email
@@ -100,7 +100,7 @@ impl Client {
                 .filter_map(Value::as_str)
                 .any(|known| known.eq_ignore_ascii_case(email))
         };
-        let link = |page: &Page| {
+        let link = |page: &ResultPage| {
             let [contact] = page.records.iter().filter(has_address).collect::<Vec<_>>()[..] else { return Ok(None) };
             let link = contacts.attach.render(&json!({ "contact_id": contacts.search.id.first(contact) }));
             link.map(Some).map_err(|gap| Failure::Unusable(gap.to_string()))

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::{
     Client,
     reply::{Failure, id_in},
-    search::{Page, Question},
+    search::{ResultPage, SearchRequest},
 };
 
 const MOST_PAGES: usize = 20;
@@ -17,7 +17,7 @@ const MOST_NAMED: usize = 1000;
 
 /// What the pages so far have shown.
 #[derive(Default)]
-struct Reading {
+struct SearchTally {
     ours: Vec<String>,
     records: usize,
     /// A record had no reference field, so it may be ours with the field hidden.
@@ -42,8 +42,8 @@ impl Client {
     async fn look_for(&self, reference: &Reference, deadline: Instant) -> Result<LookupResult, Failure> {
         let lookup = self.session.api.lookup.as_ref();
         let lookup = lookup.ok_or_else(|| Failure::Unusable("the destination has no look-up".to_owned()))?;
-        let mut question = Question::new(&self.session, &lookup.search, &json!({ "reference": reference }))?;
-        let mut reading = Reading::default();
+        let mut question = SearchRequest::new(&self.session, &lookup.search, &json!({ "reference": reference }))?;
+        let mut reading = SearchTally::default();
         for _ in 0..MOST_PAGES {
             let asked = question.clone();
             let rest = asked.ask(&self.session, &lookup.search, deadline, |page| {
@@ -64,8 +64,8 @@ pub(super) fn carries(record: &Value, at: &Selector, reference: &Reference) -> b
     at.all(record).into_iter().any(|value| value == reference.as_str())
 }
 
-impl Reading {
-    fn take_in(&mut self, page: &Page, lookup: &Lookup, reference: &Reference) -> Result<(), Failure> {
+impl SearchTally {
+    fn take_in(&mut self, page: &ResultPage, lookup: &Lookup, reference: &Reference) -> Result<(), Failure> {
         self.records += page.records.len();
         self.unlabelled |= page.records.iter().any(|record| lookup.reference.first(record).is_none());
         for record in page.records.iter().filter(|record| carries(record, &lookup.reference, reference)) {
@@ -80,7 +80,12 @@ impl Reading {
     }
 
     /// Points `question` at the next page, if there is one.
-    fn turn(&mut self, page: &Page, paging: Option<&Paging>, question: &mut Question) -> Result<Rest, Failure> {
+    fn turn(
+        &mut self,
+        page: &ResultPage,
+        paging: Option<&Paging>,
+        question: &mut SearchRequest,
+    ) -> Result<Rest, Failure> {
         let given =
             |at: &Selector| at.first(page.document).filter(|next| !next.is_null() && *next != "" && *next != false);
         match paging {

@@ -15,7 +15,7 @@ use session::Session;
 
 use self::session::ClientError;
 
-pub use probe::Finding;
+pub use probe::ProbeFinding;
 
 pub struct Client {
     session: Session,

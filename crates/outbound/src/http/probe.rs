@@ -7,14 +7,14 @@ use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::{Client, create::is_lasting, reply::Failure, search::Question};
+use super::{Client, create::is_lasting, reply::Failure, search::SearchRequest};
 
 /// Shaped like a reference, and no operation's.
 const UNUSED_REFERENCE: &str = "cst-000000000000000000000000-check";
 const UNUSED_ADDRESS: &str = "nobody@example.com";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum ProbeFinding {
     Good(String),
     /// We could not tell.
     Doubt(String),
@@ -22,13 +22,13 @@ pub enum Finding {
     Fault(String),
 }
 
-impl Finding {
+impl ProbeFinding {
     pub fn fault(&self) -> Option<&str> {
         if let Self::Fault(text) = self { Some(text) } else { None }
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for ProbeFinding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Good(text) => write!(f, "ok: {text}"),
@@ -39,15 +39,19 @@ impl fmt::Display for Finding {
 }
 
 impl Client {
-    pub async fn probe(&self) -> Vec<Finding> {
+    pub async fn probe(&self) -> Vec<ProbeFinding> {
         if let Err(failure) = self.session.token(self.probe_deadline()).await {
             return vec![self.failed("signing in", &failure)];
         }
         let Some(lookup) = &self.session.api.lookup else {
-            return vec![Finding::Doubt("without a look-up, there is nothing to ask that creates nothing".to_owned())];
+            return vec![ProbeFinding::Doubt(
+                "without a look-up, there is nothing to ask that creates nothing".to_owned(),
+            )];
         };
         let mut findings = match self.probe_lookup(lookup).await {
-            Ok(finding) => vec![Finding::Good("the service answers, and accepts the credentials".to_owned()), finding],
+            Ok(finding) => {
+                vec![ProbeFinding::Good("the service answers, and accepts the credentials".to_owned()), finding]
+            }
             Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
                 return vec![self.failed("signing in", &failure)];
             }
@@ -63,17 +67,18 @@ impl Client {
                 }
                 Err(failure) => {
                     let problem = format!("reading the field's definition failed: {}", self.session.explain(&failure));
-                    findings.push(Finding::Doubt(self.session.detail(&problem)));
+                    findings.push(ProbeFinding::Doubt(self.session.detail(&problem)));
                 }
             },
             None if self.policy.protection.unique_reference => {
-                findings.push(Finding::Doubt("whether the reference is unique: there is no `describe`".to_owned()));
+                findings
+                    .push(ProbeFinding::Doubt("whether the reference is unique: there is no `describe`".to_owned()));
             }
             None => {}
         }
         if let Some(contacts) = self.http.as_ref().and_then(|http| http.contacts.as_ref()) {
             findings.push(match self.contact_link(contacts, UNUSED_ADDRESS, self.probe_deadline()).await {
-                Ok(_) => Finding::Good("contacts can be found by address".to_owned()),
+                Ok(_) => ProbeFinding::Good("contacts can be found by address".to_owned()),
                 Err(failure) => self.failed("searching for a contact", &failure),
             });
         }
@@ -84,34 +89,35 @@ impl Client {
         Instant::now() + self.policy.timeout.min(std::time::Duration::from_secs(20))
     }
 
-    fn failed(&self, step: &str, failure: &Failure) -> Finding {
+    fn failed(&self, step: &str, failure: &Failure) -> ProbeFinding {
         let text = self.session.detail(&format!("{step} failed: {}", self.session.explain(failure)));
         match failure {
-            Failure::Silence(_) => Finding::Doubt(text),
+            Failure::Silence(_) => ProbeFinding::Doubt(text),
             Failure::Refusal(reply) if !is_lasting(reply.status) && !reply.status.is_redirection() => {
-                Finding::Doubt(text)
+                ProbeFinding::Doubt(text)
             }
-            Failure::Refusal(_) | Failure::Unusable(_) => Finding::Fault(text),
+            Failure::Refusal(_) | Failure::Unusable(_) => ProbeFinding::Fault(text),
         }
     }
 
-    async fn probe_lookup(&self, lookup: &Lookup) -> Result<Finding, Failure> {
-        let question = Question::new(&self.session, &lookup.search, &json!({ "reference": UNUSED_REFERENCE }))?;
+    async fn probe_lookup(&self, lookup: &Lookup) -> Result<ProbeFinding, Failure> {
+        let question = SearchRequest::new(&self.session, &lookup.search, &json!({ "reference": UNUSED_REFERENCE }))?;
         let is_empty =
             question.ask(&self.session, &lookup.search, self.probe_deadline(), |page| Ok(page.records.is_empty()));
         Ok(if is_empty.await? {
-            Finding::Good("a search by reference is accepted, and finds nothing for an unused one".to_owned())
+            ProbeFinding::Good("a search by reference is accepted, and finds nothing for an unused one".to_owned())
         } else {
             let problem =
                 "a search for an unused reference returns records, so its filter is ignored: make the field searchable";
-            Finding::Fault(problem.to_owned())
+            ProbeFinding::Fault(problem.to_owned())
         })
     }
 
-    async fn probe_field(&self, describe: &Describe) -> Result<Vec<Finding>, Failure> {
+    async fn probe_field(&self, describe: &Describe) -> Result<Vec<ProbeFinding>, Failure> {
         let field = &describe.field;
-        let missing =
-            || vec![Finding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))];
+        let missing = || {
+            vec![ProbeFinding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))]
+        };
         let url = self.session.api.address(&describe.path);
         // Not ignoring case: a look-up reads the field from each record by its exact name.
         let is_ours = |definition: &&Value| describe.name.text(definition).as_ref() == Some(field);
@@ -123,28 +129,28 @@ impl Client {
         let Some(definition) = &definition else { return Ok(missing()) };
         let flag = |at: &Option<Selector>| at.as_ref().map(|at| at.first(definition) == Some(&Value::Bool(true)));
 
-        let mut findings = vec![Finding::Good(format!("the reference field {field} exists"))];
+        let mut findings = vec![ProbeFinding::Good(format!("the reference field {field} exists"))];
         findings.extend(flag(&describe.searchable).map(|searchable| match searchable {
-            true => Finding::Good("it is searchable".to_owned()),
-            false => Finding::Fault("it is not searchable: allow it to be used as a filter".to_owned()),
+            true => ProbeFinding::Good("it is searchable".to_owned()),
+            false => ProbeFinding::Fault("it is not searchable: allow it to be used as a filter".to_owned()),
         }));
         findings.extend(uniqueness(flag(&describe.unique), self.policy.protection.unique_reference));
         Ok(findings)
     }
 }
 
-fn uniqueness(is_unique: Option<bool>, declared: bool) -> Option<Finding> {
+fn uniqueness(is_unique: Option<bool>, declared: bool) -> Option<ProbeFinding> {
     Some(match (is_unique, declared) {
-        (Some(true), true) => Finding::Good("it is unique, as declared".to_owned()),
+        (Some(true), true) => ProbeFinding::Good("it is unique, as declared".to_owned()),
         (Some(true), false) => {
-            Finding::Good("it is unique: declare `unique_reference` to allow safe resends".to_owned())
+            ProbeFinding::Good("it is unique: declare `unique_reference` to allow safe resends".to_owned())
         }
-        (Some(false), true) => Finding::Fault(
+        (Some(false), true) => ProbeFinding::Fault(
             "it is not unique, so a resend could make a second record: make it unique, or remove `unique_reference`"
                 .to_owned(),
         ),
-        (Some(false), false) => Finding::Good("it is not unique, and nothing here relies on that".to_owned()),
-        (None, true) => Finding::Doubt("whether it is unique: `describe` has no `unique`".to_owned()),
+        (Some(false), false) => ProbeFinding::Good("it is not unique, and nothing here relies on that".to_owned()),
+        (None, true) => ProbeFinding::Doubt("whether it is unique: `describe` has no `unique`".to_owned()),
         (None, false) => return None,
     })
 }

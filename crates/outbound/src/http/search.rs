@@ -10,13 +10,13 @@ use super::{reply::Failure, session::Session};
 
 /// A search with its templates filled in.
 #[derive(Clone)]
-pub struct Question {
+pub struct SearchRequest {
     pub method: Method,
     pub url: Url,
     pub body: Option<Value>,
 }
 
-pub struct Page<'a> {
+pub struct ResultPage<'a> {
     pub document: &'a Value,
     pub records: &'a [Value],
 }
@@ -25,7 +25,7 @@ fn unusable(problem: impl ToString) -> Failure {
     Failure::Unusable(problem.to_string())
 }
 
-impl Question {
+impl SearchRequest {
     pub fn new(session: &Session, search: &Search, variables: &Value) -> Result<Self, Failure> {
         let path = search.path.render(variables).map_err(unusable)?;
         let mut url = Url::parse(&session.api.address(&path)).map_err(unusable)?;
@@ -42,12 +42,12 @@ impl Question {
         session: &Session,
         search: &Search,
         deadline: Instant,
-        mut examine: impl FnMut(&Page) -> Result<T, Failure>,
+        mut examine: impl FnMut(&ResultPage) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let examine = |document: &Value| {
             let records = search.results.first(document).and_then(Value::as_array);
             let records = records.ok_or_else(|| unusable(format!("the answer has no list at {}", search.results)))?;
-            examine(&Page { document, records })
+            examine(&ResultPage { document, records })
         };
         session.read(&self.method, self.url.as_str(), self.body.as_ref(), deadline, examine).await
     }

@@ -51,6 +51,7 @@ pub struct Linked {
     stages: usize,
     deeds: &'static [Deed],
     most_deeds: u8,
+    most_operations: usize,
     policies: Policies,
 }
 
@@ -86,7 +87,7 @@ fn content(text: &str) -> Content {
 impl Linked {
     fn new(deeds: &'static [Deed], most_deeds: u8) -> Self {
         let policies = Policies::from([(DestinationName::new("d"), Scenario::no_protection().policy)]);
-        Self { keyed: true, lacks_data: false, stages: 2, deeds, most_deeds, policies }
+        Self { keyed: true, lacks_data: false, stages: 2, deeds, most_deeds, most_operations: 4, policies }
     }
 
     pub fn twins() -> Self {
@@ -98,7 +99,11 @@ impl Linked {
     }
 
     pub fn reissues_across_a_restore() -> Self {
-        Self { stages: 1, ..Self::new(&[Deed::Cancel, Deed::BackUp, Deed::Reissue, Deed::Restore, Deed::Attest], 5) }
+        Self {
+            stages: 1,
+            most_operations: 2,
+            ..Self::new(&[Deed::Cancel, Deed::BackUp, Deed::Reissue, Deed::Restore, Deed::Attest], 5)
+        }
     }
 
     pub fn supplied_and_edited() -> Self {
@@ -203,6 +208,7 @@ impl Linked {
             }
             Deed::Attest => Ask::Resolve { stage, finding: Finding::NotApplied },
             Deed::Resume => Ask::Resume { stage },
+            Deed::Reissue if world.operations.len() == self.most_operations => return None,
             // A copy's request is its original's to carry out.
             Deed::Reissue if !self.keyed && operation.cancelled => return None,
             Deed::Reissue => Ask::Reissue { id, again: Vec::new(), correction: None },
@@ -284,7 +290,7 @@ impl Model for Linked {
                 key: self.keyed.then(Vec::new),
                 contact: None,
                 owner: None,
-                terms: Terms { second_person: true, approval_valid_for: Duration::from_secs(1) },
+                terms: ApprovalTerms { second_person: true, approval_valid_for: Duration::from_secs(1) },
                 event: PayloadId::new("first"),
                 fingerprint: None,
                 stages: (0..self.stages).map(plan).collect(),

@@ -111,7 +111,7 @@ impl World {
             key: None,
             contact: None,
             owner: None,
-            terms: Terms { second_person: true, approval_valid_for: SECOND * APPROVAL_SECONDS as u32 },
+            terms: ApprovalTerms { second_person: true, approval_valid_for: SECOND * APPROVAL_SECONDS as u32 },
             event: PayloadId::new("first"),
             fingerprint: None,
             stages: scenario.stages.iter().enumerate().map(plan).collect(),

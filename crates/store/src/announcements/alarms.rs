@@ -7,7 +7,7 @@ use diesel::{
 use rules::{AccountName, OperationState, Time, WorkflowId};
 use strum::VariantArray;
 
-use super::Kind;
+use super::AnnouncementKind;
 use crate::{
     DbError, events, fresh_id, ledger::Audience, restores::epochs::RestoreCause, schema::announcements,
     transaction::WriteDsl,
@@ -35,7 +35,7 @@ pub fn raise_overdue(
          SELECT $5 || '_' || row_number() OVER (), $6, $1, workflow, id, stage, state, reason, owner, $7
          FROM raised JOIN operations ON id = subject",
     )
-    .bind::<Text, _>(Kind::Overdue.as_str())
+    .bind::<Text, _>(AnnouncementKind::Overdue.as_str())
     .bind::<Array<Text>, _>(unresolved_states())
     .bind::<Text, _>(workflow.as_str())
     .bind::<Timestamptz, _>(limit)
@@ -49,7 +49,7 @@ pub fn raise_overdue(
 /// An operation that has been resolved can become overdue again.
 pub fn clear_resolved(connection: &mut PgConnection) -> Result<(), DbError> {
     diesel::sql_query("DELETE FROM alarms USING operations WHERE kind = $1 AND id = subject AND state <> ALL ($2)")
-        .bind::<Text, _>(Kind::Overdue.as_str())
+        .bind::<Text, _>(AnnouncementKind::Overdue.as_str())
         .bind::<Array<Text>, _>(unresolved_states())
         .write(connection)?;
     Ok(())
@@ -72,7 +72,7 @@ pub fn raise_quiet(
          INSERT INTO announcements (id, audience, kind, workflow, owner, created_at)
          SELECT $4, $5, $1, subject, $6, $7 FROM raised",
     )
-    .bind::<Text, _>(Kind::Quiet.as_str())
+    .bind::<Text, _>(AnnouncementKind::Quiet.as_str())
     .bind::<Text, _>(workflow.as_str())
     .bind::<Timestamptz, _>(last)
     .bind::<Text, _>(fresh_id("ann"))
@@ -88,7 +88,7 @@ pub fn raise_restore(connection: &mut PgConnection, cause: RestoreCause, now: Ti
     let row = (
         announcements::id.eq(fresh_id("ann")),
         announcements::audience.eq(Audience::People.as_str()),
-        announcements::kind.eq(Kind::RestoreNoticed.as_str()),
+        announcements::kind.eq(AnnouncementKind::RestoreNoticed.as_str()),
         announcements::workflow.eq(""),
         announcements::restore_cause.eq(cause.as_str()),
         announcements::created_at.eq(now),

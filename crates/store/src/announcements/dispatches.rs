@@ -5,7 +5,7 @@ use std::time::Duration;
 use diesel::{prelude::*, sql_types};
 use rules::{OperationState, Time, named_enum};
 
-use super::{Announcement, Kind, LOCK_PATIENCE, Route, Row, alarms::unresolved_states};
+use super::{Announcement, AnnouncementKind, LOCK_PATIENCE, Route, Row, alarms::unresolved_states};
 use crate::{
     DbError,
     schema::{announcements, dispatches, routes},
@@ -24,14 +24,18 @@ named_enum! {
 }
 
 #[derive(Clone, Debug)]
-pub struct Claim {
+pub struct DispatchClaim {
     pub announcement: Announcement,
     /// Counts this one.
     pub tries: u32,
 }
 
 /// Takes all that waits for one recipient, and leaves that recipient in peace for `quiet_for`.
-pub fn claim_notices(connection: &mut PgConnection, route: &Route, quiet_for: Duration) -> Result<Vec<Claim>, DbError> {
+pub fn claim_notices(
+    connection: &mut PgConnection,
+    route: &Route,
+    quiet_for: Duration,
+) -> Result<Vec<DispatchClaim>, DbError> {
     in_transaction(connection, LOCK_PATIENCE, |connection| {
         let (name, now) = (route.to_string(), crate::now(connection)?);
         let free = routes::table.find(&name).filter(routes::free_at.le(now));
@@ -59,7 +63,7 @@ fn settle_overtaken(connection: &mut PgConnection, route: &str) -> Result<(), Db
     )
     .bind::<sql_types::Text, _>(route)
     .bind::<sql_types::Text, _>(DispatchOutcome::Overtaken.as_str())
-    .bind::<sql_types::Text, _>(Kind::ApprovalWaiting.as_str())
+    .bind::<sql_types::Text, _>(AnnouncementKind::ApprovalWaiting.as_str())
     .bind::<sql_types::Text, _>(OperationState::AwaitingApproval.as_str())
     .bind::<sql_types::Array<sql_types::Text>, _>(unresolved_states())
     .execute(connection)?;
@@ -72,7 +76,7 @@ pub fn claim_callbacks(
     route: &Route,
     limit: usize,
     lease: Duration,
-) -> Result<Vec<Claim>, DbError> {
+) -> Result<Vec<DispatchClaim>, DbError> {
     in_transaction(connection, LOCK_PATIENCE, |connection| {
         let (name, now) = (route.to_string(), crate::now(connection)?);
         let due = dispatches::table.filter(dispatches::route.eq(&name)).filter(dispatches::due_at.le(now));
@@ -84,16 +88,18 @@ pub fn claim_callbacks(
     })
 }
 
-fn claims(connection: &mut PgConnection, route: &str, ids: &[String]) -> Result<Vec<Claim>, DbError> {
+fn claims(connection: &mut PgConnection, route: &str, ids: &[String]) -> Result<Vec<DispatchClaim>, DbError> {
     let claimed = of(route, ids).inner_join(announcements::table).order(announcements::id);
     let rows: Vec<(Row, i32)> = claimed.select((Row::as_select(), dispatches::tries)).load(connection)?;
-    rows.into_iter().map(|(row, tries)| Ok(Claim { announcement: row.read()?, tries: tries.unsigned_abs() })).collect()
+    rows.into_iter()
+        .map(|(row, tries)| Ok(DispatchClaim { announcement: row.read()?, tries: tries.unsigned_abs() }))
+        .collect()
 }
 
 pub fn settle(
     connection: &mut PgConnection,
     route: &Route,
-    claims: &[Claim],
+    claims: &[DispatchClaim],
     outcome: DispatchOutcome,
 ) -> Result<(), DbError> {
     diesel::update(of(&route.to_string(), &ids_of(claims))).set(settled(outcome)).write(connection)?;
@@ -104,7 +110,7 @@ pub fn settle(
 pub fn put_back(
     connection: &mut PgConnection,
     route: &Route,
-    claims: &[Claim],
+    claims: &[DispatchClaim],
     wait: Duration,
     attempts: u32,
 ) -> Result<(), DbError> {
@@ -121,7 +127,7 @@ pub fn put_back(
     })
 }
 
-fn ids_of(claims: &[Claim]) -> Vec<String> {
+fn ids_of(claims: &[DispatchClaim]) -> Vec<String> {
     claims.iter().map(|claim| claim.announcement.id.clone()).collect()
 }
 

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::schema::{announcements, routes};
 
-pub use dispatches::{Claim, DispatchOutcome, claim_callbacks, claim_notices, put_back, settle};
+pub use dispatches::{DispatchClaim, DispatchOutcome, claim_callbacks, claim_notices, put_back, settle};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 const BATCH: i64 = 500;
@@ -27,17 +27,17 @@ const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 named_enum! {
     /// The door's [`News`](super::ledger::News), the two that time alone brings, and a restore that was noticed.
-    pub enum Kind { RestoreNoticed, Overdue, HandedOff, Held, Quiet, ApprovalWaiting, Approved, Finished }
+    pub enum AnnouncementKind { RestoreNoticed, Overdue, HandedOff, Held, Quiet, ApprovalWaiting, Approved, Finished }
 }
 
 #[derive(Clone, Debug)]
 pub struct Announcement {
     pub id: String,
     pub audience: Audience,
-    pub kind: Kind,
-    /// Empty for [`Kind::RestoreNoticed`], which concerns them all.
+    pub kind: AnnouncementKind,
+    /// Empty for [`AnnouncementKind::RestoreNoticed`], which concerns them all.
     pub workflow: WorkflowId,
-    /// None for that, and for [`Kind::Quiet`].
+    /// None for that, and for [`AnnouncementKind::Quiet`].
     pub operation: Option<OperationId>,
     pub stage: Option<String>,
     pub state: Option<OperationState>,

@@ -68,7 +68,7 @@ impl fmt::Display for JobId {
 }
 
 #[derive(Clone, Debug)]
-pub struct Job {
+pub struct BulkJob {
     pub id: JobId,
     pub action: BulkAction,
     pub account: AccountName,
@@ -80,7 +80,7 @@ pub struct Job {
 }
 
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct BulkItem {
     pub operation: OperationId,
     pub stage: StageName,
     pub destination: DestinationName,
@@ -101,8 +101,8 @@ struct JobRow {
 }
 
 impl JobRow {
-    fn read(self, connection: &mut PgConnection) -> Result<Job, DbError> {
-        Ok(Job {
+    fn read(self, connection: &mut PgConnection) -> Result<BulkJob, DbError> {
+        Ok(BulkJob {
             id: JobId(self.id),
             action: named(&self.action)?,
             account: AccountName::new(self.account),
@@ -119,7 +119,7 @@ fn named<T: FromStr>(name: &str) -> Result<T, DbError> {
 }
 
 /// Call it in a transaction. False, with nothing changed, if the job is stored already. `items` run in their order.
-pub fn start(connection: &mut PgConnection, job: &Job, items: &[Item]) -> Result<bool, DbError> {
+pub fn start(connection: &mut PgConnection, job: &BulkJob, items: &[BulkItem]) -> Result<bool, DbError> {
     let entry = job_entry(job, JobChange::StartBulk, &Actor::Person(job.account.clone()), job.created_at);
     let row = JobRow {
         id: job.id.to_string(),
@@ -151,7 +151,7 @@ pub fn start(connection: &mut PgConnection, job: &Job, items: &[Item]) -> Result
 }
 
 /// Leaves alone every item that still waits. False if none did.
-pub fn stop(connection: &mut PgConnection, job: &Job, by: &Actor) -> Result<bool, DbError> {
+pub fn stop(connection: &mut PgConnection, job: &BulkJob, by: &Actor) -> Result<bool, DbError> {
     atomically(connection, |connection| {
         let row = bulk_jobs::table.find(&job.id.0);
         // Two stops at once would otherwise lock the items in different orders.
@@ -169,17 +169,17 @@ pub fn stop(connection: &mut PgConnection, job: &Job, by: &Actor) -> Result<bool
     })
 }
 
-fn job_entry(job: &Job, change: JobChange, by: &Actor, at: Time) -> audit::Entry {
+fn job_entry(job: &BulkJob, change: JobChange, by: &Actor, at: Time) -> audit::Entry {
     audit::Entry { choice: Some(job.action.to_string()), ..audit::Entry::new(by, change.as_str(), at).about(&job.id.0) }
 }
 
-pub fn get(connection: &mut PgConnection, id: &JobId) -> Result<Option<Job>, DbError> {
+pub fn get(connection: &mut PgConnection, id: &JobId) -> Result<Option<BulkJob>, DbError> {
     let row: Option<JobRow> = bulk_jobs::table.find(&id.0).first(connection).optional()?;
     row.map(|row| row.read(connection)).transpose()
 }
 
 /// Newest first.
-pub fn latest(connection: &mut PgConnection, limit: i64) -> Result<Vec<Job>, DbError> {
+pub fn latest(connection: &mut PgConnection, limit: i64) -> Result<Vec<BulkJob>, DbError> {
     let rows: Vec<JobRow> = bulk_jobs::table.order(bulk_jobs::created_at.desc()).limit(limit).load(connection)?;
     rows.into_iter().map(|row| row.read(connection)).collect()
 }

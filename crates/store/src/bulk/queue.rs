@@ -5,7 +5,7 @@ use std::time::Duration;
 use diesel::prelude::*;
 use rules::{DestinationName, OperationId, Refusal, StageName};
 
-use super::{Item, ItemState, Job, JobId};
+use super::{BulkItem, BulkJob, ItemState, JobId};
 use crate::{
     DbError, now,
     schema::{bulk_items, pauses},
@@ -16,7 +16,7 @@ use crate::{
 const IN_HAND_FOR: Duration = Duration::from_secs(15);
 
 /// What the door made of an item.
-pub enum Verdict {
+pub enum ItemOutcome {
     Done,
     Refused(Refusal),
     Later(Duration),
@@ -30,7 +30,10 @@ pub fn destinations(connection: &mut PgConnection) -> Result<Vec<DestinationName
 }
 
 /// The next item that is due at a destination, unless that is paused.
-pub fn take(connection: &mut PgConnection, destination: &DestinationName) -> Result<Option<(Job, Item)>, DbError> {
+pub fn take(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+) -> Result<Option<(BulkJob, BulkItem)>, DbError> {
     atomically(connection, |connection| {
         let pause = pauses::table.find(destination.as_str()).select(pauses::paused);
         if pause.first(connection).optional()? == Some(true) {
@@ -49,7 +52,7 @@ pub fn take(connection: &mut PgConnection, destination: &DestinationName) -> Res
         let Some((job, operation, stage, revision)) = next else { return Ok(None) };
         let taken = diesel::update(bulk_items::table.find((&job, &operation)));
         taken.set(bulk_items::due_at.eq(now + IN_HAND_FOR)).write_one(connection)?;
-        let item = Item {
+        let item = BulkItem {
             operation: OperationId::new(operation),
             stage: StageName::new(stage),
             destination: destination.clone(),
@@ -60,14 +63,19 @@ pub fn take(connection: &mut PgConnection, destination: &DestinationName) -> Res
 }
 
 /// Done is final, and outranks a stop that came while the item was in hand.
-pub fn settle(connection: &mut PgConnection, job: &JobId, item: &Item, verdict: Verdict) -> Result<(), DbError> {
+pub fn settle(
+    connection: &mut PgConnection,
+    job: &JobId,
+    item: &BulkItem,
+    verdict: ItemOutcome,
+) -> Result<(), DbError> {
     let row = bulk_items::table.find((&job.0, item.operation.as_str()));
     let waiting = diesel::update(row.filter(bulk_items::state.eq(ItemState::Waiting.as_str())));
     let ended = |state: ItemState, refusal| (bulk_items::state.eq(state.as_str()), bulk_items::refusal.eq(refusal));
     match verdict {
-        Verdict::Done => diesel::update(row).set(ended(ItemState::Done, None)).write_one(connection).map(|()| 1),
-        Verdict::Refused(refusal) => waiting.set(ended(ItemState::Refused, Some(refusal.code()))).write(connection),
-        Verdict::Later(wait) => waiting.set(bulk_items::due_at.eq(now(connection)? + wait)).write(connection),
+        ItemOutcome::Done => diesel::update(row).set(ended(ItemState::Done, None)).write_one(connection).map(|()| 1),
+        ItemOutcome::Refused(refusal) => waiting.set(ended(ItemState::Refused, Some(refusal.code()))).write(connection),
+        ItemOutcome::Later(wait) => waiting.set(bulk_items::due_at.eq(now(connection)? + wait)).write(connection),
     }?;
     Ok(())
 }

@@ -32,7 +32,7 @@ const CHECK_EVERY: Duration = Duration::from_millis(500);
 pub struct Embedded {
     cluster: Arc<Cluster>,
     claim: Option<File>,
-    minder: Option<(mpsc::Sender<()>, JoinHandle<()>)>,
+    supervisor: Option<(mpsc::SyncSender<()>, JoinHandle<()>)>,
 }
 
 impl Embedded {
@@ -55,10 +55,10 @@ impl Embedded {
         cluster.bring_up()?;
         drop(turn);
 
-        let (stop, stopped) = mpsc::channel();
-        let minded = cluster.clone();
-        let minder = thread::spawn(move || mind(&minded, &stopped));
-        Ok(Self { cluster, claim: Some(claim), minder: Some((stop, minder)) })
+        let (stop, stopped) = mpsc::sync_channel(1);
+        let supervised = cluster.clone();
+        let supervisor = thread::spawn(move || supervise(&supervised, &stopped));
+        Ok(Self { cluster, claim: Some(claim), supervisor: Some((stop, supervisor)) })
     }
 
     pub fn url(&self) -> String {
@@ -66,7 +66,7 @@ impl Embedded {
     }
 }
 
-fn mind(cluster: &Cluster, stopped: &mpsc::Receiver<()>) {
+fn supervise(cluster: &Cluster, stopped: &mpsc::Receiver<()>) {
     while stopped.recv_timeout(CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
         if cluster.is_listening() {
             continue;
@@ -82,9 +82,9 @@ fn mind(cluster: &Cluster, stopped: &mpsc::Receiver<()>) {
 impl Drop for Embedded {
     /// The last user waits for Postgres to stop, so that the folder can be copied or removed once it has exited.
     fn drop(&mut self) {
-        if let Some((stop, minder)) = self.minder.take() {
+        if let Some((stop, supervisor)) = self.supervisor.take() {
             drop(stop);
-            let _ = minder.join();
+            let _ = supervisor.join();
         }
         let _turn = self.cluster.take_turn();
         self.claim = None;

@@ -8,7 +8,7 @@ use std::{fmt, str::FromStr};
 use diesel::{pg::Pg, prelude::*, sql_types};
 use rules::{AccountName, OperationId, OperationState, Time};
 
-use super::{DbError, storable, terms};
+use super::{DbError, search_terms, storable};
 use crate::schema::operations;
 
 pub use filter::{BadFilter, Criteria, Filter, NEEDS_PERSON, NOBODY, Owner, UNRESOLVED, start_of_day};
@@ -164,7 +164,7 @@ fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Cond
         all.push(Box::new(operations::created_at.lt(before).nullable()));
     }
     if let Some(text) = &filter.search {
-        let found: Vec<_> = terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
+        let found: Vec<_> = search_terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
         all.push(Box::new(operations::id.eq_any(found).nullable()));
     }
     Ok(all)

@@ -9,7 +9,7 @@ use rules::{DestinationName, OperationId, OperationState, Reason, Time};
 use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, conditions, count_up_to, matching};
 use crate::{
     DbError,
-    restores::epochs::{self, Window},
+    restores::epochs::{self, RestoreWindow},
     schema::operations,
 };
 
@@ -109,7 +109,7 @@ pub fn approvals(
 pub struct Outlook {
     pub needing_person: Count,
     pub wanting_approval: Count,
-    pub restore_window: Option<Window>,
+    pub restore_window: Option<RestoreWindow>,
     /// A server could not read its configuration again.
     pub configuration_refused: bool,
 }

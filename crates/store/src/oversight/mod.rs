@@ -21,11 +21,11 @@ pub fn paused(connection: &mut PgConnection, destination: &DestinationName) -> R
     let pause = pauses::table.find(destination.as_str()).filter(pauses::paused);
     let pause = pause.select((pauses::changed_by, pauses::changed_at)).first::<(String, Time)>(connection);
     let Some((by, since)) = pause.optional()? else { return Ok(None) };
-    let entry = trail::Filter {
+    let entry = trail::AuditFilter {
         action: Some("pause".to_owned()),
         from: Some(since),
         about: Some(destination.to_string()),
-        ..trail::Filter::default()
+        ..trail::AuditFilter::default()
     };
     let note = trail::page(connection, &entry, None, 1)?.pop().and_then(|(_, note)| note);
     Ok(Some(Paused { by, since, note }))

@@ -7,11 +7,11 @@ use crate::{
     DbError,
     audit::{Entry, Noted},
     schema::{audit, notes},
-    terms,
+    search_terms,
 };
 
 #[derive(Clone, Debug, Default)]
-pub struct Filter {
+pub struct AuditFilter {
     pub actor: Option<String>,
     pub action: Option<String>,
     pub from: Option<Time>,
@@ -23,7 +23,7 @@ pub struct Filter {
 /// `after` is the id of the previous page's last entry.
 pub fn page(
     connection: &mut PgConnection,
-    filter: &Filter,
+    filter: &AuditFilter,
     after: Option<&str>,
     limit: i64,
 ) -> Result<Vec<Noted>, DbError> {
@@ -41,7 +41,7 @@ pub fn page(
         query = query.filter(audit::at.lt(before));
     }
     if let Some(text) = &filter.about {
-        let operations: Vec<_> = terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
+        let operations: Vec<_> = search_terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
         let names = [text.clone(), text.to_lowercase()];
         query = query.filter(audit::operation_id.eq_any(operations).or(audit::subject.eq_any(names)));
     }

@@ -6,7 +6,7 @@ use rules::{AccountName, OperationId, Time};
 
 use crate::{
     DbError, fresh_id,
-    ledger::SpellKind,
+    ledger::WaitKind,
     now,
     schema::{efforts, spells, visits},
     storable,
@@ -23,7 +23,7 @@ pub struct HoldId(i64);
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = spells)]
-struct Hold {
+struct HeldPeriod {
     operation_id: String,
     workflow: String,
     reason: Option<String>,
@@ -44,7 +44,7 @@ pub struct Effort {
     destination: Option<String>,
 }
 
-impl Hold {
+impl HeldPeriod {
     fn effort(self, account: &AccountName, millis: i64, at: Time) -> Effort {
         let Self { operation_id, workflow, reason, destination } = self;
         let (id, account) = (fresh_id("eff"), account.to_string());
@@ -53,7 +53,7 @@ impl Hold {
 }
 
 fn holds<'a>() -> spells::BoxedQuery<'a, diesel::pg::Pg> {
-    spells::table.filter(spells::kind.eq(SpellKind::Held.as_str())).into_boxed()
+    spells::table.filter(spells::kind.eq(WaitKind::Held.as_str())).into_boxed()
 }
 
 /// One person's requests take turns, so that two tabs cannot claim the same seconds.
@@ -122,7 +122,7 @@ pub fn looked(
 pub fn acted(connection: &mut PgConnection, account: &AccountName, hold: HoldId) -> Result<(), DbError> {
     in_turn(connection, account, |connection, now| {
         let millis = collect(connection, account, hold)?;
-        let hold = spells::table.filter(spells::id.eq(hold.0)).select(Hold::as_select()).first(connection)?;
+        let hold = spells::table.filter(spells::id.eq(hold.0)).select(HeldPeriod::as_select()).first(connection)?;
         keep(connection, vec![hold.effort(account, millis, now)])
     })
 }
@@ -148,18 +148,21 @@ pub fn acted_on_many(
         visit(connection, account, PREVIEW, now)?;
         let millis = collect(connection, account, PREVIEW)?;
         let chosen = spells::operation_id.eq_any(operations.iter().map(OperationId::as_str));
-        let held =
-            holds().filter(chosen).filter(spells::ended_at.is_null()).select(Hold::as_select()).load(connection)?;
+        let held = holds()
+            .filter(chosen)
+            .filter(spells::ended_at.is_null())
+            .select(HeldPeriod::as_select())
+            .load(connection)?;
         let cases = held.len() as i64;
         let share =
-            |(hold, at): (Hold, i64)| hold.effort(account, millis / cases + i64::from(at < millis % cases), now);
+            |(hold, at): (HeldPeriod, i64)| hold.effort(account, millis / cases + i64::from(at < millis % cases), now);
         keep(connection, held.into_iter().zip(0..).map(share).collect())
     })
 }
 
-fn latest_hold(connection: &mut PgConnection, operation: &OperationId) -> Result<Option<Hold>, DbError> {
+fn latest_hold(connection: &mut PgConnection, operation: &OperationId) -> Result<Option<HeldPeriod>, DbError> {
     let theirs = holds().filter(spells::operation_id.eq(operation.as_str()));
-    Ok(theirs.order(spells::id.desc()).select(Hold::as_select()).first(connection).optional()?)
+    Ok(theirs.order(spells::id.desc()).select(HeldPeriod::as_select()).first(connection).optional()?)
 }
 
 pub fn was_held(connection: &mut PgConnection, operation: &OperationId) -> Result<bool, DbError> {

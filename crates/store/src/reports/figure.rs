@@ -2,7 +2,7 @@
 
 use rules::{AttemptKind, EventOutcome, named_enum};
 
-use super::source::Source;
+use super::source::FigureSource;
 use crate::ledger::MilestoneKind;
 
 named_enum! {
@@ -38,46 +38,48 @@ pub(super) enum Measure {
 }
 
 impl Figure {
-    pub(super) fn recipe(self) -> (Measure, Source) {
+    pub(super) fn recipe(self) -> (Measure, FigureSource) {
         use Measure::*;
         use MilestoneKind::*;
         match self {
-            Self::Events => (Tally, Source::Events(None)),
-            Self::Repeats => (Tally, Source::Events(Some(EventOutcome::Duplicate))),
-            Self::Conflicts => (Tally, Source::Events(Some(EventOutcome::Conflict))),
-            Self::Ignored => (Tally, Source::Events(Some(EventOutcome::Ignored))),
-            Self::Operations => (Tally, Source::Operations),
-            Self::Sends => (Tally, Source::Attempts(AttemptKind::Send)),
-            Self::Lookups => (Tally, Source::Attempts(AttemptKind::Lookup)),
-            Self::EffectsConfirmed => (Tally, Source::Milestones(&[Confirmed])),
-            Self::MailAccepted => (Tally, Source::Milestones(&[Accepted])),
-            Self::MailDelivered => (Tally, Source::Milestones(&[Delivered])),
-            Self::MailBounced => (Tally, Source::Milestones(&[Bounced])),
-            Self::Unresolved => (Count, Source::Unresolved),
-            Self::UnresolvedOldestSeconds => (Longest, Source::Unresolved),
-            Self::UnresolvedAtEnd => (Count, Source::UnresolvedAtEnd),
-            Self::UnknownOutcomes => (Tally, Source::Milestones(&[DoubtBegan])),
-            Self::SettledAlone => (Tally, Source::Milestones(&[DoubtSettledAlone])),
-            Self::SettledByPerson => (Tally, Source::Milestones(&[DoubtSettledByPerson])),
-            Self::SettledAlonePercent => (ShareAlone, Source::Milestones(&[DoubtSettledAlone, DoubtSettledByPerson])),
-            Self::UnknownOpen => (Count, Source::UnknownOpen),
-            Self::Holds => (Count, Source::Holds),
-            Self::Recoveries => (Count, Source::Recoveries),
-            Self::WaitMedianSeconds => (Median, Source::Waits),
-            Self::WaitP90Seconds => (P90, Source::Waits),
-            Self::ResolutionMedianSeconds => (Median, Source::Recoveries),
-            Self::ResolutionP90Seconds => (P90, Source::Recoveries),
-            Self::HoldsOpen => (Count, Source::HoldsOpen),
-            Self::HoldsOpenMedianSeconds => (Median, Source::HoldsOpen),
-            Self::HoldsOpenP90Seconds => (P90, Source::HoldsOpen),
-            Self::HandsOnSeconds => (Total, Source::Efforts { declared: false }),
-            Self::DeclaredSeconds => (Total, Source::Efforts { declared: true }),
-            Self::Approvals => (Count, Source::Approvals),
-            Self::ApprovalWaitMedianSeconds => (Median, Source::Approvals),
-            Self::ApprovalWaitP90Seconds => (P90, Source::Approvals),
-            Self::ApprovalsOpen => (Count, Source::ApprovalsOpen),
-            Self::ApprovalsOpenOldestSeconds => (Longest, Source::ApprovalsOpen),
-            Self::Overrides => (Count, Source::Overrides),
+            Self::Events => (Tally, FigureSource::Events(None)),
+            Self::Repeats => (Tally, FigureSource::Events(Some(EventOutcome::Duplicate))),
+            Self::Conflicts => (Tally, FigureSource::Events(Some(EventOutcome::Conflict))),
+            Self::Ignored => (Tally, FigureSource::Events(Some(EventOutcome::Ignored))),
+            Self::Operations => (Tally, FigureSource::Operations),
+            Self::Sends => (Tally, FigureSource::Attempts(AttemptKind::Send)),
+            Self::Lookups => (Tally, FigureSource::Attempts(AttemptKind::Lookup)),
+            Self::EffectsConfirmed => (Tally, FigureSource::Milestones(&[Confirmed])),
+            Self::MailAccepted => (Tally, FigureSource::Milestones(&[Accepted])),
+            Self::MailDelivered => (Tally, FigureSource::Milestones(&[Delivered])),
+            Self::MailBounced => (Tally, FigureSource::Milestones(&[Bounced])),
+            Self::Unresolved => (Count, FigureSource::Unresolved),
+            Self::UnresolvedOldestSeconds => (Longest, FigureSource::Unresolved),
+            Self::UnresolvedAtEnd => (Count, FigureSource::UnresolvedAtEnd),
+            Self::UnknownOutcomes => (Tally, FigureSource::Milestones(&[DoubtBegan])),
+            Self::SettledAlone => (Tally, FigureSource::Milestones(&[DoubtSettledAlone])),
+            Self::SettledByPerson => (Tally, FigureSource::Milestones(&[DoubtSettledByPerson])),
+            Self::SettledAlonePercent => {
+                (ShareAlone, FigureSource::Milestones(&[DoubtSettledAlone, DoubtSettledByPerson]))
+            }
+            Self::UnknownOpen => (Count, FigureSource::UnknownOpen),
+            Self::Holds => (Count, FigureSource::Holds),
+            Self::Recoveries => (Count, FigureSource::Recoveries),
+            Self::WaitMedianSeconds => (Median, FigureSource::Waits),
+            Self::WaitP90Seconds => (P90, FigureSource::Waits),
+            Self::ResolutionMedianSeconds => (Median, FigureSource::Recoveries),
+            Self::ResolutionP90Seconds => (P90, FigureSource::Recoveries),
+            Self::HoldsOpen => (Count, FigureSource::HoldsOpen),
+            Self::HoldsOpenMedianSeconds => (Median, FigureSource::HoldsOpen),
+            Self::HoldsOpenP90Seconds => (P90, FigureSource::HoldsOpen),
+            Self::HandsOnSeconds => (Total, FigureSource::Efforts { declared: false }),
+            Self::DeclaredSeconds => (Total, FigureSource::Efforts { declared: true }),
+            Self::Approvals => (Count, FigureSource::Approvals),
+            Self::ApprovalWaitMedianSeconds => (Median, FigureSource::Approvals),
+            Self::ApprovalWaitP90Seconds => (P90, FigureSource::Approvals),
+            Self::ApprovalsOpen => (Count, FigureSource::ApprovalsOpen),
+            Self::ApprovalsOpenOldestSeconds => (Longest, FigureSource::ApprovalsOpen),
+            Self::Overrides => (Count, FigureSource::Overrides),
         }
     }
 
@@ -108,10 +110,10 @@ impl Figure {
     /// The family of messages that puts its rows' `detail` in words.
     pub fn detail_family(self) -> &'static str {
         match self.recipe().1 {
-            Source::Events(_) => "report-event",
-            Source::Attempts(_) => "outcome",
-            Source::Milestones(_) => "report-milestone",
-            Source::Overrides => "report-override",
+            FigureSource::Events(_) => "report-event",
+            FigureSource::Attempts(_) => "outcome",
+            FigureSource::Milestones(_) => "report-milestone",
+            FigureSource::Overrides => "report-override",
             _ => "state",
         }
     }

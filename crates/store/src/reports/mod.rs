@@ -14,7 +14,7 @@ pub mod tallies;
 pub use figure::{Figure, Unit};
 pub use period::{Choice, LONGEST_PERIOD, Period, Selection};
 pub use queries::{
-    Cause, Figures, Group, Row, at_one_moment, causes, days, figures, known_workflows, rows, unresolved,
+    Figures, Group, HoldCause, Row, at_one_moment, causes, days, figures, known_workflows, rows, unresolved,
 };
 pub use report::{Report, Share, Split};
-pub use scope::{Age, NONE, Narrowing, Scope};
+pub use scope::{Age, NONE, Narrowing, ReportScope};

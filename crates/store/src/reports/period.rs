@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use rules::{Time, WorkflowId, WorkflowNames};
 use serde::Deserialize;
 
-use super::{Narrowing, Scope};
+use super::{Narrowing, ReportScope};
 use crate::listing::{BadFilter, start_of_day};
 
 /// In days.
@@ -107,12 +107,13 @@ impl Period {
 }
 
 impl Selection {
-    pub fn scope(&self) -> Scope {
-        self.period.map_or_else(|| Scope::all_time(self.workflow.clone(), self.now), |period| self.scope_of(period))
+    pub fn scope(&self) -> ReportScope {
+        self.period
+            .map_or_else(|| ReportScope::all_time(self.workflow.clone(), self.now), |period| self.scope_of(period))
     }
 
-    pub(super) fn scope_of(&self, period: Period) -> Scope {
+    pub(super) fn scope_of(&self, period: Period) -> ReportScope {
         let [from, until] = [period.first, period.last + TimeDelta::days(1)].map(|day| start_of_day(day, self.zone));
-        Scope { from, until, workflow: self.workflow.clone(), now: self.now, narrowing: Narrowing::default() }
+        ReportScope { from, until, workflow: self.workflow.clone(), now: self.now, narrowing: Narrowing::default() }
     }
 }

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Age, Figure, NONE, Scope,
+    Age, Figure, NONE, ReportScope,
     figure::Measure,
-    scope::{AGE, Question},
-    source::{LASTING, Source},
+    scope::{AGE, FigureQuery},
+    source::{FigureSource, LASTING},
 };
 use crate::{DbError, schema::workflows, storable};
 
@@ -37,8 +37,8 @@ pub fn at_one_moment<T>(
     })
 }
 
-pub fn figures(connection: &mut PgConnection, scope: &Scope, wanted: &[Figure]) -> Result<Figures, DbError> {
-    let mut by_source: BTreeMap<Source, Vec<String>> = BTreeMap::new();
+pub fn figures(connection: &mut PgConnection, scope: &ReportScope, wanted: &[Figure]) -> Result<Figures, DbError> {
+    let mut by_source: BTreeMap<FigureSource, Vec<String>> = BTreeMap::new();
     for figure in wanted {
         let (measure, source) = figure.recipe();
         if let Some(sql) = measure.sql() {
@@ -66,7 +66,7 @@ fn tally_sums() -> String {
 }
 
 /// The tallies and [`Figure::UnresolvedAtEnd`] of each day. `midnights` begin each day, and end the last.
-pub fn days(connection: &mut PgConnection, scope: &Scope, midnights: &[Time]) -> Result<Vec<Figures>, DbError> {
+pub fn days(connection: &mut PgConnection, scope: &ReportScope, midnights: &[Time]) -> Result<Vec<Figures>, DbError> {
     #[derive(Deserialize)]
     struct Tallied {
         day: usize,
@@ -78,7 +78,7 @@ pub fn days(connection: &mut PgConnection, scope: &Scope, midnights: &[Time]) ->
         ended: Option<usize>,
         cases: i64,
     }
-    let ask = |sql: &str| Question(scope.ask(sql).0.bind::<Array<Timestamptz>, _>(midnights.to_vec()));
+    let ask = |sql: &str| FigureQuery(scope.ask(sql).0.bind::<Array<Timestamptz>, _>(midnights.to_vec()));
     let sums = format!("SELECT width_bucket(quarter, $9) AS day, {} FROM {TALLIES} GROUP BY 1", tally_sums());
     let tallied = ask(&format!("SELECT day, to_jsonb(sums) - 'day' AS figures FROM ({sums}) AS sums"));
     let mut tallied: BTreeMap<_, _> =
@@ -109,11 +109,11 @@ pub struct Group {
     pub cases: i64,
 }
 
-pub fn unresolved(connection: &mut PgConnection, scope: &Scope) -> Result<Vec<Group>, DbError> {
+pub fn unresolved(connection: &mut PgConnection, scope: &ReportScope) -> Result<Vec<Group>, DbError> {
     let sql = format!(
         "SELECT reason, coalesce(destination, '{NONE}') AS destination, coalesce(who, '{NONE}') AS owner, \
          {AGE} AS age, count(*) AS cases FROM {} GROUP BY 1, 2, 3, 4",
-        Source::Unresolved.rows()
+        FigureSource::Unresolved.rows()
     );
     scope.ask(&sql).load(connection)
 }
@@ -121,7 +121,7 @@ pub fn unresolved(connection: &mut PgConnection, scope: &Scope) -> Result<Vec<Gr
 /// What the holds with one reason at one destination cost.
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[schema(as = HoldCause)]
-pub struct Cause {
+pub struct HoldCause {
     /// A reason, or `handed_off`.
     pub reason: String,
     /// `-` for a hold at intake.
@@ -131,16 +131,17 @@ pub struct Cause {
     pub declared_seconds: i64,
 }
 
-impl Cause {
+impl HoldCause {
     pub fn seconds(&self) -> i64 {
         self.hands_on_seconds + self.declared_seconds
     }
 }
 
 /// The costliest first.
-pub fn causes(connection: &mut PgConnection, scope: &Scope) -> Result<Vec<Cause>, DbError> {
+pub fn causes(connection: &mut PgConnection, scope: &ReportScope) -> Result<Vec<HoldCause>, DbError> {
     let [holds, measured, declared] =
-        [Source::Holds, Source::Efforts { declared: false }, Source::Efforts { declared: true }].map(Source::rows);
+        [FigureSource::Holds, FigureSource::Efforts { declared: false }, FigureSource::Efforts { declared: true }]
+            .map(FigureSource::rows);
     let sql = format!(
         "SELECT reason, coalesce(destination, '{NONE}') AS destination, sum(hold) AS holds, \
          round(sum(measured))::bigint AS hands_on_seconds, round(sum(declared))::bigint AS declared_seconds FROM ( \
@@ -173,7 +174,7 @@ pub struct Row {
 /// What waits now comes oldest first, and anything else newest first. `after` is the last `at` and `id` seen.
 pub fn rows(
     connection: &mut PgConnection,
-    scope: &Scope,
+    scope: &ReportScope,
     figure: Figure,
     after: Option<&(Time, String)>,
     limit: usize,
@@ -185,7 +186,7 @@ pub fn rows(
         figure.recipe().1.rows()
     );
     let (at, id) = after.map(|(at, id)| (*at, storable(id))).unzip();
-    Question(scope.ask(&sql).0.bind::<Nullable<Timestamptz>, _>(at).bind::<Nullable<Text>, _>(id)).load(connection)
+    FigureQuery(scope.ask(&sql).0.bind::<Nullable<Timestamptz>, _>(at).bind::<Nullable<Text>, _>(id)).load(connection)
 }
 
 /// Those that are configured, and those that once were.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use strum::VariantArray;
 use utoipa::ToSchema;
 
-use super::{Age, Cause, Figure, Figures, Group, Selection, at_one_moment, queries, sample};
+use super::{Age, Figure, Figures, Group, HoldCause, Selection, at_one_moment, queries, sample};
 use crate::DbError;
 
 named_enum! {
@@ -35,7 +35,7 @@ pub struct Report {
     /// Empty for all time.
     pub days: Vec<(NaiveDate, Figures)>,
     pub unresolved: Vec<Share>,
-    pub causes: Vec<Cause>,
+    pub causes: Vec<HoldCause>,
     pub has_sample: bool,
 }
 

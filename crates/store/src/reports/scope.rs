@@ -23,7 +23,7 @@ pub(super) const AGE: &str = "CASE WHEN seconds < 3600 THEN 'under_hour' WHEN se
                               WHEN seconds < 604800 THEN 'under_week' ELSE 'older' END";
 
 #[derive(Clone, Debug)]
-pub struct Scope {
+pub struct ReportScope {
     /// Both on a quarter of an hour, as every time zone's midnight is.
     pub from: Time,
     pub until: Time,
@@ -50,22 +50,22 @@ pub(super) fn narrowed() -> String {
     )
 }
 
-pub(super) struct Question(pub BoxedSqlQuery<'static, Pg, SqlQuery>);
+pub(super) struct FigureQuery(pub BoxedSqlQuery<'static, Pg, SqlQuery>);
 
 #[derive(QueryableByName)]
-struct Answer {
+struct FigureValues {
     #[diesel(sql_type = Text)]
     json: String,
 }
 
-impl Scope {
+impl ReportScope {
     pub fn all_time(workflow: Option<WorkflowId>, now: Time) -> Self {
         let until = Time::UNIX_EPOCH + chrono::TimeDelta::days(365 * 8000);
         Self { from: Time::UNIX_EPOCH, until, workflow, now, narrowing: Narrowing::default() }
     }
 
     /// Binds $1 `from`, $2 `until`, $3 `workflow`, $4 `now`, and $5 to $8 the narrowing.
-    pub(super) fn ask(&self, sql: &str) -> Question {
+    pub(super) fn ask(&self, sql: &str) -> FigureQuery {
         let text = |value: Option<&str>| value.map(storable);
         let Narrowing { reason, destination, owner, age } = &self.narrowing;
         let query = diesel::sql_query(format!("SELECT row_to_json(found)::text AS json FROM ({sql}) AS found"))
@@ -78,12 +78,12 @@ impl Scope {
             .bind::<Nullable<Text>, _>(text(destination.as_deref()))
             .bind::<Nullable<Text>, _>(text(owner.as_deref()))
             .bind::<Nullable<Text>, _>(age.map(Age::as_str));
-        Question(query)
+        FigureQuery(query)
     }
 }
 
-impl Question {
+impl FigureQuery {
     pub fn load<T: DeserializeOwned>(self, connection: &mut PgConnection) -> Result<Vec<T>, DbError> {
-        self.0.load::<Answer>(connection)?.iter().map(|answer| from_json(&answer.json)).collect()
+        self.0.load::<FigureValues>(connection)?.iter().map(|answer| from_json(&answer.json)).collect()
     }
 }

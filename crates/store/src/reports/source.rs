@@ -5,7 +5,7 @@ use rules::{AttemptKind, EventOutcome};
 use crate::ledger::MilestoneKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(super) enum FigureSource {
     Events(Option<EventOutcome>),
     Operations,
     Attempts(AttemptKind),
@@ -26,7 +26,7 @@ pub(super) enum Source {
     Overrides,
 }
 
-/// Spells of being unresolved that can be open at a midnight. It repeats the condition of the index `spells_lasting`.
+/// Periods of being unresolved that can be open at a midnight. It repeats the condition of the index `spells_lasting`.
 pub(super) const LASTING: &str = "kind <> 'approval' AND quarter_of(began_at) IS DISTINCT FROM quarter_of(ended_at)";
 
 /// SQL for each column of [`super::Row`], and what follows `FROM`.
@@ -58,12 +58,12 @@ impl Select<'_> {
     }
 }
 
-impl Source {
+impl FigureSource {
     pub fn is_present(self) -> bool {
         matches!(self, Self::Unresolved | Self::UnknownOpen | Self::HoldsOpen | Self::ApprovalsOpen)
     }
 
-    /// A subquery named `rows`, within the parameters of a [`super::Scope`].
+    /// A subquery named `rows`, within the parameters of a [`super::ReportScope`].
     pub fn rows(self) -> String {
         let in_period =
             if self.is_present() || self == Self::UnresolvedAtEnd { "true" } else { "at >= $1 AND at < $2" };
@@ -107,15 +107,15 @@ impl Source {
             }
             Self::HoldsOpen => waiting("state IN ('needs_review', 'handed_off')"),
             Self::ApprovalsOpen => waiting("state = 'awaiting_approval'"),
-            Self::UnresolvedAtEnd => spells(
+            Self::UnresolvedAtEnd => waits(
                 "began_at",
                 None,
                 &format!("{LASTING} AND began_at < $2 AND (ended_at IS NULL OR ended_at >= $2)"),
             ),
-            Self::Holds => spells("began_at", None, "kind = 'held'"),
-            Self::Recoveries => spells("ended_at", Some("ended_at"), RECOVERED),
-            Self::Waits => spells("ended_at", Some("coalesce(attended_at, ended_at)"), RECOVERED),
-            Self::Approvals => spells("ended_at", Some("ended_at"), "kind = 'approval' AND ended_by_kind = 'person'"),
+            Self::Holds => waits("began_at", None, "kind = 'held'"),
+            Self::Recoveries => waits("ended_at", Some("ended_at"), RECOVERED),
+            Self::Waits => waits("ended_at", Some("coalesce(attended_at, ended_at)"), RECOVERED),
+            Self::Approvals => waits("ended_at", Some("ended_at"), "kind = 'approval' AND ended_by_kind = 'person'"),
             Self::Efforts { declared } => {
                 let (reason, who) = (Some("coalesce(reason, 'handed_off')"), Some("account"));
                 Select {
@@ -149,7 +149,7 @@ fn waiting(condition: &str) -> String {
 }
 
 /// Each is timed from its beginning to `until`.
-fn spells(at: &str, until: Option<&str>, condition: &str) -> String {
+fn waits(at: &str, until: Option<&str>, condition: &str) -> String {
     let seconds = until.map(|until| format!("date_part('epoch', {until} - began_at)"));
     let select = Select {
         at,

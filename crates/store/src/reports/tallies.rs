@@ -6,7 +6,7 @@ use chrono::{DurationRound, TimeDelta};
 use diesel::{connection::SimpleConnection, prelude::*};
 use rules::{Actor, Time, WorkflowId};
 
-use super::{Figure, source::Source};
+use super::{Figure, source::FigureSource};
 use crate::{DbError, columns::Columns, ledger::Ledger, schema::fresh_tallies as fresh, transaction::atomically};
 
 /// What one transaction adds to one workflow's counts.
@@ -28,18 +28,18 @@ pub fn of(ledger: &Ledger, now: Time) -> Vec<Tally> {
 }
 
 /// The workflow of each row that the ledger adds to `source`.
-fn additions(ledger: &Ledger, source: Source) -> Vec<&WorkflowId> {
+fn additions(ledger: &Ledger, source: FigureSource) -> Vec<&WorkflowId> {
     match source {
-        Source::Events(outcome) => {
+        FigureSource::Events(outcome) => {
             let events = ledger.events.iter().filter(|event| outcome.is_none_or(|wanted| event.outcome == wanted));
             events.map(|event| &event.envelope.workflow).collect()
         }
-        Source::Operations => ledger.new_operations.iter().map(|row| &row.operation.workflow).collect(),
-        Source::Attempts(kind) => {
+        FigureSource::Operations => ledger.new_operations.iter().map(|row| &row.operation.workflow).collect(),
+        FigureSource::Attempts(kind) => {
             let made = ledger.new_attempts.iter().filter(|(_, it)| it.kind == kind && it.actor != Actor::Restore);
             made.map(|(place, _)| &place.workflow).collect()
         }
-        Source::Milestones(kinds) => ledger
+        FigureSource::Milestones(kinds) => ledger
             .milestones
             .iter()
             .filter(|(_, kind)| kinds.contains(kind))

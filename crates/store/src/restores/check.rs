@@ -26,7 +26,7 @@ use crate::{
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(QueryableByName)]
-struct Reading {
+struct DatabaseState {
     #[diesel(embed)]
     surroundings: SurroundingsRow,
     #[diesel(embed)]
@@ -37,7 +37,7 @@ struct Reading {
     unknown_migration: Option<String>,
 }
 
-impl Reading {
+impl DatabaseState {
     fn lacks_marks(&self, own: &LastCommits) -> bool {
         self.marks_found < own.marks.len() as i64
     }
@@ -79,7 +79,7 @@ pub fn stop_if_newer(connection: &mut PgConnection, memory: &Memory) -> Result<(
     memory.note_unknown_migration(migrations::unknown(connection)?)
 }
 
-fn read(connection: &mut PgConnection, memory: &Memory, own: &LastCommits) -> Result<Reading, DbError> {
+fn read(connection: &mut PgConnection, memory: &Memory, own: &LastCommits) -> Result<DatabaseState, DbError> {
     let [mut events, mut entries, mut operations, mut attempts] = <[Vec<&str>; 4]>::default();
     for mark in &own.marks {
         match mark {
@@ -91,7 +91,7 @@ fn read(connection: &mut PgConnection, memory: &Memory, own: &LastCommits) -> Re
             }
         }
     }
-    let mut reading: Reading = diesel::sql_query(format!(
+    let mut reading: DatabaseState = diesel::sql_query(format!(
         "SELECT *,
                 (SELECT count(*) FROM events WHERE id = ANY ($1)) + (SELECT count(*) FROM audit WHERE id = ANY ($2))
                 + (SELECT count(*) FROM attempts WHERE operation_id = ANY ($3) AND id = ANY ($4)) AS marks_found,

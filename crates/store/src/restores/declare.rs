@@ -12,7 +12,7 @@ use super::{
 use crate::{DbError, audit, migrations, schema::servers, upkeep};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Claim {
+pub enum RestoreClaim {
     /// Sources may redeliver forgotten events for this long.
     Restored {
         window: Duration,
@@ -33,7 +33,7 @@ pub enum Declared {
 }
 
 /// Migrates, records the claim and ends an unfinished `restore`, all in one commit.
-pub fn declare(connection: &mut PgConnection, claim: Claim, by: &Actor) -> Result<Declared, DbError> {
+pub fn declare(connection: &mut PgConnection, claim: RestoreClaim, by: &Actor) -> Result<Declared, DbError> {
     if !unfinished::exists(connection)? {
         migrations::outwait_older_servers(connection)?;
     }
@@ -52,18 +52,18 @@ pub fn declare(connection: &mut PgConnection, claim: Claim, by: &Actor) -> Resul
         let (now, identity) = (crate::now(connection)?, identity::compare(connection)?);
         identity::adopt(connection, &identity, now)?;
         let (action, declared) = match claim {
-            Claim::Restored { window } => {
+            RestoreClaim::Restored { window } => {
                 let seen = identity.copied().or_else(|| identity.new_timeline()).unwrap_or_default();
                 epochs::end_windows(connection, now, now + window)?;
                 epochs::raise(connection, RestoreCause::Declared, &seen, now, window)?;
                 let unfinished = upkeep::count_unfinished(connection)?;
                 ("after_restore", Declared::Raised { unfinished, until: now + window })
             }
-            Claim::NothingLost if was_loaded || identity.has_moved() => {
+            RestoreClaim::NothingLost if was_loaded || identity.has_moved() => {
                 epochs::keep_all(connection)?;
                 ("nothing_lost", Declared::Adopted)
             }
-            Claim::NothingLost => match epochs::clear_latest(connection, now)? {
+            RestoreClaim::NothingLost => match epochs::clear_latest(connection, now)? {
                 Some(epoch) => ("nothing_lost", Declared::Cleared(epoch)),
                 None => return Ok(Declared::NothingToClear),
             },

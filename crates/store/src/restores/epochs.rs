@@ -34,7 +34,7 @@ pub struct Epoch {
 
 /// The time in which a new operation may be the redelivery of a forgotten one.
 #[derive(Clone, Copy, Debug)]
-pub struct Window {
+pub struct RestoreWindow {
     pub until: Time,
     /// Of the newest epoch that keeps it open.
     pub cause: RestoreCause,
@@ -82,12 +82,12 @@ pub(super) fn any_since(connection: &mut PgConnection, time: Time) -> Result<boo
     Ok(diesel::select(diesel::dsl::exists(restore_epochs::table.filter(since))).get_result(connection)?)
 }
 
-pub fn open_window(connection: &mut PgConnection, now: Time) -> Result<Option<Window>, DbError> {
+pub fn open_window(connection: &mut PgConnection, now: Time) -> Result<Option<RestoreWindow>, DbError> {
     use restore_epochs::dsl as it;
     let open = restore_epochs::table.filter(it::cleared_at.is_null()).filter(it::window_ends_at.gt(now));
     let open: Vec<(Time, String)> = open.order(it::number).select((it::window_ends_at, it::cause)).load(connection)?;
     let latest = open.iter().map(|(until, _)| *until).max().zip(open.last());
-    latest.map(|(until, (_, cause))| Ok(Window { until, cause: named(cause.clone())? })).transpose()
+    latest.map(|(until, (_, cause))| Ok(RestoreWindow { until, cause: named(cause.clone())? })).transpose()
 }
 
 /// Makes every open window end at `until`. False if none is open.

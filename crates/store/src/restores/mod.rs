@@ -9,6 +9,6 @@ mod memory;
 pub mod unfinished;
 
 pub use check::{check_in_door, heartbeat, stop_if_newer};
-pub use declare::{Claim, Declared, declare};
+pub use declare::{Declared, RestoreClaim, declare};
 pub use memory::Checked;
 pub use memory::Memory;

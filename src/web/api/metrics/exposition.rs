@@ -3,13 +3,16 @@
 use definition::Config;
 use diesel::PgConnection;
 use messages::Translate;
+use prometheus::{IntCounterVec, IntGaugeVec, Opts, Registry, TextEncoder};
 use rules::Language;
 use store::{
     DbError,
-    reports::{self, Figure, Scope},
+    reports::{self, Figure, Figures, ReportScope},
     restores::epochs,
 };
 use strum::VariantArray;
+
+const LABELS: &[&str] = &["workflow"];
 
 pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, DbError> {
     // A median of all time would hardly ever move.
@@ -17,28 +20,36 @@ pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, Db
     let now = store::now(connection)?;
     let mut workflows = Vec::new();
     for id in reports::known_workflows(connection, &config.workflow_ids())? {
-        let name = config.workflow_name(&id).replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
-        workflows.push((name, reports::figures(connection, &Scope::all_time(Some(id), now), &exported)?));
-    }
-    let mut text = String::new();
-    for figure in exported {
-        // Declared time can be taken back, and a counter must never fall.
-        let is_counter = figure.adds_up() && figure != Figure::DeclaredSeconds;
-        let (suffix, kind) = if is_counter { ("_total", "counter") } else { ("", "gauge") };
-        let metric = format!("constancia_{figure}{suffix}");
-        text += &format!("# HELP {metric} {}\n# TYPE {metric} {kind}\n", definition(figure));
-        for (name, figures) in &workflows {
-            text += &format!("{metric}{{workflow=\"{name}\"}} {}\n", figures[&figure].unwrap_or(0));
-        }
+        let name = config.workflow_name(&id).to_owned();
+        workflows.push((name, reports::figures(connection, &ReportScope::all_time(Some(id), now), &exported)?));
     }
     let left = epochs::open_window(connection, now)?.map_or(0, |window| (window.until - now).num_seconds());
-    let (metric, help) =
-        ("constancia_restore_window_seconds", "How much longer new requests are checked after a restore.");
-    text += &format!("# HELP {metric} {help}\n# TYPE {metric} gauge\n");
-    for (name, _) in &workflows {
-        text += &format!("{metric}{{workflow=\"{name}\"}} {left}\n");
+    encode(&exported, &workflows, left).map_err(|error| DbError::Unreadable(error.to_string()))
+}
+
+fn encode(exported: &[Figure], workflows: &[(String, Figures)], restore_window: i64) -> prometheus::Result<String> {
+    let registry = Registry::new_custom(Some("constancia".to_owned()), None)?;
+    let gauge = |name: String, help: String, value: &dyn Fn(&Figures) -> i64| {
+        let gauges = IntGaugeVec::new(Opts::new(name, help), LABELS)?;
+        workflows.iter().for_each(|(name, figures)| gauges.with_label_values(&[name]).set(value(figures)));
+        registry.register(Box::new(gauges))
+    };
+    for figure in exported {
+        let value = |figures: &Figures| figures[figure].unwrap_or(0);
+        // Declared time can be taken back, and a counter must never fall.
+        if !figure.adds_up() || *figure == Figure::DeclaredSeconds {
+            gauge(figure.to_string(), definition(*figure), &value)?;
+            continue;
+        }
+        let counters = IntCounterVec::new(Opts::new(format!("{figure}_total"), definition(*figure)), LABELS)?;
+        for (name, figures) in workflows {
+            counters.with_label_values(&[name]).inc_by(value(figures).unsigned_abs());
+        }
+        registry.register(Box::new(counters))?;
     }
-    Ok(text)
+    let help = "How much longer new requests are checked after a restore.";
+    gauge("restore_window_seconds".to_owned(), help.to_owned(), &|_| restore_window)?;
+    TextEncoder::new().encode_to_string(&registry.gather())
 }
 
 pub(super) fn definition(figure: Figure) -> String {

@@ -14,7 +14,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use store::{
     DbError,
-    reports::{self, Cause, Choice, Figure, Figures, Report, Selection, Share},
+    reports::{self, Choice, Figure, Figures, HoldCause, Report, Selection, Share},
 };
 use strum::VariantArray;
 use utoipa::{
@@ -23,7 +23,7 @@ use utoipa::{
 };
 
 use self::exposition::definition;
-use super::{Query, Reader, endpoint::endpoint};
+use super::{AnyToken, Query, endpoint::endpoint};
 use crate::web::{App, problem::Problem};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -62,7 +62,7 @@ pub struct Metrics {
     days: Vec<MetricsDay>,
     unresolved_by: Vec<Share>,
     /// The costliest first.
-    causes: Vec<Cause>,
+    causes: Vec<HoldCause>,
     /// Whether `demo` put made-up history in this database.
     sample: bool,
 }
@@ -105,7 +105,7 @@ fn bad_query(detail: impl ToString) -> Problem {
     get, path = "/api/v1/metrics", tag = "reports", params(MetricsQuery),
     responses((status = 200, description = "The figures", body = Metrics))
 )]
-pub async fn figures(_: Reader, Query(query): Query<MetricsQuery>, app: Data<App>) -> Result<Json<Metrics>, Problem> {
+pub async fn figures(_: AnyToken, Query(query): Query<MetricsQuery>, app: Data<App>) -> Result<Json<Metrics>, Problem> {
     let MetricsQuery { workflow, from, to, days, time_zone } = query;
     let zone = match time_zone.trim() {
         "" => Tz::UTC,
@@ -142,7 +142,7 @@ pub async fn figures(_: Reader, Query(query): Query<MetricsQuery>, app: Data<App
     get, path = "/metrics", tag = "reports",
     responses((status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain"))
 )]
-pub async fn prometheus(_: Reader, app: Data<App>) -> Result<HttpResponse, Problem> {
+pub async fn prometheus(_: AnyToken, app: Data<App>) -> Result<HttpResponse, Problem> {
     let config = app.config.clone();
     let read = move |connection: &mut _| -> Result<_, DbError> {
         reports::at_one_moment(connection, |connection| exposition::read(connection, &config))

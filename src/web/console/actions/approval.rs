@@ -9,12 +9,12 @@ use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Quest
 use store::{DbError, versions::StoredVersion};
 
 use super::{
-    asking::{Asking, Problem, Sheet, Wish},
     comparison::Comparison,
+    context::{ActionContext, ActionFrame, FieldProblem, Submission},
 };
 use crate::web::console::{
     case::{Button, Case, is_presumed},
-    content::{Change, Preview, changes},
+    content::{FieldChange, Preview, changes},
     operation::of_same_contact,
     shell::{Page, PageResult},
 };
@@ -26,12 +26,12 @@ const NOTES_SHOWN: usize = 5;
 #[template(path = "actions/approval.html")]
 struct ApprovalPage<'a> {
     page: &'a Page,
-    sheet: Sheet<'a>,
+    sheet: ActionFrame<'a>,
     rejecting: bool,
     version: Option<&'a StoredVersion>,
     preview: Option<Preview<'a>>,
     /// Since the last approved version, or the first.
-    changes: Vec<Change>,
+    changes: Vec<FieldChange>,
     compared_version: u32,
     authors: String,
     data_changes: Option<Comparison<'a>>,
@@ -47,63 +47,63 @@ struct Warning {
     link: Option<String>,
 }
 
-pub async fn show(asking: &Asking) -> PageResult {
-    let (page, case, stage) = (&asking.viewer, asking.case(), asking.stage());
-    let (record, version) = (&asking.record, asking.current_version());
+pub async fn show(context: &ActionContext) -> PageResult {
+    let (page, case, stage) = (&context.viewer, context.case(), context.stage());
+    let (record, version) = (&context.record, context.current_version());
     let content = version.and_then(|version| version.content.as_ref());
-    let previous = stage.compared_version().and_then(|number| asking.version(number)?.content.as_ref());
+    let previous = stage.compared_version().and_then(|number| context.version(number)?.content.as_ref());
     let notes =
         record.audit.iter().rev().filter_map(|(entry, note)| Some((page.actor(&entry.actor()), note.as_deref()?)));
-    let rejecting = asking.action == Action::Reject;
+    let rejecting = context.action == Action::Reject;
     let alternatives = [if rejecting { Action::Approve } else { Action::Reject }, Action::Edit, Action::Withdraw];
-    let alternatives = case.buttons(alternatives, asking.stage).all.into_iter().filter(|it| it.locked.is_none());
+    let alternatives = case.buttons(alternatives, context.stage).all.into_iter().filter(|it| it.locked.is_none());
     page.show(&ApprovalPage {
         page,
-        sheet: asking.sheet(),
+        sheet: context.sheet(),
         rejecting,
         version,
         preview: version.map(|version| Preview::new(case, version)),
         changes: previous.zip(content).map(|(old, new)| changes(page, old, new)).unwrap_or_default(),
         compared_version: stage.compared_version().unwrap_or(1),
         authors: Vec::from_iter(stage.authorship.iter().flat_map(|it| &it.people).map(AccountName::as_str)).join(", "),
-        data_changes: data_changes(asking).await?,
-        warnings: if stage.is_settled() { Vec::new() } else { warnings(asking, content).await? },
+        data_changes: data_changes(context).await?,
+        warnings: if stage.is_settled() { Vec::new() } else { warnings(context, content).await? },
         notes: notes.take(NOTES_SHOWN).collect(),
         alternatives: alternatives.collect(),
     })
 }
 
 /// What a person typed into the data, or how a split-off event differs from the original's.
-async fn data_changes(asking: &Asking) -> PageResult<Option<Comparison<'_>>> {
-    let operation = &asking.snapshot.operation;
+async fn data_changes(context: &ActionContext) -> PageResult<Option<Comparison<'_>>> {
+    let operation = &context.snapshot.operation;
     let Some(before) = operation.data_departed_from().cloned() else { return Ok(None) };
     let now = operation.payload().clone();
     let compare = move |connection: &mut _| {
         let both = store::events::data(connection, &before)?.zip(store::events::data(connection, &now)?);
         Ok::<_, DbError>(both.map(|(before, now)| differences(&Compare::AllBut(Vec::new()), &[], &before, &now)))
     };
-    let differences = asking.app.db.run(compare).await?;
-    Ok(Some(Comparison { page: &asking.viewer, heads: ["compare-original", "compare-now"], differences }))
+    let differences = context.app.db.run(compare).await?;
+    Ok(Some(Comparison { page: &context.viewer, heads: ["compare-original", "compare-now"], differences }))
 }
 
-async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<Warning>> {
-    let (page, stage, operation) = (&asking.viewer, asking.stage(), &asking.snapshot.operation);
+async fn warnings(context: &ActionContext, content: Option<&Content>) -> PageResult<Vec<Warning>> {
+    let (page, stage, operation) = (&context.viewer, context.stage(), &context.snapshot.operation);
     let mut warnings = Vec::new();
     let mut warn = |text, other: Option<&OperationId>| {
         warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
     };
-    let others = of_same_contact(&asking.app, &asking.snapshot, OTHERS_CHECKED).await?;
+    let others = of_same_contact(&context.app, &context.snapshot, OTHERS_CHECKED).await?;
     let is_uncertain = |other: &&Snapshot| {
         let maybe_a_twin = |question: &Question| matches!(question, Question::NoKey | Question::SimilarKey { .. });
         other.operation.has_doubt() || other.operation.reviews.iter().any(|review| maybe_a_twin(&review.question))
     };
     for other in others.iter().filter(is_uncertain).take(3) {
         let key = if other.operation.has_doubt() { "warning-contact-in-doubt" } else { "warning-contact-twin" };
-        let title = Case::new(page, &asking.app.config, other).title();
+        let title = Case::new(page, &context.app.config, other).title();
         warn(page.t(key).with("title", title), Some(&other.operation.id));
     }
     let addresses = content.map(Content::recipients).unwrap_or_default();
-    for bounce in asking.app.db.run(move |connection| store::receipts::last_bounces(connection, &addresses)).await? {
+    for bounce in context.app.db.run(move |connection| store::receipts::last_bounces(connection, &addresses)).await? {
         let text = page.t("warning-bounced").with("address", &bounce.recipient).with("detail", &bounce.detail);
         warn(text.with("time", page.time(&bounce.received_at)), bounce.about.as_ref().map(|(id, _)| id));
     }
@@ -114,18 +114,18 @@ async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<
         };
         warn(text.with("name", name), None);
         if stage.last_search_failed() {
-            warn(asking.say("warning-search-failed"), None);
+            warn(context.say("warning-search-failed"), None);
         }
     }
     if let Some(voided) = &stage.voided_approval {
-        warn(asking.say(format_args!("warning-voided-{}", voided.because)).with("name", &voided.by), None);
+        warn(context.say(format_args!("warning-voided-{}", voided.because)).with("name", &voided.by), None);
     }
     if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
         warn(page.t("warning-software").with("name", name), None);
     }
     if stage.doubt().is_some() {
-        let covered = asking.snapshot.context().policy(stage).is_some_and(|policy| stage.is_covered(policy, page.now));
-        warn(if covered { asking.say("warning-resend") } else { asking.say("warning-in-doubt") }, None);
+        let covered = context.snapshot.context().policy(stage).is_some_and(|policy| stage.is_covered(policy, page.now));
+        warn(if covered { context.say("warning-resend") } else { context.say("warning-in-doubt") }, None);
     }
     if let Some(lapsed) = stage.current_approval().filter(|approval| approval.lapses_at <= page.now) {
         warn(page.t("warning-lapsed").with("name", &lapsed.by).with("time", page.time(&lapsed.at)), None);
@@ -139,11 +139,11 @@ async fn warnings(asking: &Asking, content: Option<&Content>) -> PageResult<Vec<
     Ok(warnings)
 }
 
-pub fn read(asking: &Asking) -> Result<Wish, Problem> {
-    let stage = asking.stage_name();
-    let ask = match asking.action {
-        Action::Reject => asking.required("note", "problem-no-reason").map(|_| Ask::Reject { stage })?,
-        _ => Ask::Approve { stage, digest: Digest::new(asking.typed("digest").unwrap_or_default()) },
+pub fn read(context: &ActionContext) -> Result<Submission, FieldProblem> {
+    let stage = context.stage_name();
+    let ask = match context.action {
+        Action::Reject => context.required("note", "problem-no-reason").map(|_| Ask::Reject { stage })?,
+        _ => Ask::Approve { stage, digest: Digest::new(context.typed("digest").unwrap_or_default()) },
     };
-    Ok(Wish(ask, None))
+    Ok(Submission(ask, None))
 }

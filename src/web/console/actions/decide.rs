@@ -12,8 +12,8 @@ use serde_json::Value;
 use store::listing;
 
 use super::{
-    asking::{Asking, Problem, Reading, Sheet, Wish},
     comparison::Comparison,
+    context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission},
     reissue::{first_gap, gap_problem, no_place},
 };
 use crate::web::{
@@ -23,7 +23,7 @@ use crate::web::{
         operation::of_same_contact,
         shell::{Page, PageResult},
     },
-    room::Route,
+    room::BodyQueue,
 };
 
 const CANDIDATES: usize = 25;
@@ -33,7 +33,7 @@ const TWINS_SHOWN: usize = 3;
 #[template(path = "actions/decide.html")]
 struct DecidePage<'a> {
     page: &'a Page,
-    sheet: Sheet<'a>,
+    sheet: ActionFrame<'a>,
     asked: Option<Text>,
     /// The conflicting event, and how it differs.
     conflict: Option<(&'a PayloadId, Comparison<'a>)>,
@@ -53,10 +53,10 @@ struct Choice {
 }
 
 /// The conflict that the address names, or else the oldest question.
-fn question(asking: &Asking) -> Option<&Question> {
-    let questions = || asking.snapshot.operation.reviews.iter().map(|review| &review.question);
+fn question(context: &ActionContext) -> Option<&Question> {
+    let questions = || context.snapshot.operation.reviews.iter().map(|review| &review.question);
     let named =
-        questions().find(|it| conflicting(it).is_some_and(|event| Some(event.as_str()) == asking.event.as_deref()));
+        questions().find(|it| conflicting(it).is_some_and(|event| Some(event.as_str()) == context.event.as_deref()));
     named.or_else(|| questions().next())
 }
 
@@ -65,8 +65,8 @@ fn conflicting(question: &Question) -> Option<&PayloadId> {
 }
 
 /// The rulings that need nothing typed, by the name that the form gives them.
-fn rulings(asking: &Asking, question: &Question) -> Vec<(&'static str, Ruling)> {
-    let conflicts = asking.snapshot.operation.reviews.iter().filter_map(|review| conflicting(&review.question));
+fn rulings(context: &ActionContext, question: &Question) -> Vec<(&'static str, Ruling)> {
+    let conflicts = context.snapshot.operation.reviews.iter().filter_map(|review| conflicting(&review.question));
     match question {
         Question::Conflict { event, .. } => {
             let mut rulings = vec![
@@ -82,32 +82,32 @@ fn rulings(asking: &Asking, question: &Question) -> Vec<(&'static str, Ruling)> 
     }
 }
 
-fn editor<'a>(asking: &'a Asking, data: &'a Value, gap: &Gap) -> Editor<'a> {
-    Editor::new(&asking.viewer, data, Editor::pointer_in(gap).as_slice())
+fn editor<'a>(context: &'a ActionContext, data: &'a Value, gap: &Gap) -> Editor<'a> {
+    Editor::new(&context.viewer, data, Editor::pointer_in(gap).as_slice())
 }
 
-pub async fn show(asking: &Asking) -> PageResult {
-    let (page, case, question) = (&asking.viewer, asking.case(), question(asking));
-    let data = asking.data().await?.map(Arc::new);
+pub async fn show(context: &ActionContext) -> PageResult {
+    let (page, case, question) = (&context.viewer, context.case(), question(context));
+    let data = context.data().await?.map(Arc::new);
     let choice = |value: String, name, locked| Choice {
         value,
         label: page.word("ruling", name),
         hint: page.word("ruling-hint", name),
         locked,
     };
-    let offered = question.into_iter().flat_map(|question| rulings(asking, question));
+    let offered = question.into_iter().flat_map(|question| rulings(context, question));
     let mut choices: Vec<_> =
         offered.map(|(name, ruling)| choice(name.to_owned(), name, case.would_refuse(Ask::Decide(ruling)))).collect();
     let (mut conflict, mut twins, mut gap) = (None, None, None);
     match question {
-        Some(Question::Conflict { event, .. }) => conflict = Some((event, conflict_with(asking, &data, event).await?)),
-        Some(Question::NoKey) => twins = Some(likely_twins(asking, &data, None).await?),
-        Some(Question::SimilarKey { of }) => twins = Some(likely_twins(asking, &data, Some(of)).await?),
+        Some(Question::Conflict { event, .. }) => conflict = Some((event, conflict_with(context, &data, event).await?)),
+        Some(Question::NoKey) => twins = Some(likely_twins(context, &data, None).await?),
+        Some(Question::SimilarKey { of }) => twins = Some(likely_twins(context, &data, Some(of)).await?),
         Some(Question::MissingData { gap: it, .. }) => gap = Some(it),
         None => {}
     }
     let (twins, comparisons): (Option<Vec<_>>, Option<Vec<_>>) = twins.map(|it| it.into_iter().unzip()).unzip();
-    let twins = twins.as_deref().map(|twins| Case::each(page, &asking.app.config, twins));
+    let twins = twins.as_deref().map(|twins| Case::each(page, &context.app.config, twins));
     for twin in twins.iter().flatten() {
         let copy = choice(twin.operation.id.to_string(), "twin", None);
         let label = copy.label.with("title", twin.title()).with("time", page.exact(&twin.operation.created_at));
@@ -117,51 +117,58 @@ pub async fn show(asking: &Asking) -> PageResult {
     let conflicts = case.operation.reviews.iter().filter_map(|review| conflicting(&review.question));
     page.show(&DecidePage {
         page,
-        sheet: Sheet { title: page.t(if gap.is_some() { "ask-supply" } else { "ask-decide" }), ..asking.sheet() },
+        sheet: ActionFrame {
+            title: page.t(if gap.is_some() { "ask-supply" } else { "ask-decide" }),
+            ..context.sheet()
+        },
         asked: question.map(|question| case.question(question)),
         other_conflicts: conflicts.filter(|event| Some(*event) != question.and_then(conflicting)).collect(),
         conflict,
         twins: twins.zip(comparisons).map(|(twins, comparisons)| twins.into_iter().zip(comparisons).collect()),
-        editor: data.as_deref().zip(gap).map(|(data, gap)| editor(asking, data, gap)),
+        editor: data.as_deref().zip(gap).map(|(data, gap)| editor(context, data, gap)),
         template_problem: if let Some(Gap::Unrenderable { problem, .. }) = gap { Some(problem) } else { None },
         choices,
     })
 }
 
 /// Where two events differ in what the workflow compares, leaving the key aside.
-async fn compare(asking: &Asking, old: Option<Arc<Value>>, new: Option<Arc<Value>>) -> PageResult<Option<Differences>> {
-    let workflow = asking.app.config.workflow_by_id(&asking.snapshot.operation.workflow);
+async fn compare(
+    context: &ActionContext,
+    old: Option<Arc<Value>>,
+    new: Option<Arc<Value>>,
+) -> PageResult<Option<Differences>> {
+    let workflow = context.app.config.workflow_by_id(&context.snapshot.operation.workflow);
     let (compare, key) =
         workflow.map_or((Compare::AllBut(Vec::new()), Vec::new()), |it| (it.compare.clone(), it.key.clone()));
     let find = move || old.zip(new).map(|(old, new)| differences(&compare, &key, &old, &new));
-    Ok(asking.app.room.run(&Route::Console, true, find).await?)
+    Ok(context.app.room.run(&BodyQueue::Console, true, find).await?)
 }
 
 async fn conflict_with<'a>(
-    asking: &'a Asking,
+    context: &'a ActionContext,
     data: &Option<Arc<Value>>,
     event: &PayloadId,
 ) -> PageResult<Comparison<'a>> {
     let event = event.clone();
-    let later = asking.app.db.run(move |connection| store::events::data(connection, &event)).await?;
-    let differences = compare(asking, data.clone(), later.map(Arc::new)).await?;
-    Ok(Comparison { page: &asking.viewer, heads: ["compare-original", "compare-later"], differences })
+    let later = context.app.db.run(move |connection| store::events::data(connection, &event)).await?;
+    let differences = compare(context, data.clone(), later.map(Arc::new)).await?;
+    Ok(Comparison { page: &context.viewer, heads: ["compare-original", "compare-later"], differences })
 }
 
 /// The operations most like this one: the similar key's, the contact's, and neighbours in time with the same data.
 async fn likely_twins<'a>(
-    asking: &'a Asking,
+    context: &'a ActionContext,
     data: &Option<Arc<Value>>,
     similar: Option<&OperationId>,
 ) -> PageResult<Vec<(Snapshot, Comparison<'a>)>> {
-    let (app, own) = (&asking.app, &asking.snapshot.operation);
+    let (app, own) = (&context.app, &context.snapshot.operation);
     let filter = listing::Filter {
         workflow: Some(own.workflow.clone()),
         created_before: Some(own.created_at + chrono::TimeDelta::minutes(1)),
         ..listing::Filter::default()
     };
     let near = app.db.run(move |connection| listing::page(connection, &filter, None, CANDIDATES)).await?.ids;
-    let mut candidates = of_same_contact(app, &asking.snapshot, CANDIDATES).await?;
+    let mut candidates = of_same_contact(app, &context.snapshot, CANDIDATES).await?;
     let is_new = |id: &OperationId| *id != own.id && candidates.iter().all(|it| it.operation.id != *id);
     let further = similar.cloned().into_iter().chain(near).filter(is_new).collect();
     candidates.extend(app.door.read_many(further).await?);
@@ -172,11 +179,11 @@ async fn likely_twins<'a>(
     {
         let payload = candidate.operation.payload().clone();
         let theirs = app.db.run(move |connection| store::events::data(connection, &payload)).await?;
-        let differences = compare(asking, theirs.map(Arc::new), data.clone()).await?;
+        let differences = compare(context, theirs.map(Arc::new), data.clone()).await?;
         let apart = differences.as_ref().map_or(usize::MAX, |it| it.count);
         let is_similar = Some(&candidate.operation.id) == similar;
         if is_similar || apart <= 1 || own.contact.is_some() && candidate.operation.contact == own.contact {
-            let comparison = Comparison { page: &asking.viewer, heads: ["compare-that", "compare-this"], differences };
+            let comparison = Comparison { page: &context.viewer, heads: ["compare-that", "compare-this"], differences };
             twins.push(((!is_similar, apart), candidate, comparison));
             twins.sort_by_key(|(rank, ..)| *rank);
             twins.truncate(TWINS_SHOWN);
@@ -185,46 +192,46 @@ async fn likely_twins<'a>(
     Ok(twins.into_iter().map(|(_, twin, comparison)| (twin, comparison)).collect())
 }
 
-pub async fn read(asking: &Asking) -> Reading {
-    let question = question(asking).ok_or(Refusal::NothingToDecide)?;
-    let wish = |ruling, supplied| Wish(Ask::Decide(ruling), supplied);
-    let chosen = asking.typed("ruling").unwrap_or_default();
-    Ok(match (rulings(asking, question).into_iter().find(|(name, _)| *name == chosen), question) {
+pub async fn read(context: &ActionContext) -> FormResult {
+    let question = question(context).ok_or(Refusal::NothingToDecide)?;
+    let submission = |ruling, supplied| Submission(Ask::Decide(ruling), supplied);
+    let chosen = context.typed("ruling").unwrap_or_default();
+    Ok(match (rulings(context, question).into_iter().find(|(name, _)| *name == chosen), question) {
         (Some((_, ruling)), Question::MissingData { gap, .. }) => {
-            let old = asking.data().await?.ok_or(Refusal::Erased)?;
-            supplied(asking, &old, gap).await?.map(|new| wish(ruling, (new != old).then_some(new)))
+            let old = context.data().await?.ok_or(Refusal::Erased)?;
+            supplied(context, &old, gap).await?.map(|new| submission(ruling, (new != old).then_some(new)))
         }
-        (Some((_, ruling)), _) => Ok(wish(ruling, None)),
+        (Some((_, ruling)), _) => Ok(submission(ruling, None)),
         (None, _) if chosen == "copy" || OperationId::parse(chosen).is_some() => {
-            let named = if chosen == "copy" { asking.typed("of").unwrap_or_default() } else { chosen };
+            let named = if chosen == "copy" { context.typed("of").unwrap_or_default() } else { chosen };
             let event = conflicting(question).cloned();
-            original(asking, named).await?.map(|of| wish(Ruling::Copy { of, event }, None))
+            original(context, named).await?.map(|of| submission(Ruling::Copy { of, event }, None))
         }
-        (None, _) => Err(asking.problem("ruling", "problem-no-choice")),
+        (None, _) => Err(context.problem("ruling", "problem-no-choice")),
     })
 }
 
 /// Data that closes this gap. It may uncover another, which is then the next question.
-async fn supplied(asking: &Asking, old: &Value, gap: &Gap) -> PageResult<Result<Value, Problem>> {
-    let new = match editor(asking, old, gap).corrected() {
+async fn supplied(context: &ActionContext, old: &Value, gap: &Gap) -> PageResult<Result<Value, FieldProblem>> {
+    let new = match editor(context, old, gap).corrected() {
         Ok(new) => new,
-        Err(field) => return Ok(Err(no_place(asking, &field, old))),
+        Err(field) => return Ok(Err(no_place(context, &field, old))),
     };
     let same_field =
         |left: &Gap| left == gap || Editor::pointer_in(left).is_some_and(|it| Some(it) == Editor::pointer_in(gap));
-    let (new, left) = first_gap(asking, new, |stage| !stage.is_settled()).await?;
-    Ok(left.filter(same_field).map_or(Ok(new), |left| Err(gap_problem(asking, &left))))
+    let (new, left) = first_gap(context, new, |stage| !stage.is_settled()).await?;
+    Ok(left.filter(same_field).map_or(Ok(new), |left| Err(gap_problem(context, &left))))
 }
 
 /// The one other operation that `named` finds: a key, an id or a pasted link.
-async fn original(asking: &Asking, named: &str) -> PageResult<Result<OperationId, Problem>> {
+async fn original(context: &ActionContext, named: &str) -> PageResult<Result<OperationId, FieldProblem>> {
     let named = named.to_owned();
-    let mut found = asking.app.db.run(move |connection| store::terms::find(connection, &named)).await?;
-    found.retain(|id| *id != asking.snapshot.operation.id);
+    let mut found = context.app.db.run(move |connection| store::search_terms::find(connection, &named)).await?;
+    found.retain(|id| *id != context.snapshot.operation.id);
     found.truncate(2);
-    Ok(match asking.app.door.read_many(found).await?.as_slice() {
+    Ok(match context.app.door.read_many(found).await?.as_slice() {
         [only] => Ok(only.operation.id.clone()),
-        [] => Err(asking.problem("of", "problem-no-original")),
-        _ => Err(asking.problem("of", "problem-many-originals")),
+        [] => Err(context.problem("of", "problem-no-original")),
+        _ => Err(context.problem("of", "problem-many-originals")),
     })
 }

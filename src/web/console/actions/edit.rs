@@ -5,7 +5,7 @@ use definition::check_content;
 use rules::{Ask, Content, Gap, Mail, Refusal, Request};
 use serde_json::Value;
 
-use super::asking::{Asking, Problem, Reading, Sheet, Wish};
+use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
 use crate::web::console::{
     content::{Editor, leaves, parsed},
     shell::{Page, PageResult},
@@ -15,61 +15,61 @@ use crate::web::console::{
 #[template(path = "actions/edit.html")]
 struct EditPage<'a> {
     page: &'a Page,
-    sheet: Sheet<'a>,
+    sheet: ActionFrame<'a>,
     mail: Option<&'a Mail>,
     editor: Option<Editor<'a>>,
     second_person: bool,
 }
 
-fn current(asking: &Asking) -> Option<Content> {
-    asking.current_version()?.content.clone()
+fn current(context: &ActionContext) -> Option<Content> {
+    context.current_version()?.content.clone()
 }
 
 /// How often the body holds the stage's reference, without which no look-up could find the record.
-fn references_in(asking: &Asking, body: &Value) -> usize {
-    body.to_string().matches(asking.snapshot.operation.reference(asking.stage()).as_str()).count()
+fn references_in(context: &ActionContext, body: &Value) -> usize {
+    body.to_string().matches(context.snapshot.operation.reference(context.stage()).as_str()).count()
 }
 
-fn editor<'a>(asking: &'a Asking, body: &'a Value) -> Editor<'a> {
-    let editable = leaves(body).into_iter().filter(|(_, value)| references_in(asking, value) == 0);
+fn editor<'a>(context: &'a ActionContext, body: &'a Value) -> Editor<'a> {
+    let editable = leaves(body).into_iter().filter(|(_, value)| references_in(context, value) == 0);
     Editor::new(
-        &asking.viewer,
+        &context.viewer,
         body,
         &editable.map(|(pointer, _)| pointer).filter(|it| !it.is_empty()).collect::<Vec<_>>(),
     )
 }
 
-pub fn show(asking: &Asking) -> PageResult {
-    let (mail, body) = match current(asking) {
+pub fn show(context: &ActionContext) -> PageResult {
+    let (mail, body) = match current(context) {
         Some(Content::Mail(mail)) => (Some(mail), None),
         Some(Content::Request(request)) => (None, Some(parsed(&request.body))),
         None => (None, None),
     };
-    asking.viewer.show(&EditPage {
-        page: &asking.viewer,
-        sheet: asking.sheet(),
+    context.viewer.show(&EditPage {
+        page: &context.viewer,
+        sheet: context.sheet(),
         mail: mail.as_ref(),
-        editor: body.as_ref().map(|body| editor(asking, body)),
-        second_person: asking.snapshot.operation.terms.second_person,
+        editor: body.as_ref().map(|body| editor(context, body)),
+        second_person: context.snapshot.operation.terms.second_person,
     })
 }
 
-pub fn read(asking: &Asking) -> Reading {
-    let edited = match current(asking).ok_or(Refusal::Erased)? {
-        Content::Mail(mail) => Ok(edited_mail(asking, mail)),
-        Content::Request(request) => edited_request(asking, request),
+pub fn read(context: &ActionContext) -> FormResult {
+    let edited = match current(context).ok_or(Refusal::Erased)? {
+        Content::Mail(mail) => Ok(edited_mail(context, mail)),
+        Content::Request(request) => edited_request(context, request),
     };
     let checked = edited.and_then(|content| {
         check_content(content).map_err(|gap| match gap {
-            Gap::InvalidAddress { field } => asking.problem(&field, "problem-address"),
-            other => Problem(String::new(), asking.say("problem-content").with("detail", other.to_string())),
+            Gap::InvalidAddress { field } => context.problem(&field, "problem-address"),
+            other => FieldProblem(String::new(), context.say("problem-content").with("detail", other.to_string())),
         })
     });
-    Ok(checked.map(|content| Wish(Ask::Edit { stage: asking.stage_name(), content }, None)))
+    Ok(checked.map(|content| Submission(Ask::Edit { stage: context.stage_name(), content }, None)))
 }
 
-fn edited_mail(asking: &Asking, mail: Mail) -> Content {
-    let typed = |field| asking.viewer.typed(field).map(str::to_owned);
+fn edited_mail(context: &ActionContext, mail: Mail) -> Content {
+    let typed = |field| context.viewer.typed(field).map(str::to_owned);
     Content::Mail(Mail {
         from: typed("from").unwrap_or(mail.from),
         to: typed("to").map_or(mail.to, |list| mailboxes(&list)),
@@ -96,11 +96,11 @@ fn mailboxes(list: &str) -> Vec<String> {
     found
 }
 
-fn edited_request(asking: &Asking, request: Request) -> Result<Content, Problem> {
+fn edited_request(context: &ActionContext, request: Request) -> Result<Content, FieldProblem> {
     let old = parsed(&request.body);
-    let new = editor(asking, &old).corrected().map_err(|field| asking.problem(&field, "problem-no-place"))?;
-    if references_in(asking, &new) < references_in(asking, &old) {
-        return Err(asking.problem("", "problem-reference"));
+    let new = editor(context, &old).corrected().map_err(|field| context.problem(&field, "problem-no-place"))?;
+    if references_in(context, &new) < references_in(context, &old) {
+        return Err(context.problem("", "problem-reference"));
     }
     Ok(Content::Request(Request { body: new.to_string(), ..request }))
 }

@@ -1,8 +1,8 @@
 //! Each action's one address. GET shows the consequence and, if it is allowed, a form; POST goes through the door.
 
 mod approval;
-mod asking;
 mod comparison;
+mod context;
 mod decide;
 mod edit;
 mod plain;
@@ -12,14 +12,14 @@ mod resolve;
 use std::time::Duration;
 
 use actix_web::{http::StatusCode, web};
-use engine::door::{Acted, DoorError, Request};
+use engine::door::{Acted, ActionRequest, DoorError};
 use rules::{Action, Ask, AttemptKind, Command, OperationId, Outcome, Refusal};
 use serde::Deserialize;
 
-use self::asking::{Address, Asking, Problem, Reading, Wish};
+use self::context::{ActionContext, Address, FieldProblem, FormResult, Submission};
 use super::{
     case::{self, roles_for},
-    operation::Record,
+    operation::OperationHistory,
     shell::{Form, PageError, PageResult, Query, Viewer},
 };
 use crate::web::App;
@@ -42,55 +42,55 @@ struct Hidden {
 }
 
 async fn show(viewer: Viewer, address: web::Path<Address>, query: Query<Hidden>, app: web::Data<App>) -> PageResult {
-    Asking::at(&address, viewer, app, query.0.event).await?.show().await
+    ActionContext::at(&address, viewer, app, query.0.event).await?.show().await
 }
 
 async fn act(mut viewer: Viewer, address: web::Path<Address>, form: Form<Hidden>, app: web::Data<App>) -> PageResult {
     viewer.keep(&form);
-    let asking = Asking::at(&address, viewer, app, form.event.clone()).await?;
-    asking.viewer.require(roles_for(asking.action))?;
+    let context = ActionContext::at(&address, viewer, app, form.event.clone()).await?;
+    context.viewer.require(roles_for(context.action))?;
     // A note depends on nothing that the person saw.
     let seen = form.revision.ok_or_else(|| PageError::Unreadable("revision".to_owned()));
-    let revision = (asking.action != Action::Note).then_some(seen).transpose()?;
-    let (actor, snapshot) = (asking.viewer.me.actor(), &asking.snapshot);
+    let revision = (context.action != Action::Note).then_some(seen).transpose()?;
+    let (actor, snapshot) = (context.viewer.me.actor(), &context.snapshot);
     // There is no point in correcting a field of a form that the door would refuse anyway.
     // A note is always allowed, so it is refused only if the form is stale.
     let harmless = Command::Ask { actor: actor.clone(), revision, request: Ask::Note };
     let is_fresh = snapshot.try_out(harmless);
-    let allowed = is_fresh.and(snapshot.permit(asking.action, asking.stage, &actor));
+    let allowed = is_fresh.and(snapshot.permit(context.action, context.stage, &actor));
     let answer = match allowed {
         Err(refusal) => Err(DoorError::Refused(refusal)),
-        Ok(()) => match asking.read().await? {
-            Err(problem) => return asking.refuse(StatusCode::UNPROCESSABLE_ENTITY, problem).await,
-            Ok(Wish(ask, supplied)) => {
-                let (operation, note) = (snapshot.operation.id.clone(), asking.typed("note").map(str::to_owned));
-                asking.app.door.act(Request { operation, actor, revision, ask, note, supplied }).await
+        Ok(()) => match context.read().await? {
+            Err(problem) => return context.refuse(StatusCode::UNPROCESSABLE_ENTITY, problem).await,
+            Ok(Submission(ask, supplied)) => {
+                let (operation, note) = (snapshot.operation.id.clone(), context.typed("note").map(str::to_owned));
+                context.app.door.act(ActionRequest { operation, actor, revision, ask, note, supplied }).await
             }
         },
     };
     let (status, why) = match answer {
-        Ok(acted) => return Ok(conclude(&asking, acted).await),
-        Err(DoorError::Refused(Refusal::RecordTaken { by })) => return asking.ask_whose_record(&by).await,
+        Ok(acted) => return Ok(conclude(&context, acted).await),
+        Err(DoorError::Refused(Refusal::RecordTaken { by })) => return context.ask_whose_record(&by).await,
         Err(DoorError::Refused(refusal)) if refusal.is_about_original() => {
-            let problem = Problem("of".to_owned(), asking.viewer.refusal(&refusal));
-            return asking.refuse(StatusCode::UNPROCESSABLE_ENTITY, problem).await;
+            let problem = FieldProblem("of".to_owned(), context.viewer.refusal(&refusal));
+            return context.refuse(StatusCode::UNPROCESSABLE_ENTITY, problem).await;
         }
-        Err(DoorError::Refused(refusal)) => (StatusCode::CONFLICT, asking.viewer.refusal(&refusal)),
-        Err(DoorError::Busy) => (StatusCode::SERVICE_UNAVAILABLE, asking.viewer.t("error-busy")),
-        Err(DoorError::OutOfDate) => (StatusCode::SERVICE_UNAVAILABLE, asking.viewer.t("error-out-of-date")),
+        Err(DoorError::Refused(refusal)) => (StatusCode::CONFLICT, context.viewer.refusal(&refusal)),
+        Err(DoorError::Busy) => (StatusCode::SERVICE_UNAVAILABLE, context.viewer.t("error-busy")),
+        Err(DoorError::OutOfDate) => (StatusCode::SERVICE_UNAVAILABLE, context.viewer.t("error-out-of-date")),
         Err(error) => return Err(error.into()),
     };
-    asking.refuse(status, Problem(String::new(), why)).await
+    context.refuse(status, FieldProblem(String::new(), why)).await
 }
 
 /// Says what came of it, on the page where the person will want to go on.
-async fn conclude(asking: &Asking, acted: Acted) -> actix_web::HttpResponse {
+async fn conclude(context: &ActionContext, acted: Acted) -> actix_web::HttpResponse {
     let Acted { snapshot, offspring, attempt, overruled, call, .. } = acted;
     let snapshot = call.finished(PATIENCE).await.unwrap_or(snapshot);
     let made = snapshot.operation.attempts().find(|it| Some(&it.id) == attempt.as_ref());
-    let stage = asking.stage.map(|at| &snapshot.operation.stages[at]);
+    let stage = context.stage.map(|at| &snapshot.operation.stages[at]);
     let rests_on_failed_search = stage.is_some_and(|stage| stage.rests_on_attestation() && stage.last_search_failed());
-    let key = match (asking.action, made.map(|it| (it.kind, it.outcome))) {
+    let key = match (context.action, made.map(|it| (it.kind, it.outcome))) {
         _ if overruled => "done-overruled".to_owned(),
         (Action::Resolve, _) if rests_on_failed_search => "done-resolve-search-failed".to_owned(),
         (Action::Resume, Some((AttemptKind::Lookup, outcome)))
@@ -104,22 +104,22 @@ async fn conclude(asking: &Asking, acted: Acted) -> actix_web::HttpResponse {
         }
         (Action::Verify | Action::Resume, Some((_, Some(outcome)))) => format!("done-{outcome}"),
         (Action::Decide, _) if offspring.is_some() => "done-split".to_owned(),
-        (Action::Edit, _) if snapshot.operation.revision == asking.snapshot.operation.revision => {
+        (Action::Edit, _) if snapshot.operation.revision == context.snapshot.operation.revision => {
             "done-same".to_owned()
         }
         (action, _) => format!("done-{action}"),
     };
-    let notice = asking.say(key).with("title", asking.case().title());
-    let more_to_approve = asking.viewer.outlook.wanting_approval.at_least > 1;
-    let path = match (asking.action, offspring) {
+    let notice = context.say(key).with("title", context.case().title());
+    let more_to_approve = context.viewer.outlook.wanting_approval.at_least > 1;
+    let path = match (context.action, offspring) {
         (_, Some(offspring)) => format!("/operations/{offspring}"),
         (Action::Approve | Action::Reject, _) if more_to_approve => "/approvals".to_owned(),
-        _ => asking.case().path(),
+        _ => context.case().path(),
     };
-    asking.viewer.done(path, notice)
+    context.viewer.done(path, notice)
 }
 
-impl Asking {
+impl ActionContext {
     pub(super) async fn show(&self) -> PageResult {
         match self.action {
             Action::Resolve => resolve::show(self),
@@ -131,9 +131,9 @@ impl Asking {
         }
     }
 
-    pub(super) async fn read(&self) -> Reading {
+    pub(super) async fn read(&self) -> FormResult {
         if self.typed("note").is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
-            return Ok(Err(Problem("note".to_owned(), self.say("problem-long-note").with("count", LONGEST_NOTE))));
+            return Ok(Err(FieldProblem("note".to_owned(), self.say("problem-long-note").with("count", LONGEST_NOTE))));
         }
         match self.action {
             Action::Resolve => Ok(resolve::read(self)),
@@ -149,13 +149,13 @@ impl Asking {
         let holder = self.app.door.read(holder).await?;
         let text = self.say("problem-record-taken").with("title", case::title(&self.viewer, &holder.operation));
         self.record_holder = Some(holder);
-        self.refuse(StatusCode::UNPROCESSABLE_ENTITY, Problem("external_id".to_owned(), text)).await
+        self.refuse(StatusCode::UNPROCESSABLE_ENTITY, FieldProblem("external_id".to_owned(), text)).await
     }
 
     /// The action's page as things stand now, with what was typed and why it did nothing.
-    pub(super) async fn refuse(mut self, status: StatusCode, Problem(field, problem): Problem) -> PageResult {
+    pub(super) async fn refuse(mut self, status: StatusCode, FieldProblem(field, problem): FieldProblem) -> PageResult {
         self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
-        self.record = Record::of(&self.app, &self.snapshot).await?;
+        self.record = OperationHistory::of(&self.app, &self.snapshot).await?;
         self.viewer.problems.push((field, problem.to_string()));
         let mut response = self.show().await?;
         *response.status_mut() = status;

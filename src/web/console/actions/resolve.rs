@@ -4,7 +4,7 @@ use askama::Template;
 use messages::Text;
 use rules::{Ask, Channel, Finding, Reference, Time};
 
-use super::asking::{Asking, Problem, Sheet, Wish};
+use super::context::{ActionContext, ActionFrame, FieldProblem, Submission};
 use crate::web::console::{
     case::{Case, is_presumed},
     shell::{Page, PageResult},
@@ -16,8 +16,8 @@ const LONGEST_ID: usize = 500;
 #[template(path = "actions/resolve.html")]
 struct ResolvePage<'a> {
     page: &'a Page,
-    sheet: Sheet<'a>,
-    asking: &'a Asking,
+    sheet: ActionFrame<'a>,
+    context: &'a ActionContext,
     /// What to search the destination for.
     reference: Reference,
     first_sent: Option<Time>,
@@ -31,19 +31,19 @@ struct ResolvePage<'a> {
     findings: [(&'static str, Option<Text>); 3],
 }
 
-pub fn show(asking: &Asking) -> PageResult {
-    let (case, stage) = (asking.case(), asking.stage());
+pub fn show(context: &ActionContext) -> PageResult {
+    let (case, stage) = (context.case(), context.stage());
     let lock = |finding| case.would_refuse(Ask::Resolve { stage: stage.name.clone(), finding });
-    asking.viewer.show(&ResolvePage {
-        page: &asking.viewer,
-        sheet: asking.sheet(),
-        asking,
+    context.viewer.show(&ResolvePage {
+        page: &context.viewer,
+        sheet: context.sheet(),
+        context,
         reference: case.operation.reference(stage),
         first_sent: stage.sends().find(|send| !is_presumed(send)).map(|send| send.started_at),
         presumed_at: stage.sends().rfind(|send| is_presumed(send)).map(|send| send.started_at),
         is_mail: stage.channel == Channel::Smtp,
         can_look: case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some()),
-        holder: asking.record_holder.as_ref().map(|holder| Case::new(&asking.viewer, &asking.app.config, holder)),
+        holder: context.record_holder.as_ref().map(|holder| Case::new(&context.viewer, &context.app.config, holder)),
         findings: [
             ("applied", lock(Finding::Applied { external_id: None, shared: false })),
             ("not_applied", lock(Finding::NotApplied)),
@@ -52,27 +52,27 @@ pub fn show(asking: &Asking) -> PageResult {
     })
 }
 
-pub fn read(asking: &Asking) -> Result<Wish, Problem> {
-    let external_id = asking.typed("external_id");
-    let finding = match (asking.typed("finding"), external_id) {
+pub fn read(context: &ActionContext) -> Result<Submission, FieldProblem> {
+    let external_id = context.typed("external_id");
+    let finding = match (context.typed("finding"), external_id) {
         (Some("applied"), Some(id)) if id.len() > LONGEST_ID || id.contains(char::is_control) => {
-            return Err(asking.problem("external_id", "problem-odd-id"));
+            return Err(context.problem("external_id", "problem-odd-id"));
         }
         // Later stages may quote a record's id. A mail's log may show none, and then the note is the evidence.
-        (Some("applied"), None) if asking.stage().channel != Channel::Smtp => {
-            return Err(asking.problem("external_id", "problem-no-id"));
+        (Some("applied"), None) if context.stage().channel != Channel::Smtp => {
+            return Err(context.problem("external_id", "problem-no-id"));
         }
         (Some("applied"), id) => Finding::Applied {
             external_id: id.map(str::to_owned),
-            shared: id.is_some() && asking.typed("shared") == id,
+            shared: id.is_some() && context.typed("shared") == id,
         },
-        (Some("not_applied"), Some(_)) => return Err(asking.problem("external_id", "problem-id-of-nothing")),
+        (Some("not_applied"), Some(_)) => return Err(context.problem("external_id", "problem-id-of-nothing")),
         (Some("not_applied"), None) => Finding::NotApplied,
         (Some("skip"), _) => Finding::Skip,
-        _ => return Err(asking.problem("finding", "problem-no-choice")),
+        _ => return Err(context.problem("finding", "problem-no-choice")),
     };
     if !matches!(finding, Finding::Applied { external_id: Some(_), .. }) {
-        asking.required("note", "problem-no-check")?;
+        context.required("note", "problem-no-check")?;
     }
-    Ok(Wish(Ask::Resolve { stage: asking.stage_name(), finding }, None))
+    Ok(Submission(Ask::Resolve { stage: context.stage_name(), finding }, None))
 }

@@ -12,7 +12,7 @@ use store::{
     bulk::JobId,
     definitions::DefinitionKind,
     listing::Criteria,
-    oversight::trail::{self, Filter},
+    oversight::trail::{self, AuditFilter},
 };
 use strum::VariantArray;
 
@@ -137,7 +137,7 @@ async fn show(viewer: Viewer, Query(parameters): Query<Parameters>, app: web::Da
     let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     let days = Criteria { from: parameters.from.clone(), to: parameters.to.clone(), ..Criteria::default() };
     let days = days.filter(&app.config.workflow_ids(), viewer.zone)?;
-    let filter = Filter {
+    let filter = AuditFilter {
         actor: given(&parameters.actor.to_lowercase()),
         action: given(&parameters.action),
         from: days.created_from,

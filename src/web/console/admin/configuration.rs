@@ -28,14 +28,14 @@ pub fn routes(config: &mut web::ServiceConfig) {
 
 #[derive(Template)]
 #[template(path = "admin/configuration.html")]
-struct Overview<'a> {
+struct ConfigurationPage<'a> {
     page: &'a Page,
     app: &'a App,
     servers: Vec<ServerConfiguration>,
     definitions: Vec<Definition>,
 }
 
-impl Overview<'_> {
+impl ConfigurationPage<'_> {
     /// The names of what this server has another version of, or lacks.
     fn outdated(&self, server: &ServerConfiguration) -> String {
         let differs = |it: &&Definition| {
@@ -62,7 +62,7 @@ async fn overview(viewer: Viewer, app: web::Data<App>) -> PageResult {
         Ok::<_, DbError>((server_configurations::running(connection)?, definitions::latest(connection)?))
     };
     let (servers, definitions) = app.db.run(read).await?;
-    viewer.show(&Overview { page: &viewer, app: &app, servers, definitions })
+    viewer.show(&ConfigurationPage { page: &viewer, app: &app, servers, definitions })
 }
 
 #[derive(Default, Deserialize)]
@@ -85,7 +85,7 @@ async fn reload(viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> Page
 
 #[derive(Template)]
 #[template(path = "admin/definition.html")]
-struct Version<'a> {
+struct DefinitionPage<'a> {
     page: &'a Page,
     name: String,
     definition: Definition,
@@ -108,5 +108,5 @@ async fn version(viewer: Viewer, path: web::Path<(String, String, String)>, app:
     let (old, new) = (before.as_ref().map(settings_of).transpose()?.flatten(), settings_of(&definition)?);
     let changed = old.as_ref().zip(new.as_ref()).map(|(old, new)| changed_settings(old, new)).unwrap_or_default();
     let (name, settings) = (shown_name(&app, &definition), new.map(|settings| format!("{settings:#}")));
-    viewer.show(&Version { page: &viewer, name, definition, has_next: next.is_some(), settings, changed })
+    viewer.show(&DefinitionPage { page: &viewer, name, definition, has_next: next.is_some(), settings, changed })
 }

@@ -12,7 +12,7 @@ use rules::{DestinationName, OperationId, OperationState, Refusal, Stage};
 use serde::Deserialize;
 use store::{
     DbError,
-    bulk::{self, BulkAction, Item, Job, JobId, LARGEST_JOB},
+    bulk::{self, BulkAction, BulkItem, BulkJob, JobId, LARGEST_JOB},
     listing::{self, Criteria, Cursor, Filter, Listed},
     reports::effort,
     transaction::atomically,
@@ -193,7 +193,7 @@ fn check(snapshot: &Snapshot, action: BulkAction, viewer: &Viewer) -> Result<(),
 
 pub async fn start(viewer: Viewer, order: Form<Order>, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Operator])?;
-    let job = Job {
+    let job = BulkJob {
         id: JobId::parse(&order.job).ok_or_else(|| PageError::Unreadable("job".to_owned()))?,
         action: order.action,
         account: viewer.me.name.clone(),
@@ -209,7 +209,7 @@ pub async fn start(viewer: Viewer, order: Form<Order>, app: web::Data<App>) -> P
         .sort_by_key(|it| (it.status.protected_until.is_none(), it.status.protected_until, it.operation.created_at));
     let item = |snapshot: &Snapshot| {
         let (operation, stage) = (snapshot.operation.id.clone(), stage_for(snapshot, job.action));
-        Item {
+        BulkItem {
             revision: seen[&operation],
             operation,
             stage: stage.name.clone(),

@@ -7,7 +7,7 @@ use rules::{DestinationName, OperationId, OperationState, Reason};
 use store::{
     DbError,
     bulk::{
-        self, Job, JobId,
+        self, BulkJob, JobId,
         progress::{self, Tally},
     },
     installation,
@@ -30,7 +30,7 @@ const FOLLOWED_FOR: chrono::TimeDelta = chrono::TimeDelta::hours(1);
 
 struct Summary<'a> {
     page: &'a Page,
-    job: Job,
+    job: BulkJob,
     tally: Tally,
 }
 
@@ -123,7 +123,7 @@ pub async fn stop(viewer: Viewer, _: Form, id: web::Path<String>, app: web::Data
     Ok(viewer.done(path, viewer.t(if stopped { "bulk-stop-done" } else { "bulk-stop-late" })))
 }
 
-async fn find(app: &App, id: &str) -> PageResult<Job> {
+async fn find(app: &App, id: &str) -> PageResult<BulkJob> {
     let id = JobId::parse(id).ok_or(PageError::NotFound)?;
     app.db.run(move |connection| bulk::get(connection, &id)).await?.ok_or(PageError::NotFound)
 }

@@ -20,7 +20,7 @@ pub struct Story<'a> {
 }
 
 /// The keys of the two sentences, after `story-` and `next-`, and the actions that they speak of.
-struct Plot(&'static str, &'static str, &'static [Action]);
+struct StoryKeys(&'static str, &'static str, &'static [Action]);
 
 const NOTHING: &str = "";
 
@@ -29,7 +29,7 @@ impl<'a> Case<'a> {
         let step = next_step(&self.operation, &self.context());
         let doubted = self.operation.stages.iter().position(|stage| stage.doubt().is_some());
         let at = self.status.stage.or(step.stage()).or(doubted);
-        let Plot(what, next, actions) = match (self.status.reason, at) {
+        let StoryKeys(what, next, actions) = match (self.status.reason, at) {
             (Some(reason), _) => self.plot_of_hold(reason, at),
             (None, Some(at)) if !self.operation.has_ended() => self.plot_under_way(at, step),
             (None, _) => self.plot_of_ending(),
@@ -60,30 +60,32 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn plot_of_hold(&self, reason: Reason, at: Option<usize>) -> Plot {
+    fn plot_of_hold(&self, reason: Reason, at: Option<usize>) -> StoryKeys {
         let can = |action| self.allows(action, at);
         match (reason, at) {
             (Reason::OutcomeUnknown, Some(at)) => self.plot_of_doubt(at),
             (Reason::Doubled, Some(at)) if kept_record(self.stage(at)).is_some() => {
-                Plot("doubled", "keep-record", &[Acknowledge])
+                StoryKeys("doubled", "keep-record", &[Acknowledge])
             }
-            (Reason::Doubled, _) => Plot("doubled", "doubled", &[Acknowledge]),
-            (Reason::Contradicted, _) => Plot("contradicted", "contradicted", &[Acknowledge, Verify]),
-            (Reason::Bounced, _) => Plot("bounced", "bounced", &[Reissue, Acknowledge]),
-            (Reason::Rejected, _) => Plot("rejected", "rejected", &[Edit, Cancel]),
-            (Reason::Unclaimed, _) => Plot("unclaimed", "unclaimed", &[Release]),
-            (Reason::Refused, _) if can(Approve) => Plot("refused", "approve-again", &[Approve, Edit]),
-            (Reason::Refused, _) => Plot("refused", "refused", &[Resume, Edit]),
-            (Reason::RetriesExhausted, _) if can(Approve) => Plot("exhausted", "approve-again", &[Approve]),
-            (Reason::RetriesExhausted, _) => Plot("exhausted", "exhausted", &[Resume]),
+            (Reason::Doubled, _) => StoryKeys("doubled", "doubled", &[Acknowledge]),
+            (Reason::Contradicted, _) => StoryKeys("contradicted", "contradicted", &[Acknowledge, Verify]),
+            (Reason::Bounced, _) => StoryKeys("bounced", "bounced", &[Reissue, Acknowledge]),
+            (Reason::Rejected, _) => StoryKeys("rejected", "rejected", &[Edit, Cancel]),
+            (Reason::Unclaimed, _) => StoryKeys("unclaimed", "unclaimed", &[Release]),
+            (Reason::Refused, _) if can(Approve) => StoryKeys("refused", "approve-again", &[Approve, Edit]),
+            (Reason::Refused, _) => StoryKeys("refused", "refused", &[Resume, Edit]),
+            (Reason::RetriesExhausted, _) if can(Approve) => StoryKeys("exhausted", "approve-again", &[Approve]),
+            (Reason::RetriesExhausted, _) => StoryKeys("exhausted", "exhausted", &[Resume]),
             (Reason::DestinationRemoved | Reason::WorkflowRemoved, _) if can(Resume) => {
-                Plot("configured-again", "resume", &[Resume])
+                StoryKeys("configured-again", "resume", &[Resume])
             }
-            (Reason::DestinationRemoved, _) => Plot("destination-removed", "removed", &[Resolve, Cancel]),
-            (Reason::WorkflowRemoved, _) => Plot("workflow-removed", "removed", &[Resolve, Cancel]),
-            _ => {
-                self.operation.reviews.first().map_or(Plot("queued", "wait", &[]), |it| plot_of_question(&it.question))
-            }
+            (Reason::DestinationRemoved, _) => StoryKeys("destination-removed", "removed", &[Resolve, Cancel]),
+            (Reason::WorkflowRemoved, _) => StoryKeys("workflow-removed", "removed", &[Resolve, Cancel]),
+            _ => self
+                .operation
+                .reviews
+                .first()
+                .map_or(StoryKeys("queued", "wait", &[]), |it| plot_of_question(&it.question)),
         }
     }
 
@@ -92,7 +94,7 @@ impl<'a> Case<'a> {
         self.fill(self.viewer.word("story", plot_of_question(question).0), None, Step::Rest)
     }
 
-    fn plot_of_doubt(&self, at: usize) -> Plot {
+    fn plot_of_doubt(&self, at: usize) -> StoryKeys {
         let stage = self.stage(at);
         let looked =
             stage.attempts.last().is_some_and(|it| it.kind == AttemptKind::Lookup && it.actor.person().is_some());
@@ -102,36 +104,40 @@ impl<'a> Case<'a> {
             Channel::Smtp => ("mail-log", &[Resolve]),
             _ => ("look-yourself", &[Resolve]),
         };
-        Plot(doubt_of(stage), next, actions)
+        StoryKeys(doubt_of(stage), next, actions)
     }
 
-    fn plot_under_way(&self, at: usize, step: Step) -> Plot {
+    fn plot_under_way(&self, at: usize, step: Step) -> StoryKeys {
         let stage = self.stage(at);
         let (handed_off, in_doubt) = (self.operation.handed_off.is_some(), stage.doubt().is_some());
         let calls = step.makes_call() || matches!(step, Step::AwaitCaller { .. });
         match step {
-            Step::Expire { .. } if stage.open_attempt().is_some_and(|it| it.is_send()) => Plot("sending", "wait", &[]),
-            Step::Expire { .. } => Plot("looking", "wait", &[]),
+            Step::Expire { .. } if stage.open_attempt().is_some_and(|it| it.is_send()) => {
+                StoryKeys("sending", "wait", &[])
+            }
+            Step::Expire { .. } => StoryKeys("looking", "wait", &[]),
             _ if handed_off && in_doubt => self.plot_of_doubt(at),
-            _ if handed_off => Plot("handed-off", "release", &[Release]),
-            _ if calls && self.context().is_paused(&stage.destination) => Plot("paused", "paused", &[]),
-            Step::AwaitApproval { .. } if stage.current_approval().is_some() => Plot("lapsed", "approve", &[Approve]),
-            Step::AwaitApproval { .. } if stage.voided_approval.is_some() => Plot("voided", "approve", &[Approve]),
-            Step::AwaitApproval { .. } => Plot("awaiting-approval", "approve", &[Approve]),
-            Step::Lookup { .. } if !in_doubt => Plot("last-lookup", "will-look", &[]),
-            Step::Lookup { .. } => Plot(doubt_of(stage), "will-look", &[]),
-            Step::Send { .. } if in_doubt => Plot(doubt_of(stage), "will-resend", &[]),
-            Step::Send { .. } if stage.round.sends > 0 => Plot("retrying", "will-retry", &[]),
-            Step::AwaitCaller { .. } => Plot("awaiting-caller", "caller", &[]),
-            _ => Plot("queued", "wait", &[]),
+            _ if handed_off => StoryKeys("handed-off", "release", &[Release]),
+            _ if calls && self.context().is_paused(&stage.destination) => StoryKeys("paused", "paused", &[]),
+            Step::AwaitApproval { .. } if stage.current_approval().is_some() => {
+                StoryKeys("lapsed", "approve", &[Approve])
+            }
+            Step::AwaitApproval { .. } if stage.voided_approval.is_some() => StoryKeys("voided", "approve", &[Approve]),
+            Step::AwaitApproval { .. } => StoryKeys("awaiting-approval", "approve", &[Approve]),
+            Step::Lookup { .. } if !in_doubt => StoryKeys("last-lookup", "will-look", &[]),
+            Step::Lookup { .. } => StoryKeys(doubt_of(stage), "will-look", &[]),
+            Step::Send { .. } if in_doubt => StoryKeys(doubt_of(stage), "will-resend", &[]),
+            Step::Send { .. } if stage.round.sends > 0 => StoryKeys("retrying", "will-retry", &[]),
+            Step::AwaitCaller { .. } => StoryKeys("awaiting-caller", "caller", &[]),
+            _ => StoryKeys("queued", "wait", &[]),
         }
     }
 
-    fn plot_of_ending(&self) -> Plot {
+    fn plot_of_ending(&self) -> StoryKeys {
         let operation = &self.operation;
         let mails = || operation.stages.iter().filter(|it| it.channel == Channel::Smtp && !it.recipients.is_empty());
         let what = match () {
-            () if operation.has_doubt() => return Plot("ended-in-doubt", "ended-in-doubt", &[Resolve, Verify]),
+            () if operation.has_doubt() => return StoryKeys("ended-in-doubt", "ended-in-doubt", &[Resolve, Verify]),
             () if operation.linked(Relation::ReissuedAs).is_some() => "reissued",
             () if operation.linked(Relation::CopyOf).is_some() => "copy",
             () if operation.cancelled => "cancelled",
@@ -140,7 +146,7 @@ impl<'a> Case<'a> {
             () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
             () => "completed",
         };
-        Plot(what, NOTHING, &[])
+        StoryKeys(what, NOTHING, &[])
     }
 
     fn gap(&self) -> Option<&'a Gap> {
@@ -161,22 +167,24 @@ impl<'a> Case<'a> {
         text.with("stage", &stage.name)
             .with("destination", &stage.destination)
             .with("record", kept_record(stage).unwrap_or_default())
-            .with("tries", stage.sends().filter(|send| send.verdict() == Some(Outcome::NotApplied)).count())
+            .with("tries", stage.sends().filter(|send| send.final_outcome() == Some(Outcome::NotApplied)).count())
             .with("addresses", bounced.map(|it| it.address.as_str()).collect::<Vec<_>>().join(", "))
     }
 }
 
-fn plot_of_question(question: &Question) -> Plot {
+fn plot_of_question(question: &Question) -> StoryKeys {
     match question {
-        Question::Conflict { .. } => Plot("conflict", "conflict", &[Decide]),
-        Question::NoKey => Plot("no-key", "twins", &[Decide]),
-        Question::SimilarKey { .. } => Plot("similar-key", "twins", &[Decide]),
+        Question::Conflict { .. } => StoryKeys("conflict", "conflict", &[Decide]),
+        Question::NoKey => StoryKeys("no-key", "twins", &[Decide]),
+        Question::SimilarKey { .. } => StoryKeys("similar-key", "twins", &[Decide]),
         Question::MissingData { gap: Gap::Absent { field }, .. } if field.starts_with("stages") => {
-            Plot("needs-earlier", "needs-earlier", &[Cancel, Decide])
+            StoryKeys("needs-earlier", "needs-earlier", &[Cancel, Decide])
         }
-        Question::MissingData { gap: Gap::Absent { .. }, .. } => Plot("absent", "supply", &[Decide]),
-        Question::MissingData { gap: Gap::InvalidAddress { .. }, .. } => Plot("invalid-address", "supply", &[Decide]),
-        Question::MissingData { .. } => Plot("unrenderable", "mend", &[Decide]),
+        Question::MissingData { gap: Gap::Absent { .. }, .. } => StoryKeys("absent", "supply", &[Decide]),
+        Question::MissingData { gap: Gap::InvalidAddress { .. }, .. } => {
+            StoryKeys("invalid-address", "supply", &[Decide])
+        }
+        Question::MissingData { .. } => StoryKeys("unrenderable", "mend", &[Decide]),
     }
 }
 

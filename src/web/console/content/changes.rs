@@ -16,13 +16,13 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// A longer stretch of changed text is shown as removed and added whole.
 const LONGEST_COMPARED: usize = 64 * 1024;
 
-pub struct Change {
+pub struct FieldChange {
     pub field: String,
     /// Runs of text, each with the element that marks it: `del`, `ins` or `span`.
     pub runs: Vec<(&'static str, String)>,
 }
 
-pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<Change> {
+pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<FieldChange> {
     let listed = |content: &Content| match content {
         Content::Request(request) => Some(Fields::of_request(&request.body)).filter(|fields| !fields.is_abridged),
         Content::Mail(_) => None,
@@ -37,7 +37,7 @@ pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<Change> {
     let sides = new.iter().map(|(field, text)| (field, before.get(field.as_str()).map_or("", |it| it), text.as_str()));
     let sides = sides.chain(removed.map(|(field, text)| (field, text.as_str(), "")));
     let (changed, deadline) = (sides.filter(|(_, old, new)| old != new), Instant::now() + PATIENCE);
-    changed.map(|(field, old, new)| Change { field: field.clone(), runs: runs(old, new, deadline) }).collect()
+    changed.map(|(field, old, new)| FieldChange { field: field.clone(), runs: runs(old, new, deadline) }).collect()
 }
 
 fn parts(page: &Page, content: &Content, fields: Option<Fields>) -> Vec<(String, String)> {

@@ -11,7 +11,7 @@ use store::versions::StoredVersion;
 
 use super::{case::Case, shell::Page};
 
-pub use changes::{Change, changes, common_start};
+pub use changes::{FieldChange, changes, common_start};
 pub use editor::Editor;
 pub use fields::{Fields, leaves};
 

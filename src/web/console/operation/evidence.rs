@@ -14,7 +14,7 @@ use crate::web::{
         content::{Fields, Preview},
         shell::{Page, PageError, PageResult, Query, Viewer},
     },
-    room::Route,
+    room::BodyQueue,
 };
 
 const EVENTS_A_PAGE: usize = 100;
@@ -80,7 +80,7 @@ async fn event(viewer: Viewer, path: web::Path<(String, PayloadId)>, app: web::D
     });
     let (event, data, body) = read.await?;
     let list = move || data.as_ref().map(Fields::of_event).unwrap_or_default();
-    let fields = app.room.run(&Route::Console, true, list).await?;
+    let fields = app.room.run(&BodyQueue::Console, true, list).await?;
     let operation = &snapshot.operation;
     let event = event.filter(|it| it.operation.as_ref() == Some(&operation.id) || it.id == operation.first_event);
     viewer.show(&EventPage {

@@ -6,7 +6,7 @@ use store::{DbError, audit::Noted, events::Event, receipts::Receipt, versions::S
 use crate::web::App;
 
 /// What is stored beside an operation.
-pub struct Record {
+pub struct OperationHistory {
     /// The first event, and the latest few.
     pub events: Vec<Event>,
     pub versions: Vec<StoredVersion>,
@@ -14,7 +14,7 @@ pub struct Record {
     pub receipts: Vec<Receipt>,
 }
 
-impl Record {
+impl OperationHistory {
     pub async fn of(app: &App, snapshot: &Snapshot) -> Result<Self, DbError> {
         let (id, first) = (snapshot.operation.id.clone(), snapshot.operation.first_event.clone());
         let read = move |connection: &mut _| {

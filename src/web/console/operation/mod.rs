@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{auth::Role, web::App};
 
-pub use self::history::Record;
+pub use self::history::OperationHistory;
 
 const OTHERS_SHOWN: usize = 8;
 
@@ -32,7 +32,8 @@ pub async fn of_same_contact(app: &App, snapshot: &Snapshot, limit: usize) -> Pa
     let (workflow, Some(contact)) = (operation.workflow.clone(), operation.contact.clone()) else {
         return Ok(Vec::new());
     };
-    let find = move |connection: &mut _| store::terms::of_contact(connection, &workflow, &contact, limit as i64 + 1);
+    let find =
+        move |connection: &mut _| store::search_terms::of_contact(connection, &workflow, &contact, limit as i64 + 1);
     let mut others = app.door.read_many(app.db.run(find).await?).await?;
     others.retain(|other| other.operation.id != operation.id && other.operation.contact == operation.contact);
     others.truncate(limit);
@@ -80,7 +81,7 @@ impl<'a> OperationPage<'a> {
 async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> PageResult {
     let snapshot = case::read(&app, &id).await?;
     let case = Case::new(&viewer, &app.config, &snapshot);
-    let record = Record::of(&app, &snapshot).await?;
+    let record = OperationHistory::of(&app, &snapshot).await?;
     let others = of_same_contact(&app, &snapshot, OTHERS_SHOWN).await?;
     let links = &snapshot.operation.links;
     let linked = app.door.read_many(links.iter().map(|link| link.operation.clone()).collect()).await?;
@@ -107,7 +108,7 @@ async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> Pag
 }
 
 /// Who rejected the operation or handed it off, and what they said.
-pub fn last_word<'a>(case: Case, record: &'a Record) -> Option<(Text, &'a str)> {
+pub fn last_word<'a>(case: Case, record: &'a OperationHistory) -> Option<(Text, &'a str)> {
     let explains = |action: &str| match action.parse() {
         Ok(Action::HandOff) => case.operation.handed_off.is_some(),
         Ok(Action::Reject) => case.status.reason == Some(Reason::Rejected),

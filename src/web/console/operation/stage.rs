@@ -7,7 +7,7 @@ use messages::Text;
 use rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState};
 use store::versions::StoredVersion;
 
-use super::history::Record;
+use super::history::OperationHistory;
 use crate::web::console::{
     case::{Buttons, Case, is_presumed},
     content::Preview,
@@ -27,7 +27,7 @@ pub struct StageCard<'a> {
 impl askama::filters::HtmlSafe for StageCard<'_> {}
 
 impl<'a> StageCard<'a> {
-    pub fn new(case: Case<'a>, at: usize, record: &'a Record) -> Self {
+    pub fn new(case: Case<'a>, at: usize, record: &'a OperationHistory) -> Self {
         let stage = case.stage(at);
         let version = record.versions.iter().rfind(|version| version.stage == stage.name);
         Self { page: case.viewer, case, at, stage, version }

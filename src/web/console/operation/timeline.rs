@@ -4,7 +4,7 @@ use messages::{Text, Translate};
 use rules::{Action, Actor, Attempt, AttemptKind, Delivery, EventOutcome, Freed, OperationId, Outcome, Time};
 use store::{audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
 
-use super::history::Record;
+use super::history::OperationHistory;
 use crate::web::console::{
     case::{Case, is_presumed},
     content::version_path,
@@ -38,7 +38,7 @@ impl Moment {
     }
 }
 
-pub fn whole(case: Case, record: &Record) -> Vec<Moment> {
+pub fn whole(case: Case, record: &OperationHistory) -> Vec<Moment> {
     let page: &Page = case.viewer;
     let mut moments: Vec<_> = record.events.iter().rev().map(|event| arrival(case, event)).collect();
     let own = record.events.iter().filter(|event| event.operation.as_ref() == Some(&case.operation.id));
@@ -63,7 +63,7 @@ pub fn whole(case: Case, record: &Record) -> Vec<Moment> {
 }
 
 /// The first moment and the latest ones.
-pub fn abridged(case: Case, record: &Record) -> Vec<Moment> {
+pub fn abridged(case: Case, record: &OperationHistory) -> Vec<Moment> {
     let (page, mut moments) = (case.viewer, whole(case, record));
     if let Some(excess) = moments.len().checked_sub(MOST_MOMENTS).filter(|excess| *excess > 1) {
         let gap = Moment::new(moments[1].at, "operations", page.t("moment-more").with("count", excess));

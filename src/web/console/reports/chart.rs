@@ -4,7 +4,7 @@ use askama::Template;
 use messages::Text;
 use store::reports::{Figure, Period, Report};
 
-use super::filter::{Lens, Number};
+use super::filter::{Number, ReportFilter};
 
 const TOP: i64 = 10;
 const HEIGHT: i64 = 130;
@@ -15,7 +15,7 @@ const MOST_LABELS: usize = 5;
 #[derive(Template)]
 #[template(path = "reports/chart.html")]
 pub struct Chart<'a> {
-    lens: &'a Lens,
+    report_filter: &'a ReportFilter,
     figure: Figure,
     title: Text,
     /// Each gridline's `y` and value.
@@ -38,8 +38,8 @@ struct Bar {
 }
 
 impl<'a> Chart<'a> {
-    pub fn by_day(lens: &'a Lens, report: &Report, figure: Figure) -> Self {
-        let page = &lens.page;
+    pub fn by_day(report_filter: &'a ReportFilter, report: &Report, figure: Figure) -> Self {
+        let page = &report_filter.page;
         let values = report.days.iter().map(|(day, figures)| (*day, figures[&figure].unwrap_or(0)));
         let step = round_step(values.clone().map(|(_, value)| value).max().unwrap_or(0));
         let days = report.days.len();
@@ -51,7 +51,7 @@ impl<'a> Chart<'a> {
                 day: page.day(&day),
                 is_labelled: (days - 1 - at).is_multiple_of(days.div_ceil(MOST_LABELS)),
                 value: page.number(value),
-                number: lens.number(figure, Some(value), Period::of_day(day), &[]),
+                number: report_filter.number(figure, Some(value), Period::of_day(day), &[]),
                 left: percent((at as f64 + 0.15) * slot),
                 middle: percent((at as f64 + 0.5) * slot),
                 width: percent(0.7 * slot),
@@ -60,7 +60,7 @@ impl<'a> Chart<'a> {
             }
         };
         Self {
-            lens,
+            report_filter,
             figure,
             title: page.word("report-chart", figure),
             grid: (0..=2).map(|line| (TOP + HEIGHT - line * HEIGHT / 2, page.number(line * step))).collect(),

@@ -30,7 +30,7 @@ use crate::web::{
         case::{self, Case},
         content::parsed,
         operation::{
-            Record,
+            OperationHistory,
             timeline::{self, Moment},
         },
         shell::{Page, PageResult, Viewer},
@@ -41,7 +41,7 @@ use crate::web::{
 struct Evidence {
     snapshot: Snapshot,
     /// With every event.
-    record: Record,
+    record: OperationHistory,
     bodies: Vec<Body>,
     supplied: Vec<Supplied>,
     efforts: Vec<Effort>,
@@ -50,7 +50,7 @@ struct Evidence {
 impl Evidence {
     async fn read(app: &App, id: &str) -> PageResult<Self> {
         let snapshot = case::read(app, id).await?;
-        let mut record = Record::of(app, &snapshot).await?;
+        let mut record = OperationHistory::of(app, &snapshot).await?;
         let read = move |connection: &mut _| {
             let operation = &snapshot.operation;
             record.events.retain(|event| event.operation.as_ref() != Some(&operation.id));

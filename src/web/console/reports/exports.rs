@@ -12,7 +12,7 @@ use store::{
 };
 
 use super::{
-    filter::Lens,
+    filter::ReportFilter,
     remedy::Remedy,
     sheet::{self, Dialect, Line, cell},
 };
@@ -93,31 +93,32 @@ pub async fn table(
     Query(dialect): Query<Dialect>,
     app: Data<App>,
 ) -> PageResult {
-    let tabulate: fn(&Report, &Lens) -> Table = match name.as_str() {
+    let tabulate: fn(&Report, &ReportFilter) -> Table = match name.as_str() {
         "figures" => figures,
         "days" => days,
         "unresolved" => unresolved,
         "causes" => causes,
         _ => return Err(PageError::NotFound),
     };
-    let lens = Lens::new(&viewer, &choice, &app).await?;
-    let selection = lens.selection();
+    let report_filter = ReportFilter::new(&viewer, &choice, &app).await?;
+    let selection = report_filter.selection();
     let report = app.db.run(move |connection| Report::read(connection, &selection)).await?;
-    let (header, lines) = tabulate(&report, &lens);
+    let (header, lines) = tabulate(&report, &report_filter);
     let sample = if report.has_sample { "sample-" } else { "" };
-    let name = format!("{sample}{name}-{}-{}", lens.period.first, lens.period.last);
+    let name = format!("{sample}{name}-{}-{}", report_filter.period.first, report_filter.period.last);
     Ok(sheet::download(&name, dialect, &header, stream::iter([Ok(lines)])))
 }
 
-fn figures(report: &Report, lens: &Lens) -> Table {
+fn figures(report: &Report, report_filter: &ReportFilter) -> Table {
     let lines = report.figures.iter().map(|(figure, value)| {
-        let (label, previous) = (lens.page.word("figure", figure), report.previous.get(figure).copied().flatten());
+        let (label, previous) =
+            (report_filter.page.word("figure", figure), report.previous.get(figure).copied().flatten());
         vec![figure.to_string(), label.to_string(), figure.unit().to_string(), cell(*value), cell(previous)]
     });
     (vec!["figure", "label", "unit", "value", "previous"], lines.collect())
 }
 
-fn days(report: &Report, _: &Lens) -> Table {
+fn days(report: &Report, _: &ReportFilter) -> Table {
     let columns = || Figure::tallied().chain([Figure::UnresolvedAtEnd]);
     let lines = (report.days.iter())
         .map(|(day, figures)| [day.to_string()].into_iter().chain(columns().map(|it| cell(figures[&it]))).collect());
@@ -129,15 +130,16 @@ fn named(name: &str) -> String {
     cell(Some(name).filter(|name| *name != NONE))
 }
 
-fn unresolved(report: &Report, lens: &Lens) -> Table {
-    let lines = (report.unresolved.iter())
-        .map(|it| vec![it.by.to_string(), named(&it.name), lens.name_in(it.by, &it.name), it.operations.to_string()]);
+fn unresolved(report: &Report, report_filter: &ReportFilter) -> Table {
+    let lines = (report.unresolved.iter()).map(|it| {
+        vec![it.by.to_string(), named(&it.name), report_filter.name_in(it.by, &it.name), it.operations.to_string()]
+    });
     (vec!["by", "name", "label", "operations"], lines.collect())
 }
 
-fn causes(report: &Report, lens: &Lens) -> Table {
+fn causes(report: &Report, report_filter: &ReportFilter) -> Table {
     let lines = report.causes.iter().map(|cause| {
-        let remedy = Remedy::of(cause, &lens.config);
+        let remedy = Remedy::of(cause, &report_filter.config);
         vec![
             cause.reason.clone(),
             named(&cause.destination),
@@ -145,7 +147,7 @@ fn causes(report: &Report, lens: &Lens) -> Table {
             cause.hands_on_seconds.to_string(),
             cause.declared_seconds.to_string(),
             cell(remedy.setting),
-            lens.page.word("remedy", remedy.advice).to_string(),
+            report_filter.page.word("remedy", remedy.advice).to_string(),
         ]
     });
     (

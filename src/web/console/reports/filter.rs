@@ -13,7 +13,7 @@ use crate::web::{
     console::shell::{Page, PageResult, url},
 };
 
-pub struct Lens {
+pub struct ReportFilter {
     pub page: Page,
     pub config: Arc<Config>,
     pub period: Period,
@@ -32,7 +32,7 @@ pub struct Number {
 
 impl askama::filters::HtmlSafe for Number {}
 
-impl Lens {
+impl ReportFilter {
     pub async fn new(page: &Page, choice: &Choice, app: &App) -> PageResult<Self> {
         let config = app.config.clone();
         let known_workflows =

@@ -5,12 +5,12 @@ use std::borrow::Borrow;
 use actix_web::web::Data;
 use askama::Template;
 use messages::Text;
-use store::reports::{Cause, Choice, Figure, LONGEST_PERIOD, NONE, Report, Share, Split, Unit};
+use store::reports::{Choice, Figure, HoldCause, LONGEST_PERIOD, NONE, Report, Share, Split, Unit};
 use strum::VariantArray;
 
 use super::{
     chart::{Chart, Meter},
-    filter::{Lens, Number},
+    filter::{Number, ReportFilter},
     remedy::Remedy,
     rows::Rows,
 };
@@ -27,7 +27,7 @@ const OVERRIDES_SHOWN: usize = 8;
 #[template(path = "reports/overview.html")]
 struct Overview<'a> {
     page: &'a Page,
-    lens: &'a Lens,
+    report_filter: &'a ReportFilter,
     report: Report,
     oldest: Rows<'a>,
     overrides: Rows<'a>,
@@ -39,21 +39,21 @@ pub async fn show(mut viewer: Viewer, Query(mut choice): Query<Choice>, app: Dat
         viewer.problems.push(("from".to_owned(), problem.to_string()));
         choice = Choice { workflow: choice.workflow, ..Choice::default() };
     }
-    let lens = Lens::new(&viewer, &choice, &app).await?;
-    let selection = lens.selection();
+    let report_filter = ReportFilter::new(&viewer, &choice, &app).await?;
+    let selection = report_filter.selection();
     let scope = selection.scope();
     let (report, oldest, overrides) = tokio::try_join!(
         app.db.run(move |connection| Report::read(connection, &selection)),
-        Rows::read(&app, &lens, scope.clone(), Figure::Unresolved, None, OLDEST_SHOWN),
-        Rows::read(&app, &lens, scope, Figure::Overrides, None, OVERRIDES_SHOWN),
+        Rows::read(&app, &report_filter, scope.clone(), Figure::Unresolved, None, OLDEST_SHOWN),
+        Rows::read(&app, &report_filter, scope, Figure::Overrides, None, OVERRIDES_SHOWN),
     )?;
-    viewer.show(&Overview { page: &viewer, lens: &lens, report, oldest, overrides })
+    viewer.show(&Overview { page: &viewer, report_filter: &report_filter, report, oldest, overrides })
 }
 
 impl Overview<'_> {
     /// Each one's days and address, and whether it is shown.
     fn presets(&self) -> [(i64, String, bool); 4] {
-        let (period, workflow) = (self.lens.period, self.lens.workflow_name());
+        let (period, workflow) = (self.report_filter.period, self.report_filter.workflow_name());
         PRESET_DAYS.map(|days| {
             let link = url("/reports", [("days", &*days.to_string()), ("workflow", workflow)]);
             (days, link, period.last == self.page.today() && period.length() == days)
@@ -61,7 +61,7 @@ impl Overview<'_> {
     }
 
     fn workflow_names(&self) -> Vec<&str> {
-        self.lens.known_workflows.iter().map(|id| self.lens.config.workflow_name(id)).collect()
+        self.report_filter.known_workflows.iter().map(|id| self.report_filter.config.workflow_name(id)).collect()
     }
 
     fn value(&self, figure: impl Borrow<Figure>) -> i64 {
@@ -69,11 +69,21 @@ impl Overview<'_> {
     }
 
     fn now(&self, figure: impl Borrow<Figure>) -> Number {
-        self.lens.number(*figure.borrow(), self.report.figures[figure.borrow()], self.lens.period, &[])
+        self.report_filter.number(
+            *figure.borrow(),
+            self.report.figures[figure.borrow()],
+            self.report_filter.period,
+            &[],
+        )
     }
 
     fn before(&self, figure: impl Borrow<Figure>) -> Number {
-        self.lens.number(*figure.borrow(), self.report.previous[figure.borrow()], self.lens.period.previous(), &[])
+        self.report_filter.number(
+            *figure.borrow(),
+            self.report.previous[figure.borrow()],
+            self.report_filter.period.previous(),
+            &[],
+        )
     }
 
     /// The difference from the period before, in the figure's own unit. Empty if there is none to take.
@@ -84,7 +94,7 @@ impl Overview<'_> {
         };
         let size = match figure.unit() {
             Unit::Percent => self.page.t("report-points").with("count", (now - before).abs()).to_string(),
-            _ => self.lens.say(figure, Some((now - before).abs())),
+            _ => self.report_filter.say(figure, Some((now - before).abs())),
         };
         match now - before {
             0 => "=".to_owned(),
@@ -94,45 +104,52 @@ impl Overview<'_> {
     }
 
     fn chart(&self, figure: Figure) -> Chart<'_> {
-        Chart::by_day(self.lens, &self.report, figure)
+        Chart::by_day(self.report_filter, &self.report, figure)
     }
 
     fn shares(&self, by: impl Borrow<Split>) -> Vec<(String, Meter, Number)> {
         let line = |share: &Share| {
             let narrowing = [(share.by.as_str(), share.name.as_str())];
-            let number = self.lens.number(Figure::Unresolved, Some(share.operations), self.lens.period, &narrowing);
+            let number = self.report_filter.number(
+                Figure::Unresolved,
+                Some(share.operations),
+                self.report_filter.period,
+                &narrowing,
+            );
             let meter = Meter::new(share.operations, share.operations, self.value(Figure::Unresolved));
-            (self.lens.name_in(share.by, &share.name), meter, number)
+            (self.report_filter.name_in(share.by, &share.name), meter, number)
         };
         self.report.unresolved.iter().filter(|share| share.by == *by.borrow()).map(line).collect()
     }
 
     /// Its holds, its hands-on time and its declared time.
-    fn costs(&self, cause: &Cause) -> [(Figure, Number); 3] {
+    fn costs(&self, cause: &HoldCause) -> [(Figure, Number); 3] {
         let narrowing = [("reason", cause.reason.as_str()), ("destination", cause.destination.as_str())];
         let values = [
             (Figure::Holds, cause.holds),
             (Figure::HandsOnSeconds, cause.hands_on_seconds),
             (Figure::DeclaredSeconds, cause.declared_seconds),
         ];
-        values.map(|(figure, value)| (figure, self.lens.number(figure, Some(value), self.lens.period, &narrowing)))
+        values.map(|(figure, value)| {
+            (figure, self.report_filter.number(figure, Some(value), self.report_filter.period, &narrowing))
+        })
     }
 
-    fn cost_meter(&self, cause: &Cause) -> Meter {
-        Meter::new(cause.hands_on_seconds, cause.seconds(), self.report.causes.first().map_or(0, Cause::seconds))
+    fn cost_meter(&self, cause: &HoldCause) -> Meter {
+        Meter::new(cause.hands_on_seconds, cause.seconds(), self.report.causes.first().map_or(0, HoldCause::seconds))
     }
 
-    fn remedy(&self, cause: &Cause) -> Remedy {
-        Remedy::of(cause, &self.lens.config)
+    fn remedy(&self, cause: &HoldCause) -> Remedy {
+        Remedy::of(cause, &self.report_filter.config)
     }
 
     /// Names the destination whose causes together took the most time.
     fn costliest(&self) -> Option<Text> {
         let causes = &self.report.causes;
-        let cost = |name: &str| causes.iter().filter(|it| it.destination == name).map(Cause::seconds).sum::<i64>();
+        let cost = |name: &str| causes.iter().filter(|it| it.destination == name).map(HoldCause::seconds).sum::<i64>();
         let named = causes.iter().map(|cause| cause.destination.as_str()).filter(|name| *name != NONE);
         let name = named.max_by_key(|name| cost(name)).filter(|name| cost(name) > 0)?;
-        let share = 100 * cost(name) / causes.iter().map(Cause::seconds).sum::<i64>();
+        let share = 100 * cost(name) / causes.iter().map(HoldCause::seconds).sum::<i64>();
         Some(
             self.page
                 .t("report-costliest")
@@ -143,7 +160,11 @@ impl Overview<'_> {
 
     /// None if the page shows them all.
     fn all_overrides(&self) -> Option<String> {
-        let link = self.lens.link_with("/reports/rows", self.lens.period, &[("figure", Figure::Overrides.as_str())]);
+        let link = self.report_filter.link_with(
+            "/reports/rows",
+            self.report_filter.period,
+            &[("figure", Figure::Overrides.as_str())],
+        );
         (self.value(Figure::Overrides) > OVERRIDES_SHOWN as i64).then_some(link)
     }
 
@@ -153,7 +174,7 @@ impl Overview<'_> {
             let (file, figure) = if table == "overrides" { ("rows", table) } else { (table, "") };
             let link = |separator| {
                 let more = [("figure", figure), ("separator", separator)];
-                self.lens.link_with(&format!("/reports/{file}.csv"), self.lens.period, &more)
+                self.report_filter.link_with(&format!("/reports/{file}.csv"), self.report_filter.period, &more)
             };
             (table, link(""), link("semicolon"))
         })
@@ -162,11 +183,11 @@ impl Overview<'_> {
 
 #[derive(Template)]
 #[template(path = "reports/definitions.html")]
-struct Definitions<'a> {
+struct DefinitionsOfFigures<'a> {
     page: &'a Page,
     figures: &'static [Figure],
 }
 
 pub async fn definitions(viewer: Viewer) -> PageResult {
-    viewer.show(&Definitions { page: &viewer, figures: Figure::VARIANTS })
+    viewer.show(&DefinitionsOfFigures { page: &viewer, figures: Figure::VARIANTS })
 }

@@ -2,7 +2,7 @@
 
 use definition::{Config, Destination, DestinationKind};
 use rules::Reason;
-use store::reports::Cause;
+use store::reports::HoldCause;
 
 pub struct Remedy {
     /// In the family of messages `remedy`.
@@ -12,7 +12,7 @@ pub struct Remedy {
 }
 
 impl Remedy {
-    pub fn of(cause: &Cause, config: &Config) -> Self {
+    pub fn of(cause: &HoldCause, config: &Config) -> Self {
         let Ok(reason) = cause.reason.parse::<Reason>() else { return Self { advice: "handed_off", setting: None } };
         let at_destination = |key| Some(format!("destinations.{}.{key}", cause.destination));
         let in_workflow = |key| Some(format!("workflows.*.{key}"));

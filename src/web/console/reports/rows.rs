@@ -11,11 +11,11 @@ use serde::Deserialize;
 use store::{
     DbError,
     operations::{self, Stored},
-    reports::{self, Age, Choice, Figure, Narrowing, Row, Scope, Split, at_one_moment},
+    reports::{self, Age, Choice, Figure, Narrowing, ReportScope, Row, Split, at_one_moment},
 };
 
 use super::{
-    filter::Lens,
+    filter::ReportFilter,
     sheet::{self, Dialect, Line, cell},
 };
 use crate::web::{
@@ -34,7 +34,7 @@ type Cursor = (Time, String);
 #[derive(Template)]
 #[template(path = "reports/table.html")]
 pub struct Rows<'a> {
-    lens: &'a Lens,
+    report_filter: &'a ReportFilter,
     figure: Figure,
     rows: Vec<Row>,
     stored: HashMap<OperationId, Stored>,
@@ -46,8 +46,8 @@ impl askama::filters::HtmlSafe for Rows<'_> {}
 impl<'a> Rows<'a> {
     pub async fn read(
         app: &App,
-        lens: &'a Lens,
-        scope: Scope,
+        report_filter: &'a ReportFilter,
+        scope: ReportScope,
         figure: Figure,
         after: Option<Cursor>,
         limit: usize,
@@ -60,7 +60,7 @@ impl<'a> Rows<'a> {
             Ok((rows, operations::read(connection, &ids)?, next))
         };
         let (rows, stored, next) = app.db.run(|connection| at_one_moment(connection, read)).await?;
-        Ok(Self { lens, figure, rows, stored, next })
+        Ok(Self { report_filter, figure, rows, stored, next })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,21 +68,24 @@ impl<'a> Rows<'a> {
     }
 
     fn title(&self, id: &OperationId) -> String {
-        self.stored.get(id).map_or_else(|| id.to_string(), |it| case::title(&self.lens.page, &it.operation))
+        self.stored.get(id).map_or_else(|| id.to_string(), |it| case::title(&self.report_filter.page, &it.operation))
     }
 
     /// The cells that follow the operation: each one's column and text.
     fn cells(&self, row: &Row) -> [(&'static str, String); 7] {
-        let (lens, page) = (self.lens, &self.lens.page);
+        let (report_filter, page) = (self.report_filter, &self.report_filter.page);
         let waits = self.figure.is_present();
         [
-            ("workflow", lens.config.workflow_name(&row.workflow).to_owned()),
-            ("reason", cell(row.reason.as_ref().map(|name| lens.reason(name)))),
+            ("workflow", report_filter.config.workflow_name(&row.workflow).to_owned()),
+            ("reason", cell(row.reason.as_ref().map(|name| report_filter.reason(name)))),
             ("detail", cell(row.detail.as_ref().map(|name| page.word(self.figure.detail_family(), name)))),
             ("destination", cell(row.destination.as_ref())),
             (if waits { "owner" } else { "who" }, cell(row.who.as_ref())),
             ("note", cell(row.note.as_ref())),
-            (if waits { "age" } else { "time" }, cell(row.seconds.map(|seconds| lens.length(seconds.round() as i64)))),
+            (
+                if waits { "age" } else { "time" },
+                cell(row.seconds.map(|seconds| report_filter.length(seconds.round() as i64))),
+            ),
         ]
     }
 
@@ -95,11 +98,11 @@ impl<'a> Rows<'a> {
     fn line(&self, row: &Row) -> Line {
         let stored = row.operation.as_ref().and_then(|id| self.stored.get(id));
         vec![
-            sheet::time(&self.lens.page, &row.at),
-            self.lens.page.zone.to_string(),
+            sheet::time(&self.report_filter.page, &row.at),
+            self.report_filter.page.zone.to_string(),
             cell(row.operation.as_ref()),
             cell(stored.map(|it| sheet::key(&it.operation))),
-            self.lens.config.workflow_name(&row.workflow).to_owned(),
+            self.report_filter.config.workflow_name(&row.workflow).to_owned(),
             cell(row.reason.as_ref()),
             cell(row.detail.as_ref()),
             cell(row.destination.as_ref()),
@@ -120,7 +123,7 @@ pub struct Wanted {
 #[template(path = "reports/rows.html")]
 struct RowsPage<'a> {
     page: &'a Page,
-    lens: &'a Lens,
+    report_filter: &'a ReportFilter,
     figure: Figure,
     value: String,
     narrowing: Vec<(Split, &'a str)>,
@@ -131,7 +134,7 @@ impl RowsPage<'_> {
     fn link(&self, path: &str, cursor: &str) -> String {
         let narrowing = self.narrowing.iter().map(|(split, name)| (split.as_str(), *name));
         let pairs: Vec<_> = narrowing.chain([("figure", self.figure.as_str()), ("cursor", cursor)]).collect();
-        self.lens.link_with(path, self.lens.period, &pairs)
+        self.report_filter.link_with(path, self.report_filter.period, &pairs)
     }
 
     fn next(&self) -> Option<String> {
@@ -140,14 +143,14 @@ impl RowsPage<'_> {
     }
 }
 
-fn scope(lens: &Lens, figure: Figure, narrowing: Narrowing) -> PageResult<Scope> {
+fn scope(report_filter: &ReportFilter, figure: Figure, narrowing: Narrowing) -> PageResult<ReportScope> {
     let is_reason =
-        |name: &String| ["reason", "state"].iter().any(|it| lens.page.language.has(&format!("{it}-{name}")));
+        |name: &String| ["reason", "state"].iter().any(|it| report_filter.page.language.has(&format!("{it}-{name}")));
     if !narrowing.reason.iter().all(is_reason) {
         return Err(PageError::Unreadable("reason".to_owned()));
     }
     let narrowing = if figure.can_be_narrowed() { narrowing } else { Narrowing::default() };
-    Ok(Scope { narrowing, ..lens.selection().scope() })
+    Ok(ReportScope { narrowing, ..report_filter.selection().scope() })
 }
 
 fn cursor(text: &str) -> Option<Cursor> {
@@ -163,12 +166,12 @@ pub async fn show(
     app: Data<App>,
 ) -> PageResult {
     let after = after.map(|text| cursor(&text).ok_or(PageError::Unreadable("cursor".to_owned()))).transpose()?;
-    let lens = Lens::new(&viewer, &choice, &app).await?;
-    let scope = scope(&lens, figure, narrowing)?;
+    let report_filter = ReportFilter::new(&viewer, &choice, &app).await?;
+    let scope = scope(&report_filter, figure, narrowing)?;
     let Narrowing { reason, destination, owner, age } = scope.narrowing.clone();
-    let rows = Rows::read(&app, &lens, scope.clone(), figure, after, ROWS_A_PAGE).await?;
+    let rows = Rows::read(&app, &report_filter, scope.clone(), figure, after, ROWS_A_PAGE).await?;
     let measure = move |connection: &mut _| at_one_moment(connection, |it| reports::figures(it, &scope, &[figure]));
-    let value = lens.say(figure, app.db.run(measure).await?[&figure]);
+    let value = report_filter.say(figure, app.db.run(measure).await?[&figure]);
     let narrowing = [
         (Split::Reason, reason.as_deref()),
         (Split::Destination, destination.as_deref()),
@@ -176,7 +179,7 @@ pub async fn show(
         (Split::Age, age.map(Age::as_str)),
     ];
     let narrowing = narrowing.into_iter().filter_map(|(split, name)| Some((split, name?))).collect();
-    viewer.show(&RowsPage { page: &viewer, lens: &lens, figure, value, narrowing, rows })
+    viewer.show(&RowsPage { page: &viewer, report_filter: &report_filter, figure, value, narrowing, rows })
 }
 
 pub async fn download(
@@ -187,15 +190,15 @@ pub async fn download(
     Query(dialect): Query<Dialect>,
     app: Data<App>,
 ) -> PageResult {
-    let lens = Lens::new(&viewer, &choice, &app).await?;
-    let scope = scope(&lens, figure, narrowing)?;
-    let name = format!("{figure}-{}-{}", lens.period.first, lens.period.last);
-    let batches = stream::try_unfold(Some((app, lens, scope, None)), move |state| async move {
-        let Some((app, lens, scope, after)) = state else { return Ok(None) };
-        let rows = Rows::read(&app, &lens, scope.clone(), figure, after, sheet::BATCH).await?;
+    let report_filter = ReportFilter::new(&viewer, &choice, &app).await?;
+    let scope = scope(&report_filter, figure, narrowing)?;
+    let name = format!("{figure}-{}-{}", report_filter.period.first, report_filter.period.last);
+    let batches = stream::try_unfold(Some((app, report_filter, scope, None)), move |state| async move {
+        let Some((app, report_filter, scope, after)) = state else { return Ok(None) };
+        let rows = Rows::read(&app, &report_filter, scope.clone(), figure, after, sheet::BATCH).await?;
         let lines = rows.rows.iter().map(|row| rows.line(row)).collect();
         let next = rows.next;
-        Ok(Some((lines, next.map(|next| (app, lens, scope, Some(next))))))
+        Ok(Some((lines, next.map(|next| (app, report_filter, scope, Some(next))))))
     });
     let header = [
         "at",

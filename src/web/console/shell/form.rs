@@ -17,7 +17,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use store::storable;
 
 use super::{Page, PageError, PageResult, page::Pairs};
-use crate::web::{App, body::Announced, room::Route};
+use crate::web::{App, body::Announced, room::BodyQueue};
 
 /// Room for the largest event, corrected by hand and percent-encoded.
 const LARGEST_FORM: usize = 16 << 20;
@@ -50,8 +50,8 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest for Form<T> {
                 return Err(PageError::Forged);
             }
             let (route, limit) = match page.account {
-                Some(_) => (Route::Console, LARGEST_FORM),
-                None => (Route::SignIn, LARGEST_ANONYMOUS_FORM),
+                Some(_) => (BodyQueue::Console, LARGEST_FORM),
+                None => (BodyQueue::SignIn, LARGEST_ANONYMOUS_FORM),
             };
             let room = &request.app_data::<web::Data<App>>().expect("the server gives every route the app").room;
             let payload = payload.await.map_err(|_| PageError::Unreadable("form".to_owned()))?;

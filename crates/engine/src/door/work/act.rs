@@ -6,7 +6,7 @@ use rules::{
     Action, Actor, Ask, AttemptId, Channel, Command, Content, Digest, Finding, OperationId, PayloadId, Ruling, Supplied,
 };
 use serde_json::Value;
-use store::events::Correction;
+use store::events::NewCorrection;
 
 use super::{apply::record_lock, audit::note_action};
 use crate::door::{
@@ -102,8 +102,12 @@ impl Work for Act {
         if let Some(TypedData { id: payload, data, key, .. }) = &self.typed {
             let user = decided.offspring.as_ref().unwrap_or(id);
             key.iter().flatten().for_each(|likeness| transaction.file_likeness(likeness, user));
-            let correction =
-                Correction { id: payload.clone(), operation: user.clone(), author: actor.clone(), data: data.clone() };
+            let correction = NewCorrection {
+                id: payload.clone(),
+                operation: user.clone(),
+                author: actor.clone(),
+                data: data.clone(),
+            };
             transaction.job.ledger.corrections.push(correction);
         }
         let mut content = None;

@@ -16,7 +16,7 @@ use store::{
 use crate::door::{
     error::DoorError,
     job::{Lane, Work},
-    rendering::{Data, SMALL_DATA},
+    rendering::{EventData, SMALL_DATA},
     snapshot::Snapshot,
     transaction::{Needs, Transaction, as_refs, lock_for},
 };
@@ -82,7 +82,7 @@ impl Work for Admit {
         let arrival = &*self.arrival;
         let workflow = self.config.workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
         // Another server would give the same request another id, and so a second operation.
-        if !transaction.world.definitions.has_key_of(workflow) {
+        if !transaction.circumstances.definitions.has_key_of(workflow) {
             return Err(DoorError::OutOfDate);
         }
         let known = arrival.identity.operation().and_then(|id| transaction.operation(id).ok());
@@ -111,9 +111,9 @@ impl Work for Admit {
 
 impl Admit {
     fn open(&self, transaction: &mut Transaction, workflow: &Workflow) -> Result<EventOutcome, DoorError> {
-        let (arrival, world) = (&*self.arrival, transaction.world.clone());
+        let (arrival, circumstances) = (&*self.arrival, transaction.circumstances.clone());
         let Some(opening) = opening_of(arrival, workflow) else { return Ok(EventOutcome::Ignored) };
-        let opening = Opening { workflow_version: world.definitions.number_of(workflow), ..opening };
+        let opening = Opening { workflow_version: circumstances.definitions.number_of(workflow), ..opening };
         let mut twins = Twins::default();
         if let Identity::Keyed { id, likeness, .. } = &arrival.identity {
             twins = Twins {
@@ -122,11 +122,11 @@ impl Admit {
             };
             transaction.file_likeness(likeness, id);
         }
-        let context = world.context(&workflow.id);
+        let context = circumstances.context(&workflow.id);
         let (outcome, operation) = admit_new(opening, twins, workflow.similar_keys, arrival.gap.clone(), &context);
         transaction.add(operation, 1);
         if self.bytes() < SMALL_DATA {
-            transaction.materials.data.insert(arrival.envelope.id.clone(), Data::Parsed(arrival.data.clone()));
+            transaction.materials.data.insert(arrival.envelope.id.clone(), EventData::Parsed(arrival.data.clone()));
         }
         Ok(outcome)
     }

@@ -1,13 +1,13 @@
 //! Brings an operation evidence, or another fact that nobody asks permission for.
 
 use rules::{Actor, Ask, AttemptId, Command, Digest, Erasure, OperationId, PayloadId};
-use store::{audit::Entry, erasure::Erased, terms};
+use store::{audit::Entry, erasure::Erased, search_terms};
 
 use super::audit::note_action;
 use crate::door::{
     error::DoorError,
     job::Work,
-    rendering::Data,
+    rendering::EventData,
     snapshot::Snapshot,
     transaction::{Needs, Transaction, lock_for},
 };
@@ -18,7 +18,7 @@ pub(in crate::door) struct Apply {
     /// Goes with a [`Command::Checked`].
     pub note: Option<String>,
     /// Handed on to the next call, if this reserves one.
-    pub data: Option<(PayloadId, Data)>,
+    pub data: Option<(PayloadId, EventData)>,
 }
 
 pub(in crate::door) struct Applied {
@@ -29,7 +29,7 @@ pub(in crate::door) struct Applied {
 
 /// Two people who claim one record at once take turns.
 pub(super) fn record_lock(command: &Command) -> Option<i64> {
-    lock_for(&Digest::of(terms::normalise(command.claimed_record()?).as_bytes()))
+    lock_for(&Digest::of(search_terms::normalise(command.claimed_record()?).as_bytes()))
 }
 
 impl Apply {
@@ -42,7 +42,7 @@ impl Apply {
         transaction.decide(&self.operation, Command::Erase(erasure), &Actor::Worker)?;
         let of_person = erasure != Erasure::Payloads;
         if of_person {
-            let entry = Entry::new(&Actor::Worker, "erase", transaction.world.surroundings.now);
+            let entry = Entry::new(&Actor::Worker, "erase", transaction.circumstances.surroundings.now);
             transaction
                 .job
                 .ledger

@@ -3,7 +3,7 @@
 use definition::Config;
 use store::{
     accounts::{Account, Role},
-    announcements::{Announcement, Kind, Route},
+    announcements::{Announcement, AnnouncementKind, Route},
     ledger::Audience,
 };
 
@@ -26,11 +26,14 @@ fn recipients<'a>(news: &Announcement, staff: &'a [Account]) -> Vec<&'a Account>
     let owner = staff.iter().find(|account| Some(&account.name) == news.owner.as_ref());
     let responsible = owner.map_or_else(|| with(Role::Operator), |owner| vec![owner]);
     let named = match news.kind {
-        Kind::RestoreNoticed => with(Role::Admin),
-        Kind::ApprovalWaiting => with(Role::Approver),
-        Kind::Overdue => [responsible, with(Role::Manager)].concat(),
-        Kind::Quiet => [responsible, with(Role::Admin)].concat(),
-        Kind::Held | Kind::HandedOff | Kind::Approved | Kind::Finished => responsible,
+        AnnouncementKind::RestoreNoticed => with(Role::Admin),
+        AnnouncementKind::ApprovalWaiting => with(Role::Approver),
+        AnnouncementKind::Overdue => [responsible, with(Role::Manager)].concat(),
+        AnnouncementKind::Quiet => [responsible, with(Role::Admin)].concat(),
+        AnnouncementKind::Held
+        | AnnouncementKind::HandedOff
+        | AnnouncementKind::Approved
+        | AnnouncementKind::Finished => responsible,
     };
     if named.is_empty() { with(Role::Admin) } else { named }
 }

@@ -11,18 +11,18 @@ use serde_json::json;
 use sha2::Sha256;
 use store::{
     DbError,
-    announcements::{self, Announcement, Claim, DispatchOutcome, Route},
+    announcements::{self, Announcement, DispatchClaim, DispatchOutcome, Route},
 };
 
 use crate::door::Door;
 
 const LEASE: Duration = TIMEOUT.saturating_mul(2);
 
-pub async fn claim(door: &Door, route: Route, limit: usize) -> Result<Vec<Claim>, DbError> {
+pub async fn claim(door: &Door, route: Route, limit: usize) -> Result<Vec<DispatchClaim>, DbError> {
     door.db().run(move |connection| announcements::claim_callbacks(connection, &route, limit, LEASE)).await
 }
 
-pub async fn send(door: Door, webhook: Arc<Webhook>, claim: Claim) -> Result<(), DbError> {
+pub async fn send(door: Door, webhook: Arc<Webhook>, claim: DispatchClaim) -> Result<(), DbError> {
     let (config, news) = (door.config(), &claim.announcement);
     let Some(callback) = config.workflow_by_id(&news.workflow).and_then(|it| it.callback.as_ref()) else {
         return Ok(());

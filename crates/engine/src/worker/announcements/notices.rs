@@ -9,7 +9,7 @@ use serde_json::json;
 use store::{
     DbError,
     accounts::{self, Account},
-    announcements::{self, Claim, DispatchOutcome, Route},
+    announcements::{self, DispatchClaim, DispatchOutcome, Route},
     fresh_id,
 };
 
@@ -24,7 +24,7 @@ const LONGEST_MAIL_WAIT: Duration = Duration::from_secs(60);
 /// All that waited for one recipient, claimed.
 pub struct Notice {
     route: Route,
-    claims: Vec<Claim>,
+    claims: Vec<DispatchClaim>,
     /// None for the webhook.
     account: Option<Account>,
     language: Language,

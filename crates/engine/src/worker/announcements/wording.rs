@@ -7,7 +7,7 @@ use definition::Config;
 use messages::{Clock, Text, Translate};
 use rules::{AccountName, Language, OperationId, Reason, WorkflowId};
 use store::{
-    announcements::{Announcement, Kind},
+    announcements::{Announcement, AnnouncementKind},
     restores::epochs::RestoreCause,
 };
 
@@ -26,7 +26,7 @@ pub struct Wording<'a> {
 /// What makes announcements one line of a digest. The most pressing kind sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Topic<'a> {
-    kind: Kind,
+    kind: AnnouncementKind,
     workflow: &'a WorkflowId,
     reason: Option<Reason>,
     handed_to: Option<&'a AccountName>,
@@ -57,7 +57,7 @@ impl<'a> Wording<'a> {
     fn groups(&self) -> BTreeMap<Topic<'a>, Cases<'a>> {
         let mut groups: BTreeMap<_, Cases> = BTreeMap::new();
         for news in &self.news {
-            let handed_to = news.owner.as_ref().filter(|_| news.kind == Kind::HandedOff);
+            let handed_to = news.owner.as_ref().filter(|_| news.kind == AnnouncementKind::HandedOff);
             let topic = Topic {
                 kind: news.kind,
                 workflow: &news.workflow,
@@ -85,7 +85,7 @@ impl<'a> Wording<'a> {
     }
 
     fn headline(&self, topic: &Topic, cases: &Cases) -> String {
-        if topic.kind == Kind::RestoreNoticed {
+        if topic.kind == AnnouncementKind::RestoreNoticed {
             return self.language.word("notify", topic.kind).to_string();
         }
         let sentence = match topic.handed_to {
@@ -101,7 +101,8 @@ impl<'a> Wording<'a> {
     /// What an alarm has passed. The setting may have been removed since.
     fn limit(&self, topic: &Topic) -> Text {
         let workflow = self.config.workflow_by_id(topic.workflow);
-        let limit = workflow.and_then(|it| if topic.kind == Kind::Quiet { it.quiet_after } else { it.resolve_within });
+        let limit = workflow
+            .and_then(|it| if topic.kind == AnnouncementKind::Quiet { it.quiet_after } else { it.resolve_within });
         let clock = Clock { language: self.language, zone: Tz::UTC, now: chrono::Utc::now() };
         limit.map_or_else(|| self.language.t("notify-its-limit"), |limit| clock.duration(&limit))
     }
@@ -109,13 +110,15 @@ impl<'a> Wording<'a> {
     /// No link has two parameters, since chat services disagree on whether `&` must be escaped.
     fn links(&self, topic: &Topic, cases: &Cases) -> String {
         match topic.kind {
-            Kind::RestoreNoticed => self.link("/"),
-            Kind::Quiet => self.link(&format!("/operations?workflow={}", self.config.workflow_name(topic.workflow))),
+            AnnouncementKind::RestoreNoticed => self.link("/"),
+            AnnouncementKind::Quiet => {
+                self.link(&format!("/operations?workflow={}", self.config.workflow_name(topic.workflow)))
+            }
             _ if cases.len() <= LINKS_IN_A_GROUP => {
                 cases.iter().flatten().map(|id| self.link(&format!("/operations/{id}"))).collect::<Vec<_>>().join("\n")
             }
-            Kind::ApprovalWaiting => self.link("/approvals"),
-            Kind::Overdue => self.link("/operations?state=unresolved"),
+            AnnouncementKind::ApprovalWaiting => self.link("/approvals"),
+            AnnouncementKind::Overdue => self.link("/operations?state=unresolved"),
             _ => self.link("/"),
         }
     }

@@ -9,13 +9,13 @@ use store::{
     DbError,
     accounts::{self, Role},
     bulk::{
-        self, Item, Job,
-        queue::{self, Verdict},
+        self, BulkItem, BulkJob,
+        queue::{self, ItemOutcome},
     },
 };
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use crate::door::{Door, DoorError, POLL, Request};
+use crate::door::{ActionRequest, Door, DoorError, POLL};
 
 /// For each destination. More would be faster, but take connections from intake and slip past a stop.
 const MOST_IN_HAND: usize = 4;
@@ -61,7 +61,10 @@ async fn drain(door: &Door, destination: &DestinationName) -> Result<(), DbError
 }
 
 /// Stops each job that it meets whose account is disabled or no longer an operator.
-fn take_allowed(connection: &mut PgConnection, destination: &DestinationName) -> Result<Option<(Job, Item)>, DbError> {
+fn take_allowed(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+) -> Result<Option<(BulkJob, BulkItem)>, DbError> {
     while let Some((job, item)) = queue::take(connection, destination)? {
         if accounts::get(connection, &job.account)?.is_some_and(|it| it.is_active() && it.has(Role::Operator)) {
             return Ok(Some((job, item)));
@@ -71,9 +74,9 @@ fn take_allowed(connection: &mut PgConnection, destination: &DestinationName) ->
     Ok(None)
 }
 
-async fn act(door: &Door, job: &Job, item: &Item) -> Verdict {
+async fn act(door: &Door, job: &BulkJob, item: &BulkItem) -> ItemOutcome {
     let actor = Actor::Person(job.account.clone());
-    let request = Request {
+    let request = ActionRequest {
         operation: item.operation.clone(),
         actor: actor.clone(),
         revision: Some(item.revision),
@@ -82,20 +85,20 @@ async fn act(door: &Door, job: &Job, item: &Item) -> Verdict {
         supplied: None,
     };
     match door.act(request).await {
-        Ok(_) => Verdict::Done,
+        Ok(_) => ItemOutcome::Done,
         // It went through, and its server stopped before it could say so.
         Err(DoorError::Refused(Refusal::Stale { by: Some(act) }))
             if (&act.actor, act.action, act.revision - 1) == (&actor, job.action.action(), item.revision) =>
         {
-            Verdict::Done
+            ItemOutcome::Done
         }
         Err(DoorError::Busy | DoorError::OutOfDate | DoorError::Refused(Refusal::Paused | Refusal::AttemptOpen)) => {
-            Verdict::Later(POLL)
+            ItemOutcome::Later(POLL)
         }
-        Err(DoorError::Refused(refusal)) => Verdict::Refused(refusal),
+        Err(DoorError::Refused(refusal)) => ItemOutcome::Refused(refusal),
         Err(error @ (DoorError::Db(_) | DoorError::NoSuchOperation)) => {
             tracing::warn!(operation = %item.operation, %error, "an item of a bulk action will be tried again later");
-            Verdict::Later(SET_ASIDE_FOR)
+            ItemOutcome::Later(SET_ASIDE_FOR)
         }
     }
 }

@@ -12,7 +12,7 @@ use super::data_dir;
 
 const TEN_YEARS: Duration = Duration::from_secs(3653 * 24 * 3600);
 
-pub struct Setting {
+pub struct Invocation {
     pub config_path: PathBuf,
 }
 
@@ -28,7 +28,7 @@ impl Database {
     }
 }
 
-impl Setting {
+impl Invocation {
     pub fn config(&self) -> anyhow::Result<Config> {
         Ok(Config::load(&self.config_path)?)
     }
@@ -71,7 +71,7 @@ impl Setting {
     /// A door that leaves due calls to the servers, and the database that it needs kept.
     pub async fn door(&self, config: Config) -> anyhow::Result<(Door, Database)> {
         let database = self.database(&config).await?;
-        Ok((Door::open_for_errands(Arc::new(config), database.db.clone()).await?, database))
+        Ok((Door::open_for_command(Arc::new(config), database.db.clone()).await?, database))
     }
 }
 

@@ -21,21 +21,21 @@ const MOST_HOLDERS: i64 = 200;
 const SHORTEST_ID_PREFIX: usize = 9;
 
 named_enum! {
-    pub enum TermKind {
+    pub enum SearchTermKind {
         Key, Contact, Address, ExternalId,
         /// A keyed digest of the key without its case, outer spaces and leading zeros. It outlives erasure.
         Likeness,
     }
 }
 
-pub struct Term {
+pub struct SearchTerm {
     pub text: String,
-    pub kind: TermKind,
+    pub kind: SearchTermKind,
     pub operation: OperationId,
 }
 
-impl Term {
-    pub fn new(kind: TermKind, text: &str, operation: &OperationId) -> Self {
+impl SearchTerm {
+    pub fn new(kind: SearchTermKind, text: &str, operation: &OperationId) -> Self {
         Self { text: normalise(text), kind, operation: operation.clone() }
     }
 }
@@ -51,7 +51,7 @@ pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId
     let text = normalise(text);
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
     let matching =
-        terms::table.filter(terms::term.eq_any(spellings)).filter(terms::kind.ne(TermKind::Likeness.as_str()));
+        terms::table.filter(terms::term.eq_any(spellings)).filter(terms::kind.ne(SearchTermKind::Likeness.as_str()));
     // In the index's order, so that the search stops at the limit however common the term is.
     let entry = (terms::term, terms::kind, terms::operation_id);
     let rows = matching
@@ -92,7 +92,7 @@ pub fn of_contact(
 ) -> Result<Vec<OperationId>, DbError> {
     let ids: Vec<String> = terms::table
         .inner_join(operations::table.on(operations::id.eq(terms::operation_id)))
-        .filter(terms::term.eq(normalise(contact)).and(terms::kind.eq(TermKind::Contact.as_str())))
+        .filter(terms::term.eq(normalise(contact)).and(terms::kind.eq(SearchTermKind::Contact.as_str())))
         .filter(operations::workflow.eq(workflow.as_str()))
         .order(operations::created_at.desc())
         .limit(limit)
@@ -107,7 +107,8 @@ pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<Has
         return Ok(HashMap::new());
     }
     let wanted: Vec<_> = likenesses.iter().map(|it| it.as_str()).collect();
-    let matching = terms::table.filter(terms::term.eq_any(wanted)).filter(terms::kind.eq(TermKind::Likeness.as_str()));
+    let matching =
+        terms::table.filter(terms::term.eq_any(wanted)).filter(terms::kind.eq(SearchTermKind::Likeness.as_str()));
     let rows: Vec<(String, String)> = matching.select((terms::term, terms::operation_id)).load(connection)?;
     Ok(rows.into_iter().map(|(likeness, id)| (Digest::new(likeness), OperationId::new(id))).collect())
 }
@@ -115,7 +116,7 @@ pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<Has
 /// Operations that have, or once had, a record with this id at some destination.
 pub fn holders_of_record(connection: &mut PgConnection, id: &str) -> Result<Vec<OperationId>, DbError> {
     let matching =
-        terms::table.filter(terms::term.eq(normalise(id)).and(terms::kind.eq(TermKind::ExternalId.as_str())));
+        terms::table.filter(terms::term.eq(normalise(id)).and(terms::kind.eq(SearchTermKind::ExternalId.as_str())));
     let ids: Vec<String> = matching.select(terms::operation_id).limit(MOST_HOLDERS).load(connection)?;
     Ok(ids.into_iter().map(OperationId::new).collect())
 }

@@ -12,7 +12,7 @@ use crate::web::{
     App,
     console::{
         case::{self, Case},
-        operation::{Record, last_word},
+        operation::{OperationHistory, last_word},
         shell::{PageError, PageResult, Viewer},
     },
 };
@@ -25,11 +25,11 @@ pub(super) struct Address {
 }
 
 /// An action on an operation, by a person. Whatever they typed is in `viewer`.
-pub(super) struct Asking {
+pub(super) struct ActionContext {
     pub viewer: Viewer,
     pub app: web::Data<App>,
     pub snapshot: Snapshot,
-    pub record: Record,
+    pub record: OperationHistory,
     pub action: Action,
     pub stage: Option<usize>,
     /// Which conflicting event a decision is about.
@@ -39,17 +39,17 @@ pub(super) struct Asking {
 }
 
 /// What a form asks of the door, with the corrected data if it supplies any.
-pub(super) struct Wish(pub Ask, pub Option<Value>);
+pub(super) struct Submission(pub Ask, pub Option<Value>);
 
 /// A field, and what is wrong with it.
-pub(super) struct Problem(pub String, pub Text);
+pub(super) struct FieldProblem(pub String, pub Text);
 
-pub(super) type Reading = PageResult<Result<Wish, Problem>>;
+pub(super) type FormResult = PageResult<Result<Submission, FieldProblem>>;
 
 /// What the frame of every action's page needs.
-pub(super) struct Sheet<'a> {
+pub(super) struct ActionFrame<'a> {
     pub case: Case<'a>,
-    pub record: &'a Record,
+    pub record: &'a OperationHistory,
     pub action: Action,
     pub path: String,
     pub title: Text,
@@ -57,7 +57,7 @@ pub(super) struct Sheet<'a> {
     pub locked: Option<Text>,
 }
 
-impl Sheet<'_> {
+impl ActionFrame<'_> {
     pub(super) fn last_word(&self) -> Option<(Text, &str)> {
         last_word(self.case, self.record)
     }
@@ -73,13 +73,14 @@ impl Sheet<'_> {
     }
 }
 
-impl Asking {
+impl ActionContext {
     pub(super) async fn at(
         address: &Address,
         viewer: Viewer,
         app: web::Data<App>,
         event: Option<String>,
     ) -> PageResult<Self> {
+        use Action::*;
         let action = address.action.replace('-', "_").parse().map_err(|_| PageError::NotFound)?;
         let on_stage = matches!(action, Verify | Resume | HandOff | Resolve | Approve | Reject | Withdraw | Edit);
         if action == Reserve || on_stage != address.stage.is_some() {
@@ -87,7 +88,7 @@ impl Asking {
         }
         let snapshot = case::read(&app, &address.id).await?;
         let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
-        let (stage, record) = (stage.transpose()?, Record::of(&app, &snapshot).await?);
+        let (stage, record) = (stage.transpose()?, OperationHistory::of(&app, &snapshot).await?);
         Ok(Self { viewer, app, snapshot, record, action, stage, event, record_holder: None })
     }
 
@@ -123,17 +124,17 @@ impl Asking {
         self.viewer.typed(field).map(str::trim).filter(|text| !text.is_empty())
     }
 
-    pub(super) fn problem(&self, field: &str, key: &str) -> Problem {
-        Problem(field.to_owned(), self.say(key))
+    pub(super) fn problem(&self, field: &str, key: &str) -> FieldProblem {
+        FieldProblem(field.to_owned(), self.say(key))
     }
 
-    pub(super) fn required(&self, field: &str, otherwise: &str) -> Result<&str, Problem> {
+    pub(super) fn required(&self, field: &str, otherwise: &str) -> Result<&str, FieldProblem> {
         self.typed(field).ok_or_else(|| self.problem(field, otherwise))
     }
 
-    pub(super) fn sheet(&self) -> Sheet<'_> {
+    pub(super) fn sheet(&self) -> ActionFrame<'_> {
         let case = self.case();
-        Sheet {
+        ActionFrame {
             case,
             record: &self.record,
             action: self.action,
