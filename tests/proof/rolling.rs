@@ -42,7 +42,7 @@ fn a_server_leaves_alone_what_only_another_has_even_when_it_restarts() {
 
 #[test]
 fn only_a_server_with_the_current_destination_calls_it() {
-    let rig = Rig::start(Setup::default());
+    let rig = Rig::start(Setup::default().crm(r#"base_url = "$CRM_URL""#));
     let (old, port) = (rig.server(), Port::reserve());
     let moved = Crm::start(port.number).unwrap();
     rig.reconfigure(|setup| setup.crm(&format!(r#"base_url = "{}""#, moved.url())));
