@@ -19,6 +19,9 @@ CREATE UNIQUE INDEX definitions_latest ON definitions (kind, name) WHERE is_late
 -- A new random value with each change of a definition or a key. A counter could repeat itself after a restore.
 ALTER TABLE installation ADD definitions_stamp bigint NOT NULL DEFAULT 0;
 
+-- The name under which it takes events, until another workflow takes that name.
+ALTER TABLE workflows ADD route text;
+
 -- What each server has loaded.
 CREATE TABLE server_configurations (
     server text PRIMARY KEY,

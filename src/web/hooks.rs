@@ -53,7 +53,7 @@ pub struct EventAnswer {
         (status = 404, description = "No such workflow", body = Problem, content_type = "application/problem+json"),
         (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
         (status = 413, description = "Over 5 MiB, or too many values", body = Problem, content_type = "application/problem+json"),
-        (status = 503, description = "The database is away, or the server is full or has the workflow's old key", body = Problem, content_type = "application/problem+json"),
+        (status = 503, description = "The database is away, or the server is full or its configuration is out of date", body = Problem, content_type = "application/problem+json"),
     )
 )]
 pub async fn take_event(
@@ -62,9 +62,15 @@ pub async fn take_event(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, Problem> {
-    let unknown =
-        || Problem::new(StatusCode::NOT_FOUND, "no_such_workflow", format!("there is no workflow {:?}", *name));
-    let workflow = app.config.workflows.get(name.as_str()).ok_or_else(unknown)?;
+    let Some(workflow) = app.config.workflows.get(name.as_str()) else {
+        // A sender may take a 404 as final.
+        return Err(match app.door.is_hook_elsewhere(&name).await? {
+            true => Problem::out_of_date(),
+            false => {
+                Problem::new(StatusCode::NOT_FOUND, "no_such_workflow", format!("there is no workflow {:?}", *name))
+            }
+        });
+    };
     let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));
     source::check_headers(&workflow.source, &headers, chrono::Utc::now()).map_err(unauthenticated)?;
     let body = body.read(&app.room).await?;
@@ -85,7 +91,10 @@ pub async fn take_event(
     let admitted = match admitted.await.map_err(|error| DbError::Unavailable(error.to_string()))? {
         Ok(admitted) => Ok(admitted),
         Err(DoorError::OutOfDate) => {
-            tracing::warn!(workflow = *name, "an event was answered 503: this server has the workflow's old key");
+            tracing::warn!(
+                workflow = *name,
+                "an event was answered 503: the database has another key or id for this workflow. Reload this server"
+            );
             return Err(Problem::out_of_date());
         }
         Err(DoorError::Db(error)) => Err(error),

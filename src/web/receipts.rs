@@ -62,6 +62,10 @@ pub async fn take_reports(
         Some(DestinationKind::Smtp(smtp)) => smtp.receipts.clone(),
         _ => None,
     };
+    // A provider may take a 404 as final.
+    if settings.is_none() && app.door.is_destination_elsewhere(&name).await? {
+        return Err(Problem::out_of_date());
+    }
     let unknown = || not_found(format!("there is no destination {:?} that has `receipts`", name.as_str()));
     let settings = settings.ok_or_else(unknown)?;
     let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));

@@ -116,3 +116,36 @@ fn a_command_with_an_older_file_holds_nothing() {
     until("the restore to reach it", || rig.db.count("attempts WHERE cause = 'restored'") == 1);
     assert_eq!(rig.db.count("spells WHERE reason LIKE '%removed'"), 0);
 }
+
+#[test]
+fn a_comparison_with_an_older_file_asks_nobody() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP));
+    rig.reach(&rig.begin(&event("S-100")), "completed");
+    rig.reconfigure(|setup| setup.crm(&LOOKUP.replace("?ref=", "?ref=old-")));
+    assert!(rig.run(&["reconcile", "--since", "1h", "--hold"]).stdout.contains("unchecked"));
+    assert_eq!(rig.crm.searches().len(), 0);
+    never_held(&rig);
+}
+
+#[test]
+fn a_server_with_the_old_id_or_without_the_workflow_has_the_sender_try_again() {
+    let rig = Rig::start(Setup::default());
+    let old = rig.server();
+    rig.serve();
+    rig.reconfigure(|setup| {
+        setup.workflow(r#"id = "another""#).append(ADDED).mail(r#"receipts = { kind = "dsn", secret = "$SECRET" }"#)
+    });
+    rig.deploy_to(&rig.server());
+    let admin = rig.sign_in("admin");
+    admin.submit("/configuration", &[]).expect(303);
+    admin.submit("/configuration", &[("confirm_key", "campaign"), ("confirm_key", "added")]).expect(303);
+    let statuses =
+        || ["campaign", "added", "unheard-of"].map(|name| old.try_deliver(name, &event("S-100")).unwrap().status);
+    assert_eq!(statuses(), [503, 503, 404]);
+    old.browser().request("POST", "/receipts/mail", &[], b"").expect(503);
+    // Its own file has not changed, so reading it again undoes nothing.
+    rig.hang_up(&old);
+    assert_eq!(statuses(), [503, 503, 404]);
+    assert_eq!(rig.deliver(&event("S-100")).json()["outcome"], "created");
+    assert_eq!(rig.settled_effects(), (1, 1));
+}

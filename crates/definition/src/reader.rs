@@ -108,7 +108,7 @@ pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 pub(super) struct FileContext<'a> {
     pub folder: PathBuf,
     pub variables: Variables<'a>,
-    /// Those that were written in the file itself, so that [`Item::without_secrets`] can leave them out.
+    /// The settings that hold a secret itself, so that [`Item::without_secrets`] can leave them out.
     secrets: RefCell<BTreeSet<String>>,
 }
 
@@ -123,13 +123,13 @@ impl<'a> FileContext<'a> {
 pub(super) struct Item<'a> {
     pub node: &'a Node,
     path: String,
-    origin: &'a FileContext<'a>,
+    file: &'a FileContext<'a>,
 }
 
 /// Finding one's way.
 impl<'a> Item<'a> {
-    pub fn root(node: &'a Node, origin: &'a FileContext<'a>) -> Self {
-        Self { node, path: String::new(), origin }
+    pub fn root(node: &'a Node, file: &'a FileContext<'a>) -> Self {
+        Self { node, path: String::new(), file }
     }
 
     /// The same setting, with other content.
@@ -139,7 +139,7 @@ impl<'a> Item<'a> {
 
     fn child(&self, key: &str, node: &'a Node) -> Self {
         let path = if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) };
-        Self { node, path, origin: self.origin }
+        Self { node, path, file: self.file }
     }
 
     /// `problem` continues a sentence that begins with the setting's name.
@@ -214,17 +214,14 @@ impl<'a> Item<'a> {
 
     /// Call it once the settings are read: only then is it known which of them are secrets.
     pub fn without_secrets(&self) -> Value {
-        fn hide(value: &mut Value, secrets: &BTreeSet<String>) {
-            match value {
-                Value::String(text) if secrets.contains(text.trim()) => "[secret]".clone_into(text),
-                Value::Array(items) => items.iter_mut().for_each(|item| hide(item, secrets)),
-                Value::Object(fields) => fields.values_mut().for_each(|field| hide(field, secrets)),
-                _ => {}
+        match &self.node.data {
+            NodeValue::Scalar(_) if self.file.secrets.borrow().contains(&self.path) => "[secret]".into(),
+            NodeValue::Scalar(value) => value.clone(),
+            NodeValue::List(nodes) => nodes.iter().map(|node| self.with_node(node).without_secrets()).collect(),
+            NodeValue::Table(entries) => {
+                entries.iter().map(|(key, node)| (key.clone(), self.child(key, node).without_secrets())).collect()
             }
         }
-        let mut settings = self.json();
-        hide(&mut settings, &self.origin.secrets.borrow());
-        settings
     }
 
     pub fn text(&self) -> Result<&'a str, ConfigError> {
@@ -312,13 +309,12 @@ impl<'a> Item<'a> {
     pub fn secret(&self) -> Result<Secret, ConfigError> {
         if !matches!(self.node.data, NodeValue::Table(_)) {
             self.text().map_err(|_| self.error(r#"must be text in double quotes, or { env = "NAME" }"#))?;
-            let secret = self.string()?;
-            self.origin.secrets.borrow_mut().insert(secret.clone());
-            return Ok(Secret::new(secret));
+            self.file.secrets.borrow_mut().insert(self.path.clone());
+            return self.string().map(Secret::new);
         }
         self.only(&["env"])?;
         let name = self.need("env", r#""NAME""#)?.string()?;
-        match (self.origin.variables)(&name).filter(|value| !value.trim().is_empty()) {
+        match (self.file.variables)(&name).filter(|value| !value.trim().is_empty()) {
             Some(value) => Ok(Secret::new(value.trim())),
             None => {
                 Err(self.error(format!("reads the environment variable {name}, which is not set or is empty: set it")))
@@ -342,7 +338,7 @@ impl<'a> Item<'a> {
         if written.starts_with('~') {
             return Err(self.error("begins with `~`, which only a shell understands: write the whole path"));
         }
-        Ok(self.origin.folder.join(written))
+        Ok(self.file.folder.join(written))
     }
 
     /// In lower case.

@@ -84,6 +84,9 @@ impl Workflow {
         if stages.is_empty() {
             return Err(item.error(format!("has no stages: add one under [[workflows.{name}.stages]]")));
         }
+        let callback = item.optional("callback", Callback::parse)?;
+        // The rest of the address is a secret.
+        let receiver = callback.as_ref().map(|callback| callback.url.expose().origin().ascii_serialization());
         let templates: Vec<_> = stages.iter().map(|stage| stage.plan.template.clone()).collect();
         Ok(Self {
             name: name.to_owned(),
@@ -102,10 +105,10 @@ impl Workflow {
                 approval_valid_for: item.optional("approval_valid_for", Item::duration)?.unwrap_or(7 * DAY),
             },
             stages,
-            callback: item.optional("callback", Callback::parse)?,
+            callback,
             resolve_within: item.optional("resolve_within", Item::duration)?,
             quiet_after: item.optional("quiet_after", Item::duration)?,
-            version: Versioned::new(item.without_secrets(), serde_json::json!([name, templates])),
+            version: Versioned::new(item.without_secrets(), serde_json::json!([name, templates, receiver])),
         })
     }
 

@@ -96,12 +96,14 @@ pub fn template<T: serde::de::DeserializeOwned>(connection: &mut PgConnection, d
     from_json(&templates::table.find(digest.as_str()).select(templates::definition).first::<String>(connection)?)
 }
 
-#[derive(Debug, Queryable, Insertable)]
+#[derive(Clone, Debug, Queryable, Insertable)]
 #[diesel(table_name = workflows)]
 pub struct KnownWorkflow {
     pub id: String,
     pub key_spec: String,
     pub retired: bool,
+    /// The name under which it takes events, until another workflow takes that name.
+    pub route: Option<String>,
 }
 
 /// Call it in a transaction: it keeps servers that start together from passing each other.
@@ -115,8 +117,13 @@ pub fn workflows(connection: &mut PgConnection) -> Result<Vec<KnownWorkflow>, Db
 }
 
 pub fn keep_workflow(connection: &mut PgConnection, workflow: &KnownWorkflow) -> Result<(), DbError> {
-    let same =
-        (workflows::key_spec.eq(excluded(workflows::key_spec)), workflows::retired.eq(excluded(workflows::retired)));
+    let same = (
+        workflows::key_spec.eq(excluded(workflows::key_spec)),
+        workflows::retired.eq(excluded(workflows::retired)),
+        workflows::route.eq(&workflow.route),
+    );
+    let namesakes = workflows::table.filter(workflows::route.eq(&workflow.route));
+    diesel::update(namesakes).set(workflows::route.eq(None::<&str>)).execute(connection)?;
     let insert = diesel::insert_into(workflows::table).values(workflow);
     insert.on_conflict(workflows::id).do_update().set(same).execute(connection)?;
     Ok(())

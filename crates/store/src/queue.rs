@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use diesel::{
     prelude::*,
-    sql_types::{BigInt, Double, Text},
+    sql_types::{Array, BigInt, Double, Text},
 };
 use rules::{DestinationName, OperationId, OperationState};
 
@@ -35,7 +35,7 @@ pub fn upcoming(
     .bind::<Text, _>(queue.map_or("", DestinationName::as_str))
     .bind::<Double, _>(horizon.as_secs_f64())
     .bind::<BigInt, _>(limit)
-    .bind::<diesel::sql_types::Array<Text>, _>(except)
+    .bind::<Array<Text>, _>(except)
     .load(connection)?;
     Ok(rows.into_iter().map(|row| (OperationId::new(row.id), Duration::from_secs_f64(row.wait))).collect())
 }
@@ -55,15 +55,20 @@ pub fn recall_strays(
     destinations: &[&str],
 ) -> Result<usize, DbError> {
     use OperationState::{AwaitingApproval, InProgress, Received, Reconciling};
-    let now = now(connection)?;
     let running = [Received, InProgress, AwaitingApproval, Reconciling].map(OperationState::as_str);
-    let unconfigured = operations::workflow.ne_all(workflows).or(operations::destination.ne_all(destinations));
-    let idle = operations::table.filter(operations::state.ne(OperationState::Completed.as_str()));
-    let recall = (operations::queue.eq(""), operations::due_at.eq(now));
-    let of_workflows = diesel::update(idle.filter(operations::state.eq_any(running)).filter(unconfigured));
-    let unserved = operations::queue.ne("").and(operations::queue.ne_all(destinations));
-    let in_queues = diesel::update(operations::table.filter(operations::due_at.is_not_null()).filter(unserved));
-    Ok(of_workflows.set(recall).write(connection)? + in_queues.set(recall).write(connection)?)
+    // A locked one is passed over: the door is looking at it, and this runs more than once.
+    let recall = |which: &str| {
+        let sql = format!(
+            "UPDATE operations SET queue = '', due_at = (SELECT db_now()) WHERE id IN \
+               (SELECT id FROM operations WHERE {which} FOR NO KEY UPDATE SKIP LOCKED)"
+        );
+        diesel::sql_query(sql).bind::<Array<Text>, _>(destinations)
+    };
+    let unconfigured =
+        recall("state <> 'completed' AND state = ANY ($2) AND (workflow <> ALL ($3) OR destination <> ALL ($1))");
+    let unconfigured = unconfigured.bind::<Array<Text>, _>(&running[..]).bind::<Array<Text>, _>(workflows);
+    let unserved = recall("due_at IS NOT NULL AND queue <> '' AND queue <> ALL ($1)");
+    Ok(unconfigured.write(connection)? + unserved.write(connection)?)
 }
 
 /// Makes due at once each operation that has an unused approval, so that one which no longer counts is asked for again.

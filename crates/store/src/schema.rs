@@ -486,5 +486,6 @@ diesel::table! {
         id -> Text,
         key_spec -> Text,
         retired -> Bool,
+        route -> Nullable<Text>,
     }
 }

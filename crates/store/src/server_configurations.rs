@@ -119,6 +119,12 @@ pub fn seen_after(
     read.collect()
 }
 
+/// From when a server counts as live. If none has been heard since, the database may have been away from them all.
+pub fn live_since(connection: &mut PgConnection) -> Result<Time, DbError> {
+    let last_heard: Option<Time> = rows::table.select(diesel::dsl::max(rows::seen_at)).first(connection)?;
+    Ok(last_heard.map_or_else(|| real_time(connection), Ok)? - GONE_AFTER)
+}
+
 pub fn running(connection: &mut PgConnection) -> Result<Vec<ServerConfiguration>, DbError> {
     let since = real_time(connection)? - GONE_AFTER;
     seen_after(connection, since, false)

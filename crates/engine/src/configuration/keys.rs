@@ -51,13 +51,17 @@ pub(super) fn risks(known: &[KnownWorkflow], config: &Config) -> Vec<KeyRisk> {
 /// Records each workflow's key. Once a new workflow is accepted, none that is gone is taken for its old name.
 pub(super) fn record(connection: &mut PgConnection, known: &[KnownWorkflow], config: &Config) -> Result<(), DbError> {
     if config.workflows.values().any(|own| known.iter().all(|it| it.id != own.id.as_str())) {
-        for KnownWorkflow { id, key_spec, .. } in gone(known, config) {
-            let retired = KnownWorkflow { id: id.clone(), key_spec: key_spec.clone(), retired: true };
-            installation::keep_workflow(connection, &retired)?;
+        for gone in gone(known, config) {
+            installation::keep_workflow(connection, &KnownWorkflow { retired: true, ..gone.clone() })?;
         }
     }
     config.workflows.values().try_for_each(|own| {
-        let current = KnownWorkflow { id: own.id.to_string(), key_spec: own.key_spec(), retired: false };
+        let current = KnownWorkflow {
+            id: own.id.to_string(),
+            key_spec: own.key_spec(),
+            retired: false,
+            route: Some(own.name.clone()),
+        };
         installation::keep_workflow(connection, &current)
     })
 }

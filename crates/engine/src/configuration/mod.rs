@@ -67,11 +67,13 @@ impl LiveConfig {
             needs_restart: Vec::new(),
         };
         let door = Door::open(config.clone(), db.clone()).await?;
-        let own = db.run(move |connection| load(connection, &config, own, &confirmed, &Actor::Worker)).await?;
+        let since = db.run(server_configurations::live_since).await?;
+        let loading = Loading { config, own, is_changed: true, confirmed, by: Actor::Worker, since };
+        let own = db.run(|connection| loading.commit(connection)).await?;
         let started = door.clone();
         db.run(move |connection| recall(connection, &started, true)).await?;
         // No stamp is 0, so the first heartbeats look for strays once more.
-        let beats = VecDeque::from([(own.loaded_at - GONE_AFTER, 0)]);
+        let beats = VecDeque::from([(since, 0)]);
         Ok(Self { door, state: Arc::new(Mutex::new(State { own, beats })) })
     }
 
@@ -123,7 +125,10 @@ impl LiveConfig {
         let ready = Door::make_ready(config.clone(), db).await?;
         let (digests, unconfirmed_keys) = (versions::digests(&config), Vec::new());
         let own = ServerConfiguration { digests, problem: None, unconfirmed_keys, needs_restart, ..state.own.clone() };
-        state.own = db.run(move |connection| load(connection, &config, own, &confirmed, &by)).await?;
+        let (is_changed, since) =
+            (own.digests != state.own.digests, state.beats.front().map_or(own.loaded_at, |(at, _)| *at));
+        let loading = Loading { config, own, is_changed, confirmed, by, since };
+        state.own = db.run(|connection| loading.commit(connection)).await?;
         self.door.switch_to(ready);
         for setting in &state.own.needs_restart {
             tracing::warn!("{setting} has changed, which takes a restart");
@@ -159,30 +164,43 @@ impl LiveConfig {
     }
 }
 
-/// Makes `config` the current one, in one commit.
-fn load(
-    connection: &mut PgConnection,
-    config: &Config,
+/// A configuration on its way into the database.
+struct Loading {
+    config: Arc<Config>,
     own: ServerConfiguration,
-    confirmed: &[String],
-    by: &Actor,
-) -> Result<ServerConfiguration, LoadError> {
-    atomically(connection, |connection| {
-        let known = installation::lock_workflows(connection)?;
-        let mut risks = keys::risks(&known, config);
-        risks.retain(|risk| !confirmed.iter().any(|name| name == risk.workflow()));
-        if !risks.is_empty() {
-            return Err(LoadError::Keys(risks));
-        }
-        keys::record(connection, &known, config)?;
-        let own = ServerConfiguration { loaded_at: server_configurations::real_time(connection)?, ..own };
-        server_configurations::take_place(connection, &own.place, own.loaded_at)?;
-        server_configurations::keep(connection, &own, own.loaded_at)?;
-        let live = server_configurations::running(connection)?;
-        versions::publish(connection, config, &own.server, &live, &[], by)?;
-        definitions::renew_stamp(connection)?;
-        Ok(own)
-    })
+    /// False if this server had the same workflows and destinations before.
+    is_changed: bool,
+    confirmed: Vec<String>,
+    by: Actor,
+    /// A server that was heard after this is live.
+    since: Time,
+}
+
+impl Loading {
+    fn commit(self, connection: &mut PgConnection) -> Result<ServerConfiguration, LoadError> {
+        let Self { config, mut own, is_changed, confirmed, by, since } = self;
+        atomically(connection, |connection| {
+            let (known, now) =
+                (installation::lock_workflows(connection)?, server_configurations::real_time(connection)?);
+            let (accepted, risks): (Vec<_>, Vec<_>) = keys::risks(&known, &config)
+                .into_iter()
+                .partition(|risk| confirmed.iter().any(|it| it == risk.workflow()));
+            if !risks.is_empty() {
+                return Err(LoadError::Keys(risks));
+            }
+            // Otherwise a server whose new files have not arrived yet would undo the others' change.
+            if is_changed || !accepted.is_empty() {
+                keys::record(connection, &known, &config)?;
+                own.loaded_at = now;
+            }
+            server_configurations::take_place(connection, &own.place, now)?;
+            server_configurations::keep(connection, &own, now)?;
+            let live = server_configurations::seen_after(connection, since.min(now - GONE_AFTER), false)?;
+            versions::publish(connection, &config, &own.server, &live, &[], &by)?;
+            definitions::renew_stamp(connection)?;
+            Ok(own)
+        })
+    }
 }
 
 struct Beat {
@@ -211,11 +229,16 @@ fn beat(
         }
         Ok::<_, DbError>((now, reload_asked, changed))
     })?;
-    let stamp = door.refresh_definitions(connection)?;
-    // More than once, since a transaction that began before the change may have queued work after it.
-    if earlier.iter().any(|(_, earlier)| *earlier != stamp) {
-        recall(connection, door, changed)?;
-    }
+    let mut follow = || {
+        let stamp = door.refresh_definitions(connection)?;
+        // More than once, since a transaction that began before the change may have queued work after it.
+        if earlier.iter().any(|(_, earlier)| *earlier != stamp) {
+            recall(connection, door, changed)?;
+        }
+        Ok::<_, DbError>(stamp)
+    };
+    // The request to reload is already taken, so it must not be lost with this. No stamp is 0, so it is tried again.
+    let stamp = follow().inspect_err(|error| tracing::warn!(%error, "the definitions were not read")).unwrap_or(0);
     Ok(Beat { at, stamp, reload_asked })
 }
 

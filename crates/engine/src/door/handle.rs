@@ -17,7 +17,7 @@ use super::{
     error::{DoorError, OpenError},
     job::{Call, Extras, Queues},
     lane::{self, LoneRoom},
-    loaded::{Duty, LoadedConfig},
+    loaded::{Duty, LoadedConfig, ReadyConfig},
     rendering::{EventData, Renderer, SMALL_DATA},
     request::ActionRequest,
     resources::Resources,
@@ -37,12 +37,9 @@ const WAIT_FOR_ROOM: Duration = Duration::from_secs(10);
 /// A handle keeps showing the configuration that it was taken under. Decisions always go by the current one.
 #[derive(Clone)]
 pub struct Door {
-    submitter: Arc<Submitter>,
-    loaded: Arc<LoadedConfig>,
+    pub(super) submitter: Arc<Submitter>,
+    pub(super) loaded: Arc<LoadedConfig>,
 }
-
-/// A configuration whose clients are made and whose templates are stored.
-pub(crate) struct ReadyConfig(Arc<LoadedConfig>);
 
 pub struct Acted {
     pub snapshot: Snapshot,
@@ -100,40 +97,6 @@ impl Door {
         let door = Self { submitter, loaded };
         door.switch_to(ReadyConfig(door.loaded.clone()));
         Ok(door)
-    }
-
-    pub(crate) async fn make_ready(config: Arc<Config>, db: &Db) -> Result<ReadyConfig, OpenError> {
-        db.run(move |connection| {
-            keep_templates(connection, &config)?;
-            Ok(ReadyConfig(Arc::new(LoadedConfig::new(config)?)))
-        })
-        .await
-    }
-
-    pub(crate) fn switch_to(&self, ReadyConfig(loaded): ReadyConfig) {
-        self.submitter.renderer.keep_only(&loaded.config);
-        self.submitter.resources.switch_to(loaded);
-    }
-
-    /// The same door, showing the newest configuration.
-    pub fn latest(&self) -> Self {
-        Self { submitter: self.submitter.clone(), loaded: self.submitter.resources.latest() }
-    }
-
-    /// Completes once there is a newer configuration than this handle shows.
-    pub(crate) async fn superseded(&self) {
-        let _ = self.submitter.resources.loaded.subscribe().wait_for(|latest| !Arc::ptr_eq(latest, &self.loaded)).await;
-    }
-
-    /// Reads the definitions again if they have changed, so that an idle server notices. Gives their stamp.
-    pub(crate) fn refresh_definitions(&self, connection: &mut PgConnection) -> Result<i64, DbError> {
-        let surroundings = installation::surroundings(connection)?;
-        Ok(self.submitter.resources.circumstances(connection, surroundings, Vec::new())?.surroundings.definitions_stamp)
-    }
-
-    /// The workflows that only other servers have, as far as this one has noticed.
-    pub(crate) fn foreign_workflows(&self) -> Vec<String> {
-        self.submitter.resources.latest().last_read().map(|read| read.foreign_workflows.clone()).unwrap_or_default()
     }
 
     pub fn config(&self) -> &Arc<Config> {
@@ -352,13 +315,4 @@ fn overrules(stage: &Stage, finding: &Finding) -> bool {
         Finding::Applied { external_id, .. } => external_id.is_some() && *external_id != confirmation.external_id,
         Finding::NotApplied | Finding::Skip => true,
     })
-}
-
-fn keep_templates(connection: &mut PgConnection, config: &Config) -> Result<(), DbError> {
-    for stage in config.workflows.values().flat_map(|workflow| &workflow.stages) {
-        let definition =
-            serde_json::to_string(&stage.template).map_err(|error| DbError::Unreadable(error.to_string()))?;
-        installation::keep_template(connection, &stage.plan.template, &definition)?;
-    }
-    Ok(())
 }

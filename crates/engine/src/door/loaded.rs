@@ -12,7 +12,7 @@ use rules::{DestinationName, Digest, Policies, WorkflowId};
 use store::{
     DbError,
     definitions::{self, DefinitionKind},
-    installation,
+    installation::{self, KnownWorkflow},
     operations::from_json,
     server_configurations,
 };
@@ -38,6 +38,9 @@ pub(super) struct LoadedConfig {
     last_read: Mutex<Option<Arc<Definitions>>>,
 }
 
+/// A configuration whose clients are made and whose templates are stored.
+pub(crate) struct ReadyConfig(pub(super) Arc<LoadedConfig>);
+
 /// What the database says is current, and beside that whatever only this process has.
 pub(super) struct Definitions {
     stamp: i64,
@@ -49,7 +52,7 @@ pub(super) struct Definitions {
     pub outdated_workflows: BTreeSet<WorkflowId>,
     /// Those that it has no version of.
     pub foreign_workflows: Vec<String>,
-    keys: HashMap<String, String>,
+    known: Vec<KnownWorkflow>,
     numbers: HashMap<String, i32>,
 }
 
@@ -94,7 +97,7 @@ impl LoadedConfig {
             outdated_destinations: BTreeSet::new(),
             outdated_workflows: BTreeSet::new(),
             foreign_workflows: Vec::new(),
-            keys: installation::workflows(connection)?.into_iter().map(|it| (it.id, it.key_spec)).collect(),
+            known: installation::workflows(connection)?,
             numbers: definitions::workflow_numbers(connection)?.into_iter().collect(),
         };
         // With no server running, the file that a command was given is all the configuration there is.
@@ -130,7 +133,17 @@ impl Definitions {
 
     /// Whether events that `workflow` identifies get the ids that every other server would give them.
     pub fn has_key_of(&self, workflow: &Workflow) -> bool {
-        self.keys.get(workflow.id.as_str()).is_none_or(|key| *key == workflow.key_spec())
+        self.known.iter().all(|known| match known.id == workflow.id.as_str() {
+            true => known.key_spec == workflow.key_spec(),
+            false => known.route.as_ref() != Some(&workflow.name),
+        })
+    }
+
+    /// Whether a newer configuration takes events under `name`.
+    pub fn has_newer_route(&self, name: &str) -> bool {
+        self.known
+            .iter()
+            .any(|it| it.route.as_deref() == Some(name) && self.outdated_workflows.contains(it.id.as_str()))
     }
 
     pub fn number_of(&self, workflow: &Workflow) -> Option<u32> {

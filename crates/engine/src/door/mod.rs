@@ -17,6 +17,7 @@ mod loaded;
 mod materials;
 mod order;
 pub mod receipts;
+mod reloading;
 mod rendering;
 mod request;
 mod reservation;

@@ -293,6 +293,10 @@ impl<'a> Transaction<'a> {
     pub fn order_call(&mut self, id: &OperationId, at: usize, attempt: AttemptId) -> Result<(), DoorError> {
         let operation = self.operation(id)?;
         let stage = &operation.stages[at];
+        // The attempt is recorded under the current settings, so no client made from others may make it.
+        if !self.circumstances.definitions.allow_call(&operation.workflow, &stage.destination) {
+            return Err(DoorError::OutOfDate);
+        }
         let opened = stage.attempt(&attempt).ok_or(Refusal::NoSuchAttempt)?;
         let timeout =
             self.circumstances.definitions.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;

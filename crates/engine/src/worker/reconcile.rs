@@ -95,6 +95,7 @@ async fn judge(
     let (snapshot, attempt) = match door.compare(&send.operation, &send.stage, destination).await {
         Err(DoorError::Refused(Refusal::AttemptOpen | Refusal::NotReached)) => return Ok(None),
         Err(DoorError::Refused(why)) => return Ok(Some((send, Some((Agreement::Unchecked, why.to_string()))))),
+        Err(why @ DoorError::OutOfDate) => return Ok(Some((send, Some((Agreement::Unchecked, why.to_string()))))),
         other => other?,
     };
     let mut stages = snapshot.operation.stages.iter();

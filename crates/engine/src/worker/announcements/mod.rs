@@ -94,7 +94,9 @@ impl Dispatcher {
     /// True if more announcements wait for their routes.
     async fn round(&mut self) -> Result<bool, DbError> {
         let (config, audiences) = (self.door.config().clone(), self.audiences.clone());
+        let door = self.door.clone();
         let survey = move |connection: &mut _| {
+            door.refresh_definitions(connection)?;
             let has_more =
                 announcements::route_new(connection, &audiences, |news, staff| audience::routes(&config, news, staff))?;
             let now = store::now(connection)?;
@@ -113,6 +115,8 @@ impl Dispatcher {
         let busy = self.under_way.values().filter(|it| **it == route).count();
         let mails = self.under_way.values().filter(|it| matches!(it, Route::Mail(_))).count();
         match (&route, webhook) {
+            // Its receiver may have moved.
+            (Route::Callback(workflow), _) if door.is_outdated_workflow(workflow) => {}
             (Route::Callback(_), Some(webhook)) if busy < CALLBACKS_AT_ONCE => {
                 for claim in callbacks::claim(&door, route.clone(), CALLBACKS_AT_ONCE - busy).await? {
                     self.start(&route, callbacks::send(door.clone(), webhook.clone(), claim));
