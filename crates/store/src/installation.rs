@@ -24,14 +24,7 @@ pub struct Surroundings {
     pub definitions_stamp: i64,
 }
 
-/// Gives a [`SurroundingsRow`].
-pub(super) const SURROUNDINGS: &str = "
-    SELECT now, (SELECT coalesce(json_object_agg(destination, pauses)::text, '{}') FROM pauses) AS pauses,
-           (SELECT definitions_stamp FROM installation WHERE only_row) AS definitions_stamp,
-           (SELECT max(number) FROM restore_epochs WHERE cleared_at IS NULL) AS current_epoch,
-           (SELECT min(number) FROM restore_epochs WHERE cleared_at IS NULL AND window_ends_at > now) AS window_epoch
-    FROM db_now() AS now";
-
+/// A row of `surroundings()`.
 #[derive(QueryableByName)]
 pub(super) struct SurroundingsRow {
     #[diesel(sql_type = Timestamptz)]
@@ -61,7 +54,7 @@ impl SurroundingsRow {
 
 /// For reading. A transaction that may reserve a call takes them from [`super::restores::check_in_door`].
 pub fn surroundings(connection: &mut PgConnection) -> Result<Surroundings, DbError> {
-    diesel::sql_query(SURROUNDINGS).get_result::<SurroundingsRow>(connection)?.read()
+    diesel::sql_query("SELECT * FROM surroundings()").get_result::<SurroundingsRow>(connection)?.read()
 }
 
 pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {

@@ -132,8 +132,10 @@ impl Door {
         let renders_ahead = arrival.gap.is_none() && arrival.envelope.body.len() < SMALL_DATA;
         if let Some(opening) = opening_of(&arrival, workflow).filter(|it| it.key.is_some() && renders_ahead) {
             let expected = Operation::open(opening, self.submitter.guess_now(), Epochs::default());
-            extras.rendering =
-                self.submitter.render_ahead(expected, 0, Some(EventData::Parsed(arrival.data.clone()))).await;
+            extras.rendering = self
+                .submitter
+                .render_ahead(expected, 0, Some(EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len())))
+                .await;
         }
         let mut same_as_first = None;
         let Admitted { outcome, snapshot } = loop {
@@ -143,7 +145,8 @@ impl Door {
                 Admission::CompareWith(first) => same_as_first = Some(self.is_same_data(&arrival, first).await?),
             }
         };
-        let at_hand = Some((arrival.envelope.id.clone(), EventData::Parsed(arrival.data.clone())));
+        let at_hand =
+            Some((arrival.envelope.id.clone(), EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len())));
         drop(arrival);
         let Some(snapshot) = snapshot else { return Ok(Admitted { outcome, snapshot }) };
         Ok(Admitted { outcome, snapshot: Some(self.submitter.render_rest_from(snapshot, at_hand).await) })

@@ -2,7 +2,11 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
 };
 
 use definition::{Config, StageTemplate};
@@ -20,10 +24,17 @@ const MOST_IN_BACKGROUND: usize = 512;
 /// Larger data is not kept in memory during a call, but read again when it is needed.
 pub(super) const SMALL_DATA: usize = 64 * 1024;
 
+/// Changing threads costs more than a usual rendering. So a workflow renders data this small where it is asked to,
+/// once that many renderings in a row have been that quick, and until one is not.
+const TINY_DATA: usize = 4 * 1024;
+const TRUSTED_AFTER: u32 = 200;
+const QUICK: Duration = Duration::from_millis(20);
+
 /// An operation's data, if it happens to be at hand.
 #[derive(Clone)]
 pub(super) enum EventData {
-    Parsed(Arc<Value>),
+    /// With the size of the body that it was parsed from.
+    Parsed(Arc<Value>, usize),
     Json(Arc<str>),
 }
 
@@ -81,6 +92,8 @@ pub(super) struct Renderer {
 
 struct WorkflowRoom {
     threads: Arc<Semaphore>,
+    /// How many of its latest renderings in a row were quick.
+    quick_in_a_row: AtomicU32,
     in_background: Mutex<HashSet<OperationId>>,
 }
 
@@ -105,8 +118,13 @@ impl Renderer {
     }
 
     fn room(&self, workflow: &WorkflowId) -> Arc<WorkflowRoom> {
-        let new =
-            || Arc::new(WorkflowRoom { threads: Semaphore::new(AT_ONCE).into(), in_background: Mutex::default() });
+        let new = || {
+            Arc::new(WorkflowRoom {
+                threads: Semaphore::new(AT_ONCE).into(),
+                quick_in_a_row: 0.into(),
+                in_background: Mutex::default(),
+            })
+        };
         lock(&self.workflows).entry(workflow.clone()).or_insert_with(new).clone()
     }
 
@@ -137,7 +155,24 @@ impl Renderer {
         stage: usize,
         data: Option<EventData>,
     ) -> Result<Rendering, DbError> {
-        self.off_thread(&operation.workflow.clone(), move |own| own.render_here(&operation, stage, data)).await
+        let (workflow, room) = (operation.workflow.clone(), self.room(&operation.workflow));
+        let is_at_hand = matches!(data, Some(EventData::Parsed(_, ..TINY_DATA)))
+            || matches!(&data, Some(EventData::Json(text)) if text.len() < TINY_DATA);
+        let stays_here =
+            is_at_hand && room.quick_in_a_row.load(Relaxed) >= TRUSTED_AFTER && self.needs_no_query(&operation);
+        let render = move |own: &Self| {
+            let (began, rendered) = (Instant::now(), own.render_here(&operation, stage, data));
+            let is_quick = began.elapsed() < QUICK;
+            let count = |quick: u32| Some(if is_quick { quick.saturating_add(1) } else { 0 });
+            let _ = room.quick_in_a_row.fetch_update(Relaxed, Relaxed, count);
+            rendered
+        };
+        if stays_here { render(self) } else { self.off_thread(&workflow, render).await }
+    }
+
+    fn needs_no_query(&self, operation: &Operation) -> bool {
+        let templates = lock(&self.templates);
+        operation.baseline().is_none() && operation.stages.iter().all(|stage| templates.contains_key(&stage.template))
     }
 
     fn render_here(
@@ -147,7 +182,7 @@ impl Renderer {
         at_hand: Option<EventData>,
     ) -> Result<Rendering, DbError> {
         let data = match at_hand {
-            Some(EventData::Parsed(data)) => Some(data),
+            Some(EventData::Parsed(data, _)) => Some(data),
             Some(EventData::Json(text)) => Some(Arc::new(from_json(&text)?)),
             None => self.data(operation.payload())?.map(Arc::new),
         };

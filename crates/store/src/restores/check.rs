@@ -91,15 +91,10 @@ fn read(connection: &mut PgConnection, memory: &Memory, own: &LastCommits) -> Re
             }
         }
     }
-    let mut reading: DatabaseState = diesel::sql_query(format!(
-        "SELECT *,
-                (SELECT count(*) FROM events WHERE id = ANY ($1)) + (SELECT count(*) FROM audit WHERE id = ANY ($2))
-                + (SELECT count(*) FROM attempts WHERE operation_id = ANY ($3) AND id = ANY ($4)) AS marks_found,
-                (SELECT max(version) FROM __diesel_schema_migrations WHERE version <> ALL ($5)) AS unknown_migration
-         FROM ({}) AS surroundings, {}",
-        installation::SURROUNDINGS,
-        identity::SOURCE,
-    ))
+    let mut reading: DatabaseState = diesel::sql_query(
+        "SELECT *, count_marks($1, $2, $3, $4) AS marks_found, unknown_migration($5)
+         FROM surroundings(), compare_identity()",
+    )
     .bind::<Array<Text>, _>(events)
     .bind::<Array<Text>, _>(entries)
     .bind::<Array<Text>, _>(operations)

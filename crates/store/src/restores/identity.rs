@@ -8,14 +8,6 @@ use rules::Time;
 
 use crate::{DbError, transaction::WriteDsl};
 
-/// Gives the columns of [`Comparison`].
-pub(super) const SOURCE: &str = "database_identity, (
-    SELECT db_system() AS system_now, db_timeline() AS timeline_now, oid::bigint AS database_oid_now,
-           'installation'::regclass::oid::bigint AS table_oid_now,
-           current_setting('synchronous_standby_names') <> '' AND current_setting('synchronous_commit') <> 'local'
-               AS synchronous_now
-    FROM pg_database WHERE datname = current_database()) AS present";
-
 /// The stored identity beside the present one.
 #[derive(Debug, QueryableByName)]
 pub(super) struct Comparison {
@@ -71,7 +63,7 @@ pub(super) fn lock(connection: &mut PgConnection) -> Result<(), DbError> {
 }
 
 pub(super) fn compare(connection: &mut PgConnection) -> Result<Comparison, DbError> {
-    Ok(diesel::sql_query(format!("SELECT * FROM {SOURCE}")).get_result(connection)?)
+    Ok(diesel::sql_query("SELECT * FROM compare_identity()").get_result(connection)?)
 }
 
 /// Stores the present identity, and gives the new `checked_at`.

@@ -126,7 +126,10 @@ impl Admit {
         let (outcome, operation) = admit_new(opening, twins, workflow.similar_keys, arrival.gap.clone(), &context);
         transaction.add(operation, 1);
         if self.bytes() < SMALL_DATA {
-            transaction.materials.data.insert(arrival.envelope.id.clone(), EventData::Parsed(arrival.data.clone()));
+            transaction.materials.data.insert(
+                arrival.envelope.id.clone(),
+                EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len()),
+            );
         }
         Ok(outcome)
     }
