@@ -30,7 +30,7 @@ fn load(include: &str, files: &[(&str, &[u8])]) -> Result<Vec<String>, String> {
 fn files_are_read_once_each_however_they_were_saved_and_may_use_each_others_destinations() {
     let north = format!("\u{feff}{}", workflow("north").replace('\n', "\r\n"));
     let files =
-        [("clients/north.toml", north.as_bytes()), ("clients/z.toml", CRM.as_bytes()), ("clients/.#north.toml", b"[")];
+        [("clients/north.toml", north.as_bytes()), ("clients/z.TOML", CRM.as_bytes()), ("clients/.#north.toml", b"[")];
     for include in ["'clients/*.toml'", "['clients/*.toml', './clients/north.toml']", "['**/*.toml']"] {
         assert_eq!(load(include, &files).unwrap(), ["main", "north"], "{include}");
     }
@@ -44,7 +44,9 @@ fn an_error_names_its_own_file_and_line() {
         (&misspelt, "clients/a.toml, line 5: `destinations.crm.timeuot` is an unknown key"),
         ("\n[broken", "clients/a.toml, line 2: this is not valid TOML"),
         ("include = ['x.toml']", "clients/a.toml, line 1: `include` belongs in the main file"),
-        ("", "main.toml, line 7: `workflows.main.stages"),
+        (" \n", "clients/a.toml, line 1: it is empty"),
+        ("[destinations.a]\ninclude = 1", "clients/a.toml, line 2: `destinations.a.include` is an unknown key here"),
+        ("# None yet.", "main.toml, line 7: `workflows.main.stages"),
     ];
     for (content, expected) in cases {
         let error = load("['clients/*.toml']", &[("clients/a.toml", content.as_bytes())]).unwrap_err();
@@ -59,6 +61,7 @@ fn what_is_named_must_exist() {
         ("['clients/b.toml']", "names clients/b.toml, which does not exist"),
         ("['clients']", "names a folder: write \"clients/*.toml\""),
         ("['clients/[a']", "is not a pattern"),
+        (r"['clients\*.toml']", "has a backslash"),
         ("[1]", "must be text"),
     ];
     for (include, expected) in cases {

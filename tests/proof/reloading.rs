@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::*;
 
 const NEW_BODY: &str = r#"body = { subject = "New", ref = "{{ reference }}" }"#;
-const NEW_KEY: &str = r#"key = ["/request_id", "/contact/id"]"#;
+const NEW_KEY: &str = r#"key = ["/message"]"#;
 
 fn changes(rig: &Rig) -> Vec<String> {
     let rows = rig.db.rows(
@@ -116,8 +116,15 @@ fn a_changed_key_waits_for_an_admins_word() {
     rig.deploy_to(&rig.server());
     assert!(admin.follow(admin.submit("/configuration", &[])).text().contains("acted on twice"));
     assert_eq!(rig.begin(&event("S-100")), id);
-    assert_eq!(admin.get("/configuration").attributes("input[name=confirm_key]", "value"), ["campaign"]);
-    admin.submit("/configuration", &[("confirm_key", "campaign")]).expect(303);
+    let ticket = || admin.get("/configuration").attributes("input[name=confirm_key]", "value").remove(0);
+    let for_another_key = ticket();
+    rig.reconfigure(|setup| setup.workflow(r#"key = ["/request_id", "/contact/id"]"#));
+    rig.deploy_to(&rig.server());
+    admin.submit("/configuration", &[("confirm_key", &for_another_key)]).expect(303);
+    assert_eq!(rig.begin(&event("S-100")), id);
+    let done = admin.follow(admin.submit("/configuration", &[("confirm_key", &ticket())])).text();
+    assert!(done.contains("changed or removed: campaign"), "{done}");
+    assert_eq!(rig.db.count("audit WHERE action = 'confirm_key' AND actor = 'admin'"), 1);
     assert_eq!(rig.operation(&rig.begin(&event("S-101")))["key"], json!(["S-101", "C-08"]));
 }
 

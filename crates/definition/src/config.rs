@@ -25,6 +25,8 @@ pub struct Config {
     pub reconcile: Option<Reconcile>,
     /// The main file, then those that it includes.
     pub files: Vec<PathBuf>,
+    /// Whether the main file has an `include`, even one that matches nothing.
+    pub has_include: bool,
 }
 
 /// Every `every`, compare the last `period` of our record with the destinations'.
@@ -87,6 +89,7 @@ impl Config {
                 reconcile: root.optional("reconcile", Reconcile::parse)?,
                 destinations,
                 workflows,
+                has_include: root.get("include").is_some(),
                 files: documents().filter_map(|document| document.path.clone()).collect(),
             })
         })

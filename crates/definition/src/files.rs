@@ -20,6 +20,7 @@ pub(crate) struct Document<'a> {
     /// As the user would write it. None for text that came from no file.
     pub path: Option<PathBuf>,
     root: Node,
+    is_blank: bool,
     origin: FileContext<'a>,
 }
 
@@ -33,7 +34,8 @@ impl<'a> Document<'a> {
         let absolute = std::path::absolute(path).map_err(unreadable)?;
         let folder = absolute.parent().unwrap_or(&absolute).canonicalize().map_err(unreadable)?;
         let text = reader::decode(&bytes).map_err(|error| error.in_file(Some(path)))?;
-        Self::parse(&text, Some(path), folder, variables)
+        let is_blank = text.trim().is_empty();
+        Ok(Self { is_blank, ..Self::parse(&text, Some(path), folder, variables)? })
     }
 
     pub fn parse(
@@ -43,7 +45,7 @@ impl<'a> Document<'a> {
         variables: Variables<'a>,
     ) -> Result<Self, ConfigError> {
         let root = Node::parse(text).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.map(Path::to_owned), root, origin: FileContext::new(folder, variables) })
+        Ok(Self { path: path.map(Path::to_owned), root, is_blank: false, origin: FileContext::new(folder, variables) })
     }
 
     pub fn folder(&self) -> &Path {
@@ -69,6 +71,11 @@ impl<'a> Document<'a> {
             let real = path.canonicalize().map_err(|cause| ConfigError::Unreadable { path: path.clone(), cause })?;
             if seen.insert(real) {
                 let document = Self::load(&path, self.origin.variables)?;
+                if document.is_blank {
+                    let problem =
+                        "it is empty, as if it were only half saved: delete it, or write a comment in it".to_owned();
+                    return Err(ConfigError::Invalid { file: Some(path), line: 1, problem });
+                }
                 document.read(check_included)?;
                 documents.push(document);
             }
@@ -78,6 +85,9 @@ impl<'a> Document<'a> {
 
     fn matching(&self, item: &Item) -> Result<Vec<PathBuf>, ConfigError> {
         item.path()?;
+        if item.text()?.contains('\\') {
+            return Err(item.error(r#"has a backslash: write it with `/`, as in "clients/*.toml""#));
+        }
         let written = PathBuf::from(item.string()?);
         let beside = self.path.as_deref().and_then(Path::parent).unwrap_or(self.folder());
         // A folder that is not mounted yet must not look like one whose clients have all left.
@@ -92,7 +102,7 @@ impl<'a> Document<'a> {
         }
         let pattern = Path::new(&Pattern::escape(&beside.to_string_lossy())).join(written);
         // Editors keep their working copies in hidden files.
-        let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+        let options = MatchOptions { require_literal_leading_dot: true, case_sensitive: false, ..MatchOptions::new() };
         let found = glob::glob_with(&pattern.to_string_lossy(), options)
             .map_err(|error| item.error(format!(r#"is not a pattern such as "clients/*.toml": {}"#, error.msg)))?;
         let files = found.filter(|path| !path.as_ref().is_ok_and(|path| path.is_dir()));

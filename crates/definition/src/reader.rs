@@ -162,6 +162,9 @@ impl<'a> Item<'a> {
     /// Refuses any other key. Call it first, so that a misspelt key is not reported as a missing one.
     pub fn only(&self, known: &[&str]) -> Result<(), ConfigError> {
         match self.entries()?.into_iter().find(|(key, _)| !known.contains(key)) {
+            Some(("include", item)) if !self.path.is_empty() => {
+                Err(item.error("is an unknown key here: move `include` above the first [section]"))
+            }
             Some((key, item)) => Err(item.error(format!("is an unknown key: {}", advice(key, known)))),
             None => Ok(()),
         }

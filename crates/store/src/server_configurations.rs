@@ -32,7 +32,7 @@ pub struct ServerConfiguration {
     pub digests: Digests,
     /// Why its files could not be read again.
     pub problem: Option<String>,
-    /// Workflows whose new key waits for an admin's word.
+    /// `WORKFLOW:DIGEST` for each new key that waits for an admin's word.
     pub unconfirmed_keys: Vec<String>,
     /// Settings that differ in the file, and that only a restart changes.
     pub needs_restart: Vec<String>,

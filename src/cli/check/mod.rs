@@ -37,6 +37,9 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
         sample.map(|sample| workflow_named(&config, args.workflow.as_deref()).map(|workflow| (workflow, sample)));
     let trial = trial.transpose()?;
     println!("{} is valid.", invocation.config_path.display());
+    if config.has_include && config.files.len() == 1 {
+        println!("  Its `include` matches no file.");
+    }
     for file in config.files.iter().skip(1) {
         println!("  It includes {}", file.display());
     }

@@ -114,6 +114,7 @@ audit-action-acknowledge = Acknowledged
 audit-action-take = Took the case
 audit-action-note = Added a note
 audit-action-pause = Paused
+audit-action-confirm_key = Confirmed that no old request can come again
 audit-action-configure_workflow = Configured a workflow
 audit-action-configure_destination = Configured a destination
 audit-action-unpause = Ended a pause

@@ -3,16 +3,19 @@ configuration-servers = Servers
 configuration-current = Up to date
 configuration-outdated = Out of date
 configuration-refused = Files refused
-configuration-loaded = Loaded
-configuration-old-stays = The configuration could not be read again, so the old one stays in force.
+configuration-loaded = Its configuration dates from
+configuration-old-stays = The new configuration was refused, so the old one stays in force.
 configuration-see-why = See why
 configuration-differs = It lacks the current version of: { $names }. It leaves those destinations to the other servers.
 configuration-needs-restart = Changed in the file, and waiting for a restart: { $names }.
-configuration-confirm-key = No old request of { $name } can come again
-configuration-confirm-key-hint = If one did, it would look new and be acted on twice.
+configuration-confirm-key = No request that was already received, under any name, can come again to { $name }
+configuration-confirm-key-hint = Its key changed, or it may be a renamed workflow. Such a request would look new and be acted on twice. Tick every box, or nothing is loaded.
 configuration-reload = Reload
 configuration-reload-hint = Every server reads its files again, and no call under way is disturbed. Only server.listen, server.data_dir and environment variables need a restart.
-configuration-reloaded = The configuration was reloaded. Any other server follows within ten seconds.
+configuration-reloaded = The configuration was reloaded. { $count ->
+        [0] No workflow or destination changed.
+       *[other] Added, changed or removed: { $names }.
+    } Any other server follows within ten seconds.
 configuration-name = Name
 configuration-kind = Kind
 configuration-version = Version

@@ -114,6 +114,7 @@ audit-action-acknowledge = Dio por visto
 audit-action-take = Tomó el caso
 audit-action-note = Añadió una nota
 audit-action-pause = Pausó
+audit-action-confirm_key = Confirmó que ninguna solicitud antigua puede volver
 audit-action-configure_workflow = Configuró un flujo
 audit-action-configure_destination = Configuró un destino
 audit-action-unpause = Quitó una pausa

@@ -2,8 +2,9 @@
 
 use definition::Config;
 use diesel::PgConnection;
+use rules::{Actor, Digest};
 use store::{
-    DbError,
+    DbError, audit,
     installation::{self, KnownWorkflow},
 };
 
@@ -11,16 +12,18 @@ use store::{
 pub enum KeyRisk {
     #[error(
         "the key of workflow {workflow} was {before} and is now {now}. A request that arrived before would look new \
-         if it came again, and would be acted on twice. Put the key back or, if no old request can come again, run \
-         once with: serve --confirm-key {workflow}"
+         if it came again, and would be acted on twice. Put the key back or, if no old request can come again, \
+         confirm it beside Reload in the console, or run once with: serve --confirm-key {workflow}"
     )]
     Changed { workflow: String, before: String, now: String },
     #[error(
-        "workflow {workflow} is new, and {gone} is gone. If it was renamed, its old requests would look new and be \
-         acted on twice: add id = {gone:?} to [workflows.{workflow}]. If it is another workflow, run once with: \
-         serve --confirm-key {workflow}"
+        "workflow {workflow} is new, and {} is gone. If it was renamed, its old requests would look new and be \
+         acted on twice: add {} to [workflows.{workflow}]. If it is another workflow, confirm it beside Reload in \
+         the console, or run once with: serve --confirm-key {workflow}",
+        gone.join(" and "),
+        gone.iter().map(|id| format!("id = {id:?}")).collect::<Vec<_>>().join(" or ")
     )]
-    MaybeRenamed { workflow: String, gone: String },
+    MaybeRenamed { workflow: String, gone: Vec<String> },
 }
 
 impl KeyRisk {
@@ -28,6 +31,26 @@ impl KeyRisk {
         match self {
             Self::Changed { workflow, .. } | Self::MaybeRenamed { workflow, .. } => workflow,
         }
+    }
+
+    /// `WORKFLOW:DIGEST`. It accepts this risk alone, so that a form cannot accept a key that it did not show.
+    pub fn ticket(&self) -> String {
+        format!("{}:{}", self.workflow(), Digest::of(self.to_string().as_bytes()))
+    }
+
+    /// `confirmed` holds tickets, or workflows' names.
+    pub(super) fn is_among(&self, confirmed: &[String]) -> bool {
+        confirmed.iter().any(|it| it == self.workflow() || *it == self.ticket())
+    }
+
+    /// Records that `by` accepted it.
+    pub(super) fn audit(&self, connection: &mut PgConnection, by: &Actor) -> Result<(), DbError> {
+        let note = match self {
+            Self::Changed { before, now, .. } => format!("{before} → {now}"),
+            Self::MaybeRenamed { workflow, gone } => format!("{workflow} ≠ {}", gone.join(", ")),
+        };
+        let entry = audit::Entry::new(by, "confirm_key", store::now(connection)?).about(self.workflow());
+        audit::append(connection, &[(entry, Some(note))])
     }
 }
 
@@ -37,12 +60,12 @@ fn gone<'a>(known: &'a [KnownWorkflow], config: &Config) -> Vec<&'a KnownWorkflo
 }
 
 pub(super) fn risks(known: &[KnownWorkflow], config: &Config) -> Vec<KeyRisk> {
-    let gone = gone(known, config);
+    let gone: Vec<_> = gone(known, config).into_iter().map(|it| it.id.clone()).collect();
     let risks = config.workflows.values().filter_map(|own| {
         let (workflow, now) = (own.name.clone(), own.key_spec());
         match known.iter().find(|it| it.id == own.id.as_str()) {
             Some(it) => (it.key_spec != now).then(|| KeyRisk::Changed { workflow, before: it.key_spec.clone(), now }),
-            None => gone.first().map(|gone| KeyRisk::MaybeRenamed { workflow, gone: gone.id.clone() }),
+            None => (!gone.is_empty()).then(|| KeyRisk::MaybeRenamed { workflow, gone: gone.clone() }),
         }
     });
     risks.collect()

@@ -28,7 +28,7 @@ const BEATS_REMEMBERED: usize = 3;
 pub enum LoadError {
     #[error(transparent)]
     File(#[from] ConfigError),
-    #[error("{}", .0.iter().map(KeyRisk::to_string).collect::<Vec<_>>().join("\n"))]
+    #[error("{}", .0.iter().map(KeyRisk::to_string).collect::<Vec<_>>().join("\n\n"))]
     Keys(Vec<KeyRisk>),
     #[error("{0} has no workflow, as if it were only half saved. To remove the last workflow, restart the server")]
     Emptied(String),
@@ -69,7 +69,7 @@ impl LiveConfig {
         let door = Door::open(config.clone(), db.clone()).await?;
         let since = db.run(server_configurations::live_since).await?;
         let loading = Loading { config, own, is_changed: true, confirmed, by: Actor::Worker, since };
-        let own = db.run(|connection| loading.commit(connection)).await?;
+        let (own, _) = db.run(|connection| loading.commit(connection)).await?;
         let started = door.clone();
         db.run(move |connection| recall(connection, &started, true)).await?;
         // No stamp is 0, so the first heartbeats look for strays once more.
@@ -82,16 +82,17 @@ impl LiveConfig {
         self.door.latest()
     }
 
-    /// Reads the files again. If they are refused, the old configuration stays, and the log and the console say why.
-    pub async fn reload(&self, by: Actor, confirmed: Vec<String>) -> Result<(), LoadError> {
+    /// Reads the files again, and gives the names of the workflows and destinations that changed.
+    /// If they are refused, the old configuration stays, and the log and the console say why.
+    pub async fn reload(&self, by: Actor, confirmed: Vec<String>) -> Result<Vec<String>, LoadError> {
         let mut state = self.state.lock().await;
         let error = match self.load_files(&mut state, by, confirmed).await {
-            Ok(()) => return Ok(()),
+            Ok(changed) => return Ok(changed),
             Err(error) => error,
         };
         tracing::error!("the configuration was not reloaded, and the old one stays in force: {error}");
         let risks = if let LoadError::Keys(risks) = &error { &risks[..] } else { &[] };
-        state.own.unconfirmed_keys = risks.iter().map(|risk| risk.workflow().to_owned()).collect();
+        state.own.unconfirmed_keys = risks.iter().map(KeyRisk::ticket).collect();
         state.own.problem = Some(error.to_string());
         let own = state.own.clone();
         let report = move |connection: &mut _| {
@@ -111,7 +112,7 @@ impl LiveConfig {
         self.door.db().run(move |connection| server_configurations::ask_others_to_reload(connection, &own)).await
     }
 
-    async fn load_files(&self, state: &mut State, by: Actor, confirmed: Vec<String>) -> Result<(), LoadError> {
+    async fn load_files(&self, state: &mut State, by: Actor, confirmed: Vec<String>) -> Result<Vec<String>, LoadError> {
         let (running, db) = (self.door().config().clone(), self.door.db());
         let path = running.files.first().ok_or(LoadError::NoFile)?.clone();
         let name = path.display().to_string();
@@ -128,7 +129,8 @@ impl LiveConfig {
         let (is_changed, since) =
             (own.digests != state.own.digests, state.beats.front().map_or(own.loaded_at, |(at, _)| *at));
         let loading = Loading { config, own, is_changed, confirmed, by, since };
-        state.own = db.run(|connection| loading.commit(connection)).await?;
+        let changed;
+        (state.own, changed) = db.run(|connection| loading.commit(connection)).await?;
         self.door.switch_to(ready);
         for setting in &state.own.needs_restart {
             tracing::warn!("{setting} has changed, which takes a restart");
@@ -138,7 +140,7 @@ impl LiveConfig {
         if let Err(error) = db.run(move |connection| recall(connection, &door, true)).await {
             tracing::warn!(%error, "open operations will meet the new configuration a little later");
         }
-        Ok(())
+        Ok(changed)
     }
 
     /// Says that this server lives, and draws the consequences if another no longer does.
@@ -177,28 +179,27 @@ struct Loading {
 }
 
 impl Loading {
-    fn commit(self, connection: &mut PgConnection) -> Result<ServerConfiguration, LoadError> {
+    fn commit(self, connection: &mut PgConnection) -> Result<(ServerConfiguration, Vec<String>), LoadError> {
         let Self { config, mut own, is_changed, confirmed, by, since } = self;
         atomically(connection, |connection| {
             let (known, now) =
                 (installation::lock_workflows(connection)?, server_configurations::real_time(connection)?);
-            let (accepted, risks): (Vec<_>, Vec<_>) = keys::risks(&known, &config)
-                .into_iter()
-                .partition(|risk| confirmed.iter().any(|it| it == risk.workflow()));
-            if !risks.is_empty() {
+            let risks = keys::risks(&known, &config);
+            if !risks.iter().all(|risk| risk.is_among(&confirmed)) {
                 return Err(LoadError::Keys(risks));
             }
+            risks.iter().try_for_each(|risk| risk.audit(connection, &by))?;
             // Otherwise a server whose new files have not arrived yet would undo the others' change.
-            if is_changed || !accepted.is_empty() {
+            if is_changed || !risks.is_empty() {
                 keys::record(connection, &known, &config)?;
                 own.loaded_at = now;
             }
             server_configurations::take_place(connection, &own.place, now)?;
             server_configurations::keep(connection, &own, now)?;
             let live = server_configurations::seen_after(connection, since.min(now - GONE_AFTER), false)?;
-            versions::publish(connection, &config, &own.server, &live, &[], &by)?;
+            let changed = versions::publish(connection, &config, &own.server, &live, &[], &by)?;
             definitions::renew_stamp(connection)?;
-            Ok(own)
+            Ok((own, changed))
         })
     }
 }
@@ -223,7 +224,8 @@ fn beat(
         // One that has just stopped may be restarting.
         let since = earlier.iter().map(|(at, _)| *at).fold(now - GONE_AFTER, Time::min);
         let live = server_configurations::seen_after(connection, since, true)?;
-        let changed = versions::publish(connection, door.config(), &own.server, &live, &keys, &Actor::Worker)?;
+        let changed =
+            !versions::publish(connection, door.config(), &own.server, &live, &keys, &Actor::Worker)?.is_empty();
         if changed {
             definitions::renew_stamp(connection)?;
         }

@@ -47,7 +47,7 @@ pub(super) fn digests(config: &Config) -> Digests {
 }
 
 /// Adds a version for each definition that `server` has the last word on, and a removal for each that no server has.
-/// `live` is in the order of loading. Returns whether anything changed.
+/// `live` is in the order of loading. Gives the names of what changed.
 pub(super) fn publish(
     connection: &mut PgConnection,
     config: &Config,
@@ -55,7 +55,7 @@ pub(super) fn publish(
     live: &[ServerConfiguration],
     keys: &[KnownWorkflow],
     by: &Actor,
-) -> Result<bool, DbError> {
+) -> Result<Vec<String>, DbError> {
     let (latest, now) = (definitions::latest(connection)?, store::now(connection)?);
     let last_holder = |kind, name: &str| live.iter().rfind(|it| it.digest(kind, name).is_some()).map(|it| &it.server);
     let mut changes = Vec::new();
@@ -83,7 +83,7 @@ pub(super) fn publish(
             audit_change(connection, *kind, *before, after, by)?;
         }
     }
-    Ok(!changes.is_empty())
+    Ok(changes.into_iter().map(|(.., after)| after.name).collect())
 }
 
 fn has_old_key(config: &Config, id: &str, keys: &[KnownWorkflow]) -> bool {

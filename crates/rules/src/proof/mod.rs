@@ -2,6 +2,7 @@
 //! destination. `docs/guarantees.md` gives the method and its assumptions.
 
 mod calls;
+mod deeds;
 mod explore;
 mod linked;
 mod scenario;

@@ -28,7 +28,7 @@ pub enum Move {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Progress {
+pub enum Progress {
     Travelling,
     Saved,
     Duplicate,
@@ -36,60 +36,60 @@ enum Progress {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Call {
+pub struct Call {
     /// None once its sender will record nothing more.
-    attempt: Option<AttemptId>,
-    stage: usize,
-    is_send: bool,
+    pub attempt: Option<AttemptId>,
+    pub stage: usize,
+    pub is_send: bool,
     /// The version, if the request carries an idempotency key.
-    key: Option<u32>,
-    host: u8,
+    pub key: Option<u32>,
+    pub host: u8,
     /// A look-up that cannot see our reference.
-    is_blind: bool,
-    deadline: i64,
-    progress: Progress,
+    pub is_blind: bool,
+    pub deadline: i64,
+    pub progress: Progress,
 }
 
 /// What really happened to a stage, and what people really said.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-struct Truth {
+pub struct Truth {
     /// The deadline of the send that made the effect.
-    effect: Option<i64>,
-    host: u8,
-    key: Option<(u32, i64)>,
-    corrected: bool,
-    skipped: bool,
-    needs_approval: bool,
+    pub effect: Option<i64>,
+    pub host: u8,
+    pub key: Option<(u32, i64)>,
+    pub corrected: bool,
+    pub skipped: bool,
+    pub needs_approval: bool,
     /// What an approver saw, and when.
-    approved: Option<(Digest, i64)>,
+    pub approved: Option<(Digest, i64)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct World {
     pub operation: Operation,
     pub second: i64,
-    calls: Vec<Call>,
-    truth: Vec<Truth>,
-    deeds: u8,
-    cancelled: bool,
-    disputed: bool,
-    paused: bool,
-    declared: bool,
-    backup: Option<Box<Operation>>,
-    restores: u32,
-    epoch: u32,
-    host: u8,
-    lookup_changed: bool,
-    approver_disabled: bool,
+    pub calls: Vec<Call>,
+    pub truth: Vec<Truth>,
+    pub deeds: u8,
+    pub cancelled: bool,
+    pub disputed: bool,
+    pub paused: bool,
+    pub declared: bool,
+    pub backup: Option<Box<Operation>>,
+    pub restores: u32,
+    pub epoch: u32,
+    pub host: u8,
+    pub lookup_changed: bool,
+    pub approver_disabled: bool,
 }
 
-const APPROVAL_SECONDS: i64 = 2;
+pub const APPROVAL_SECONDS: i64 = 2;
 
-fn content(text: &str) -> Content {
+pub fn content(text: &str) -> Content {
     Content::Request(Request { path: String::new(), body: text.to_owned() })
 }
 
-fn person(name: &str) -> Actor {
+pub fn person(name: &str) -> Actor {
     Actor::Person(AccountName::new(name))
 }
 
@@ -167,7 +167,7 @@ impl World {
     }
 
     /// The assumptions about time. With no protection, or a unique reference, a request may arrive whenever it likes.
-    fn can_arrive(&self, call: &Call, scenario: &Scenario) -> bool {
+    pub fn can_arrive(&self, call: &Call, scenario: &Scenario) -> bool {
         let Protection { idempotency_window, settles_within, .. } = scenario.policy.protection;
         idempotency_window.is_none() && settles_within.is_none() || self.second <= call.deadline
     }
@@ -286,96 +286,6 @@ impl World {
             _ => SendResult::Confirmed { external_id: Some(external_id), reply: None },
         };
         Some(Command::SendEnded { attempt, result })
-    }
-
-    /// None if the deed makes no sense here. It changes the truth at once: a refusal discards the whole state.
-    fn attempt_deed(&mut self, deed: Deed, at: usize, scenario: &Scenario) -> Option<Option<Command>> {
-        self.deeds += 1;
-        let stage = self.operation.stages[at].name.clone();
-        let could_arrive = self.calls.iter().any(|it| {
-            it.stage == at && it.is_send && it.progress == Progress::Travelling && self.can_arrive(it, scenario)
-        });
-        let (event, truth) = (PayloadId::new("other"), &mut self.truth[at]);
-        let request = match deed {
-            Deed::Verify => Ask::Verify { stage },
-            Deed::Resume => Ask::Resume { stage },
-            Deed::HandOff => Ask::HandOff { stage, to: AccountName::new("operator") },
-            Deed::Release => Ask::Release,
-            Deed::Attest if truth.effect.is_some() => {
-                Ask::Resolve { stage, finding: Finding::Applied { external_id: None, shared: false } }
-            }
-            Deed::Attest if could_arrive => return None,
-            Deed::AttestWrongly if truth.effect.is_none() => return None,
-            Deed::Attest | Deed::AttestWrongly => {
-                (truth.needs_approval, truth.approved) = (true, None);
-                Ask::Resolve { stage, finding: Finding::NotApplied }
-            }
-            Deed::Skip => {
-                truth.skipped = true;
-                Ask::Resolve { stage, finding: Finding::Skip }
-            }
-            Deed::Cancel => {
-                self.cancelled = true;
-                Ask::Cancel
-            }
-            Deed::Approve | Deed::ApproveFirstVersion => {
-                let current = self.operation.stages[at].version.as_ref()?.digest.clone();
-                let digest = if deed == Deed::Approve { current } else { content("first").digest() };
-                truth.approved = Some((digest.clone(), self.second));
-                let request = Ask::Approve { stage, digest };
-                return Some(Some(Command::Ask { actor: person("approver"), revision: None, request }));
-            }
-            Deed::Withdraw => {
-                truth.approved = None;
-                Ask::Withdraw { stage }
-            }
-            Deed::Edit => {
-                truth.needs_approval = true;
-                Ask::Edit { stage, content: content("edited") }
-            }
-            Deed::Correct => {
-                self.disputed = false;
-                self.truth.iter_mut().for_each(|truth| truth.corrected = true);
-                Ask::Decide(Ruling::Correct { event, contact: None })
-            }
-            Deed::Dispute if self.disputed || truth.corrected => return None,
-            Deed::Dispute => {
-                self.disputed = true;
-                return Some(Some(Command::Dispute { event, fingerprint: Digest::new("other") }));
-            }
-            Deed::LoseCommit => {
-                let unmade =
-                    self.calls.iter().position(|it| it.progress == Progress::Travelling && it.attempt.is_some())?;
-                return Some(Some(Command::NeverMade { attempt: self.calls.remove(unmade).attempt? }));
-            }
-            Deed::NothingLost if self.epoch == 0 => return None,
-            _ => return Some(self.administer(deed).map(|()| Command::CatchUp)),
-        };
-        Some(Some(Command::Ask { actor: person("operator"), revision: None, request }))
-    }
-
-    fn administer(&mut self, deed: Deed) -> Option<()> {
-        match deed {
-            Deed::Pause => self.paused = !self.paused,
-            Deed::Declare => self.declared = true,
-            Deed::BackUp => self.backup = Some(Box::new(self.operation.clone())),
-            Deed::PlannedMove => self.epoch = 1,
-            Deed::NothingLost => self.epoch = 0,
-            Deed::ChangeLookup => self.lookup_changed = true,
-            Deed::Repoint | Deed::DisableApprover => {
-                self.host += u8::from(deed == Deed::Repoint);
-                self.approver_disabled |= deed == Deed::DisableApprover;
-                self.truth.iter_mut().for_each(|truth| truth.approved = None);
-            }
-            _ => {
-                self.operation = *self.backup.take()?;
-                self.restores += 1;
-                self.epoch = self.restores;
-                // The requests of the servers that were running may still be on their way.
-                self.calls.iter_mut().for_each(|call| call.attempt = None);
-            }
-        }
-        Some(())
     }
 
     fn begin_call(&mut self, at: usize, id: AttemptId) -> Result<(), Broken> {

@@ -44,8 +44,10 @@ impl ConfigurationPage<'_> {
         self.definitions.iter().filter(differs).map(|it| shown_name(self.app, it)).collect::<Vec<_>>().join(", ")
     }
 
-    fn unconfirmed_keys(&self) -> std::collections::BTreeSet<&String> {
-        self.servers.iter().flat_map(|server| &server.unconfirmed_keys).collect()
+    /// Each workflow, and the value that confirms its new key.
+    fn unconfirmed_keys(&self) -> std::collections::BTreeSet<(&str, &String)> {
+        let tickets = self.servers.iter().flat_map(|server| &server.unconfirmed_keys);
+        tickets.filter_map(|ticket| Some((ticket.split_once(':')?.0, ticket))).collect()
     }
 }
 
@@ -76,11 +78,12 @@ async fn reload(viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> Page
     // A task of its own: a reload that is cut off between its commit and its switch would leave the two apart.
     let (config, by) = (app.live_config.clone(), viewer.me.actor());
     let reloaded = app.runtime.spawn(async move { config.reload(by, form.fields.confirm_key).await }).await;
-    if !matches!(reloaded, Ok(Ok(()))) {
-        return Ok(see_other("/configuration"));
-    }
+    let Ok(Ok(changed)) = reloaded else { return Ok(see_other("/configuration")) };
     app.live_config.ask_others_to_reload().await?;
-    Ok(viewer.done("/configuration", viewer.t("configuration-reloaded")))
+    Ok(viewer.done(
+        "/configuration",
+        viewer.t("configuration-reloaded").with("count", changed.len()).with("names", changed.join(", ")),
+    ))
 }
 
 #[derive(Template)]
