@@ -17,8 +17,11 @@ const JSON: &str = "application/json";
 #[track_caller]
 fn assert_peak_under(rig: &Rig, megabytes: usize, what: &str) {
     let status = std::fs::read_to_string(format!("/proc/{}/status", rig.server().pid())).unwrap();
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")).unwrap();
-    let peak = kilobytes.parse::<usize>().unwrap() / 1024;
+    let kilobytes = |field: &str| -> usize {
+        status.lines().find_map(|line| line.strip_prefix(field)?.trim().strip_suffix(" kB")).unwrap().parse().unwrap()
+    };
+    // The program's own code is left out: unoptimised, it is several times a release's.
+    let peak = (kilobytes("VmHWM:") - kilobytes("RssFile:")) / 1024;
     println!("{what}: {peak} MB");
     assert!(peak < megabytes, "{what} took {peak} MB");
 }
