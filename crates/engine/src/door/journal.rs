@@ -22,6 +22,8 @@ const RENDER_WITHIN: Duration = Duration::from_secs(10);
 pub(super) struct LockedOperation {
     pub operation: Arc<Operation>,
     pub events: i64,
+    /// False while it is only locked. Its row then stays as it is, so that no change of state goes unannounced.
+    pub is_worked_on: bool,
     /// As the transaction found it. None if the transaction made it.
     found: Option<Arc<Operation>>,
     /// As [`Self::note_state`] last saw it.
@@ -32,11 +34,25 @@ pub(super) struct LockedOperation {
 impl LockedOperation {
     pub fn stored(Stored { operation, state, reason, state_since, events }: Stored) -> Self {
         let operation = Arc::new(operation);
-        Self { found: Some(operation.clone()), operation, events, noted: Some((state, reason)), state_since }
+        Self {
+            found: Some(operation.clone()),
+            operation,
+            events,
+            is_worked_on: false,
+            noted: Some((state, reason)),
+            state_since,
+        }
     }
 
     pub fn new(operation: Operation, events: i64) -> Self {
-        Self { state_since: operation.created_at, operation: operation.into(), events, found: None, noted: None }
+        Self {
+            state_since: operation.created_at,
+            operation: operation.into(),
+            events,
+            is_worked_on: true,
+            found: None,
+            noted: None,
+        }
     }
 
     /// Notes a change of state since the last time, crediting it to `by`.
@@ -45,11 +61,11 @@ impl LockedOperation {
         let status = operation.status(&circumstances.context(&operation.workflow));
         let before = self.noted.replace((status.state, status.reason));
         let state_before = before.map(|(state, _)| state);
-        let spell_before = state_before.and_then(wait_of);
+        let wait_before = state_before.and_then(wait_of);
         // A hand-off does not restart the age of a hold.
-        if state_before != Some(status.state) && (spell_before.is_none() || spell_before != wait_of(status.state)) {
+        if state_before != Some(status.state) && (wait_before.is_none() || wait_before != wait_of(status.state)) {
             self.state_since = circumstances.surroundings.now;
-            turn_wait(operation, &status, spell_before, by, ledger);
+            turn_wait(operation, &status, wait_before, by, ledger);
         }
         let news = match status.state {
             _ if before == self.noted => None,

@@ -142,7 +142,10 @@ impl<'a> Transaction<'a> {
     pub fn write(self) -> Result<Written, DbError> {
         let Self { connection, circumstances, entries, mut ledger, opened, checked, .. } = self;
         let now = circumstances.surroundings.now;
-        entries.into_values().for_each(|entry| entry.close(&circumstances, &mut ledger));
+        entries
+            .into_values()
+            .filter(|entry| entry.is_worked_on)
+            .for_each(|entry| entry.close(&circumstances, &mut ledger));
         ledger.write(connection, now)?;
         let checked = checked.writing(&ledger);
         let rows = ledger.new_operations.into_iter().chain(ledger.changed_operations);
@@ -160,6 +163,7 @@ impl<'a> Transaction<'a> {
     fn entry(&mut self, id: &OperationId) -> Result<(&mut LockedOperation, &mut Ledger), DoorError> {
         let entry = self.entries.get_mut(id).ok_or(DoorError::NoSuchOperation)?;
         self.job.undo.push((id.clone(), Some(entry.clone())));
+        entry.is_worked_on = true;
         Ok((entry, &mut self.job.ledger))
     }
 
