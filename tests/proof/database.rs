@@ -45,7 +45,7 @@ fn a_whole_pool_of_silent_connections_is_given_up_at_once() {
 fn events_are_taken_again_after_a_batch_meets_silence() {
     let (rig, proxy) = behind_proxy(Setup::default());
     // By then the batch has its locks, and Postgres goes on holding them.
-    proxy.fall_silent_after("INSERT INTO events");
+    proxy.fall_silent_after(r#"INSERT INTO "events""#);
     within(30, || {
         thread::scope(|scope| {
             let stalled = scope.spawn(|| rig.deliver(&event("S-100")).status);
