@@ -103,7 +103,13 @@ pub async fn take_event(
     let admitted = admitted.inspect_err(|error| app.storage.event_failed(error))?;
     // A webhook sender would retry, or drop its subscription, on anything but 200.
     let tells_conflict = admitted.outcome == EventOutcome::Conflict && workflow.source.kind == SourceKind::Bearer;
-    let operation = admitted.snapshot.map(|snapshot| OperationJson::of(&snapshot, &app.config));
+    let operation = match &admitted.snapshot {
+        // The event is stored, so the answer does not fail for want of the items.
+        Some(it) => {
+            Some(OperationJson::whole(it, &app.door).await.unwrap_or_else(|_| OperationJson::of(it, &app.config)))
+        }
+        None => None,
+    };
     let status = if tells_conflict { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
     Ok(HttpResponse::build(status).json(EventAnswer { outcome: admitted.outcome, operation }))
 }

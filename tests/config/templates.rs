@@ -1,5 +1,5 @@
-use definition::{StageTemplate, check_content};
-use rules::{Content, Gap, Mail, Opening, Operation, OperationId, PayloadId, Request};
+use definition::{Given, StageTemplate, check_content};
+use rules::{Content, Gap, IdSecret, Mail, Opening, Operation, OperationId, PayloadId, Request};
 use serde_json::{Value, json};
 
 use super::*;
@@ -22,7 +22,9 @@ fn render(text: &str, stage: usize, event: &Value) -> Result<Content, Gap> {
     };
     let stored: StageTemplate = serde_json::from_value(json!(workflow.stages[stage].template)).unwrap();
     assert_eq!(stored.digest(), workflow.stages[stage].plan.template);
-    stored.render(event, &Operation::open(opening, "2026-01-31T09:00:00Z".parse().unwrap(), Default::default()), stage)
+    let operation = &Operation::open(opening, "2026-01-31T09:00:00Z".parse().unwrap(), Default::default());
+    let given = Given { event, operation, secret: &IdSecret::new(b"secret"), items: &Default::default() };
+    Ok(stored.prepare(given, stage)?.drafts().next().unwrap().content.clone())
 }
 
 fn request(text: &str, event: &Value) -> Result<Request, Gap> {

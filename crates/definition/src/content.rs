@@ -20,6 +20,7 @@ pub fn check_content(content: Content) -> Result<Content, Gap> {
             checked_request(&request.path, &body)
         }
         Content::Mail(mail) => checked_mail(mail),
+        Content::Query(_) | Content::Prompt(_) => Err(unfit("content", "only its templates write what a read asks")),
     }
 }
 
@@ -34,13 +35,17 @@ pub(super) fn checked_request(path: &str, body: &Value) -> Result<Content, Gap> 
     if body.get(CONTACT_FIELD).is_some_and(|email| !email.as_str().is_some_and(is_address)) {
         return Err(Gap::InvalidAddress { field: CONTACT_FIELD.to_owned() });
     }
+    Ok(Content::Request(Request { path: checked_path(path)?, body: body.to_string() }))
+}
+
+pub(super) fn checked_path(path: &str) -> Result<String, Gap> {
     let path = utf8_percent_encode(path.trim(), NOT_IN_A_PATH).to_string();
     let mut segments = path.split('?').take(1).flat_map(|path| path.split('/'));
     let climbs = segments.any(|segment| matches!(&*percent_decode_str(segment).decode_utf8_lossy(), "." | ".."));
     if climbs || !(path.is_empty() || path.starts_with('/')) {
         return Err(unfit("path", "it must begin with a slash, and no part of it can be `.` or `..`"));
     }
-    Ok(Content::Request(Request { path, body: body.to_string() }))
+    Ok(path)
 }
 
 pub(super) fn checked_mail(mail: Mail) -> Result<Content, Gap> {

@@ -1,12 +1,12 @@
 //! `[destinations.NAME]`: what all kinds share, and what each guarantees.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
-use rules::{Channel, Policy, Protection, Schedule};
+use rules::{ActionName, Channel, Policy, Protection, Schedule};
 use serde_json::json;
 
 use super::{
-    Api, ConfigError, Http, Item, Matcher, Preset, Smtp, Template, Versioned,
+    Api, ConfigError, Http, Item, Matcher, Model, Preset, Smtp, Template, Versioned, action,
     destination_kind::{DestinationKind, External},
     presets,
     reader::{HOUR, MINUTE},
@@ -23,6 +23,8 @@ pub struct Destination {
     pub preset: Option<Preset>,
     pub link: Option<Template>,
     pub version: Versioned,
+    /// Each is a destination in all but its credentials, limits and pause.
+    pub actions: BTreeMap<ActionName, Destination>,
 }
 
 /// At most `calls` attempts start in any `per`, in each process.
@@ -44,9 +46,23 @@ impl Destination {
         let completed = preset.map(|preset| presets::complete(preset, written, channel)).transpose()?;
         let item = &written.with_node(completed.as_ref().unwrap_or(written.node));
 
+        let mut destination = Self::parse_complete(item, channel, preset)?;
+        for (name, action) in item.named("actions")? {
+            let written_out = action::written_out(&action, item)?;
+            let action = Self::parse_complete(&action.with_node(&written_out), channel, None)?;
+            destination.policy.actions.insert(ActionName::new(name), action.policy.clone());
+            destination.actions.insert(ActionName::new(name), action);
+        }
+        Ok(Self { version: Versioned::new(written.without_secrets(), json!(destination.policy)), ..destination })
+    }
+
+    /// Without its actions and its version.
+    fn parse_complete(item: &Item, channel: Channel, preset: Option<Preset>) -> Result<Self, ConfigError> {
         let (kind, protection) = parse_kind(item, channel)?;
         let (timeout, retry, concurrency) = match channel {
             Channel::Smtp => (10 * MINUTE, Schedule { attempts: 8, first: MINUTE, max: HOUR }, 4),
+            // Each try costs money.
+            Channel::Model => (2 * MINUTE, Schedule { attempts: 3, first: Duration::from_secs(5), max: 5 * MINUTE }, 4),
             _ => {
                 (Duration::from_secs(10), Schedule { attempts: 5, first: Duration::from_secs(2), max: 5 * MINUTE }, 16)
             }
@@ -61,10 +77,13 @@ impl Destination {
             protection,
             claim_within: item.optional("claim_within", Item::duration)?.unwrap_or(HOUR),
             settings: settings_ids::of(&kind),
+            lacks_create: matches!(&kind, DestinationKind::Http(http) if http.create.is_none()),
+            actions: BTreeMap::new(),
         };
         check_protection(item, &policy)?;
         Ok(Self {
-            version: Versioned::new(written.without_secrets(), json!(policy)),
+            version: Versioned::new(json!(null), json!(policy)),
+            actions: BTreeMap::new(),
             policy,
             concurrency: item.optional("concurrency", |item| item.number(1..=1024))?.unwrap_or(concurrency),
             rate: item.optional("rate", Rate::parse)?,
@@ -72,6 +91,11 @@ impl Destination {
             preset,
             kind,
         })
+    }
+
+    /// Itself, or its action.
+    pub fn for_action(&self, action: Option<&ActionName>) -> Option<&Self> {
+        action.map_or(Some(self), |action| self.actions.get(action))
     }
 
     /// How it is reached over HTTP, to create or to look up.
@@ -92,7 +116,8 @@ fn keys(channel: Option<Channel>, has_preset: bool) -> Vec<&'static str> {
         Some(Channel::Http) => [Api::KEYS, Http::KEYS].concat(),
         Some(Channel::Smtp) => Smtp::KEYS.to_vec(),
         Some(Channel::External) => [Api::KEYS, EXTERNAL_KEYS].concat(),
-        None => [Api::KEYS, Http::KEYS, Smtp::KEYS, &["claim_within"]].concat(),
+        Some(Channel::Model) => Model::KEYS.to_vec(),
+        None => [Api::KEYS, Http::KEYS, Smtp::KEYS, &["claim_within", "model", "options"]].concat(),
     };
     [SHARED_KEYS, &own, if has_preset { &["reference_field"] } else { &[] }].concat()
 }
@@ -105,6 +130,7 @@ fn parse_kind(item: &Item, channel: Channel) -> Result<(DestinationKind, Protect
             let protection = smtp.protection();
             Ok((DestinationKind::Smtp(smtp), protection))
         }
+        Channel::Model => Ok((DestinationKind::Model(Model::parse(item)?), Protection::default())),
         Channel::External => {
             let reachable = Api::KEYS.iter().any(|key| item.get(key).is_some());
             let api = reachable.then(|| Api::parse(item)).transpose()?;

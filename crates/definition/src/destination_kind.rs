@@ -1,6 +1,6 @@
 //! The protocols that a destination can speak.
 
-use super::{Api, Http, Smtp};
+use super::{Api, Http, Model, Smtp};
 
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a handful exist, made once")]
@@ -8,6 +8,7 @@ pub enum DestinationKind {
     Http(Http),
     Smtp(Smtp),
     External(External),
+    Model(Model),
 }
 
 /// The caller performs the effect. We can only look it up.
@@ -20,6 +21,7 @@ impl DestinationKind {
     pub(super) fn api(&self) -> Option<&Api> {
         match self {
             Self::Http(http) => Some(&http.api),
+            Self::Model(model) => Some(&model.api),
             Self::Smtp(smtp) => smtp.search.as_ref(),
             Self::External(external) => external.api.as_ref(),
         }

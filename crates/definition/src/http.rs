@@ -12,7 +12,8 @@ use super::{
 #[derive(Clone, Debug)]
 pub struct Http {
     pub api: Api,
-    pub create: Create,
+    /// None where it is only read from, or written to through its actions.
+    pub create: Option<Create>,
     pub idempotency_header: Option<String>,
     /// How a second record with our reference is refused.
     pub duplicate: Option<Matcher>,
@@ -49,8 +50,16 @@ pub struct Contacts {
 }
 
 impl Http {
-    pub(super) const KEYS: &[&str] =
-        &["preset", "create", "idempotency", "unique_reference", "settles_within", "not_applied", "contacts"];
+    pub(super) const KEYS: &[&str] = &[
+        "preset",
+        "create",
+        "idempotency",
+        "unique_reference",
+        "settles_within",
+        "not_applied",
+        "contacts",
+        "actions",
+    ];
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
         let header = |item: &Item| {
@@ -61,12 +70,15 @@ impl Http {
         let duplicate = item.get("unique_reference").filter(|item| item.flag().unwrap_or(true));
         let http = Self {
             api: Api::parse(item)?,
-            create: Create::parse(&item.need("create", r#"{ path = "/tasks", id = "/id" }"#)?)?,
+            create: item.optional("create", Create::parse)?,
             idempotency_header: item.optional("idempotency", header)?,
             duplicate: duplicate.as_ref().map(Matcher::parse).transpose()?,
             not_applied: item.optional("not_applied", |item| item.each(Matcher::parse))?.unwrap_or_default(),
             contacts: item.optional("contacts", Contacts::parse)?,
         };
+        if ["lookup", "idempotency", "contacts"].iter().any(|key| item.get(key).is_some()) {
+            item.need("create", r#"{ path = "/tasks", id = "/id" }"#)?;
+        }
         if http.idempotency_header.is_some() && http.contacts.is_some() {
             let problem = "can change the body between two sends, which `idempotency` forbids: remove one of them";
             return Err(item.error_at("contacts", problem));

@@ -1,5 +1,6 @@
 //! `constancia.toml`, parsed into checked types, and the templates in it.
 
+mod action;
 mod api;
 mod callback;
 mod config;
@@ -11,6 +12,7 @@ mod error;
 mod files;
 mod http;
 pub mod json_size;
+mod model;
 mod notifications;
 mod pointer;
 mod presets;
@@ -38,8 +40,9 @@ pub use destination::{Destination, Rate};
 pub use destination_kind::{DestinationKind, External};
 pub use error::ConfigError;
 pub use http::{Contacts, Create, Http, Matcher};
+pub use model::Model;
 pub use notifications::{NoticeMail, Notifications};
-pub use pointer::{Selector, merge_json};
+pub use pointer::{Selector, kept_fields, merge_json};
 pub use presets::Preset;
 pub use provider::Provider;
 pub use reader::Variables;
@@ -48,7 +51,7 @@ pub use secret::Secret;
 pub use server::Server;
 pub use smtp::Smtp;
 pub use source::{NOT_A_WEBHOOK_KEY, Source, SourceKind, USUAL_TOLERANCE, webhook_key};
-pub use stage::{StageConfig, StageTemplate};
-pub use template::{Condition, JsonTemplate, Template};
+pub use stage::{Given, LogicSource, MOST_ITEMS, PLACEHOLDER_ADDRESS, StageConfig, StageTemplate};
+pub use template::{Condition, Expression, JsonTemplate, Locale, Template};
 pub use version::{Versioned, changed_settings};
 pub use workflow::{Compare, KeyPart, Workflow};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use rules::{Keep, KeptFields};
 use serde_json::Value;
 
 use super::{ConfigError, Item};
@@ -30,6 +31,11 @@ impl Selector {
         self.all(document).into_iter().next()
     }
 
+    /// The object that holds what this points at.
+    pub fn holder<'a>(&self, document: &'a Value) -> Option<&'a Value> {
+        Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned()).first(document)
+    }
+
     /// Text that is not blank, or a number's exact digits.
     pub fn text(&self, document: &Value) -> Option<String> {
         match self.first(document)? {
@@ -44,6 +50,15 @@ impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"{}\"", self.0)
     }
+}
+
+/// What `keep` names in a record. A pointer with a `*` gives a list.
+pub fn kept_fields(keep: &Keep, record: &Value) -> KeptFields {
+    let value = |pointer: &String| match Selector(pointer.clone()) {
+        every if pointer.split('/').any(|step| step == "*") => every.all(record).into_iter().cloned().collect(),
+        one => one.first(record).cloned().unwrap_or_default(),
+    };
+    keep.iter().map(|(name, pointer)| (name.clone(), value(pointer))).collect()
 }
 
 /// An RFC 6901 pointer to something inside a document.

@@ -142,6 +142,11 @@ impl<'a> Item<'a> {
         Self { node, path, file: self.file }
     }
 
+    /// For a complaint about something that this table uses, but that is written elsewhere.
+    pub fn part(&self, name: &str) -> Self {
+        Self { path: name.to_owned(), ..self.clone() }
+    }
+
     /// `problem` continues a sentence that begins with the setting's name.
     pub fn error(&self, problem: impl Display) -> ConfigError {
         invalid(self.node.line, format!("`{}` {problem}", self.path))

@@ -13,7 +13,7 @@ pub(super) fn of(kind: &DestinationKind) -> SettingsIds {
     let (address, key_header) = match kind {
         DestinationKind::Http(http) => (json!(api_address), json!(http.idempotency_header)),
         DestinationKind::Smtp(smtp) => (json!([smtp.host.to_lowercase(), smtp.port]), json!(smtp.provider)),
-        DestinationKind::External(_) => (json!(api_address), Value::Null),
+        DestinationKind::External(_) | DestinationKind::Model(_) => (json!(api_address), Value::Null),
     };
     let lookup = json!(kind.api().and_then(|api| api.lookup.as_ref()).map(spell_lookup));
     SettingsIds {
@@ -35,6 +35,7 @@ fn spell_body(body: &JsonTemplate) -> Value {
     match body {
         JsonTemplate::Fixed(value) => value.clone(),
         JsonTemplate::Text(template) | JsonTemplate::Typed(template) => template.source().into(),
+        JsonTemplate::Each(list, element) => json!([list.as_str(), spell_body(element)]),
         JsonTemplate::List(items) => items.iter().map(spell_body).collect(),
         JsonTemplate::Table(fields) => {
             let mut fields: Vec<_> = fields.iter().collect();

@@ -6,8 +6,10 @@ use rules::{AccountName, ApprovalTerms, DestinationName, SimilarKeys, StagePlan,
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Callback, Condition, ConfigError, Destination, Item, Source, StageConfig, Versioned, pointer::parse_pointer,
+    Callback, Condition, ConfigError, Destination, Expression, Item, Locale, Source, StageConfig, Versioned,
+    pointer::parse_pointer,
     reader::DAY,
+    stage::{Surroundings, parse_values},
 };
 
 #[derive(Clone, Debug)]
@@ -22,6 +24,8 @@ pub struct Workflow {
     pub owner: Option<AccountName>,
     pub compare: Compare,
     pub when: Option<Condition>,
+    pub locale: Locale,
+    pub values: Vec<(String, Expression)>,
     pub similar_keys: SimilarKeys,
     pub terms: ApprovalTerms,
     pub stages: Vec<StageConfig>,
@@ -56,6 +60,9 @@ const KEYS: &[&str] = &[
     "ignore",
     "compare",
     "when",
+    "time_zone",
+    "language",
+    "values",
     "similar_keys",
     "second_person",
     "approval_valid_for",
@@ -77,9 +84,13 @@ impl Workflow {
         if key.is_empty() && !source.kind.has_identity() {
             return Err(item.error(r#"needs a `key`, the fields that identify one request: add key = ["/request_id"]"#));
         }
+        let (locale, values) = (Locale::parse(item)?, item.optional("values", parse_values)?.unwrap_or_default());
         let mut stages = Vec::new();
         item.optional("stages", |list| {
-            list.each(|stage| StageConfig::parse(stage, &stages, destinations).map(|stage| stages.push(stage)))
+            list.each(|stage| {
+                let around = Surroundings { destinations, earlier: &stages, values: &values, locale };
+                StageConfig::parse(stage, &around).map(|stage| stages.push(stage))
+            })
         })?;
         if stages.is_empty() {
             return Err(item.error(format!("has no stages: add one under [[workflows.{name}.stages]]")));
@@ -98,7 +109,9 @@ impl Workflow {
             owner: item
                 .optional("owner", Item::string)?
                 .map(|name| AccountName::new(name.to_lowercase().nfc().to_string())),
-            when: item.optional("when", Condition::parse)?,
+            when: item.optional("when", |when| Condition::parse(when, locale))?,
+            locale,
+            values,
             similar_keys: item.optional("similar_keys", Item::choice)?.unwrap_or(SimilarKeys::Review),
             terms: ApprovalTerms {
                 second_person: item.optional("second_person", Item::flag)?.unwrap_or(true),

@@ -1,7 +1,9 @@
 //! One destination's client, whichever protocols it speaks.
 
+use std::{collections::BTreeMap, sync::Arc};
+
 use definition::{Destination, DestinationKind};
-use rules::{Cause, Content, LookupResult, Reference, SendResult};
+use rules::{ActionName, Cause, Content, Keep, LookupResult, ReadResult, Reference, SendResult};
 use tokio::time::Instant;
 
 use crate::{
@@ -14,18 +16,38 @@ pub struct Client {
     /// Creates, looks up, or both.
     http: Option<http::Client>,
     smtp: Option<smtp::Client>,
+    actions: BTreeMap<ActionName, Arc<Client>>,
 }
 
 impl Client {
     pub fn new(destination: &Destination) -> Result<Self, String> {
-        let speaks_http = matches!(destination.kind, DestinationKind::Http(_)) || destination.policy.lookup.is_some();
-        let http =
-            speaks_http.then(|| http::Client::new(destination)).transpose().map_err(|error| error.to_string())?;
+        let speaks_http = matches!(destination.kind, DestinationKind::Http(_) | DestinationKind::Model(_))
+            || destination.policy.lookup.is_some();
+        let connect = |destination, shared| http::Client::new(destination, shared).map_err(|error| error.to_string());
+        let http = speaks_http.then(|| connect(destination, None)).transpose()?;
+        let mut actions = BTreeMap::new();
+        for (name, action) in &destination.actions {
+            let client = Self { http: Some(connect(action, http.as_ref())?), smtp: None, actions: BTreeMap::new() };
+            actions.insert(name.clone(), Arc::new(client));
+        }
         let smtp = match &destination.kind {
             DestinationKind::Smtp(settings) => Some(smtp::Client::new(settings).map_err(|error| error.to_string())?),
             _ => None,
         };
-        Ok(Self { http, smtp })
+        Ok(Self { http, smtp, actions })
+    }
+
+    /// Itself, or its action's.
+    pub fn for_action<'a>(self: &'a Arc<Self>, action: Option<&ActionName>) -> Option<&'a Arc<Self>> {
+        action.map_or(Some(self), |action| self.actions.get(action))
+    }
+
+    pub async fn read(&self, question: &Content, keep: &Keep, deadline: Instant) -> ReadResult {
+        let Some(http) = &self.http else {
+            let detail = "the destination cannot be read".to_owned();
+            return ReadResult::Failed { cause: Cause::Refused, detail, retry_after: None };
+        };
+        Box::pin(http.read(question, keep, deadline)).await
     }
 
     pub async fn send(&self, outgoing: Outgoing) -> SendResult {
@@ -40,13 +62,13 @@ impl Client {
     }
 
     /// Searches for each reference in turn. Absence needs every search to say so.
-    pub async fn lookup(&self, references: &[Reference], deadline: Instant) -> LookupResult {
+    pub async fn lookup(&self, references: &[Reference], keep: &Keep, deadline: Instant) -> LookupResult {
         let Some(http) = &self.http else {
             return LookupResult::Inconclusive { detail: "the destination has no look-up".to_owned() };
         };
         let mut result = LookupResult::Absent;
         for reference in references {
-            result = result.and(Box::pin(http.lookup(reference, deadline)).await);
+            result = result.and(Box::pin(http.lookup(reference, keep, deadline)).await);
         }
         result
     }

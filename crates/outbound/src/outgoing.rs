@@ -1,6 +1,6 @@
 //! What one send carries.
 
-use rules::{Content, Reference, Time};
+use rules::{Content, Keep, Reference, Time};
 use tokio::time::Instant;
 
 /// It cannot be cloned, and a client's `send` consumes it.
@@ -11,6 +11,8 @@ pub struct Outgoing {
     /// The attempt's number within its operation.
     pub attempt: u32,
     pub content: Content,
+    /// What to keep of the record that it makes.
+    pub keep: Keep,
     /// The same for a send and its protected resends, so that a mail's `Date` does not change its bytes.
     pub first_sent_at: Time,
     /// Past this nothing may be written. It is counted from before the reservation was asked for.

@@ -57,7 +57,7 @@ impl Webhook {
 fn judge(status: StatusCode) -> SendResult {
     let detail = format!("it answered {status}");
     match status.as_u16() {
-        200..=299 => SendResult::Confirmed { external_id: None, reply: None },
+        200..=299 => SendResult::confirmed(None),
         410 => SendResult::NotApplied { cause: Cause::Refused, detail, retry_after: None },
         408 | 409 | ..400 | 500.. => SendResult::Unknown { cause: Cause::UnclearReply, detail },
         _ => SendResult::NotApplied { cause: Cause::Deferred, detail, retry_after: None },

@@ -78,8 +78,10 @@ pub struct CrmTraits {
     pub search_lag: Duration,
     /// A search returns every task.
     pub ignores_filter: bool,
-    /// Files a write under this reference if it carries it anywhere, and under no other.
-    pub only_reference: Option<String>,
+    /// Files a write under the reference of this stage if it carries one anywhere, and under no other.
+    pub only_stage: Option<String>,
+    /// What it adds to each task, as a service adds an invoice's number. `$ID` in a text stands for the task's id.
+    pub added_fields: serde_json::Map<String, Value>,
 }
 
 #[derive(Clone, Debug)]
@@ -288,8 +290,14 @@ impl Books {
         self.by_reference.get(reference).into_iter().flatten().filter_map(|at| self.tasks[*at].as_ref())
     }
 
-    fn add(&mut self, reference: Option<String>, body: Value) -> Task {
+    fn add(&mut self, reference: Option<String>, mut body: Value) -> Task {
         let at = self.tasks.len();
+        if let Some(fields) = body.as_object_mut() {
+            let with_id = |value: &Value| {
+                value.as_str().map_or(value.clone(), |it| it.replace("$ID", &(FIRST_ID + at).to_string()).into())
+            };
+            fields.extend(self.traits.added_fields.iter().map(|(name, value)| (name.clone(), with_id(value))));
+        }
         if let Some(reference) = &reference {
             self.by_reference.entry(reference.clone()).or_default().push(at);
         }
@@ -303,8 +311,8 @@ impl Books {
         if let Some(task) = key.and_then(|key| self.keys.recall(key, self.traits.idempotency_window)) {
             return Answer::json(201, &task.to_json());
         }
-        let reference = match &self.traits.only_reference {
-            Some(only) => request.mentions(only).then(|| only.clone()),
+        let reference = match &self.traits.only_stage {
+            Some(stage) => request.reference_of(stage),
             None => request.reference(),
         };
         if self.traits.unique_reference && reference.as_ref().is_some_and(|it| self.with(it).next().is_some()) {

@@ -70,8 +70,10 @@ impl HttpRequest {
         serde_json::from_slice(&self.body).unwrap_or_default()
     }
 
-    pub(super) fn mentions(&self, text: &str) -> bool {
-        self.target.contains(text) || String::from_utf8_lossy(&self.body).contains(text)
+    /// The first reference to a stage of this name, anywhere in it.
+    pub(super) fn reference_of(&self, stage: &str) -> Option<String> {
+        let whole = format!("{} {}", String::from_utf8_lossy(&self.body), self.target);
+        references_in(&whole).find(|it| it.splitn(3, '-').nth(2) == Some(stage)).map(str::to_owned)
     }
 
     /// The stage reference that the request carries: its `ref`, or else the first one anywhere in its body or target.
@@ -82,7 +84,11 @@ impl HttpRequest {
 }
 
 pub(super) fn reference_in(text: &str) -> Option<String> {
-    let mut words = text.match_indices("cst-").filter_map(|(at, _)| {
+    references_in(text).next().map(str::to_owned)
+}
+
+fn references_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.match_indices("cst-").filter_map(|(at, _)| {
         text[at..].split(|it: char| !it.is_ascii_alphanumeric() && it != '-' && it != '_').next()
     });
     let is_reference = |word: &&str| {
@@ -90,7 +96,7 @@ pub(super) fn reference_in(text: &str) -> Option<String> {
             .split_once('-')
             .is_some_and(|(operation, stage)| operation.len() == 24 && !stage.is_empty())
     };
-    words.find(is_reference).map(str::to_owned)
+    words.filter(is_reference)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,6 +114,11 @@ impl Answer {
 
     pub fn json(status: u16, body: &Value) -> Self {
         Self::text(status, body.to_string()).header("Content-Type", "application/json")
+    }
+
+    /// A chat completion that ended well.
+    pub fn completion(content: &str) -> Self {
+        Self::json(200, &json!({ "choices": [{ "finish_reason": "stop", "message": { "content": content } }] }))
     }
 
     pub fn text(status: u16, body: impl Into<String>) -> Self {

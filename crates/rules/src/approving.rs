@@ -4,12 +4,14 @@ use super::{
     AccountName, Actor, Cause, Context, Operation, Refusal, Stage, Time,
     approval::{Approval, VoidedApproval, VoidedBy},
     guard::{Guard, guarded},
+    prepared::wants_approval,
     refusal::require,
 };
 
 impl Stage {
     pub fn needs_approval(&self) -> bool {
-        self.approval_planned || self.approval_imposed
+        let by_rule = wants_approval(&self.judgements) && guarded(Guard::ApprovalByRule);
+        !self.shape.is_read && (self.approval_planned || self.approval_imposed || self.lead_on_probation || by_rule)
     }
 
     /// The approval of the current version, even if it has lapsed.

@@ -1,13 +1,13 @@
-//! One send, look-up, hand-off or resolution: a permanent record.
+//! One send, look-up, read, hand-off or resolution: a permanent record.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, AttemptId, Protection, Time, named_enum};
+use super::{Actor, AttemptId, KeptFields, Protection, Time, named_enum};
 
 named_enum! {
-    pub enum AttemptKind { Send, Lookup, HandOff, Resolve }
+    pub enum AttemptKind { Send, Lookup, HandOff, Resolve, Read }
 }
 
 named_enum! {
@@ -15,6 +15,7 @@ named_enum! {
         Confirmed, NotApplied, Unknown,
         Found, Absent, Several, Inconclusive,
         Applied, Skipped, HandedOff,
+        Answered, Failed,
     }
 }
 
@@ -53,6 +54,8 @@ named_enum! {
         Restored,
         /// The server that reserved the call never heard that its reservation was committed, so it made none.
         NeverMade,
+        /// A read's answer cannot be used: it is not JSON or, from a model, refused, cut off or not as declared.
+        UnfitAnswer,
     }
 }
 
@@ -113,6 +116,7 @@ pub enum SendResult {
     Confirmed {
         external_id: Option<String>,
         reply: Option<String>,
+        fields: KeptFields,
     },
     /// Proof of no effect. Only [`Cause::Refused`] is lasting.
     NotApplied {
@@ -126,7 +130,27 @@ pub enum SendResult {
     },
 }
 
+/// How a read ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadResult {
+    Answered {
+        fields: KeptFields,
+        detail: String,
+    },
+    /// Only [`Cause::Refused`] is lasting.
+    Failed {
+        cause: Cause,
+        detail: String,
+        retry_after: Option<Duration>,
+    },
+}
+
 impl SendResult {
+    /// With no reply and no fields to keep.
+    pub fn confirmed(external_id: Option<String>) -> Self {
+        Self::Confirmed { external_id, reply: None, fields: KeptFields::default() }
+    }
+
     pub fn outcome(&self) -> Outcome {
         match self {
             Self::Confirmed { .. } => Outcome::Confirmed,
@@ -141,6 +165,7 @@ pub enum LookupResult {
     /// Exactly one record carries our exact reference.
     Found {
         external_id: String,
+        fields: KeptFields,
     },
     Several {
         external_ids: Vec<String>,
@@ -152,10 +177,15 @@ pub enum LookupResult {
 }
 
 impl LookupResult {
+    /// With no fields to keep.
+    pub fn found(external_id: impl Into<String>) -> Self {
+        Self::Found { external_id: external_id.into(), fields: KeptFields::default() }
+    }
+
     /// What two searches for one effect show together.
     pub fn and(self, other: Self) -> Self {
         let records = |result: &Self| match result {
-            Self::Found { external_id } => vec![external_id.clone()],
+            Self::Found { external_id, .. } => vec![external_id.clone()],
             Self::Several { external_ids } => external_ids.clone(),
             Self::Absent | Self::Inconclusive { .. } => Vec::new(),
         };
@@ -165,7 +195,8 @@ impl LookupResult {
         match external_ids.len() {
             0 if self == Self::Absent => other,
             0 => self,
-            1 => Self::Found { external_id: external_ids.remove(0) },
+            1 if matches!(self, Self::Found { .. }) => self,
+            1 if matches!(other, Self::Found { .. }) => other,
             _ => Self::Several { external_ids },
         }
     }

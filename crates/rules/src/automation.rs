@@ -1,7 +1,7 @@
 //! The steps that the automation takes by itself.
 
 use super::{
-    Actor, AttemptKind, Cause, Content, Deviation, Gap, LookupResult, Question, Refusal, Review, SendResult, Step,
+    Actor, AttemptKind, Cause, LookupResult, Question, ReadResult, Refusal, SendResult, Step,
     builder::DecisionBuilder,
     guard::{Guard, guarded},
     next_step,
@@ -17,7 +17,8 @@ impl DecisionBuilder<'_> {
             Step::Expire { .. } => self.expire(at)?,
             Step::Presume { .. } => self.presume(at)?,
             Step::Hold { reason, .. } => self.hold(at, reason),
-            Step::Send { .. } | Step::Lookup { .. } | Step::AwaitCaller { .. } if paused => {}
+            Step::Send { .. } | Step::Lookup { .. } | Step::Read { .. } | Step::AwaitCaller { .. } if paused => {}
+            Step::Read { .. } => self.open_read(at, &Actor::Worker)?,
             Step::Send { .. } => self.open_send(at, &Actor::Worker)?,
             Step::Lookup { .. } => {
                 self.routine = true;
@@ -25,7 +26,11 @@ impl DecisionBuilder<'_> {
                 self.open_lookup(at, &Actor::Worker)?;
             }
             Step::AwaitCaller { reason, .. } => self.hold(at, reason),
-            Step::Render { .. } | Step::AwaitApproval { .. } | Step::Rest => {}
+            Step::Render { .. }
+            | Step::Wait { .. }
+            | Step::AwaitApproval { .. }
+            | Step::AwaitParts { .. }
+            | Step::Rest => {}
         }
         Ok(())
     }
@@ -40,43 +45,15 @@ impl DecisionBuilder<'_> {
             AttemptKind::Send => {
                 self.send_ended(&open.id, SendResult::NotApplied { cause: Cause::Expired, detail, retry_after: None })
             }
+            AttemptKind::Read => {
+                self.read_ended(&open.id, ReadResult::Failed { cause: Cause::Expired, detail, retry_after: None })
+            }
             _ => {
                 self.routine = true;
                 self.close_lookup(at, &open.id, &LookupResult::Inconclusive { detail }, Some(Cause::Expired));
                 Ok(())
             }
         }
-    }
-
-    pub(super) fn rendered(
-        &mut self,
-        at: usize,
-        content: Result<Content, Gap>,
-        deviation: Deviation,
-    ) -> Result<(), Refusal> {
-        let now = self.context.now;
-        let name = self.operation().stages.get(at).ok_or(Refusal::NoSuchStage)?.name.clone();
-        match content {
-            Err(gap) => {
-                let question = Question::MissingData { stage: name, gap };
-                self.operation().reviews.push(Review { question, since: now });
-            }
-            Ok(_) if next_step(&self.decision.operation, self.context) != (Step::Render { stage: at }) => {
-                return Err(Refusal::NotReached);
-            }
-            Ok(content) => {
-                let operation = self.operation();
-                let typists: Vec<_> = operation.correction.iter().flat_map(|it| it.authors()).cloned().collect();
-                // What one person typed is an edit like any other. So is the address of an event that they split off.
-                let is_edit =
-                    deviation == Deviation::Recipients || deviation == Deviation::Content && operation.has_typed_data();
-                let stage = self.stage(at);
-                stage.outdated = false;
-                stage.approval_imposed |= is_edit && guarded(Guard::SuppliedDataNeedsApproval);
-                self.new_version(at, content, typists.last().cloned().map_or(Actor::Worker, Actor::Person), typists);
-            }
-        }
-        Ok(())
     }
 
     /// Draws the consequences that any change can have.
@@ -86,9 +63,11 @@ impl DecisionBuilder<'_> {
             operation.handed_off = None;
         }
         if let Some(at) = operation.current_stage().filter(|_| operation.on_probation) {
-            operation.stages[at].approval_imposed = true;
+            let stage = &mut operation.stages[at];
+            // Its parts take the probation over, and a read has no effect to approve.
+            stage.approval_imposed |= !stage.shape.is_read && !stage.shape.has_parts();
         }
-        let waits_for_people = operation.is_held() || operation.handed_off.is_some();
+        let waits_for_people = operation.is_attended();
         for stage in operation.stages.iter_mut().filter(|_| !operation.cancelled) {
             stage.review_approval(context);
             // People take their time, so the look-up would no longer be just before the send.

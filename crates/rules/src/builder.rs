@@ -17,6 +17,10 @@ pub struct Decision {
     pub content: Option<(usize, Content)>,
     /// A reissued or split-off operation.
     pub offspring: Option<Operation>,
+    /// The parts that a listing made or changed, each with the content of its new version.
+    pub parts: Vec<(Operation, Option<(usize, Content)>)>,
+    /// The requests that it took parts over from. They end up in `linked`.
+    pub(super) former_leads: Vec<Operation>,
 }
 
 /// A decision in the making.
@@ -32,8 +36,20 @@ impl<'a> DecisionBuilder<'a> {
     pub fn of(operation: &Operation, linked: &'a [&'a Operation], context: &'a Context<'a>) -> Self {
         let mut operation = operation.clone();
         operation.catch_up(context);
-        let decision = Decision { operation, linked: Vec::new(), call: None, content: None, offspring: None };
-        Self { decision, linked, context, routine: false }
+        let decision = Decision {
+            operation,
+            linked: Vec::new(),
+            call: None,
+            content: None,
+            offspring: None,
+            parts: Vec::new(),
+            former_leads: Vec::new(),
+        };
+        let mut change = Self { decision, linked, context, routine: false };
+        if let Some(orders) = change.lead().and_then(|(lead, at)| lead.orders(at)) {
+            change.follow(&orders);
+        }
+        change
     }
 
     pub fn operation(&mut self) -> &mut Operation {

@@ -1,8 +1,8 @@
 //! Everything that can be asked of an operation, or told to it.
 
 use super::{
-    AccountName, Actor, AttemptId, Content, Delivery, Digest, Gap, LookupResult, OperationId, PayloadId, SendResult,
-    StageName, StagePlan, action::Action,
+    AccountName, Actor, AttemptId, Content, Delivery, Digest, Gap, KeptFields, Listing, LookupResult, OperationId,
+    PayloadId, Prepared, ReadResult, SendResult, StageName, StagePlan, action::Action,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,8 +12,7 @@ pub enum Command {
     /// The answer to [`Step::Render`](super::Step::Render), or a gap found in a stage that is not reached yet.
     Rendered {
         stage: usize,
-        content: Result<Content, Gap>,
-        deviation: Deviation,
+        prepared: Result<Prepared, Gap>,
     },
     /// Data arrived under this operation's key that is not the data it has accepted.
     Dispute {
@@ -40,6 +39,15 @@ pub enum Command {
     LookupEnded {
         attempt: AttemptId,
         result: LookupResult,
+    },
+    ReadEnded {
+        attempt: AttemptId,
+        result: ReadResult,
+    },
+    /// How many shared parts that another request led were confirmed since, and how many ended otherwise.
+    PartsEnded {
+        confirmed: u32,
+        otherwise: u32,
     },
     /// The end of a look-up that a person's Resolve began. Their finding applies unless it found the record.
     Checked {
@@ -71,14 +79,6 @@ pub enum Command {
         revision: Option<u32>,
         request: Ask,
     },
-}
-
-/// How a rendering differs from that of the operation's [`baseline`](super::Operation::baseline).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deviation {
-    None,
-    Content,
-    Recipients,
 }
 
 /// Data that a person typed, and what was read from it.
@@ -136,6 +136,19 @@ pub enum Ask {
     Reserve {
         stage: StageName,
     },
+    /// End the stage's wait.
+    SendNow {
+        stage: StageName,
+    },
+    /// Give fields that the stage should have kept.
+    FillIn {
+        stage: StageName,
+        fields: KeptFields,
+    },
+    /// Ask a model again.
+    Redraft {
+        stage: StageName,
+    },
     Decide(Ruling),
     /// `again` names the settled stages to run again; `correction` is data that the person supplied.
     Reissue {
@@ -156,6 +169,7 @@ pub enum Finding {
     Applied {
         external_id: Option<String>,
         shared: bool,
+        fields: KeptFields,
     },
     NotApplied,
     Skip,
@@ -191,12 +205,24 @@ pub struct DeliveryReport {
     pub delivery: Delivery,
 }
 
+impl Finding {
+    /// With no kept fields, of a record that is this operation's alone.
+    pub fn applied(external_id: Option<String>) -> Self {
+        Self::Applied { external_id, shared: false, fields: KeptFields::default() }
+    }
+}
+
 impl Command {
+    /// The items that it lists. Their parts, and each one's lead, must be locked with the operation.
+    pub fn listing(&self) -> Option<&Listing> {
+        if let Self::Rendered { prepared: Ok(prepared), .. } = self { prepared.listing() } else { None }
+    }
+
     /// The record that a person says is the stage's.
     pub fn claimed_record(&self) -> Option<&str> {
         match self {
             Self::Ask { request: Ask::Resolve { finding, .. }, .. } | Self::Checked { finding: Some(finding), .. } => {
-                let Finding::Applied { external_id, shared: false } = finding else { return None };
+                let Finding::Applied { external_id, shared: false, .. } = finding else { return None };
                 external_id.as_deref()
             }
             _ => None,
@@ -221,6 +247,9 @@ impl Ask {
             Self::Withdraw { .. } => Action::Withdraw,
             Self::Edit { .. } => Action::Edit,
             Self::Reserve { .. } => Action::Reserve,
+            Self::SendNow { .. } => Action::SendNow,
+            Self::FillIn { .. } => Action::FillIn,
+            Self::Redraft { .. } => Action::Redraft,
             Self::Decide(_) => Action::Decide,
             Self::Reissue { .. } => Action::Reissue,
             Self::Cancel => Action::Cancel,
@@ -241,6 +270,9 @@ impl Ask {
             | Self::Reject { stage }
             | Self::Withdraw { stage }
             | Self::Edit { stage, .. }
+            | Self::SendNow { stage }
+            | Self::FillIn { stage, .. }
+            | Self::Redraft { stage }
             | Self::Reserve { stage } => Some(stage),
             _ => None,
         }

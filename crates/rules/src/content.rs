@@ -11,6 +11,41 @@ pub enum Content {
     /// For `http` and `external` stages.
     Request(Request),
     Mail(Mail),
+    Query(Query),
+    Prompt(Prompt),
+}
+
+/// What a read asks a service.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Query {
+    pub method: String,
+    /// With its query string, already percent-encoded.
+    pub path: String,
+    /// JSON text.
+    pub body: Option<String>,
+}
+
+/// What a read asks a model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Prompt {
+    pub instructions: Option<String>,
+    pub text: String,
+    /// With none, the whole answer is kept as the field [`Self::TEXT`].
+    pub fields: Vec<(String, AnswerField)>,
+}
+
+impl Prompt {
+    pub const TEXT: &str = "text";
+}
+
+/// What one field of a model's answer must be.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerField {
+    Text,
+    Number,
+    Boolean,
+    OneOf(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +70,10 @@ pub struct Mail {
 impl Content {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("strings and lists always serialise")
+    }
+
+    pub fn is_read(&self) -> bool {
+        matches!(self, Self::Query(_) | Self::Prompt(_))
     }
 
     pub fn digest(&self) -> Digest {

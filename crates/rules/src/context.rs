@@ -32,9 +32,13 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    /// None if the stage's destination was removed, or is now of another kind.
+    /// None if the stage's destination or action was removed, or is now of another kind.
     pub fn policy(&self, stage: &Stage) -> Option<&'a Policy> {
-        self.policies.get(&stage.destination).filter(|policy| policy.channel == stage.channel)
+        let policy = self.policies.get(&stage.destination).filter(|policy| policy.channel == stage.channel)?;
+        match &stage.shape.action {
+            Some(action) => policy.actions.get(action),
+            None => Some(policy).filter(|policy| stage.shape.is_read || !policy.lacks_create),
+        }
     }
 
     pub fn is_paused(&self, destination: &DestinationName) -> bool {

@@ -9,7 +9,8 @@ use crate::permit::permit;
 /// What `operation` becomes under `command`, or why it stays as it is.
 ///
 /// `linked` are the other operations that are locked with it: those that [`next_to_lock`](super::next_to_lock) names,
-/// and any that hold the command's [`claimed_record`](Command::claimed_record).
+/// any that hold the command's [`claimed_record`](Command::claimed_record), and those of its
+/// [`listing`](Command::listing).
 pub fn decide(
     operation: &Operation,
     linked: &[&Operation],
@@ -22,13 +23,15 @@ pub fn decide(
     let brings_data = matches!(command, Command::Dispute { .. } | Command::Reported(_) | Command::Ask { .. });
     match command {
         Command::Advance => change.advance()?,
-        Command::Rendered { stage, content, deviation } => change.rendered(stage, content, deviation)?,
+        Command::Rendered { stage, prepared } => change.rendered(stage, prepared)?,
         Command::Dispute { event, fingerprint } => change.dispute(event, fingerprint),
         Command::NextConflict { event, fingerprint } => change.next_conflict(event, fingerprint)?,
         Command::HeldContact { contact } => change.held_contact(contact),
         Command::NeverMade { attempt } => change.never_made(&attempt)?,
         Command::SendEnded { attempt, result } => change.send_ended(&attempt, result)?,
         Command::LookupEnded { attempt, result } => change.lookup_ended(&attempt, result)?,
+        Command::ReadEnded { attempt, result } => change.read_ended(&attempt, result)?,
+        Command::PartsEnded { confirmed, otherwise } => change.parts_ended(confirmed, otherwise),
         Command::Checked { attempt, result, finding } => {
             asked = Some((change.checked(&attempt, result, finding)?, Action::Resolve));
         }
@@ -36,7 +39,10 @@ pub fn decide(
         Command::Compare { stage } => change.compare(&stage)?,
         Command::FlagMissing { stage } => change.flag_missing(&stage)?,
         Command::Erase(erasure) => change.erase(erasure)?,
-        Command::CatchUp => return Ok(change.decision),
+        Command::CatchUp => {
+            change.report_to_lead(&before);
+            return Ok(change.decision);
+        }
         Command::Disown { account } => change.disown(&account),
         Command::Ask { actor, revision, request } => {
             check_ask(&before, &actor, revision, &request, context)?;
@@ -46,7 +52,7 @@ pub fn decide(
     }
     change.stop_reissues_of_proven_stages(&before);
     change.tidy();
-    let DecisionBuilder { mut decision, routine, .. } = change;
+    let (decision, routine) = (&mut change.decision, change.routine);
     decision.operation.data_since_erasure |= decision.operation.erased && brings_data;
     let itself = (!routine && decision.operation != before).then_some(&mut decision.operation);
     for changed in itself.into_iter().chain(&mut decision.linked) {
@@ -55,7 +61,9 @@ pub fn decide(
             changed.last_act = Some(LastAction { actor, action, at: context.now, revision: changed.revision });
         }
     }
-    Ok(decision)
+    decision.linked.append(&mut decision.former_leads);
+    change.report_to_lead(&before);
+    Ok(change.decision)
 }
 
 fn check_ask(

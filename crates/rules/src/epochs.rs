@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stage::is_default;
+use super::shape::is_default;
 
 /// The restores that still count. An epoch stops counting once an admin says that it lost nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use std::{collections::BTreeSet, time::Duration};
 
 use super::{
     Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, DeliveryReport, Freed,
-    LookupResult, Outcome, Proof, Reason, Recipient, Refusal, Relation, SendResult, Settlement, Stage,
+    KeptFields, LookupResult, Outcome, Proof, ReadResult, Reason, Recipient, Refusal, Relation, SendResult, Settlement,
+    Stage,
     builder::DecisionBuilder,
     guard::{Guard, guarded},
     refusal::require,
@@ -20,7 +21,7 @@ impl DecisionBuilder<'_> {
         found.filter(|(_, attempt)| attempt.kind == kind).ok_or(Refusal::NoSuchAttempt)
     }
 
-    fn amend(&mut self, at: usize, id: &AttemptId, change: impl FnOnce(&mut Attempt)) {
+    pub(super) fn amend(&mut self, at: usize, id: &AttemptId, change: impl FnOnce(&mut Attempt)) {
         if let Some(attempt) = self.stage(at).attempts.iter_mut().find(|attempt| attempt.id == *id) {
             change(attempt);
         }
@@ -31,7 +32,7 @@ impl DecisionBuilder<'_> {
         let (at, send) = self.find(id, AttemptKind::Send)?;
         let outcome = result.outcome();
         let (external_id, cause, detail) = match &result {
-            SendResult::Confirmed { external_id, reply } => (external_id.clone(), None, reply.clone()),
+            SendResult::Confirmed { external_id, reply, .. } => (external_id.clone(), None, reply.clone()),
             SendResult::NotApplied { cause, detail, .. } | SendResult::Unknown { cause, detail } => {
                 (None, Some(*cause), Some(detail.clone()).filter(|detail| !detail.is_empty()))
             }
@@ -51,8 +52,9 @@ impl DecisionBuilder<'_> {
             send.detail = detail.or(send.detail.take());
         });
         match result {
-            SendResult::Confirmed { external_id, reply } => {
-                self.send_confirmed(at, &send, external_id, reply);
+            SendResult::Confirmed { external_id, reply, fields } => {
+                self.send_confirmed(at, &send, external_id.clone(), reply);
+                self.take_fields_of(at, external_id.as_deref(), fields);
             }
             SendResult::NotApplied { cause, retry_after, .. } => self.send_not_applied(at, &send, cause, retry_after),
             SendResult::Unknown { .. } => self.schedule_send(at, None),
@@ -62,6 +64,14 @@ impl DecisionBuilder<'_> {
 
     /// It costs none of the destination's tries.
     pub(super) fn never_made(&mut self, id: &AttemptId) -> Result<(), Refusal> {
+        if let Ok((at, read)) = self.find(id, AttemptKind::Read) {
+            let round = &mut self.stage(at).round;
+            round.sends = round.sends.saturating_sub(read.is_open().into());
+            return self.read_ended(
+                id,
+                ReadResult::Failed { cause: Cause::NeverMade, detail: String::new(), retry_after: None },
+            );
+        }
         let (at, attempt) = self.find(id, AttemptKind::Send).or_else(|_| self.find(id, AttemptKind::Lookup))?;
         let (round, detail) = (&mut self.stage(at).round, String::new());
         if attempt.is_send() {
@@ -74,6 +84,13 @@ impl DecisionBuilder<'_> {
             self.close_lookup(at, id, &LookupResult::Inconclusive { detail }, Some(Cause::NeverMade));
         }
         Ok(())
+    }
+
+    /// Of two records, only the one that later stages quote gives its fields.
+    fn take_fields_of(&mut self, at: usize, record: Option<&str>, fields: KeptFields) {
+        if record.is_none_or(|id| !self.stage(at).names_another_record(id)) {
+            self.take_fields(at, fields);
+        }
     }
 
     /// `send` is the attempt as it was before this answer.
@@ -101,7 +118,7 @@ impl DecisionBuilder<'_> {
         // The refusal of a resend says nothing about the first send.
         if send.resend_of.is_none() || !guarded(Guard::ResendInheritsDoubt) {
             self.lift_doubt(at, Freed::NotApplied);
-            let still_wanted = !self.operation().cancelled && !self.stage(at).is_skipped();
+            let still_wanted = !self.operation().cancelled && !self.stage(at).is_settled();
             if cause == Cause::Refused && still_wanted {
                 self.hold(at, Reason::Refused);
             }
@@ -114,7 +131,7 @@ impl DecisionBuilder<'_> {
         self.stage(at).hold.take_if(|hold| hold.reason == Reason::OutcomeUnknown);
     }
 
-    fn schedule_send(&mut self, at: usize, retry_after: Option<Duration>) {
+    pub(super) fn schedule_send(&mut self, at: usize, retry_after: Option<Duration>) {
         let context = self.context;
         let stage = self.stage(at);
         // An outside caller sets its own pace.
@@ -136,13 +153,17 @@ impl DecisionBuilder<'_> {
         let is_old_news = stage.attempts.iter().any(|it| it.id != *id && Some(same_finding(it)) == finding);
         match result {
             // What a person has acknowledged does not come back with each later look-up.
-            LookupResult::Found { .. } | LookupResult::Several { .. } if is_old_news && stage.is_confirmed() => {}
-            LookupResult::Found { external_id } => {
+            LookupResult::Several { .. } if is_old_news && stage.is_confirmed() => {}
+            LookupResult::Found { external_id, fields } if is_old_news && stage.is_confirmed() => {
+                self.take_fields_of(at, Some(&external_id), fields);
+            }
+            LookupResult::Found { external_id, fields } => {
                 let never_sent =
                     stage.sends().all(|send| send.actor == Actor::Restore || send.freed == Some(Freed::NotApplied));
                 // The record is then the original's, made from data that this reissue may have corrected.
                 let is_originals = !stage.is_confirmed() && !stage.tried_by.is_empty() && never_sent;
-                self.confirm(at, Proof::Lookup, Some(external_id), None);
+                self.confirm(at, Proof::Lookup, Some(external_id.clone()), None);
+                self.take_fields_of(at, Some(&external_id), fields);
                 if is_originals {
                     self.hold(at, Reason::Contradicted);
                 }
@@ -170,7 +191,7 @@ impl DecisionBuilder<'_> {
     pub(super) fn close_lookup(&mut self, at: usize, id: &AttemptId, result: &LookupResult, cause: Option<Cause>) {
         let context = self.context;
         let (outcome, external_id, detail) = match result {
-            LookupResult::Found { external_id } => (Outcome::Found, Some(external_id.clone()), None),
+            LookupResult::Found { external_id, .. } => (Outcome::Found, Some(external_id.clone()), None),
             LookupResult::Several { external_ids } => {
                 let ids: BTreeSet<_> = external_ids.iter().map(String::as_str).collect();
                 (Outcome::Several, None, Some(Vec::from_iter(ids).join(", ")))
@@ -227,7 +248,7 @@ impl DecisionBuilder<'_> {
         let stage = self.stage(at);
         let mut doubled = false;
         match &mut stage.settlement {
-            Settlement::Open | Settlement::Skipped => {
+            Settlement::Open | Settlement::Skipped | Settlement::LeftOut { .. } => {
                 stage.settlement = Settlement::confirmed(Confirmation { proof, external_id, at: now });
                 (stage.suspect, stage.hold) = (false, None);
                 // The reissue was made in the belief that this had not happened.

@@ -33,6 +33,20 @@ pub enum Guard {
     ReissueCancelsOriginal,
     OffspringOnProbation,
     ConflictReachesReissue,
+    WaitComesFirst,
+    LeftOutStaysOut,
+    ApprovalByRule,
+    FirstAnswerStands,
+    RedraftOutdates,
+    NoRedraftOnceUsed,
+    TypedFieldsNeedApproval,
+    OnePartPerKey,
+    LaterStagesAwaitItems,
+    OthersAwaitShared,
+    PartsFollowLead,
+    PartsInheritDoubt,
+    ReissueKeepsItems,
+    PositionsStayPut,
 }
 
 #[cfg(not(test))]

@@ -51,6 +51,8 @@ text_id! {
     WorkflowId,
     StageName,
     DestinationName,
+    /// One of the kinds of record that a destination makes.
+    ActionName,
     AccountName,
     /// 120 bits of SHA-256, in base 32.
     Digest,
@@ -94,6 +96,16 @@ impl OperationId {
     pub fn for_key(secret: &IdSecret, workflow: &WorkflowId, key: &[String]) -> Self {
         let parts = std::iter::once(workflow.as_str()).chain(key.iter().map(String::as_str));
         Self::from_hash(secret.digest("operation", parts).as_str())
+    }
+
+    /// For the effect of one item. `owner` is the [`item_owner`](crate::Operation::item_owner).
+    pub fn for_item(secret: &IdSecret, owner: &Self, stage: &StageName, key: &str) -> Self {
+        Self::from_hash(secret.digest("item", [owner.as_str(), stage.as_str(), key]).as_str())
+    }
+
+    /// For the one effect of all the workflow's requests that have this value of `once_per`.
+    pub fn for_shared(secret: &IdSecret, workflow: &WorkflowId, stage: &StageName, key: &str) -> Self {
+        Self::from_hash(secret.digest("shared", [workflow.as_str(), stage.as_str(), key]).as_str())
     }
 
     /// For an operation that no key identifies: keyless, split off or reissued.

@@ -14,26 +14,33 @@ mod command;
 mod content;
 mod context;
 mod decide;
+mod drafting;
 mod envelope;
 mod epochs;
 mod evidence;
+mod following;
 mod gap;
 mod guard;
 mod ids;
 mod language;
 mod lineage;
+mod listing;
 mod operation;
+mod part;
 mod people;
 mod permit;
 mod policy;
+mod prepared;
 #[cfg(test)]
 mod proof;
 mod protection;
+mod reading;
 mod reason;
 mod refusal;
 mod restore;
 mod rulings;
 mod settlement;
+mod shape;
 mod stage;
 mod status;
 mod step;
@@ -45,18 +52,18 @@ pub use admission::{
     EventOutcome, MOST_OPEN_CONFLICTS, Redelivery, Repeat, SimilarKeys, Twins, admit_new, admit_repeat,
 };
 pub use approval::{Approval, Authorship, VoidedApproval, VoidedBy};
-pub use attempt::{Attempt, AttemptKind, Cause, Freed, LookupResult, Outcome, SendResult};
+pub use attempt::{Attempt, AttemptKind, Cause, Freed, LookupResult, Outcome, ReadResult, SendResult};
 pub use builder::Decision;
-pub use command::{Ask, Command, DeliveryReport, Deviation, Erasure, Finding, Ruling, Supplied};
-pub use content::{Content, Mail, Request, bare_address};
+pub use command::{Ask, Command, DeliveryReport, Erasure, Finding, Ruling, Supplied};
+pub use content::{AnswerField, Content, Mail, Prompt, Query, Request, bare_address};
 pub use context::{Context, Pause, Pauses, Policies};
 pub use decide::decide;
 pub use envelope::{Envelope, Origin};
 pub use epochs::{Epochs, Suspicion};
 pub use gap::Gap;
 pub use ids::{
-    AccountName, Actor, AttemptId, DestinationName, Digest, IdSecret, OperationId, PayloadId, Reference, StageName,
-    WorkflowId,
+    AccountName, ActionName, Actor, AttemptId, DestinationName, Digest, IdSecret, OperationId, PayloadId, Reference,
+    StageName, WorkflowId,
 };
 pub use ids::{WorkflowNames, sortable_id};
 pub use language::Language;
@@ -64,13 +71,16 @@ pub use lineage::next_to_lock;
 pub use operation::{
     ApprovalTerms, ConflictQueue, Correction, LastAction, Link, Opening, Operation, Question, Relation, Review,
 };
+pub use part::{Counts, ItemsOf, Part, Parts, Standing, Stop};
 pub use permit::{nothing_unknown, permit};
 pub use policy::{Channel, Policy, Protection, Schedule, SettingsId, SettingsIds};
+pub use prepared::{Deviation, Draft, Item, Listing, PartDraft, Prepared};
 pub use protection::Cover;
 pub use reason::Reason;
 pub use refusal::Refusal;
 pub use settlement::Settlement;
 pub use settlement::{Confirmation, Proof};
+pub use shape::{Judgement, Keep, KeptFields, Rule, Shape, Wait};
 pub use stage::{Acceptance, Delivery, Hold, Recipient, Round, Stage, StagePlan, Version};
 pub use status::{Due, OperationState, StageState, Status};
 pub use step::{Step, next_step};

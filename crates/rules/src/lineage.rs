@@ -1,8 +1,8 @@
 //! Operations that stand for one another: copies, splits and reissues. They are locked and decided together.
 
 use super::{
-    AccountName, Command, Confirmation, Epochs, Link, Opening, Operation, OperationId, PayloadId, Proof, Reason,
-    Refusal, Relation, Settlement, Stage, StageName, Supplied, Suspicion,
+    AccountName, Command, Confirmation, Counts, Epochs, ItemsOf, Link, Opening, Operation, OperationId, Parts,
+    PayloadId, Proof, Reason, Refusal, Relation, Settlement, Stage, StageName, Supplied, Suspicion, Time,
     builder::DecisionBuilder,
     guard::{Guard, guarded},
     nothing_unknown,
@@ -21,7 +21,8 @@ pub fn next_to_lock<'a>(
     };
     let held = || std::iter::once(operation).chain(linked.iter().copied());
     let followed = held().flat_map(|it| &it.links).filter(is_followed).map(|link| &link.operation);
-    followed.chain(command.named_original()).find(|id| held().all(|it| it.id != **id))
+    let lead = operation.part.as_ref().map(|part| &part.lead);
+    lead.into_iter().chain(followed).chain(command.named_original()).find(|id| held().all(|it| it.id != **id))
 }
 
 fn among<'a>(linked: &[&'a Operation], id: &OperationId) -> Option<&'a Operation> {
@@ -32,6 +33,33 @@ fn among<'a>(linked: &[&'a Operation], id: &OperationId) -> Option<&'a Operation
 pub(super) fn reissues_of<'a>(operation: &Operation, linked: &[&'a Operation]) -> Vec<&'a Operation> {
     let next = |of: &Operation| among(linked, of.linked(Relation::ReissuedAs)?);
     std::iter::successors(next(operation), |reissue| next(reissue)).collect()
+}
+
+impl Stage {
+    fn carry_over(&mut self, old: &Self, now: Time) {
+        let carried = |it| Settlement::confirmed(Confirmation { proof: Proof::CarriedOver, at: now, ..it });
+        self.settlement = old.confirmation().cloned().map_or_else(|| old.settlement.clone(), carried);
+        (self.fields, self.typed_by) = (old.fields.clone(), old.typed_by.clone());
+        (self.judgements, self.items_of) = (old.judgements.clone(), old.items_of.clone());
+        // The original goes on leading them.
+        let unled = |it: &Parts| Parts { counts: Counts::default(), skipped_elsewhere: it.skipped(), ..it.clone() };
+        self.parts = old.parts.as_deref().map(unled).map(Box::new);
+    }
+
+    fn run_again(&mut self, old: &Self, original: &Operation) {
+        // A time that the data gives is read again, since the data may have been corrected.
+        self.wait = old.wait.filter(|wait| wait.was_cut_short || !old.shape.has_not_before);
+        if old.is_confirmed() {
+            return;
+        }
+        if !old.shape.has_parts() && (old.attested_by.is_some() || old.met_restore()) {
+            self.tried_by = [&old.tried_by[..], std::slice::from_ref(&original.id)].concat();
+        }
+        if old.shape.for_each && guarded(Guard::ReissueKeepsItems) {
+            let operation = original.item_owner(old).clone();
+            self.items_of = Some(ItemsOf { operation, by_position: old.fixed_list().cloned() });
+        }
+    }
 }
 
 impl DecisionBuilder<'_> {
@@ -48,6 +76,7 @@ impl DecisionBuilder<'_> {
         require(*of != own.id, Refusal::CopyOfItself)?;
         let named = among(self.linked, of).ok_or(Refusal::NoSuchOriginal)?;
         let original = reissues_of(named, self.linked).pop().unwrap_or(named);
+        require(named.part.is_none(), Refusal::NoSuchOriginal)?;
         require(named.workflow == own.workflow, Refusal::OriginalInOtherWorkflow)?;
         require(original.linked(Relation::ReissuedAs) != Some(&own.id), Refusal::CopyOfItself)?;
         if guarded(Guard::OriginalStillRuns) {
@@ -92,7 +121,12 @@ impl DecisionBuilder<'_> {
         let now = self.context.now;
         again.iter().try_for_each(|name| self.stage_named(name.as_str()).map(drop))?;
         let carries_over = |stage: &Stage| stage.is_settled() && !again.contains(&stage.name);
-        require(!self.operation().stages.iter().all(carries_over), Refusal::NothingToReissue)?;
+        let mut carried: Vec<_> = self.operation().stages.iter().map(carries_over).collect();
+        require(carried.contains(&false), Refusal::NothingToReissue)?;
+        // What was read or left out on the way to a stage that runs may be otherwise with corrected data.
+        for at in (1..carried.len()).rev().filter(|_| correction.is_some()) {
+            carried[at - 1] &= carried[at] || !self.stage(at - 1).ended_without_effect();
+        }
         self.create_offspring(&person, id, (Relation::ReissuedAs, Relation::ReissueOf), |offspring, original| {
             offspring.correction = original.correction.clone();
             offspring.departs_from = original.departs_from.clone();
@@ -102,16 +136,14 @@ impl DecisionBuilder<'_> {
             if let Some(supplied) = correction {
                 offspring.take_typed_data(person.clone(), supplied, now);
             }
-            for (stage, old) in offspring.stages.iter_mut().zip(&original.stages) {
+            for ((stage, old), is_carried) in offspring.stages.iter_mut().zip(&original.stages).zip(carried) {
                 // Whoever attested an absence does not get to approve the new send by reissuing it.
                 stage.attested_by = old.attested_by.clone();
                 stage.approval_imposed = old.attested_by.is_some();
-                if carries_over(old) {
-                    let carried = |it| Confirmation { proof: Proof::CarriedOver, at: now, ..it };
-                    stage.settlement =
-                        old.confirmation().cloned().map(carried).map_or(Settlement::Skipped, Settlement::confirmed);
-                } else if !old.is_confirmed() && (old.attested_by.is_some() || old.met_restore()) {
-                    stage.tried_by = [&old.tried_by[..], std::slice::from_ref(&original.id)].concat();
+                if is_carried {
+                    stage.carry_over(old, now);
+                } else {
+                    stage.run_again(old, original);
                 }
             }
         });

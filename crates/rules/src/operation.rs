@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AccountName, Action, Actor, Attempt, Digest, OperationId, PayloadId, Reason, Reference, Stage, StageName,
-    StagePlan, Suspicion, Time, WorkflowId, gap::Gap, stage::is_default,
+    AccountName, Action, Actor, Attempt, Digest, OperationId, Part, PayloadId, Reason, Reference, Stage, StageName,
+    StagePlan, Standing, Stop, Suspicion, Time, WorkflowId, gap::Gap, shape::is_default,
 };
 
 /// Stored as JSON: a new field needs a default, and none is ever renamed.
@@ -71,6 +71,9 @@ pub struct Operation {
     pub epoch: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub suspicion: Option<Suspicion>,
+    /// Set if it is no request, but one effect of a request's stage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: Option<Box<Part>>,
     pub stages: Vec<Stage>,
 }
 
@@ -198,13 +201,13 @@ impl Operation {
         self.stages.iter().position(|stage| stage.name.as_str() == name)
     }
 
-    /// The first stage that is neither confirmed nor skipped.
+    /// The first stage that is not settled.
     pub fn current_stage(&self) -> Option<usize> {
         self.stages.iter().position(|stage| !stage.is_settled())
     }
 
     pub fn reference(&self, stage: &Stage) -> Reference {
-        Reference::of(&self.id, &stage.name)
+        Reference::of(stage.shared_part().unwrap_or(&self.id), &stage.name)
     }
 
     /// What a look-up of `stage` searches for.
@@ -221,11 +224,37 @@ impl Operation {
     }
 
     pub fn has_doubt(&self) -> bool {
-        self.stages.iter().any(|stage| stage.doubt().is_some())
+        self.stages.iter().any(|stage| stage.doubt().is_some() || stage.has_part(Standing::InDoubt))
     }
 
-    pub fn is_held(&self) -> bool {
+    pub(super) fn has_own_hold(&self) -> bool {
         !self.reviews.is_empty() || self.stages.iter().any(|stage| stage.hold.is_some())
+    }
+
+    /// Itself, or in one of its parts.
+    pub fn is_held(&self) -> bool {
+        self.has_own_hold() || (0..self.stages.len()).any(|at| self.parts_held_for(at).is_some())
+    }
+
+    /// Why its lead keeps a part from being sent.
+    pub fn stop(&self) -> Option<Stop> {
+        self.part.as_ref()?.stop
+    }
+
+    /// The first question at intake that it, or its lead, waits on.
+    pub fn undecided(&self) -> Option<Reason> {
+        let of_lead = if let Some(Stop::Undecided(reason)) = self.stop() { Some(reason) } else { None };
+        self.reviews.first().map(|review| review.question.reason()).or(of_lead)
+    }
+
+    /// The automation must leave it to people.
+    pub(super) fn is_attended(&self) -> bool {
+        self.is_held() || self.handed_off.is_some() || self.stop().is_some()
+    }
+
+    /// Whether anything was sent or looked up for it. A read is neither.
+    pub fn has_begun(&self) -> bool {
+        self.stages.iter().any(|stage| stage.parts.is_some() || !stage.shape.is_read && !stage.attempts.is_empty())
     }
 
     /// Nothing is left to send. It can still be held, by a bounce for example.

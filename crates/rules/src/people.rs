@@ -3,6 +3,7 @@
 use super::{
     AccountName, Actor, Approval, Ask, AttemptId, AttemptKind, Channel, Content, Digest, Finding, Freed, LookupResult,
     OperationId, Outcome, Proof, Reason, Refusal, Round, Settlement, Stage,
+    approving::enlist,
     builder::DecisionBuilder,
     guard::{Guard, guarded},
     refusal::require,
@@ -27,6 +28,9 @@ impl DecisionBuilder<'_> {
             Ask::Reject { .. } => self.hold(at?, Reason::Rejected),
             Ask::Withdraw { .. } => self.stage(at?).approval = None,
             Ask::Edit { content, .. } => self.edit(at?, actor, content)?,
+            Ask::SendNow { .. } => self.send_now(at?),
+            Ask::FillIn { fields, .. } => self.fill_in(at?, &person()?, fields)?,
+            Ask::Redraft { .. } => self.redraft(at?),
             Ask::Decide(ruling) => self.rule(person()?, ruling)?,
             Ask::Reissue { id, again, correction } => self.reissue(person()?, id, &again, correction)?,
             Ask::Cancel => self.cancel(),
@@ -43,6 +47,9 @@ impl DecisionBuilder<'_> {
         self.operation().handed_off = None;
         let stage = self.stage(at);
         stage.hold = None;
+        if stage.shape.is_read {
+            return self.open_read(at, actor);
+        }
         if stage.channel == Channel::External {
             // Only the caller can perform it, so it is offered to the caller again.
             stage.round = Round { sends: 0, send_at: Some(now), ..stage.round };
@@ -87,12 +94,16 @@ impl DecisionBuilder<'_> {
         let now = self.context.now;
         let actor = Actor::Person(person.clone());
         match finding {
-            Finding::Applied { external_id, shared } => {
+            Finding::Applied { external_id, shared, fields } => {
+                require(!self.stage(at).shape.is_read, Refusal::IsRead)?;
                 if let Some(by) = external_id.as_ref().filter(|_| !shared).and_then(|id| self.holder_of(at, id)) {
                     return Err(Refusal::RecordTaken { by });
                 }
                 self.record(at, AttemptKind::Resolve, &actor, Some(Outcome::Applied)).external_id = external_id.clone();
                 self.confirm(at, Proof::Person, external_id, None);
+                if self.take_fields(at, fields) {
+                    enlist(&mut self.stage(at).typed_by, &person);
+                }
             }
             Finding::NotApplied => {
                 require(self.stage(at).doubt().is_some(), Refusal::NothingInDoubt)?;
@@ -113,11 +124,12 @@ impl DecisionBuilder<'_> {
         Ok(())
     }
 
-    /// Another operation that has the record `id` at this stage's destination. People type ids in either case.
+    /// Another operation that has the record `id` at this stage's destination and action. People type ids in either case.
     fn holder_of(&self, at: usize, id: &str) -> Option<OperationId> {
-        let destination = &self.decision.operation.stages[at].destination;
+        let own = &self.decision.operation.stages[at];
         let has_it = |stage: &Stage| {
-            stage.destination == *destination && stage.external_id().is_some_and(|it| it.eq_ignore_ascii_case(id))
+            (&stage.destination, &stage.shape.action) == (&own.destination, &own.shape.action)
+                && stage.external_id().is_some_and(|it| it.eq_ignore_ascii_case(id))
         };
         self.linked.iter().find(|other| other.stages.iter().any(has_it)).map(|other| other.id.clone())
     }
@@ -139,7 +151,7 @@ impl DecisionBuilder<'_> {
 
     fn edit(&mut self, at: usize, author: &Actor, content: Content) -> Result<(), Refusal> {
         let sends_mail = self.stage(at).channel == Channel::Smtp;
-        require(sends_mail == matches!(content, Content::Mail(_)), Refusal::WrongContent)?;
+        require(sends_mail == matches!(content, Content::Mail(_)) && !content.is_read(), Refusal::WrongContent)?;
         let earlier_authors = self.stage(at).unapproved_authors();
         if self.new_version(at, content, author.clone(), earlier_authors) {
             self.stage(at).approval_imposed = true;

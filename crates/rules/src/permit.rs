@@ -1,7 +1,7 @@
 //! Who may do what, and when. Pages draw their buttons from here, and the door asks again under the lock.
 
 use super::{
-    Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Step,
+    Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Standing, Step, Stop,
     approving::second_person,
     guard::{Guard, guarded},
     next_step,
@@ -18,9 +18,10 @@ pub fn permit(
     actor: &Actor,
     context: &Context,
 ) -> Permission {
-    let open_to_software = matches!(action, Action::Edit | Action::Reserve | Action::Note);
+    let open_to_software = matches!(action, Action::Edit | Action::Reserve | Action::Note | Action::Cancel);
     require(open_to_software || actor.person().is_some(), Refusal::PeopleOnly)?;
     let at = || stage.filter(|at| *at < operation.stages.len()).ok_or(Refusal::NoSuchStage);
+    fits_shape(operation, action, at().ok())?;
     match action {
         Action::Verify => may_verify(&operation.stages[at()?], context),
         // Where a last look-up must come first, Resume begins with that.
@@ -49,6 +50,13 @@ pub fn permit(
             let stage = unsent(operation, at()?)?;
             require(stage.standing_send().is_none() || !guarded(Guard::NoEditWhileStanding), Refusal::InDoubt)
         }
+        Action::SendNow => {
+            let stage = &operation.stages[at()?];
+            require(!operation.cancelled, Refusal::Cancelled)?;
+            require(stage.waits_until(context.now).is_some(), Refusal::NotWaiting)
+        }
+        Action::FillIn => may_fill_in(operation, at()?),
+        Action::Redraft => may_redraft(operation, at()?),
         Action::Decide => require(!operation.reviews.is_empty(), Refusal::NothingToDecide),
         Action::Reissue => {
             require(!operation.erased, Refusal::Erased)?;
@@ -78,11 +86,54 @@ pub fn permit(
     }
 }
 
-/// What every send needs, first or repeated, by whomever.
+/// An effect is acted on where it is: in its part. A request is acted on as a whole, and a read has no effect.
+fn fits_shape(operation: &Operation, action: Action, stage: Option<usize>) -> Permission {
+    use Action::*;
+    require(operation.part.is_none() || !matches!(action, HandOff | Take | Reissue | Cancel), Refusal::IsPart)?;
+    let Some(stage) = stage.map(|at| &operation.stages[at]) else { return Ok(()) };
+    let is_about_effect = matches!(action, Verify | Approve | Reject | Withdraw | Edit | Reserve);
+    require(!stage.shape.is_read || !is_about_effect, Refusal::IsRead)?;
+    if stage.shape.has_parts() && (is_about_effect || matches!(action, Resume | Resolve)) {
+        require(stage.parts.is_some() || stage.is_settled(), Refusal::NotReached)?;
+        require(!stage.is_left_out(), Refusal::LeftOut)?;
+        return Err(Refusal::HasParts);
+    }
+    Ok(())
+}
+
+fn may_fill_in(operation: &Operation, at: usize) -> Permission {
+    let stage = &operation.stages[at];
+    require(!operation.cancelled, Refusal::Cancelled)?;
+    require(!operation.erased, Refusal::Erased)?;
+    require(!stage.shape.for_each, Refusal::HasParts)?;
+    require(stage.open_attempt().is_none(), Refusal::AttemptOpen)?;
+    let is_stuck_read = stage.shape.is_read && stage.hold.is_some() && !stage.outdated;
+    let is_needed = operation.part.is_some() || !operation.has_ended();
+    let has_room = (stage.is_confirmed() && is_needed || is_stuck_read) && stage.lacking_fields().next().is_some();
+    require(has_room, Refusal::NothingToFillIn)
+}
+
+fn may_redraft(operation: &Operation, at: usize) -> Permission {
+    let stage = &operation.stages[at];
+    require(stage.channel == Channel::Model && stage.is_confirmed(), Refusal::NothingToRedraft)?;
+    require(!operation.cancelled, Refusal::Cancelled)?;
+    require(!operation.has_ended(), Refusal::Finished)?;
+    no_open_attempt(operation)?;
+    let is_used = operation.resting_on(at).into_iter().any(|later| operation.stages[later].is_used());
+    require(!is_used || !guarded(Guard::NoRedraftOnceUsed), Refusal::DraftUsed)?;
+    // The automation would leave a stage that is under way, to go back to this one.
+    let is_under_way = operation.current_stage().is_some_and(|current| operation.stages[current].is_used());
+    require(!is_under_way || !guarded(Guard::NoRedraftOnceUsed), Refusal::InDoubt)
+}
+
+/// What every send and every read needs, first or repeated, by whomever.
 pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> Permission {
+    let is_waiting = operation.stages[at].waits_until(context.now).is_some() && !operation.cancelled;
+    require(!is_waiting || !guarded(Guard::WaitComesFirst), Refusal::Waiting)?;
     let stage = unsent(operation, at)?;
     let policy = context.policy(stage).ok_or(Refusal::DestinationRemoved)?;
     require(context.workflow_configured, Refusal::WorkflowRemoved)?;
+    require(!operation.erased, Refusal::Erased)?;
     if stage.standing_send().is_some() && guarded(Guard::NoStandingSend) && !stage.is_covered(policy, context.now) {
         let had_key = matches!(stage.cover(policy), Some(Cover::Key { .. }));
         return Err(if had_key { Refusal::ProtectionLapsed } else { Refusal::CouldDuplicate });
@@ -101,6 +152,7 @@ fn unsent(operation: &Operation, at: usize) -> Result<&Stage, Refusal> {
     let stage = &operation.stages[at];
     require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
     require(!stage.is_skipped(), Refusal::Skipped)?;
+    require(!stage.is_left_out(), Refusal::LeftOut)?;
     require(!operation.cancelled || !guarded(Guard::NotCancelled), Refusal::Cancelled)?;
     if guarded(Guard::EarlierStagesSettled) {
         require(operation.current_stage() == Some(at), Refusal::NotReached)?;
@@ -122,7 +174,8 @@ fn may_reserve(operation: &Operation, at: usize, context: &Context) -> Permissio
     let stage = &operation.stages[at];
     require(stage.channel == Channel::External, Refusal::NotExternal)?;
     require(!stage.is_confirmed(), Refusal::AlreadyConfirmed)?;
-    if !operation.cancelled && !stage.is_skipped() {
+    if !operation.cancelled && !stage.is_settled() {
+        require(operation.stop() != Some(Stop::Attended), Refusal::RequestAttended)?;
         require(operation.handed_off.is_none(), Refusal::HandedOff)?;
         if let Some((reason, _)) = operation.first_hold() {
             return Err(Refusal::Held(reason));
@@ -160,8 +213,8 @@ fn may_answer_approval<'a>(operation: &'a Operation, at: usize, context: &Contex
 }
 
 fn not_held_at_intake(operation: &Operation) -> Permission {
-    match operation.reviews.first() {
-        Some(review) if guarded(Guard::NotHeldAtIntake) => Err(Refusal::HeldAtIntake(review.question.reason())),
+    match operation.undecided() {
+        Some(reason) if guarded(Guard::NotHeldAtIntake) => Err(Refusal::HeldAtIntake(reason)),
         _ => Ok(()),
     }
 }
@@ -173,6 +226,7 @@ fn no_open_attempt(operation: &Operation) -> Permission {
 /// What a reissue or a split needs of the original: either would repeat an effect that nobody knows about.
 pub fn nothing_unknown(operation: &Operation) -> Permission {
     no_open_attempt(operation)?;
-    let maybe_forgotten = operation.current_stage().is_some_and(|at| operation.stages[at].suspect);
+    let is_unsure = |stage: &Stage| stage.suspect || stage.has_part(Standing::Unsure);
+    let maybe_forgotten = operation.current_stage().is_some_and(|at| is_unsure(&operation.stages[at]));
     require(!operation.has_doubt() && !maybe_forgotten || !guarded(Guard::NoOffspringInDoubt), Refusal::InDoubt)
 }

@@ -1,18 +1,19 @@
 //! What a destination guarantees.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{
-    Time,
+    ActionName, Time,
     guard::{Guard, guarded},
     named_enum,
+    shape::is_default,
 };
 
 named_enum! {
-    pub enum Channel { Http, Smtp, External }
+    pub enum Channel { Http, Smtp, External, Model }
 }
 
 /// Stored as JSON with each version of its destination: a new field needs a default, and none is ever renamed.
@@ -28,6 +29,11 @@ pub struct Policy {
     /// How long an `external` stage waits for its caller.
     pub claim_within: Duration,
     pub settings: SettingsIds,
+    /// It is only read from, or written to through its actions.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks_create: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actions: BTreeMap<ActionName, Policy>,
 }
 
 /// A digest of some of a destination's settings. It holds no secret, so a new secret changes nothing.
@@ -55,6 +61,11 @@ pub struct SettingsIds {
 }
 
 impl Policy {
+    /// Whether it, or one of its actions, has a look-up.
+    pub fn can_look_up(&self) -> bool {
+        self.lookup.is_some() || self.actions.values().any(Self::can_look_up)
+    }
+
     /// The deadline of an attempt that starts at `start`.
     pub fn deadline(&self, start: Time) -> Time {
         start + self.timeout + self.grace

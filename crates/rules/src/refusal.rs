@@ -23,6 +23,26 @@ pub enum Refusal {
     AlreadyConfirmed,
     #[error("the stage was skipped")]
     Skipped,
+    #[error("the stage was left out by its `when`")]
+    LeftOut,
+    #[error("the stage waits for its time")]
+    Waiting,
+    #[error("the stage is not waiting for a time")]
+    NotWaiting,
+    #[error("the stage only reads, and has no effect")]
+    IsRead,
+    #[error("each effect of the stage is an operation of its own, which `each` names")]
+    HasParts,
+    #[error("it is one effect of a request, and this can be done only to the request")]
+    IsPart,
+    #[error("the request that it belongs to waits for a person")]
+    RequestAttended,
+    #[error("the stage lacks no field that could be given now")]
+    NothingToFillIn,
+    #[error("the stage has no answer from a model")]
+    NothingToRedraft,
+    #[error("something that rests on the model's answer has been sent, or may have been")]
+    DraftUsed,
     #[error("the operation was cancelled")]
     Cancelled,
     #[error("the operation has finished")]

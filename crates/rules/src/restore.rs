@@ -13,6 +13,11 @@ use super::{
 };
 
 impl Stage {
+    /// A read has nothing to forget, and parts answer for themselves.
+    fn may_be_forgotten(&self) -> bool {
+        !self.is_settled() && !self.shape.is_read && self.parts.is_none()
+    }
+
     /// Suspect, or presumed sent.
     pub(super) fn met_restore(&self) -> bool {
         self.suspect || self.sends().any(|send| send.cause == Some(Cause::Restored))
@@ -29,7 +34,7 @@ impl Operation {
 
     pub(super) fn suspect(&mut self, suspicion: Suspicion) {
         self.suspicion = Some(suspicion);
-        self.stages.iter_mut().filter(|stage| !stage.is_settled()).for_each(|stage| stage.suspect = true);
+        self.stages.iter_mut().filter(|stage| stage.may_be_forgotten()).for_each(|stage| stage.suspect = true);
     }
 
     /// Returns whether that changes what a person would decide.
@@ -47,7 +52,7 @@ impl Operation {
     /// Even a finished operation may have had a reissue that is now forgotten.
     fn distrust(&mut self, epoch: u32) {
         self.suspicion = self.suspicion().or(Some(Suspicion { epoch, under_other_reference: false }));
-        for stage in self.stages.iter_mut().filter(|stage| !stage.is_settled() && !self.cancelled) {
+        for stage in self.stages.iter_mut().filter(|stage| stage.may_be_forgotten() && !self.cancelled) {
             stage.suspect = true;
             // Since the backup, the approval may have been withdrawn, and a held stage resumed or reissued.
             stage.approval = None;
@@ -127,6 +132,7 @@ impl Operation {
             data_since_erasure: false,
             epoch: epochs.current,
             suspicion: None,
+            part: None,
             stages: opening.stages.into_iter().map(Stage::planned).collect(),
         };
         if let Some(epoch) = epochs.window {

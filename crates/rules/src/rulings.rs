@@ -2,7 +2,7 @@
 
 use super::{
     AccountName, Correction, Digest, Operation, PayloadId, Question, Reason, Refusal, Relation, Review, Ruling, Stage,
-    StagePlan, Supplied, Time, approving::enlist, builder::DecisionBuilder, refusal::require,
+    StagePlan, Supplied, Time, Wait, approving::enlist, builder::DecisionBuilder, refusal::require,
 };
 
 impl DecisionBuilder<'_> {
@@ -23,13 +23,14 @@ impl DecisionBuilder<'_> {
                 require(operation.has_ended() || operation.stages.iter().any(is_unsent), Refusal::InDoubt)?;
                 operation.accepted.push(fingerprint);
                 operation.take_event(event, contact);
-                self.render_again()?;
+                self.render_again(true)?;
             }
             Ruling::Supply { correction, plans } => {
                 let was_unwanted = self.operation().reviews.iter().any(|review| review.question.is_about_when());
                 self.answer(&[Reason::MissingData])?;
                 self.adopt_templates(&plans);
                 let operation = self.operation();
+                let has_new_data = correction.is_some();
                 if let Some(supplied) = correction {
                     // Their data decides that the workflow runs at all, even if no stage quotes it.
                     if was_unwanted && operation.terms.second_person {
@@ -37,7 +38,7 @@ impl DecisionBuilder<'_> {
                     }
                     operation.take_typed_data(person, supplied, now);
                 }
-                self.render_again()?;
+                self.render_again(has_new_data)?;
             }
             Ruling::Copy { of, event } => self.mark_copy(&of, event)?,
             Ruling::GoAhead => {
@@ -71,13 +72,17 @@ impl DecisionBuilder<'_> {
         Ok(fingerprint)
     }
 
-    fn render_again(&mut self) -> Result<(), Refusal> {
-        let operation = self.operation();
-        require(!operation.has_ended(), Refusal::NothingToCorrect)?;
-        // Gaps are looked for afresh in the new data.
-        operation.reviews.retain(|it| it.question.reason() != Reason::MissingData || it.question.is_about_when());
-        for stage in operation.stages.iter_mut().filter(|stage| !stage.is_settled()) {
+    fn render_again(&mut self, has_new_data: bool) -> Result<(), Refusal> {
+        require(!self.operation().has_ended(), Refusal::NothingToCorrect)?;
+        self.look_for_gaps_again();
+        if has_new_data {
+            self.reconsider_since_last_effect();
+        }
+        for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled()) {
             stage.outdated = stage.version.is_some();
+            // The new data may name another time, even for a stage whose old one has come.
+            let is_from_data = stage.shape.has_not_before && !stage.is_used();
+            stage.wait.take_if(|wait| is_from_data && !wait.was_cut_short);
         }
         Ok(())
     }
@@ -88,10 +93,19 @@ impl DecisionBuilder<'_> {
         let is_unsent = |stage: &Stage| stage.standing_send().is_none();
         for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled()) {
             let same = |plan: &&StagePlan| {
+                // With other keys, items that are done would look new.
+                let keeps_keys =
+                    plan.shape.keyed_by == stage.shape.keyed_by || stage.parts.is_none() && stage.items_of.is_none();
                 (&plan.name, &plan.destination, plan.channel) == (&stage.name, &stage.destination, stage.channel)
+                    && plan.shape.is_same_kind(&stage.shape)
+                    && keeps_keys
             };
             if let Some(plan) = plans.iter().find(same) {
-                stage.template = plan.template.clone();
+                stage.approval_planned |= plan.approval && plan.template != stage.template;
+                // A wait that it did not have comes too late for a stage that is under way.
+                let past = stage.is_used().then_some(Wait { until: Time::UNIX_EPOCH, was_cut_short: false });
+                stage.wait = stage.wait.or(past.filter(|_| plan.shape.has_wait()));
+                (stage.template, stage.shape) = (plan.template.clone(), plan.shape.clone());
                 stage.written_for = if is_unsent(stage) { plan.written_for } else { stage.written_for };
             }
         }

@@ -6,7 +6,11 @@ use super::{Time, named_enum};
 
 named_enum! {
     /// How we know that the effect happened.
-    pub enum Proof { Reply, LateReply, Lookup, Report, Person, CarriedOver }
+    pub enum Proof {
+        Reply, LateReply, Lookup, Report, Person, CarriedOver,
+        /// Each of its parts has its own.
+        Parts,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -22,6 +26,10 @@ pub enum Settlement {
     Open,
     /// A person said that later stages may run without it. Proof that it happened after all still confirms it.
     Skipped,
+    /// Its `when` did not hold.
+    LeftOut {
+        at: Time,
+    },
     Confirmed {
         confirmation: Confirmation,
         /// A comparison found no record of it at the destination, and a person was told.
@@ -45,14 +53,16 @@ struct StoredSettlement {
     skipped: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     found_missing: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_out_at: Option<Time>,
 }
 
 impl From<StoredSettlement> for Settlement {
-    fn from(StoredSettlement { confirmation, skipped, found_missing }: StoredSettlement) -> Self {
+    fn from(StoredSettlement { confirmation, skipped, found_missing, left_out_at }: StoredSettlement) -> Self {
         match confirmation {
             Some(confirmation) => Self::Confirmed { confirmation, found_missing },
             None if skipped => Self::Skipped,
-            None => Self::Open,
+            None => left_out_at.map_or(Self::Open, |at| Self::LeftOut { at }),
         }
     }
 }
@@ -62,8 +72,9 @@ impl From<Settlement> for StoredSettlement {
         match settlement {
             Settlement::Open => Self::default(),
             Settlement::Skipped => Self { skipped: true, ..Self::default() },
+            Settlement::LeftOut { at } => Self { left_out_at: Some(at), ..Self::default() },
             Settlement::Confirmed { confirmation, found_missing } => {
-                Self { confirmation: Some(confirmation), skipped: false, found_missing }
+                Self { confirmation: Some(confirmation), found_missing, ..Self::default() }
             }
         }
     }

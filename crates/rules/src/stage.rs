@@ -1,10 +1,13 @@
 //! One intended effect, with its evidence.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AccountName, Actor, Approval, Attempt, AttemptId, Authorship, Channel, DestinationName, Digest, OperationId,
-    Reason, SettingsId, Settlement, StageName, Time, VoidedApproval, named_enum, settlement::Confirmation,
+    AccountName, Actor, Approval, Attempt, AttemptId, Authorship, Channel, DestinationName, Digest, ItemsOf, Judgement,
+    KeptFields, OperationId, Parts, Reason, SettingsId, Settlement, Shape, StageName, Standing, Time, VoidedApproval,
+    Wait, named_enum, settlement::Confirmation, shape::is_default,
 };
 
 named_enum! {
@@ -25,6 +28,7 @@ pub struct StagePlan {
     /// The settings that protections were declared of then.
     pub planned_under: Option<SettingsId>,
     pub approval: bool,
+    pub shape: Arc<Shape>,
 }
 
 /// Stored as JSON in its operation's row: a new field needs a default, and none is ever renamed.
@@ -43,6 +47,28 @@ pub struct Stage {
     /// Set by an edit, an attested absence or a person's go-ahead, whatever the workflow planned.
     #[serde(default, skip_serializing_if = "is_default")]
     pub approval_imposed: bool,
+    /// Of a part: a person began its lead, and none of that one's effects has been approved yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lead_on_probation: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape: Arc<Shape>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wait: Option<Wait>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub judgements: Vec<Judgement>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fields: KeptFields,
+    /// Who typed some of `fields`, or the data that they were read for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub typed_by: Vec<AccountName>,
+    /// Of a read that is rendered again: the answer that counts if its question stays the same.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_answer: Option<Confirmation>,
+    /// None until its items are listed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parts: Option<Box<Parts>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub items_of: Option<ItemsOf>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub version: Option<Version>,
     /// The operation's data changed since `version`: render again once no send stands.
@@ -79,10 +105,6 @@ pub struct Stage {
     /// In order. They have a table of their own.
     #[serde(skip)]
     pub attempts: Vec<Attempt>,
-}
-
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -142,6 +164,15 @@ impl Stage {
             planned_under: plan.planned_under,
             approval_planned: plan.approval,
             approval_imposed: false,
+            lead_on_probation: false,
+            shape: plan.shape,
+            wait: None,
+            judgements: Vec::new(),
+            fields: KeptFields::default(),
+            typed_by: Vec::new(),
+            earlier_answer: None,
+            parts: None,
+            items_of: None,
             version: None,
             outdated: false,
             approval: None,
@@ -171,7 +202,14 @@ impl Stage {
             written_for: self.written_for.or(Some(SettingsId::default())),
             planned_under: self.planned_under,
             approval: self.approval_planned,
+            shape: self.shape.clone(),
         }
+    }
+
+    /// A part is one plain effect.
+    pub(super) fn plan_of_part(&self) -> StagePlan {
+        let Shape { action, keep, models, .. } = Shape::clone(&self.shape);
+        StagePlan { shape: Shape { action, keep, models, ..Shape::default() }.into(), ..self.plan() }
     }
 
     pub fn confirmation(&self) -> Option<&Confirmation> {
@@ -186,7 +224,45 @@ impl Stage {
         self.settlement == Settlement::Skipped
     }
 
-    /// Confirmed or skipped: later stages may run.
+    pub fn is_left_out(&self) -> bool {
+        matches!(self.settlement, Settlement::LeftOut { .. })
+    }
+
+    pub(super) fn settled_at(&self) -> Option<Time> {
+        match &self.settlement {
+            Settlement::Open => None,
+            Settlement::Skipped => self.attempts.last().map(|attempt| attempt.started_at),
+            Settlement::LeftOut { at } => Some(*at),
+            Settlement::Confirmed { confirmation, .. } => Some(confirmation.at),
+        }
+    }
+
+    /// It has a wait, whose end is not worked out yet.
+    pub fn lacks_wait(&self) -> bool {
+        self.shape.has_wait() && self.wait.is_none()
+    }
+
+    /// When its wait ends, if it has not yet.
+    pub fn waits_until(&self, now: Time) -> Option<Time> {
+        self.wait.map(|wait| wait.until).filter(|until| *until > now && !self.is_settled())
+    }
+
+    /// It has no content, or content that must be replaced and can be.
+    pub(super) fn needs_content(&self) -> bool {
+        self.version.is_none() || self.outdated && self.standing_send().is_none()
+    }
+
+    /// Of a stage with `once_per` and no `for_each`, the operation that is its effect.
+    pub fn shared_part(&self) -> Option<&OperationId> {
+        self.parts.as_ref()?.only.as_ref()
+    }
+
+    /// Whether any part that it leads is in this standing.
+    pub fn has_part(&self, standing: Standing) -> bool {
+        self.parts.as_ref().is_some_and(|parts| parts.counts.has(standing))
+    }
+
+    /// Confirmed, skipped or left out: later stages may run.
     pub fn is_settled(&self) -> bool {
         self.settlement != Settlement::Open
     }

@@ -1,18 +1,18 @@
 //! The states that users see, derived from an operation's facts.
 
 use super::{
-    Channel, Context, Cover, DestinationName, Operation, Reason::*, Stage, Step, Time, named_enum, next_step,
+    Channel, Context, Cover, DestinationName, Operation, Reason::*, Stage, Standing, Step, Time, named_enum, next_step,
     reason::Reason,
 };
 
 named_enum! {
     pub enum OperationState {
-        Received, InProgress, AwaitingApproval, Reconciling, NeedsReview, HandedOff, Completed, Cancelled,
+        Received, InProgress, Waiting, AwaitingApproval, Reconciling, NeedsReview, HandedOff, Completed, Cancelled,
     }
 }
 
 named_enum! {
-    pub enum StageState { Pending, AwaitingApproval, InFlight, Unknown, NotApplied, Confirmed, Skipped }
+    pub enum StageState { Pending, Waiting, AwaitingApproval, InFlight, Unknown, NotApplied, Confirmed, Skipped }
 }
 
 impl OperationState {
@@ -54,7 +54,14 @@ impl Stage {
     pub fn state(&self, now: Time) -> StageState {
         match self.standing_send() {
             _ if self.is_confirmed() => StageState::Confirmed,
-            _ if self.is_skipped() => StageState::Skipped,
+            _ if self.is_skipped() || self.is_left_out() => StageState::Skipped,
+            _ if self.waits_until(now).is_some() => StageState::Waiting,
+            _ if self.has_part(Standing::Reconciling) => StageState::Unknown,
+            _ if self.has_part(Standing::AwaitingApproval) => StageState::AwaitingApproval,
+            _ if self.parts.iter().any(|parts| parts.counts.held().next().is_some()) => StageState::NotApplied,
+            _ if self.has_part(Standing::Unsure) => StageState::InFlight,
+            _ if self.shape.is_read && self.open_attempt().is_some() => StageState::InFlight,
+            _ if self.shape.is_read && self.hold.is_some() => StageState::NotApplied,
             Some(send) if send.is_open() => StageState::InFlight,
             Some(_) => StageState::Unknown,
             None if self.version.is_some() && self.held_for() != Some(Rejected) && self.lacks_approval(now) => {
@@ -69,8 +76,8 @@ impl Stage {
 impl Operation {
     /// The hold to show first, and its stage. A doubt comes before a question, whose answers may depend on it.
     pub fn first_hold(&self) -> Option<(Reason, Option<usize>)> {
-        let mut on_stages =
-            self.stages.iter().enumerate().filter_map(|(at, stage)| Some((stage.held_for()?, Some(at))));
+        let held_for = |(at, stage): (usize, &Stage)| Some((stage.held_for().or(self.parts_held_for(at))?, Some(at)));
+        let mut on_stages = self.stages.iter().enumerate().filter_map(held_for);
         let in_doubt = on_stages.clone().find(|(reason, _)| matches!(reason, OutcomeUnknown | Doubled));
         let at_intake = self.reviews.first().map(|review| (review.question.reason(), None));
         in_doubt.or(at_intake).or_else(|| on_stages.next())
@@ -87,8 +94,12 @@ impl Operation {
             None if self.cancelled => OperationState::Cancelled,
             None => OperationState::Completed,
             Some(_) if matches!(step, Step::AwaitApproval { .. }) => OperationState::AwaitingApproval,
-            Some(stage) if stage.doubt().is_some() => OperationState::Reconciling,
-            Some(_) if self.attempts().next().is_none() => OperationState::Received,
+            Some(stage) if stage.doubt().is_some() || stage.has_part(Standing::Reconciling) => {
+                OperationState::Reconciling
+            }
+            Some(stage) if stage.has_part(Standing::AwaitingApproval) => OperationState::AwaitingApproval,
+            Some(stage) if stage.waits_until(context.now).is_some() => OperationState::Waiting,
+            Some(_) if self.attempts().next().is_none() && !self.has_begun() => OperationState::Received,
             Some(_) => OperationState::InProgress,
         };
         Status {
@@ -120,7 +131,10 @@ impl Operation {
                 !send.is_open() && context.policy(stage).is_some_and(|policy| stage.is_covered(policy, context.now))
             }
         };
-        let wanted = stage.needs_approval() && self.reviews.is_empty() && stage.held_for() != Some(Rejected);
+        let wanted = stage.needs_approval()
+            && self.undecided().is_none()
+            && stage.waits_until(context.now).is_none()
+            && stage.held_for() != Some(Rejected);
         let version = stage.version.as_ref().filter(|_| wanted && could_be_sent)?;
         Some(stage.current_approval().map_or(version.at, |approval| approval.lapses_at))
     }

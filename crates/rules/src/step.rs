@@ -29,6 +29,19 @@ pub enum Step {
         stage: usize,
         at: Time,
     },
+    Read {
+        stage: usize,
+        at: Time,
+    },
+    /// Nothing of the stage is judged or rendered before `until`.
+    Wait {
+        stage: usize,
+        until: Time,
+    },
+    /// Its parts take their own steps.
+    AwaitParts {
+        stage: usize,
+    },
     Hold {
         stage: usize,
         reason: Reason,
@@ -54,6 +67,9 @@ impl Step {
             | Self::Presume { stage }
             | Self::Send { stage, .. }
             | Self::Lookup { stage, .. }
+            | Self::Read { stage, .. }
+            | Self::Wait { stage, .. }
+            | Self::AwaitParts { stage }
             | Self::Hold { stage, .. }
             | Self::AwaitCaller { stage, .. }
             | Self::AwaitApproval { stage } => Some(stage),
@@ -61,18 +77,20 @@ impl Step {
         }
     }
 
-    /// None if only a person can move things on.
+    /// None if only a person, or a part, can move things on.
     pub fn due(&self, now: Time) -> Option<Time> {
         match *self {
-            Self::Expire { at, .. } | Self::Send { at, .. } | Self::Lookup { at, .. } => Some(at),
-            Self::AwaitCaller { until, .. } => Some(until),
+            Self::Expire { at, .. } | Self::Send { at, .. } | Self::Lookup { at, .. } | Self::Read { at, .. } => {
+                Some(at)
+            }
+            Self::AwaitCaller { until, .. } | Self::Wait { until, .. } => Some(until),
             Self::Render { .. } | Self::Presume { .. } | Self::Hold { .. } => Some(now),
-            Self::AwaitApproval { .. } | Self::Rest => None,
+            Self::AwaitApproval { .. } | Self::AwaitParts { .. } | Self::Rest => None,
         }
     }
 
     pub fn makes_call(&self) -> bool {
-        matches!(self, Self::Send { .. } | Self::Lookup { .. })
+        matches!(self, Self::Send { .. } | Self::Lookup { .. } | Self::Read { .. })
     }
 }
 
@@ -95,9 +113,16 @@ pub fn next_step(operation: &Operation, context: &Context) -> Step {
 
 fn step_of_current(operation: &Operation, at: usize, context: &Context) -> Step {
     let stage = &operation.stages[at];
-    let free_of_reviews = operation.reviews.is_empty();
-    if free_of_reviews && (stage.version.is_none() || stage.outdated && stage.standing_send().is_none()) {
-        return Step::Render { stage: at };
+    if let Some(until) = stage.waits_until(context.now).filter(|_| guarded(Guard::WaitComesFirst)) {
+        return Step::Wait { stage: at, until };
+    }
+    let lacks_content = if stage.shape.has_parts() { operation.must_list(at) } else { stage.needs_content() };
+    match lacks_content {
+        // Its lead renders it.
+        true if operation.part.is_some() => return Step::Rest,
+        true if operation.reviews.is_empty() => return Step::Render { stage: at },
+        _ if stage.shape.has_parts() => return Step::AwaitParts { stage: at },
+        _ => {}
     }
     let is_configured = context.policy(stage).is_some() && context.workflow_configured;
     if stage.suspect && is_configured && guarded(Guard::SuspectAfterRestore) {
@@ -112,11 +137,13 @@ fn step_of_current(operation: &Operation, at: usize, context: &Context) -> Step 
     if !context.workflow_configured {
         return Step::Hold { stage: at, reason: Reason::WorkflowRemoved };
     }
-    let may_send = !operation.is_held() && operation.handed_off.is_none();
+    // A shared part can be taken over in doubt after its content was erased.
+    let may_send = !operation.is_attended() && !operation.erased;
     match stage.doubt() {
         Some(doubt) if guarded(Guard::NoStandingSend) => step_from_doubt(stage, at, doubt, may_send, policy, context),
         _ if !may_send => Step::Rest,
         _ if stage.round.sends >= policy.retry.attempts => Step::Hold { stage: at, reason: Reason::RetriesExhausted },
+        _ if stage.shape.is_read => Step::Read { stage: at, at: stage.round.send_at.unwrap_or(context.now) },
         _ if stage.lacks_approval(context.now) && guarded(Guard::Approved) => Step::AwaitApproval { stage: at },
         _ => match stage.last_lookup_due(policy, context) {
             Some(due) => Step::Lookup { stage: at, at: due },

@@ -1,7 +1,7 @@
 //! What keeps a record true and lawful over the years: comparisons with the destination, and erasure.
 
 use super::{
-    Actor, Digest, Erasure, Operation, Outcome, Proof, Reason, Refusal, Settlement, Stage, StageName,
+    Actor, Digest, Erasure, KeptFields, Operation, Outcome, Proof, Reason, Refusal, Settlement, Stage, StageName,
     builder::DecisionBuilder, refusal::require,
 };
 
@@ -58,7 +58,9 @@ impl DecisionBuilder<'_> {
             let is_stranger = other.contacts().next().is_some() && other.contacts().all(is_other);
             (!other.has_ended() || other.is_held()) && !(is_stranger && erasure == Erasure::PersonEvenIfOpen)
         };
-        require(!self.linked.iter().any(needs_data), Refusal::NotReached)?;
+        // A person's erasure reaches a part only with its lead, which has answered for the rest.
+        let follows_lead = own.part.is_some() && erasure != Erasure::Payloads;
+        require(follows_lead || !self.linked.iter().any(needs_data), Refusal::NotReached)?;
         let operation = self.operation();
         if erasure == Erasure::PersonEvenIfOpen {
             operation.cancelled = operation.current_stage().is_some();
@@ -66,7 +68,11 @@ impl DecisionBuilder<'_> {
             self.lift_holds(|_| true);
         }
         let operation = self.operation();
-        require(operation.has_ended() && !operation.is_held(), Refusal::NotReached)?;
+        // Its parts are erased after it, and their holds lifted then.
+        let is_held = if erasure == Erasure::PersonEvenIfOpen { operation.has_own_hold() } else { operation.is_held() };
+        require(operation.has_ended() && !is_held, Refusal::NotReached)?;
+        // Later requests still read a shared effect's fields.
+        let keeps_fields = erasure == Erasure::Payloads && operation.part.as_ref().is_some_and(|part| part.is_shared);
         (operation.erased, operation.data_since_erasure) = (true, false);
         if erasure != Erasure::Payloads {
             (operation.key, operation.contact, operation.former_contacts) = (None, None, Vec::new());
@@ -80,6 +86,10 @@ impl DecisionBuilder<'_> {
                 .iter_mut()
                 .for_each(|it| it.reply = it.reply.chars().take_while(char::is_ascii_digit).collect());
             stage.recipients.iter_mut().for_each(|recipient| recipient.address.clear());
+            stage.judgements.iter_mut().for_each(|judgement| judgement.values.clear());
+            if !keeps_fields {
+                stage.fields = KeptFields::default();
+            }
             stage.attempts.iter_mut().filter(|it| it.outcome != Some(Outcome::Several)).for_each(|it| it.detail = None);
         }
         Ok(())

@@ -40,6 +40,8 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
               corrections AS (UPDATE corrections SET data = NULL WHERE operation_id = $1 OR id = $5), \
               versions AS (UPDATE versions SET content = NULL, digest = '' WHERE operation_id = $1), \
               notes AS (DELETE FROM notes WHERE audit_id IN (SELECT id FROM audit WHERE operation_id = $1)), \
+              items AS (UPDATE items SET left_out_by = NULL, key = CASE WHEN $2 THEN '' ELSE key END \
+                        WHERE operation_id = $1), \
               addresses AS (DELETE FROM terms WHERE operation_id = $1 AND kind = '{address}'), \
               names AS (DELETE FROM terms WHERE $2 AND term = ANY ($3) AND kind IN ('{key}', '{contact}') \
                                             AND operation_id = $1) \
@@ -52,7 +54,7 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
     .bind::<Bool, _>(of_person)
     .bind::<Array<Text>, _>(named)
     .bind::<Array<Text>, _>(operation.contacts().map(|it| storable(it)).collect::<Vec<_>>())
-    .bind::<Text, _>(if *of_person { operation.payload().as_str() } else { "" })
+    .bind::<Text, _>(if *of_person && operation.part.is_none() { operation.payload().as_str() } else { "" })
     .bind::<Text, _>(if *of_person && is_split { operation.first_event.as_str() } else { "" })
     .execute(connection)?;
     super::receipts::erase(connection, &operation.id, if *of_person { &addresses } else { &[] })

@@ -1,8 +1,8 @@
 //! Which tables may meet in one query. Allowing every pair would take long to compile.
 
 use crate::schema::{
-    accounts, announcements, audit, bulk_items, conflicts, dispatches, events, notes, operations, sign_ins, terms,
-    unread_contacts,
+    accounts, announcements, audit, bulk_items, conflicts, dispatches, events, items, notes, operations, sign_ins,
+    terms, unread_contacts,
 };
 
 diesel::joinable!(sign_ins -> accounts (account));
@@ -21,3 +21,5 @@ diesel::allow_columns_to_appear_in_same_group_by_clause!(
 diesel::allow_columns_to_appear_in_same_group_by_clause!(attempts::destination, attempts::kind, attempts::outcome);
 diesel::allow_tables_to_appear_in_same_query!(events, unread_contacts);
 diesel::allow_tables_to_appear_in_same_query!(events, conflicts);
+
+diesel::allow_tables_to_appear_in_same_query!(items, operations);

@@ -10,6 +10,7 @@ use super::{
     conflicts::Conflict,
     erasure::Erased,
     events::{NewCorrection, NewEvent},
+    parts::NewItem,
     search_terms::SearchTerm,
 };
 
@@ -103,6 +104,11 @@ pub struct Ledger {
     pub announcements: Vec<NewAnnouncement>,
     pub audit: Vec<Noted>,
     pub erased: Vec<Erased>,
+    pub items: Vec<NewItem>,
+    /// Requests whose parts must follow a change.
+    pub recalling: Vec<OperationId>,
+    /// Shared parts that have ended, and whether each was confirmed.
+    pub ended_parts: Vec<(OperationId, bool)>,
 }
 
 impl Ledger {
@@ -131,6 +137,9 @@ impl Ledger {
             announcements,
             audit,
             erased,
+            items,
+            recalling,
+            ended_parts,
         } = later;
         ended_waits.into_iter().for_each(|(operation, by)| self.end_wait(operation, by));
         self.new_operations.extend(new_operations);
@@ -147,5 +156,8 @@ impl Ledger {
         self.announcements.extend(announcements);
         self.audit.extend(audit);
         self.erased.extend(erased);
+        self.items.extend(items);
+        self.recalling.extend(recalling);
+        self.ended_parts.extend(ended_parts);
     }
 }

@@ -11,9 +11,10 @@ use crate::{
     events::{NewCorrection, NewEvent},
     fresh_id,
     ledger::{Ledger, MilestoneKind, NewAnnouncement, NewWait, OperationRow, Place},
+    parts::{self, NewItem},
     reports::tallies,
     schema::{
-        announcements, attempts, conflicts, corrections, events, milestones, operations, spells, terms, versions,
+        announcements, attempts, conflicts, corrections, events, items, milestones, operations, spells, terms, versions,
     },
     search_terms::SearchTerm,
 };
@@ -44,7 +45,10 @@ impl Ledger {
         rest.update_unset(1, wait_ends(&self.ended_waits, now), spells::ended_at)?;
         rest.insert(waits(&self.new_waits, now))?;
         rest.insert(announcements(&announcement_ids, now))?;
+        rest.insert(items(&self.items))?;
         rest.execute(connection)?;
+        parts::recall(connection, &self.recalling)?;
+        parts::wake_waiters(connection, &self.ended_parts)?;
 
         crate::audit::append(connection, &self.audit)?;
         self.erased.iter().try_for_each(|erased| erase_rows(connection, erased))
@@ -73,6 +77,7 @@ fn operation_states(rows: &[OperationRow]) -> Columns<'_, operations::table, Ope
         .flag(operations::erasable, |it| {
             it.status.state.is_finished() && (!it.operation.erased || it.operation.data_since_erasure)
         })
+        .text(operations::part_of, |it| it.operation.part.as_ref().map(|part| part.lead.as_str()))
         .json(operations::record, |it| &it.operation)
 }
 
@@ -146,6 +151,17 @@ fn versions(rows: &[(Place, Version, Content)]) -> Columns<'_, versions::table, 
         .text(versions::author, |(_, it, _)| it.author.name())
         .time(versions::created_at, |(_, it, _)| it.at)
         .json(versions::content, |(.., content)| content)
+}
+
+fn items(rows: &[NewItem]) -> Columns<'_, items::table, NewItem> {
+    Columns::of(items::table, rows)
+        .text(items::operation_id, |it| it.operation.as_str())
+        .text(items::stage, |it| it.stage.as_str())
+        .int(items::listing, |it| Some(it.listing))
+        .int(items::position, |it| Some(it.position))
+        .text(items::key, |it| it.key.as_str())
+        .text(items::part_id, |it| it.part.as_ref().map(OperationId::as_str))
+        .text(items::left_out_by, |it| it.left_out_by.as_deref())
 }
 
 fn terms(rows: &[SearchTerm]) -> Columns<'_, terms::table, SearchTerm> {

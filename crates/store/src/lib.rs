@@ -23,6 +23,7 @@ pub mod migrations;
 pub mod older_records;
 pub mod operations;
 pub mod oversight;
+pub mod parts;
 mod pool;
 pub mod queue;
 pub mod receipts;

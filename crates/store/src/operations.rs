@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, str::FromStr};
 
-use diesel::prelude::*;
+use diesel::{
+    prelude::*,
+    sql_types::{Array, Text},
+};
 use rules::{Actor, Attempt, AttemptId, Operation, OperationId, OperationState, Reason, Time};
 
 use super::{
@@ -20,7 +23,7 @@ pub struct Stored {
     pub events: i64,
 }
 
-#[derive(Queryable, Selectable)]
+#[derive(Queryable, Selectable, QueryableByName)]
 #[diesel(table_name = operations)]
 struct Row {
     state: String,
@@ -54,11 +57,16 @@ struct AttemptRow {
     detail: Option<String>,
 }
 
-/// Locks in the order of the ids, so that two transactions cannot wait for each other.
+/// Also locks the lead of each part. Requests come first and each kind in the order of the ids, so that two
+/// transactions cannot wait for each other.
 pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
     let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
-    let found = operations::table.filter(operations::id.eq_any(ids)).order(operations::id).select(Row::as_select());
-    let rows = found.for_no_key_update().load(connection)?;
+    let rows = diesel::sql_query(
+        "SELECT state, reason, state_since, events, record FROM operations \
+         WHERE id = ANY ($1 || ARRAY(SELECT part_of FROM operations WHERE id = ANY ($1) AND part_of IS NOT NULL)) \
+         ORDER BY part_of IS NOT NULL, id FOR NO KEY UPDATE",
+    );
+    let rows = rows.bind::<Array<Text>, _>(ids).load(connection)?;
     assemble(connection, rows)
 }
 

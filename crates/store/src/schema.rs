@@ -236,6 +236,18 @@ diesel::table! {
 }
 
 diesel::table! {
+    items (operation_id, stage, listing, position) {
+        operation_id -> Text,
+        stage -> Text,
+        listing -> Integer,
+        position -> Integer,
+        key -> Text,
+        part_id -> Nullable<Text>,
+        left_out_by -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     mailboxes (destination) {
         destination -> Text,
         numbering -> Text,
@@ -282,6 +294,7 @@ diesel::table! {
         events -> BigInt,
         erasable -> Bool,
         record -> Text,
+        part_of -> Nullable<Text>,
     }
 }
 
@@ -478,6 +491,13 @@ diesel::table! {
         seen_at -> Timestamptz,
         counted_until -> Nullable<Timestamptz>,
         millis -> BigInt,
+    }
+}
+
+diesel::table! {
+    wakeups (operation_id) {
+        operation_id -> Text,
+        confirmed -> Bool,
     }
 }
 

@@ -1,13 +1,13 @@
 //! What an operation can be found by.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use diesel::prelude::*;
 use rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    DbError,
+    DbError, parts,
     schema::{operations, terms},
     storable,
 };
@@ -46,7 +46,7 @@ pub fn normalise(text: &str) -> String {
 }
 
 /// The operations that a key, contact, address, external id, operation id, attempt id, reference or Message-ID names.
-/// The beginning of an operation's id will do.
+/// The beginning of an operation's id will do. With a part come the requests that have it.
 pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
     let text = normalise(text);
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
@@ -70,7 +70,10 @@ pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId
         let begun = begun.filter(operations::id.ne_all(ids.clone())).select(operations::id).limit(MOST_FOUND);
         ids.extend(begun.load::<String>(connection)?);
     }
-    Ok(ids.into_iter().map(OperationId::new).chain(named).collect())
+    ids.extend(named.map(|id| id.to_string()));
+    let requests = parts::requests_with(connection, &ids)?;
+    let known: HashSet<_> = ids.iter().cloned().collect();
+    Ok(ids.into_iter().chain(requests.into_iter().filter(|id| !known.contains(id))).map(OperationId::new).collect())
 }
 
 fn id_prefix_in(text: &str) -> Option<&str> {

@@ -50,6 +50,7 @@ pub fn count_unfinished(connection: &mut PgConnection) -> Result<i64, DbError> {
     Ok(operations::table
         .filter(operations::state.ne(OperationState::Completed.as_str()))
         .filter(operations::state.ne(OperationState::Cancelled.as_str()))
+        .filter(operations::part_of.is_null())
         .count()
         .get_result(connection)?)
 }

@@ -3,12 +3,17 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use definition::{Config, Workflow};
+use definition::{Config, StageConfig, Workflow};
 use intake::Headers;
-use rules::{Content, Opening, Operation, OperationId, PayloadId};
+use rules::{Content, Draft, Judgement, Prepared, Rule, StagePlan};
 use serde_json::Value;
 
-use super::words::print_indented;
+use super::{
+    forecast::{Answers, StageForecast, forecast},
+    words::print_indented,
+};
+
+const ITEMS_SHOWN: usize = 5;
 
 /// An event from a file, read as `/hooks` would read it.
 pub struct Sample {
@@ -54,50 +59,89 @@ pub fn workflow_named<'a>(config: &'a Config, name: Option<&str>) -> anyhow::Res
 }
 
 /// Prints the key and the stages, and gives the reasons for which the event would be held.
-pub fn show(workflow: &Workflow, Sample { data, headers }: &Sample) -> anyhow::Result<Vec<String>> {
+pub fn show(workflow: &Workflow, Sample { data, headers }: &Sample, answers: &Answers) -> anyhow::Result<Vec<String>> {
     println!("\nThe event, in workflow {}", workflow.name);
-    if let Some(condition) = &workflow.when
-        && !condition.holds(data, headers)?
-    {
-        println!("  It would be recorded as ignored, since it does not meet: {}", condition.as_str());
-        return Ok(Vec::new());
+    match workflow.when.as_ref().map(|condition| (condition.holds(data, headers), condition.as_str())) {
+        Some((Ok(false), condition)) => {
+            println!("  It would be recorded as ignored, since it does not meet: {condition}");
+            return Ok(Vec::new());
+        }
+        Some((Err(gap), _)) => {
+            return Ok(vec![format!("the event would be held (missing_data): in the workflow's when, {gap}")]);
+        }
+        _ => {}
     }
-    let mut holds = Vec::new();
-    let operation =
-        pretend_operation(workflow, intake::key_of(workflow, headers, data)?, intake::contact_of(workflow, data));
-    match &operation.key {
+    let (mut holds, key) = (Vec::new(), intake::key_of(workflow, headers, data)?);
+    match &key {
         Some(key) => print_indented([format!("Key: {}", Value::from(key.clone()))]),
         None => holds.push(format!("the event would be held (no_key): it lacks {}", super::words::key_parts(workflow))),
     }
-    print_indented(operation.contact.iter().map(|contact| format!("Contact: {contact}")));
+    print_indented(intake::contact_of(workflow, data).map(|contact| format!("Contact: {contact}")));
     println!("  References and the ids of earlier stages are placeholders here.");
-    for (index, stage) in workflow.stages.iter().enumerate() {
-        let name = &stage.plan.name;
-        match stage.template.render(data, &operation, index) {
-            Ok(content) => {
-                println!("\nStage {name}, to {}", stage.plan.destination);
-                print_indented(lines(content));
+    let mut plans = workflow.stages.iter().map(|stage| &stage.plan).filter(|plan| answers.of(&plan.name).is_none());
+    if let Some((stage, field)) = plans.find_map(|plan| Some((&plan.name, plan.shape.keep.keys().next()?))) {
+        println!(
+            "  A template that needs a kept field is shown as it is written. To suppose a value: --field {stage}.{field}=VALUE"
+        );
+    }
+    for (stage, StageForecast { not_before, prepared }) in
+        workflow.stages.iter().zip(forecast(workflow, data, key, answers))
+    {
+        let StagePlan { name, destination, shape, .. } = &stage.plan;
+        let prepared = match prepared {
+            Ok(prepared) => prepared,
+            Err(gap) => {
+                holds.push(format!("the event would be held (missing_data): in stage {name}, {gap}"));
+                continue;
             }
-            Err(gap) => holds.push(format!("the event would be held (missing_data): in stage {name}, {gap}")),
-        }
+        };
+        println!("\nStage {name}, {} {destination}", if shape.is_read { "reading from" } else { "to" });
+        print_indented(shape.after.map(|after| format!("It would wait {} first.", super::words::span(after))));
+        print_indented(not_before.map(|time| format!("It would wait until {}.", time.format("%Y-%m-%d %H:%M:%S UTC"))));
+        print_indented(describe(stage, prepared));
     }
     Ok(holds)
 }
 
-fn pretend_operation(workflow: &Workflow, key: Option<Vec<String>>, contact: Option<String>) -> Operation {
-    let opening = Opening {
-        id: OperationId::fresh(Default::default()),
-        workflow: workflow.id.clone(),
-        workflow_version: None,
-        key,
-        contact,
-        owner: workflow.owner.clone(),
-        terms: workflow.terms,
-        event: PayloadId::new("evt_check"),
-        fingerprint: None,
-        stages: workflow.plans(),
+fn describe(stage: &StageConfig, prepared: Option<Prepared>) -> Vec<String> {
+    let of_draft = |draft: &Draft| {
+        let approval = stage.plan.approval.then(|| "It would wait for an approval.".to_owned());
+        draft.judgements.iter().map(explain).chain(approval).chain(lines(draft.content.clone())).collect::<Vec<_>>()
     };
-    Operation::open(opening, chrono::Utc::now(), Default::default())
+    let listing = match prepared {
+        None | Some(Prepared::Wait { .. }) => {
+            let logic = stage.template.logic();
+            let settings: Vec<_> =
+                [&logic.when, &logic.for_each, &logic.once_per].into_iter().flatten().cloned().collect();
+            return vec![format!("What it would do depends on an earlier stage's answer: {}", settings.join("; "))];
+        }
+        Some(Prepared::LeftOut(when)) => return vec![explain(&when)],
+        Some(Prepared::One(draft)) => return of_draft(&draft),
+        Some(Prepared::Parts(listing)) => listing,
+    };
+    let (is_list, count) = (stage.plan.shape.for_each, listing.parts().count());
+    let mut lines = Vec::from_iter(listing.when.as_ref().map(explain));
+    lines.extend(is_list.then(|| format!("It would have one effect for each of {count} items.")));
+    for item in listing.items.iter().take(ITEMS_SHOWN) {
+        lines.extend(is_list.then(|| format!("Item {}:", item.key)));
+        let shared = item.part.iter().filter_map(|part| part.shared_key.as_ref());
+        lines.extend(shared.map(|key| format!("It would be sent only if no request has sent it for {key:?}.")));
+        lines.extend(item.part.as_ref().map_or_else(|when| vec![explain(when)], |part| of_draft(&part.draft)));
+    }
+    let rest = listing.items.len().saturating_sub(ITEMS_SHOWN);
+    lines.into_iter().chain((rest > 0).then(|| format!("And {rest} more."))).collect()
+}
+
+fn explain(judgement: &Judgement) -> String {
+    let verdict = match (judgement.rule, judgement.holds) {
+        (Rule::When, true) => "It would run, since this holds",
+        (Rule::When, false) => "It would be left out, since this does not hold",
+        (Rule::Approval, true) => "It would wait for an approval, since this holds",
+        (Rule::Approval, false) => "This would ask for no approval, since it does not hold",
+    };
+    let value =
+        |(field, value): &(String, Option<String>)| format!("; {field} is {}", value.as_deref().unwrap_or("missing"));
+    format!("{verdict}: {}{}", judgement.expression, judgement.values.iter().map(value).collect::<String>())
 }
 
 fn lines(content: Content) -> Vec<String> {
@@ -106,6 +150,8 @@ fn lines(content: Content) -> Vec<String> {
             let body = serde_json::from_str::<Value>(&request.body).map_or(request.body, |body| format!("{body:#}"));
             vec![request.path, body]
         }
+        Content::Query(query) => [format!("{} {}", query.method, query.path)].into_iter().chain(query.body).collect(),
+        Content::Prompt(prompt) => prompt.instructions.into_iter().chain([prompt.text]).collect(),
         Content::Mail(mail) => {
             let mut lines = vec![format!("From: {}", mail.from), format!("To: {}", mail.to.join(", "))];
             lines.extend((!mail.cc.is_empty()).then(|| format!("Cc: {}", mail.cc.join(", "))));

@@ -1,6 +1,8 @@
 //! `check`: validates the configuration, and says what it guarantees. It sends nothing.
 
 mod event;
+mod forecast;
+mod shapes;
 mod words;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -13,10 +15,11 @@ use self::words::print_indented;
 use super::Invocation;
 
 pub(super) use event::{Sample, workflow_named};
+pub(super) use forecast::{Answers, StageForecast, forecast};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An event, as JSON or as a URL-encoded form: show its key and its rendered stages
+    /// An event, as JSON or as a URL-encoded form: show its key, and what would run, wait or be left out
     #[arg(long, value_name = "FILE")]
     event: Option<PathBuf>,
     /// The workflow that receives the event, if there are several
@@ -25,6 +28,9 @@ pub struct Args {
     /// A header that comes with the event
     #[arg(long = "header", value_name = "NAME: VALUE", requires = "event")]
     headers: Vec<String>,
+    /// Suppose that a stage keeps this value. Also takes a JSON file of stages and their fields
+    #[arg(long = "field", value_name = "STAGE.FIELD=VALUE", requires = "event")]
+    fields: Vec<String>,
     /// Check the file alone: ask no destination, and accept environment variables that are not set
     #[arg(long)]
     offline: bool,
@@ -45,7 +51,11 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     }
 
     let mut problems = Vec::new();
-    for (name, destination) in &config.destinations {
+    let with_actions = config.destinations.iter().flat_map(|(name, destination)| {
+        let actions = destination.actions.iter().map(move |(action, it)| (format!("{name}, action {action}"), it));
+        [(name.to_string(), destination)].into_iter().chain(actions)
+    });
+    for (name, destination) in with_actions {
         println!("\nDestination {name}: {}", words::kind(destination));
         print_indented(words::protection(destination));
         if unset.is_empty() {
@@ -57,6 +67,7 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
         let public_url = config.server.public_url.as_str().trim_end_matches('/');
         println!("\nWorkflow {name}: {} events at {public_url}/hooks/{name}", workflow.source.kind);
         print_indented(words::workflow(workflow));
+        print_indented(shapes::explain(workflow));
         let unusable = workflow.source.unusable_secret().filter(|_| unset.is_empty());
         problems.extend(unusable.map(|problem| format!("workflow {name}: {problem}")));
     }
@@ -67,7 +78,7 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
         println!("\nNobody is notified of work that waits for a person: there is no [notifications] section.");
     }
     if let Some((workflow, sample)) = trial {
-        problems.extend(event::show(workflow, &sample)?);
+        problems.extend(event::show(workflow, &sample, &Answers::read(&args.fields, workflow)?)?);
     }
 
     match (unset.is_empty(), args.offline) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use definition::{Compare, Destination, DestinationKind, SourceKind, Workflow};
 use rules::{Channel, SimilarKeys};
 
-fn span(duration: Duration) -> String {
+pub fn span(duration: Duration) -> String {
     // Months and years have no one length, and nobody wrote them.
     match (duration.as_secs() / 86_400, duration.as_millis() % 86_400_000) {
         (days @ 2.., 0) => format!("{days}d"),
@@ -21,12 +21,19 @@ pub fn kind(destination: &Destination) -> String {
             format!("{service} at {}", http.api.address(""))
         }
         DestinationKind::Smtp(smtp) => format!("smtp at {}:{}", smtp.host, smtp.port),
+        DestinationKind::Model(model) => format!("the model {} at {}", model.name, model.api.address("")),
         DestinationKind::External(_) => "external, so the caller performs the effect".to_owned(),
     }
 }
 
 pub fn protection(destination: &Destination) -> Vec<String> {
     let (policy, protection) = (&destination.policy, destination.policy.protection);
+    if policy.channel == Channel::Model || policy.lacks_create {
+        let (timeout, tries) = (span(policy.timeout), policy.retry.attempts);
+        return vec![format!(
+            "A read has no effect, so it is never in doubt. It has {timeout} to answer, and {tries} tries."
+        )];
+    }
     let mut remedies = Vec::new();
     if let Some(lookup) = policy.lookup {
         remedies
@@ -121,7 +128,8 @@ pub fn workflow(workflow: &Workflow) -> Vec<String> {
     lines.extend(workflow.when.iter().map(|condition| format!("Events are ignored unless: {}", condition.as_str())));
     let stages = workflow.stages.iter().map(|stage| {
         let approval = if stage.plan.approval { ", after an approval" } else { "" };
-        format!("{} (to {}{approval})", stage.plan.name, stage.plan.destination)
+        let way = if stage.plan.shape.is_read { "reading from" } else { "to" };
+        format!("{} ({way} {}{approval})", stage.plan.name, stage.plan.destination)
     });
     lines.push(format!("Stages: {}.", stages.collect::<Vec<_>>().join(", then ")));
     lines

@@ -1,6 +1,7 @@
 //! `drill`: rehearses faults on the user's own workflow, in a scratch database, against practice destinations.
 
 mod cases;
+mod plan;
 mod rehearsal;
 mod report;
 mod sample;
@@ -14,10 +15,10 @@ use store::embedded::Scratch;
 use strum::VariantArray;
 use tokio::task::block_in_place;
 
-use self::{cases::Case, rehearsal::Rehearsal, report::Run};
+use self::{cases::Case, plan::Plan, rehearsal::Rehearsal, report::Run};
 use super::{
     Invocation,
-    check::{self, Sample},
+    check::{self, Answers, Sample},
     serve::stop_signal,
 };
 
@@ -32,6 +33,9 @@ pub struct Args {
     /// A header that comes with the event, if the key or `when` reads one
     #[arg(long = "header", value_name = "NAME: VALUE")]
     headers: Vec<String>,
+    /// Suppose that a stage keeps this value. Also takes a JSON file of stages and their fields
+    #[arg(long = "field", value_name = "STAGE.FIELD=VALUE")]
+    fields: Vec<String>,
     /// Also write the results, with every attempt, to this file
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -41,11 +45,12 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     let config = invocation.config_without_secrets()?;
     let workflow = check::workflow_named(&config, args.workflow.as_deref())?;
     let sample = sample::completed(Sample::read(&args.event, &args.headers)?, workflow)?;
+    let plan = Plan::new(workflow, &sample, Answers::read(&args.fields, workflow)?);
     let interrupted = stop_signal();
     eprintln!("Starting a scratch database. Your own data and services are not touched.");
     let scratch = block_in_place(Scratch::start)?;
     let runs = tokio::select! {
-        runs = rehearse(&scratch, &config, workflow, &sample) => runs?,
+        runs = rehearse(&scratch, &config, workflow, &sample, &plan) => runs?,
         () = interrupted => anyhow::bail!("the drill was interrupted"),
     };
     print!("\n{}", report::text(&runs));
@@ -61,17 +66,18 @@ async fn rehearse(
     config: &Config,
     workflow: &Workflow,
     sample: &Sample,
+    plan: &Plan,
 ) -> anyhow::Result<Vec<Run>> {
     let mut runs = Vec::new();
     for &case in Case::VARIANTS {
-        for stage in case.runs(workflow) {
+        for stage in case.runs(workflow, plan) {
             let name = stage.map(|at| workflow.stages[at].plan.name.clone());
             eprintln!("Case {}", report::title(case, name.as_ref()));
-            let (cast, remark) = case.cast(workflow, stage);
-            let mut rehearsal = Rehearsal::begin(scratch, config, cast).await?;
+            let (cast, remark) = case.cast(workflow, plan, stage);
+            let mut rehearsal = Rehearsal::begin(scratch, config, cast, plan).await?;
             let verdict = case.play(&mut rehearsal, sample, stage.unwrap_or_default()).await;
             let seen = rehearsal.end().await;
-            runs.push(Run::new(case, name, &rehearsal, seen.as_ref(), verdict.map(|said| said.or(remark))));
+            runs.push(Run::new(case, name, &rehearsal, &seen, verdict.map(|said| said.or(remark))));
         }
         // Every other case would fail for the same cause.
         if !runs[0].passed {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use definition::{Config, Workflow};
+use definition::{Config, Workflow, kept_fields};
 use engine::{
     configuration::LiveConfig,
     door::{Acted, ActionRequest, Door, Snapshot},
@@ -15,8 +15,8 @@ use engine::{
 };
 use intake::Arrival;
 use rules::{
-    AccountName, Actor, Ask, Cause, Command, Content, DestinationName, EventOutcome, OperationId, Reference,
-    SendResult, Step, next_step,
+    AccountName, Actor, Ask, Cause, Command, Content, DestinationName, EventOutcome, OperationId, SendResult, Step,
+    Time, next_step,
 };
 use serde_json::Value;
 use store::{
@@ -26,8 +26,11 @@ use store::{
 use tokio::task::{JoinHandle, block_in_place};
 use tokio_util::sync::CancellationToken;
 
-use super::stand_in::StandIn;
-use crate::cli::check::Sample;
+use super::{
+    plan::Plan,
+    stand_in::{KEPT, StandIn},
+};
+use crate::cli::check::{Sample, StageForecast};
 
 const POLL: Duration = Duration::from_millis(20);
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -36,10 +39,13 @@ const PLAYER: &str = "drill";
 pub struct Rehearsal {
     pub workflow: Workflow,
     pub stand_ins: Vec<StandIn>,
+    /// How many effects each stage has for one request.
+    pub expected: Vec<usize>,
     /// What each delivery was answered.
     pub answers: Vec<EventOutcome>,
     engine: Engine,
-    operation: Option<OperationId>,
+    /// The first is the sample's.
+    requests: Vec<OperationId>,
     clock_ahead: Duration,
 }
 
@@ -64,11 +70,14 @@ impl Engine {
 
 impl Rehearsal {
     /// The engine is given nothing of `real` that could reach outside: no destination, callback or notification.
-    pub async fn begin(scratch: &Scratch, real: &Config, mut workflow: Workflow) -> anyhow::Result<Self> {
+    pub async fn begin(scratch: &Scratch, real: &Config, mut workflow: Workflow, plan: &Plan) -> anyhow::Result<Self> {
         let (mut stand_ins, mut destinations) = (Vec::new(), BTreeMap::new());
         for stage in &mut workflow.stages {
-            let declared = &real.destinations[&stage.plan.destination];
-            let stand_in = StandIn::start(&declared.policy)?;
+            let shape = Arc::make_mut(&mut stage.plan.shape);
+            let declared = real.destinations[&stage.plan.destination].for_action(shape.action.take().as_ref());
+            let declared = declared.context("the stage's action is missing")?;
+            shape.keep.iter_mut().for_each(|(name, pointer)| *pointer = format!("/{KEPT}/{name}"));
+            let stand_in = StandIn::start(&stage.plan, &declared.policy, &plan.answers.0[&stage.plan.name])?;
             stage.plan.destination = DestinationName::new(stage.plan.name.as_str());
             destinations.insert(stage.plan.destination.clone(), stand_in.destination(declared)?);
             stand_ins.push(stand_in);
@@ -77,15 +86,16 @@ impl Rehearsal {
         let workflows = BTreeMap::from([(workflow.name.clone(), workflow.clone())]);
         let config = Config { destinations, workflows, ..Config::parse("", "/".as_ref())? };
         let engine = Engine::start(Arc::new(config), block_in_place(|| scratch.database())?).await?;
-        let (answers, operation, clock_ahead) = (Vec::new(), None, Duration::ZERO);
-        Ok(Self { workflow, stand_ins, answers, engine, operation, clock_ahead })
+        let expected = plan.stages.iter().map(StageForecast::effects).collect();
+        let (answers, requests, clock_ahead) = Default::default();
+        Ok(Self { workflow, stand_ins, expected, answers, engine, requests, clock_ahead })
     }
 
-    /// Gives the operation as it ends, if there is one.
-    pub async fn end(&mut self) -> Option<Snapshot> {
+    /// Gives the requests and their parts as they end.
+    pub async fn end(&mut self) -> Vec<Snapshot> {
         self.stand_ins.iter().for_each(StandIn::cut);
         self.engine.stop().await;
-        self.read().await.ok()
+        self.read_all().await.unwrap_or_default()
     }
 
     pub async fn restart(&mut self) -> anyhow::Result<()> {
@@ -95,7 +105,18 @@ impl Rehearsal {
     }
 
     pub async fn read(&self) -> anyhow::Result<Snapshot> {
-        Ok(self.engine.door.read(self.operation.as_ref().context("no event has been delivered")?).await?)
+        Ok(self.engine.door.read(self.requests.first().context("no event has been delivered")?).await?)
+    }
+
+    /// Each request, and then the parts that they lead.
+    pub async fn read_all(&self) -> anyhow::Result<Vec<Snapshot>> {
+        let (door, requests) = (&self.engine.door, self.requests.clone());
+        let mut seen = door.read_many(requests).await?;
+        for lead in seen.clone() {
+            let parts = door.db().run(move |connection| store::parts::led_by(connection, &lead.operation)).await?;
+            seen.extend(door.read_many(parts).await?);
+        }
+        Ok(seen)
     }
 
     fn arrival(&mut self, sample: &Sample) -> anyhow::Result<Arrival> {
@@ -103,10 +124,8 @@ impl Rehearsal {
         let arrival =
             Arrival::read(secret, &self.workflow, &sample.headers, None, sample.data.to_string().into_bytes())?;
         let id = arrival.identity.operation().context("the workflow ignores the event")?;
-        for (stage, stand_in) in self.workflow.stages.iter().zip(&self.stand_ins) {
-            stand_in.expect(&Reference::of(id, &stage.plan.name));
-        }
-        ensure!(self.operation.get_or_insert_with(|| id.clone()) == id, "the event was taken for another request");
+        self.requests.extend(self.requests.is_empty().then(|| id.clone()));
+        ensure!(self.requests[0] == *id, "the event was taken for another request");
         Ok(arrival)
     }
 
@@ -116,9 +135,14 @@ impl Rehearsal {
         Ok(())
     }
 
-    /// To two servers on the one database.
-    pub async fn deliver_twice_at_once(&mut self, sample: &Sample) -> anyhow::Result<()> {
-        let (first, second) = (self.arrival(sample)?, self.arrival(sample)?);
+    /// To two servers on the one database. With `as_two_requests`, the second has the same data under another key.
+    pub async fn deliver_twice_at_once(&mut self, sample: &Sample, as_two_requests: bool) -> anyhow::Result<()> {
+        let (first, mut second) = (self.arrival(sample)?, self.arrival(sample)?);
+        if as_two_requests {
+            let key = Some(vec![format!("{PLAYER}, a second request")]);
+            second.identity = intake::identify(self.engine.door.secret(), &self.workflow, key, &sample.data);
+            self.requests.extend(second.identity.operation().cloned());
+        }
         let mut other = Engine::start(self.engine.door.config().clone(), self.engine.door.db().clone()).await?;
         let (first, second) = tokio::join!(self.engine.door.admit(first), other.door.admit(second));
         other.stop().await;
@@ -143,23 +167,52 @@ impl Rehearsal {
         self.play_until(|_, _| false).await
     }
 
-    /// Approves, performs external stages and skips waits, until `enough` or until the operation rests.
-    pub async fn play_until(&mut self, enough: impl Fn(&Self, Step) -> bool) -> anyhow::Result<()> {
+    /// Approves, performs external stages and skips waits, until `enough` or until everything rests.
+    /// `enough` is shown each next step, with the number of its stage in the workflow.
+    pub async fn play_until(&mut self, enough: impl Fn(&Self, &[(usize, Step)]) -> bool) -> anyhow::Result<()> {
         let began = Instant::now();
         while began.elapsed() < PATIENCE {
-            let seen = self.read().await?;
-            let step = next_step(&seen.operation, &seen.context());
-            match step {
-                _ if step == Step::Rest || enough(self, step) => return Ok(()),
-                Step::AwaitApproval { stage } => self.approve(&seen, stage).await?,
-                Step::AwaitCaller { stage, until, .. } if seen.now() < until => self.perform(&seen, stage).await?,
-                Step::Send { at, .. } | Step::Lookup { at, .. } if at > seen.now() + POLL => {
-                    self.pass_time((at - seen.now()).to_std()?).await?;
-                }
-                _ => tokio::time::sleep(POLL).await,
+            let all = self.read_all().await?;
+            let next: Vec<_> = all.iter().map(|seen| (seen, next_step(&seen.operation, &seen.context()))).collect();
+            let number =
+                |seen: &Snapshot, at: usize| all[0].operation.stage_index(seen.operation.stages[at].name.as_str());
+            let steps: Vec<_> =
+                next.iter().filter_map(|(seen, step)| Some((number(seen, step.stage()?)?, *step))).collect();
+            let rests = |(seen, step): &(&Snapshot, Step)| {
+                *step == Step::Rest || matches!(step, Step::AwaitParts { .. }) && seen.status.state.needs_person()
+            };
+            if next.iter().all(rests) || enough(self, &steps) {
+                return Ok(());
+            }
+            if !self.step_in(&next).await? {
+                self.skip_ahead(&steps, all[0].now()).await?;
             }
         }
         bail!("it had not come to rest after {}", humantime::format_duration(PATIENCE))
+    }
+
+    /// As an approver or an outside caller, once. False if neither is wanted.
+    async fn step_in(&self, next: &[(&Snapshot, Step)]) -> anyhow::Result<bool> {
+        for (seen, step) in next {
+            match *step {
+                Step::AwaitApproval { stage } => self.approve(seen, stage).await?,
+                Step::AwaitCaller { stage, until, .. } if seen.now() < until => self.perform(seen, stage).await?,
+                _ => continue,
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Moves the clocks to the next step, unless something is under way.
+    async fn skip_ahead(&mut self, steps: &[(usize, Step)], now: Time) -> anyhow::Result<()> {
+        let due =
+            steps.iter().filter_map(|(_, step)| if let Step::Expire { .. } = step { Some(now) } else { step.due(now) });
+        match due.min().filter(|due| *due > now + POLL) {
+            Some(due) => self.pass_time((due - now).to_std()?).await?,
+            None => tokio::time::sleep(POLL).await,
+        }
+        Ok(())
     }
 
     async fn ask(&self, seen: &Snapshot, actor: Actor, ask: Ask) -> anyhow::Result<Acted> {
@@ -188,7 +241,7 @@ impl Rehearsal {
             bail!("the reservation gave nothing to send");
         };
         let (operation, door) = (snapshot.operation, self.engine.door.clone());
-        let reference = operation.reference(&operation.stages[at]);
+        let (reference, keep) = (operation.reference(&operation.stages[at]), operation.stages[at].shape.keep.clone());
         let (address, target) = (crm.address(), format!("/tasks?ref={reference}"));
         let call = move || -> anyhow::Result<Value> {
             let headers = [("Idempotency-Key", reference.as_str())];
@@ -196,8 +249,9 @@ impl Rehearsal {
         };
         tokio::spawn(async move {
             let result = match async { tokio::task::spawn_blocking(call).await? }.await {
-                Ok(Value::Object(task)) if task.contains_key("id") => {
-                    SendResult::Confirmed { external_id: task["id"].as_str().map(str::to_owned), reply: None }
+                Ok(task) if task.get("id").is_some() => {
+                    let (external_id, fields) = (task["id"].as_str().map(str::to_owned), kept_fields(&keep, &task));
+                    SendResult::Confirmed { external_id, reply: None, fields }
                 }
                 Ok(other) => SendResult::Unknown { cause: Cause::Duplicate, detail: other.to_string() },
                 Err(error) => SendResult::Unknown { cause: Cause::NoReply, detail: error.to_string() },

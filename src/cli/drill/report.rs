@@ -26,6 +26,8 @@ pub struct Run {
 #[derive(Serialize)]
 struct StageRun {
     name: StageName,
+    #[serde(skip)]
+    is_read: bool,
     /// Counted at the practice destination.
     effects: usize,
     #[serde(serialize_with = "history")]
@@ -47,9 +49,10 @@ impl Run {
         case: Case,
         stage: Option<StageName>,
         rehearsal: &Rehearsal,
-        seen: Option<&Snapshot>,
+        all: &[Snapshot],
         verdict: anyhow::Result<Remark>,
     ) -> Self {
+        let (seen, every_stage) = (all.first(), all.iter().flat_map(|it| &it.operation.stages));
         let stages = seen.iter().flat_map(|seen| &seen.operation.stages).zip(&rehearsal.stand_ins);
         Self {
             case,
@@ -62,8 +65,13 @@ impl Run {
             stages: stages
                 .map(|(stage, stand_in)| StageRun {
                     name: stage.name.clone(),
+                    is_read: stage.shape.is_read,
                     effects: stand_in.effects(),
-                    attempts: stage.attempts.clone(),
+                    attempts: every_stage
+                        .clone()
+                        .filter(|it| it.name == stage.name)
+                        .flat_map(|it| it.attempts.clone())
+                        .collect(),
                 })
                 .collect(),
         }
@@ -72,7 +80,12 @@ impl Run {
     fn row(&self) -> [String; 7] {
         let attempts = self.stages.iter().flat_map(|stage| &stage.attempts);
         let count = |kind| attempts.clone().filter(|attempt| attempt.kind == kind).count().to_string();
-        let effects: Vec<_> = self.stages.iter().map(|stage| format!("{} {}", stage.name, stage.effects)).collect();
+        let effects: Vec<_> = self
+            .stages
+            .iter()
+            .filter(|it| !it.is_read)
+            .map(|stage| format!("{} {}", stage.name, stage.effects))
+            .collect();
         let state = self.state.map_or("none", OperationState::as_str);
         [
             title(self.case, self.stage.as_ref()),

@@ -11,9 +11,12 @@ use std::{
 
 use anyhow::Context;
 use definition::{Config, Destination, DestinationKind};
-use practice::{Answer, Crm, CrmMove, HttpRequest, Listener, MailMove, MailServer};
-use rules::{Channel, Policy, Reference};
-use serde_json::json;
+use practice::{Answer, Crm, CrmMove, HttpRequest, Listener, MailMove, MailServer, SearchMove};
+use rules::{Channel, Policy, Prompt, StagePlan};
+use serde_json::{Map, Value, json};
+
+/// Where a practice record or answer has the fields that the stage keeps.
+pub const KEPT: &str = "kept";
 
 pub enum StandIn {
     Crm(Crm),
@@ -21,7 +24,8 @@ pub enum StandIn {
 }
 
 impl StandIn {
-    pub fn start(policy: &Policy) -> anyhow::Result<Self> {
+    /// `fields` are what the stage will keep.
+    pub fn start(stage: &StagePlan, policy: &Policy, fields: &Map<String, Value>) -> anyhow::Result<Self> {
         let window = policy.protection.idempotency_window.unwrap_or_default();
         if policy.channel == Channel::Smtp {
             let server = Arc::new(MailServer::start(0)?);
@@ -29,13 +33,25 @@ impl StandIn {
             return Ok(Self::Mail { search: mail_search(server.clone())?, server });
         }
         let crm = Crm::start(0)?;
-        crm.set(|crm| (crm.idempotency_window, crm.unique_reference) = (window, policy.protection.unique_reference));
+        crm.set(|crm| {
+            (crm.idempotency_window, crm.unique_reference) = (window, policy.protection.unique_reference);
+            crm.only_stage = Some(stage.name.to_string());
+            crm.added_fields.insert(KEPT.to_owned(), json!(fields));
+        });
+        if stage.shape.is_read {
+            let (channel, [for_posts, for_gets]) = (policy.channel, [fields.clone(), fields.clone()]);
+            crm.on_write.by(move |request| CrmMove::Refuse(answer_to_read(channel, &for_posts, request)));
+            crm.on_search.by(move |request| SearchMove::Answer(answer_to_read(channel, &for_gets, request)));
+        }
         Ok(Self::Crm(crm))
     }
 
     /// Written afresh, so that no address or secret of `real` can carry over. Only its policy does.
     pub fn destination(&self, real: &Destination) -> anyhow::Result<Destination> {
         let settings = match self {
+            Self::Crm(crm) if real.policy.channel == Channel::Model => {
+                format!("kind = 'model'\nbase_url = '{}'\nmodel = 'practice'", crm.url())
+            }
             Self::Crm(crm) => crm_settings(crm, &real.policy),
             Self::Mail { server, search } => mail_settings(server, search, real),
         };
@@ -44,9 +60,11 @@ impl StandIn {
         Ok(Destination { policy: real.policy.clone(), ..practice })
     }
 
-    pub fn expect(&self, reference: &Reference) {
+    /// The next read gets no answer.
+    pub fn lose_answer(&self) {
         if let Self::Crm(crm) = self {
-            crm.set(|crm| crm.only_reference = Some(reference.to_string()));
+            crm.on_write.next([CrmMove::LoseRequest]);
+            crm.on_search.next([SearchMove::LoseReply]);
         }
     }
 
@@ -77,6 +95,15 @@ impl StandIn {
             Self::Crm(crm) => crm.task_count(),
             Self::Mail { server, .. } => server.message_count(),
         }
+    }
+}
+
+fn answer_to_read(channel: Channel, fields: &Map<String, Value>, request: &HttpRequest) -> Answer {
+    let text = fields.get(Prompt::TEXT).map(|text| text.as_str().map_or_else(|| text.to_string(), str::to_owned));
+    match text.filter(|_| request.json()["response_format"].is_null()) {
+        _ if channel != Channel::Model => Answer::json(200, &json!({ KEPT: fields })),
+        Some(text) => Answer::completion(&text),
+        None => Answer::completion(&json!(fields).to_string()),
     }
 }
 

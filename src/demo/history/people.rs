@@ -105,7 +105,7 @@ fn answer(fate: Fate, snapshot: &Snapshot) -> anyhow::Result<(Ask, &'static str)
             (Ask::Approve { stage: task, digest: version.digest.clone() }, "Sample: the amount is right.")
         }
         Fate::MailReplyLost => {
-            let finding = Finding::Applied { external_id: None, shared: false };
+            let finding = Finding::applied(None);
             (Ask::Resolve { stage: mail, finding }, "Sample: it is in the provider's log.")
         }
         Fate::Bounced => (Ask::Acknowledge, "Sample: told the customer by phone."),

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::web::{App, problem::Problem};
 
-const LONGEST_NOTE: usize = 10_000;
+pub(super) const LONGEST_NOTE: usize = 10_000;
 /// How often a draft is merged again with an operation that changed meanwhile.
 const MERGES: usize = 4;
 
@@ -54,6 +54,8 @@ pub(super) fn content_json(content: &Content) -> Result<Value, DbError> {
     match content {
         Content::Request(request) => serde_json::from_str(&request.body),
         Content::Mail(mail) => serde_json::to_value(mail),
+        Content::Query(query) => serde_json::to_value(query),
+        Content::Prompt(prompt) => serde_json::to_value(prompt),
     }
     .map_err(|error| DbError::Unreadable(error.to_string()))
 }
@@ -87,7 +89,7 @@ async fn versions_of(app: &App, snapshot: &Snapshot, stage: &Stage) -> Result<Ve
     responses((status = 200, description = "Each version, with its content and author", body = Versions))
 )]
 pub async fn list_versions(_: AnyToken, app: Data<App>, path: Path<StagePath>) -> Result<Json<Versions>, Problem> {
-    let snapshot = app.door.read(&path.operation()?).await?;
+    let snapshot = path.read(&app).await?;
     let (_, stage) = stage_of(&snapshot, &path.stage)?;
     let stored = versions_of(&app, &snapshot, stage).await?;
     let versions = stored.iter().map(|it| VersionJson::of(it, stage, &snapshot)).collect::<Result<_, _>>()?;
@@ -122,6 +124,7 @@ impl Draft {
                 let body = Value::Object(self.content.clone()).to_string();
                 Content::Request(rules::Request { path: request.path.clone(), body })
             }
+            Content::Query(_) | Content::Prompt(_) => return Err(Refusal::IsRead.into()),
             Content::Mail(_) => {
                 for (name, value) in &self.content {
                     let field = fields.get_mut(name).ok_or_else(|| {
@@ -177,7 +180,7 @@ async fn propose(
 ) -> Result<Option<(StatusCode, VersionJson)>, Problem> {
     let based_on = draft.based_on.as_deref().map(str::parse::<u32>).transpose();
     let based_on = based_on.map_err(|_| bad_field("based_on: expected a version's number"))?;
-    let seen = app.door.read(&path.operation()?).await?;
+    let seen = path.read(app).await?;
     let (at, stage) = stage_of(&seen, &path.stage)?;
     seen.permit(Action::Edit, Some(at), &actor)?;
     let current = versions_of(app, &seen, stage).await?.pop().ok_or(Refusal::NotReached)?;

@@ -7,9 +7,9 @@ use actix_web::{
 };
 use chrono::{DateTime, Utc};
 use engine::door::{Acted, ActionRequest, DoorError};
-use rules::{Ask, AttemptId, Cause, Channel, Command, Refusal, SendResult, StageName, named_enum};
+use rules::{Ask, AttemptId, Cause, Channel, Command, Keep, KeptFields, Refusal, SendResult, StageName, named_enum};
 use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use store::{DbError, storable};
 use utoipa::ToSchema;
 
@@ -68,17 +68,23 @@ pub async fn reserve(
     app: Data<App>,
     path: Path<StagePath>,
 ) -> Result<HttpResponse, Problem> {
-    let operation = path.operation()?;
-    let ask = Ask::Reserve { stage: StageName::new(&path.stage) };
-    let request = ActionRequest {
-        operation: operation.clone(),
-        actor: token.actor(),
-        revision: None,
-        ask,
-        note: None,
-        supplied: None,
+    let (mut operation, ask) = (path.operation()?, Ask::Reserve { stage: StageName::new(&path.stage) });
+    let act = |operation| {
+        app.door.act(ActionRequest {
+            operation,
+            actor: token.actor(),
+            revision: None,
+            ask: ask.clone(),
+            note: None,
+            supplied: None,
+        })
     };
-    match app.door.act(request).await {
+    let mut answer = act(operation.clone()).await;
+    if let Err(DoorError::Refused(Refusal::HasParts)) = answer {
+        operation = path.read(&app).await?.operation.id;
+        answer = act(operation.clone()).await;
+    }
+    match answer {
         Ok(acted) => {
             let lost = || DbError::Unreadable(format!("the reservation of {operation}"));
             Ok(HttpResponse::Created().json(ReservationJson::of(acted, &path.stage).ok_or_else(lost)?))
@@ -130,6 +136,10 @@ pub struct AttemptReport {
     /// The destination's words, for whoever takes up the case. The first 2,000 characters are kept.
     #[serde(default, deserialize_with = "scalar")]
     detail: Option<String>,
+    /// With `confirmed`: the record that was made, for a stage whose `keep` points into it.
+    #[serde(default)]
+    #[schema(value_type = Option<Object>)]
+    record: Option<Map<String, Value>>,
 }
 
 fn outcome<'de, D: Deserializer<'de>>(field: D) -> Result<ReportedOutcome, D::Error> {
@@ -138,13 +148,20 @@ fn outcome<'de, D: Deserializer<'de>>(field: D) -> Result<ReportedOutcome, D::Er
 }
 
 impl AttemptReport {
-    fn into_result(self) -> Result<SendResult, Problem> {
+    fn into_result(self, keep: &Keep) -> Result<SendResult, Problem> {
         check_length("external_id", self.external_id.as_deref(), LONGEST_ID)?;
         let external_id = self.external_id.as_deref().map(storable);
         let reply = self.detail.map(|detail| storable(&detail).chars().take(LONGEST_DETAIL).collect::<String>());
         let detail = reply.clone().unwrap_or_default();
+        let fields = definition::kept_fields(keep, &self.record.unwrap_or_default().into());
+        if fields.bytes() > KeptFields::MOST_BYTES {
+            return Err(bad_field(format!(
+                "record: the fields to keep are larger than {} KiB",
+                KeptFields::MOST_BYTES >> 10
+            )));
+        }
         Ok(match self.outcome {
-            ReportedOutcome::Confirmed => SendResult::Confirmed { external_id, reply },
+            ReportedOutcome::Confirmed => SendResult::Confirmed { external_id, reply, fields },
             other if external_id.is_some() => {
                 return Err(bad_field(format!("external_id: it goes with `confirmed`, not with `{other}`")));
             }
@@ -171,7 +188,7 @@ pub async fn report(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<Json<OperationJson>, Problem> {
-    let result = read_fields::<AttemptReport>(&request, payload).await?.into_result()?;
+    let report = read_fields::<AttemptReport>(&request, payload).await?;
     let attempt = AttemptId::new(id.trim());
     let operation = attempt.operation().ok_or(Refusal::NoSuchAttempt)?;
     let seen = app.door.read(&operation).await?;
@@ -182,6 +199,7 @@ pub async fn report(
         let detail = format!("the token {} did not reserve that attempt, so it cannot report on it", token.name);
         return Err(Problem::new(StatusCode::FORBIDDEN, "not_your_attempt", detail));
     }
+    let result = report.into_result(&stage.shape.keep)?;
     let snapshot = app.door.apply(&operation, Command::SendEnded { attempt, result }).await?;
-    Ok(Json(OperationJson::of(&snapshot, &app.config)))
+    Ok(Json(OperationJson::whole(&snapshot, &app.door).await?))
 }

@@ -1,6 +1,7 @@
 //! `/api/v1`.
 
 mod caller;
+mod cancel;
 mod drafts;
 mod endpoint;
 mod external;
@@ -32,6 +33,7 @@ pub fn routes(config: &mut ServiceConfig) {
     let api = web::scope("/api")
         .service(endpoint(Method::GET, "/v1/operations", reading::list_operations))
         .service(endpoint(Method::GET, "/v1/operations/{id}", reading::get_operation))
+        .service(endpoint(Method::POST, "/v1/operations/{id}/cancel", cancel::cancel))
         .service(endpoint(Method::POST, "/v1/operations/{id}/stages/{stage}/reserve", external::reserve))
         .service(endpoint(Method::POST, "/v1/attempts/{id}/report", external::report))
         .service(versions.get(drafts::list_versions).post(drafts::propose_version))

@@ -6,7 +6,7 @@ use actix_web::web::{Data, Json};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{drafts, external, metrics, reading};
+use super::{cancel, drafts, external, metrics, reading};
 use crate::web::{
     App, health, hooks,
     problem::{PROBLEM_JSON, Problem},
@@ -17,7 +17,7 @@ use crate::web::{
 #[openapi(
     info(
         title = "Constancia",
-        description = "Post an event, reserve its dangerous step, act, report. Software may read, draft and annotate. \
+        description = "Post an event, reserve its dangerous step, act, report. Software may read, draft, annotate and cancel. \
             Only a person can approve, resolve or resume. Every error is `application/problem+json`.",
     ),
     tags(
@@ -29,7 +29,7 @@ use crate::web::{
     ),
     paths(
         hooks::take_event, receipts::take_reports, health::health,
-        reading::list_operations, reading::get_operation,
+        reading::list_operations, reading::get_operation, cancel::cancel,
         external::reserve, external::report,
         drafts::list_versions, drafts::propose_version, drafts::add_note,
         metrics::figures, metrics::prometheus,

@@ -39,7 +39,7 @@ impl From<Refusal> for Problem {
             NoSuchStage | NoSuchAttempt => return Self::new(StatusCode::NOT_FOUND, refusal.code(), refusal),
             AttemptOpen | NotReached | LookingUp | Stale { .. } => Some(SOON),
             NeedsApproval | ApprovalLapsed | Paused | HeldAtIntake(_) | Held(_) | HandedOff => Some(LATER),
-            CouldDuplicate | ProtectionLapsed | InDoubt => Some(LATER),
+            CouldDuplicate | ProtectionLapsed | InDoubt | Waiting | RequestAttended => Some(LATER),
             _ => None,
         };
         Self::new(StatusCode::CONFLICT, refusal.code(), refusal).retry(wait)

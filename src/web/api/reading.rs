@@ -117,7 +117,7 @@ async fn explain_emptiness(app: &App, filter: Filter) -> Result<(), Problem> {
 )]
 pub async fn get_operation(_: AnyToken, app: Data<App>, id: Path<String>) -> Result<Json<OperationJson>, Problem> {
     let snapshot = app.door.read(&operation_id(&id)?).await?;
-    Ok(Json(OperationJson::of(&snapshot, &app.config)))
+    Ok(Json(OperationJson::whole(&snapshot, &app.door).await?))
 }
 
 pub(super) fn operation_id(text: &str) -> Result<OperationId, DoorError> {
@@ -136,6 +136,11 @@ pub struct StagePath {
 impl StagePath {
     pub(super) fn operation(&self) -> Result<OperationId, DoorError> {
         operation_id(&self.id)
+    }
+
+    /// The operation in which the stage's effect is.
+    pub(super) async fn read(&self, app: &App) -> Result<Snapshot, DoorError> {
+        app.door.effect_of(app.door.read(&self.operation()?).await?, &self.stage).await
     }
 }
 

@@ -68,7 +68,12 @@ impl IncidentRow<'_> {
             _ => return vec![Action::Resume],
         };
         let protected = |action| action == Action::Resume && self.incident.protected_until.is_some();
-        fitting.iter().copied().filter(|action| protected(*action) || self.latest.allows(*action, stage)).collect()
+        let has_parts = stage.is_some_and(|at| self.latest.stage(at).parts.is_some());
+        fitting
+            .iter()
+            .copied()
+            .filter(|action| has_parts || protected(*action) || self.latest.allows(*action, stage))
+            .collect()
     }
 
     fn summary(&self) -> Text {
@@ -94,7 +99,8 @@ impl InboxPage<'_> {
     /// Straight to the next step, unless that is to acknowledge evidence which only the operation's page shows.
     fn shortcut(&self, case: &Case, story: &Story) -> (String, Text) {
         let best = story.buttons.first().filter(|button| button.action != Action::Acknowledge);
-        best.map_or_else(|| (case.path(), self.page.t("inbox-open")), |it| (it.path.clone(), it.label.clone()))
+        let best = best.map(|it| (it.path.clone(), it.label.clone())).or_else(|| story.link.clone());
+        best.unwrap_or_else(|| (case.path(), self.page.t("inbox-open")))
     }
 
     fn tab_path(&self, whose: &Whose) -> String {

@@ -27,6 +27,8 @@ relation-reissued_as = Reissued as
 channel-http = Record · { $destination }
 channel-smtp = Email · { $destination }
 channel-external = Outside program · { $destination }
+channel-model = Model · { $destination }
+channel-read = Read · { $destination }
 
 ## One stage
 
@@ -54,6 +56,9 @@ proof-lookup-after-loss = Found by look-up on { $time }, after a lost reply
 proof-report = Proved by a delivery report on { $time }
 proof-person = { $name } said that it happened, on { $time }
 proof-carried_over = Done in the original operation, and not repeated
+proof-parts = Each of its effects was confirmed by { $time }
+proof-read = Answered on { $time }. That answer is kept.
+proof-read-typed = A person typed the answer on { $time }
 stage-presumed = No record of it survived the restore. It may have been sent at any time between the backup and { $time }
 
 accepted-yes = Yes:
@@ -85,6 +90,7 @@ content-subject = Subject
 content-text = Text
 content-html = HTML
 content-path = Address
+content-instructions = Instructions
 content-html-caption = Formatted, as most readers see it. Pictures from the web are not loaded here.
 content-text-caption = As plain text
 content-source = The HTML itself, with its links
@@ -113,6 +119,10 @@ moment-resend = { $name } tried “{ $stage }” again, under protection.
 moment-reserved = { $name } took on “{ $stage }”.
 moment-presumed = After a restore, “{ $stage }” counts as possibly sent, at any time between the backup and this moment.
 moment-lookup = { $name } looked for “{ $stage }” in { $destination }.
+moment-read = { $name } asked { $destination } for “{ $stage }”.
+moment-left-out = A rule left “{ $stage }” out.
+moment-items-done = No item of “{ $stage }” was left to do.
+moment-shared-done = The request went on from the shared “{ $stage }”.
 moment-report = A report came about { $address }.
 moment-accepted = Accepted
 moment-open = Under way
@@ -156,6 +166,9 @@ did-release = { $name } released it to the automation.
 did-acknowledge = { $name } acknowledged the hold.
 did-take = { $name } took the case.
 did-note = { $name } wrote a note.
+did-send_now = { $name } ended the wait of “{ $stage }”.
+did-fill_in = { $name } filled in fields of “{ $stage }”.
+did-redraft = { $name } asked the model again for “{ $stage }”.
 did-erase = { $name } erased its personal data.
 did-other = { $name }: { $action }.
 

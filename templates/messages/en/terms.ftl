@@ -2,6 +2,7 @@
 
 state-received = Received
 state-in_progress = In progress
+state-waiting = Waiting
 state-awaiting_approval = Awaiting approval
 state-reconciling = Reconciling
 state-needs_review = Needs review
@@ -12,6 +13,7 @@ state-unresolved = Unresolved
 state-needs_person = Needs a person
 
 stage-pending = Pending
+stage-waiting = Waiting
 stage-awaiting_approval = Awaiting approval
 stage-in_flight = Sending
 stage-unknown = Unknown
@@ -44,6 +46,7 @@ attempt-send = Send
 attempt-lookup = Look-up
 attempt-hand_off = Hand-off
 attempt-resolve = Resolution
+attempt-read = Read
 
 outcome-confirmed = Confirmed
 outcome-not_applied = Not done
@@ -55,6 +58,8 @@ outcome-inconclusive = Inconclusive
 outcome-applied = It happened
 outcome-skipped = Skipped
 outcome-handed_off = Handed off
+outcome-answered = Answered
+outcome-failed = No answer to use
 
 cause-unreachable = The destination could not be reached, so nothing left.
 cause-deferred = The destination asked us to come back later.
@@ -65,6 +70,7 @@ cause-unclear_reply = The answer does not say whether it was done.
 cause-expired = Its time ran out with no outcome recorded.
 cause-restored = The restored backup may have forgotten a send.
 cause-never_made = The database’s answer was lost, so this call was never made.
+cause-unfit_answer = An answer came that cannot be used.
 
 action-verify = Verify
 action-resume = Resume
@@ -82,6 +88,9 @@ action-release = Release
 action-acknowledge = Acknowledge
 action-take = Take this case
 action-note = Add a note
+action-send_now = Send now
+action-fill_in = Fill in
+action-redraft = Draft again
 
 actor-worker = Constancia
 actor-restore = the restore from backup
@@ -104,6 +113,16 @@ refusal-attempt_open = A call is under way. Wait for it to end.
 refusal-not_reached = This stage’s turn has not come.
 refusal-already_confirmed = This stage is confirmed, and never runs again.
 refusal-skipped = This stage was skipped.
+refusal-left_out = A rule left this stage out.
+refusal-waiting = This stage waits for its time.
+refusal-not_waiting = This stage is not waiting for a time.
+refusal-is_read = This stage only reads. It has no effect.
+refusal-has_parts = Each effect of this stage has its own page and buttons.
+refusal-is_part = This is one effect of a request. That can be done only to the whole request.
+refusal-request_attended = The request that this belongs to waits for a person.
+refusal-nothing_to_fill_in = This stage lacks no field that could be given now.
+refusal-nothing_to_redraft = This stage has no answer from a model.
+refusal-draft_used = Something that rests on the model’s answer has been sent, or may have been.
 refusal-cancelled = The operation was cancelled.
 refusal-finished = The operation has finished.
 refusal-held_at_intake = A decision comes first: { $reason }.

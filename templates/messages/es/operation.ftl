@@ -27,6 +27,8 @@ relation-reissued_as = Se reemitió como
 channel-http = Registro · { $destination }
 channel-smtp = Correo · { $destination }
 channel-external = Programa externo · { $destination }
+channel-model = Modelo · { $destination }
+channel-read = Lectura · { $destination }
 
 ## One stage
 
@@ -54,6 +56,9 @@ proof-lookup-after-loss = Encontrado al consultar el { $time }, tras perderse la
 proof-report = Confirmado por un aviso de entrega el { $time }
 proof-person = { $name } declaró que ocurrió, el { $time }
 proof-carried_over = Se hizo en la operación original y no se repite
+proof-parts = Todos sus efectos estaban confirmados el { $time }
+proof-read = Respondió el { $time }. Esa respuesta se conserva.
+proof-read-typed = Una persona escribió la respuesta el { $time }
 stage-presumed = No quedó constancia tras la restauración. Pudo enviarse en cualquier momento entre la copia y el { $time }
 
 accepted-yes = Sí:
@@ -85,6 +90,7 @@ content-subject = Asunto
 content-text = Texto
 content-html = HTML
 content-path = Dirección
+content-instructions = Instrucciones
 content-html-caption = Con formato, como lo verá la mayoría. Aquí no se cargan las imágenes de internet.
 content-text-caption = Como texto sin formato
 content-source = El código HTML, con sus enlaces
@@ -113,6 +119,10 @@ moment-resend = { $name } volvió a intentar «{ $stage }», con protección.
 moment-reserved = { $name } se encargó de «{ $stage }».
 moment-presumed = Tras una restauración, «{ $stage }» se considera posiblemente enviada, en cualquier momento entre la copia y este instante.
 moment-lookup = { $name } buscó «{ $stage }» en { $destination }.
+moment-read = { $name } consultó a { $destination } para «{ $stage }».
+moment-left-out = Una regla dejó fuera «{ $stage }».
+moment-items-done = No quedaba ningún elemento de «{ $stage }» por hacer.
+moment-shared-done = La solicitud continuó tras la etapa compartida «{ $stage }».
 moment-report = Llegó un aviso sobre { $address }.
 moment-accepted = Aceptado
 moment-open = En curso
@@ -156,6 +166,9 @@ did-release = { $name } la devolvió a la automatización.
 did-acknowledge = { $name } dio el caso por visto.
 did-take = { $name } tomó el caso.
 did-note = { $name } escribió una nota.
+did-send_now = { $name } terminó la espera de «{ $stage }».
+did-fill_in = { $name } completó campos de «{ $stage }».
+did-redraft = { $name } volvió a consultar al modelo para «{ $stage }».
 did-erase = { $name } borró sus datos personales.
 did-other = { $name }: { $action }.
 

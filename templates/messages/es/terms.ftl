@@ -2,6 +2,7 @@
 
 state-received = Recibida
 state-in_progress = En curso
+state-waiting = En espera
 state-awaiting_approval = Por aprobar
 state-reconciling = Comprobando
 state-needs_review = Por revisar
@@ -12,6 +13,7 @@ state-unresolved = Sin resolver
 state-needs_person = Requiere a una persona
 
 stage-pending = Pendiente
+stage-waiting = En espera
 stage-awaiting_approval = Por aprobar
 stage-in_flight = Enviando
 stage-unknown = Incierta
@@ -44,6 +46,7 @@ attempt-send = Envío
 attempt-lookup = Consulta
 attempt-hand_off = Derivación
 attempt-resolve = Resolución
+attempt-read = Lectura
 
 outcome-confirmed = Confirmado
 outcome-not_applied = No realizado
@@ -55,6 +58,8 @@ outcome-inconclusive = No concluyente
 outcome-applied = Sí ocurrió
 outcome-skipped = Omitido
 outcome-handed_off = Derivado
+outcome-answered = Respondida
+outcome-failed = Sin respuesta útil
 
 cause-unreachable = No se pudo conectar con el destino, así que no salió nada.
 cause-deferred = El destino pidió que volviéramos más tarde.
@@ -65,6 +70,7 @@ cause-unclear_reply = La respuesta no aclara si se hizo.
 cause-expired = Se agotó el plazo sin que se registrara un resultado.
 cause-restored = La copia restaurada pudo haber olvidado un envío.
 cause-never_made = Se perdió la respuesta de la base de datos, así que esta llamada nunca se hizo.
+cause-unfit_answer = Llegó una respuesta que no se puede usar.
 
 action-verify = Verificar
 action-resume = Reanudar
@@ -82,6 +88,9 @@ action-release = Liberar
 action-acknowledge = Dar por visto
 action-take = Tomar el caso
 action-note = Añadir una nota
+action-send_now = Enviar ahora
+action-fill_in = Completar
+action-redraft = Redactar de nuevo
 
 actor-worker = Constancia
 actor-restore = la restauración
@@ -104,6 +113,16 @@ refusal-attempt_open = Hay una llamada en curso. Espera a que termine.
 refusal-not_reached = Todavía no le toca a esta etapa.
 refusal-already_confirmed = Esta etapa está confirmada y no se repite.
 refusal-skipped = Esta etapa se omitió.
+refusal-left_out = Una regla dejó fuera esta etapa.
+refusal-waiting = Esta etapa espera su momento.
+refusal-not_waiting = Esta etapa no está esperando un momento.
+refusal-is_read = Esta etapa solo lee. No tiene ningún efecto.
+refusal-has_parts = Cada efecto de esta etapa tiene su propia página y sus botones.
+refusal-is_part = Este es un efecto de una solicitud. Eso solo se puede hacer con la solicitud entera.
+refusal-request_attended = La solicitud a la que pertenece espera a una persona.
+refusal-nothing_to_fill_in = A esta etapa no le falta ningún campo que se pueda indicar ahora.
+refusal-nothing_to_redraft = Esta etapa no tiene una respuesta de un modelo.
+refusal-draft_used = Algo que se basa en la respuesta del modelo ya se envió, o pudo enviarse.
 refusal-cancelled = La operación se canceló.
 refusal-finished = La operación ya terminó.
 refusal-held_at_intake = Antes hace falta una decisión: { $reason }.

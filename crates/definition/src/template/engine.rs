@@ -1,18 +1,17 @@
 //! How values are printed, the filters that we add, and the limits on a rendering.
 
-use std::{fmt::Write as _, sync::LazyLock};
+use std::sync::LazyLock;
 
-use chrono::{DateTime, SecondsFormat, TimeDelta};
 use minijinja::{
     AutoEscape, Environment, Error, ErrorKind, Output, State, UndefinedBehavior, Value, escape_formatter,
     value::ValueKind,
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::values::to_json;
+use super::{amounts, faults::invalid, operators, times, values::to_json};
 
 const FUEL: u64 = 2_000_000;
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// What the output is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,21 +23,41 @@ pub(crate) enum Escape {
     Json,
 }
 
-static SHARED: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut environment = Environment::new();
-    // Strict, except that `{% if event.phone %}` may ask whether a value is there.
-    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-    // Only in debug mode does an error name the value that was missing.
-    environment.set_debug(true);
-    environment.set_fuel(Some(FUEL));
-    environment.add_filter("tojson", to_json);
-    environment.add_filter("after", after);
-    environment.add_filter("date", date);
-    environment
+/// What a missing value, or text that is no number, may take part in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// Strict, except that `{% if event.phone %}` may ask whether a value is there.
+    Template,
+    /// A workflow's [`Condition`](super::Condition).
+    Filter,
+    /// A stage's [`Expression`](super::Expression).
+    Rule,
+}
+
+static SHARED: LazyLock<[Environment<'static>; 3]> = LazyLock::new(|| {
+    [Dialect::Template, Dialect::Filter, Dialect::Rule].map(|dialect| {
+        let mut environment = Environment::new();
+        let is_lenient = dialect == Dialect::Filter;
+        environment.set_undefined_behavior(if is_lenient {
+            UndefinedBehavior::Chainable
+        } else {
+            UndefinedBehavior::SemiStrict
+        });
+        // Only in debug mode does an error name the value that was missing.
+        environment.set_debug(true);
+        environment.set_fuel(Some(FUEL));
+        environment.add_filter("tojson", to_json);
+        environment.add_filter("after", times::after);
+        environment.add_filter("date", times::date);
+        environment.add_filter("money", amounts::money);
+        environment.add_filter("number", amounts::number);
+        operators::install(&mut environment, dialect);
+        environment
+    })
 });
 
-pub(super) fn environment(escape: Escape) -> Environment<'static> {
-    let mut environment = SHARED.clone();
+pub(super) fn environment(dialect: Dialect, escape: Escape) -> Environment<'static> {
+    let mut environment = SHARED[dialect as usize].clone();
     environment
         .set_auto_escape_callback(move |_| if escape == Escape::Html { AutoEscape::Html } else { AutoEscape::None });
     environment.set_formatter(move |output, state, value| print(escape, output, state, value));
@@ -61,28 +80,4 @@ fn print(escape: Escape, output: &mut Output, state: &mut State, value: &Value) 
         "" | "." | ".." => Err(invalid("a value in an address cannot be empty, `.` or `..`")),
         text => Ok(write!(output, "{}", utf8_percent_encode(text, RESERVED))?),
     }
-}
-
-fn invalid(problem: &'static str) -> Error {
-    Error::new(ErrorKind::InvalidOperation, problem)
-}
-
-fn parse_time(text: &str) -> Result<DateTime<chrono::FixedOffset>, Error> {
-    DateTime::parse_from_rfc3339(text).map_err(|_| invalid("a time must look like 2026-01-15T09:00:00Z"))
-}
-
-/// `operation.created_at | after("2d")`
-fn after(time: String, wait: String) -> Result<String, Error> {
-    let start = parse_time(&time)?;
-    let wait = humantime::parse_duration(&wait).ok().and_then(|wait| TimeDelta::from_std(wait).ok());
-    let later = wait.and_then(|wait| start.checked_add_signed(wait));
-    Ok(later.ok_or_else(|| invalid("`after` takes a duration such as 2d"))?.to_rfc3339_opts(SecondsFormat::Secs, true))
-}
-
-/// `operation.created_at | date`, or with a strftime format.
-fn date(time: String, format: Option<String>) -> Result<String, Error> {
-    let mut text = String::new();
-    write!(text, "{}", parse_time(&time)?.format(format.as_deref().unwrap_or("%Y-%m-%d")))
-        .map_err(|_| invalid("`date` takes a format such as %Y-%m-%d"))?;
-    Ok(text)
 }

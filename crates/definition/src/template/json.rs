@@ -4,7 +4,7 @@ use rules::Gap;
 use serde_json::{Map, Value};
 
 use super::{
-    Escape, Scope, Template,
+    Escape, Expression, Scope, Template,
     limits::{OUTPUT_LIMIT, too_large},
 };
 use crate::{ConfigError, Item, reader::NodeValue};
@@ -17,11 +17,24 @@ pub enum JsonTemplate {
     Typed(Template),
     List(Vec<Self>),
     Table(Vec<(String, Self)>),
+    /// `{ "$each" = LIST, "$as" = TEMPLATE }`: a list, with an element for each `item`.
+    Each(Expression, Box<Self>),
 }
 
 fn is_one_expression(source: &str) -> bool {
     let inside = source.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
     inside.is_some_and(|inside| !inside.contains("{{") && !inside.contains("{%"))
+}
+
+/// What each element of a built list counts as, besides its text.
+const ELEMENT_BYTES: usize = 16;
+
+const EACH: &str = "$each";
+const AS: &str = "$as";
+
+/// Other services have a `$each` of their own, so it is ours only beside `$as`.
+fn each_and_as(fields: &Map<String, Value>) -> Option<(&str, &Value)> {
+    fields.get(EACH)?.as_str().zip(fields.get(AS)).filter(|_| fields.len() == 2)
 }
 
 impl JsonTemplate {
@@ -33,6 +46,9 @@ impl JsonTemplate {
             Value::String(text) if text.contains('{') => Self::Text(Template::compile(setting, text, Escape::Text)?),
             Value::Array(items) => {
                 Self::List(items.iter().map(|item| Self::compile(setting, item)).collect::<Result<_, _>>()?)
+            }
+            Value::Object(fields) if let Some((list, element)) = each_and_as(fields) => {
+                Self::Each(Expression::compile(setting, list)?, Self::compile(setting, element)?.into())
             }
             Value::Object(fields) => {
                 let compiled = fields
@@ -47,26 +63,45 @@ impl JsonTemplate {
     /// A table whose templates may read `variables`.
     pub(crate) fn parse(item: &Item, variables: &[&str]) -> Result<Self, ConfigError> {
         item.entries()?;
-        Self::each_string(item, &mut |item| Template::parse(item, Escape::Text, variables).map(drop))?;
+        Self::check_strings(item, variables, &mut |_, _| Ok(()))?;
         Self::compile("body", &item.json()).map_err(|gap| item.error(gap))
     }
 
-    /// Visits the strings of a setting one by one, so that a complaint has the right line.
-    pub(crate) fn each_string(
+    /// Checks the strings of a setting one by one, so that a complaint has the right line.
+    pub(crate) fn check_strings(
         item: &Item,
-        visit: &mut dyn FnMut(&Item) -> Result<(), ConfigError>,
+        variables: &[&str],
+        check: &mut dyn FnMut(&Item, &Template) -> Result<(), ConfigError>,
     ) -> Result<(), ConfigError> {
-        match &item.node.data {
-            NodeValue::Scalar(Value::String(_)) => visit(item),
-            NodeValue::Scalar(_) => Ok(()),
-            NodeValue::List(_) => item.each(|item| Self::each_string(item, visit)).map(drop),
-            NodeValue::Table(_) => item.entries()?.iter().try_for_each(|(_, item)| Self::each_string(item, visit)),
+        match (&item.node.data, item.get(EACH), item.get(AS)) {
+            (NodeValue::Scalar(Value::String(_)), ..) => check(item, &Template::parse(item, Escape::Text, variables)?),
+            (NodeValue::Scalar(_), ..) => Ok(()),
+            (NodeValue::List(_), ..) => item.each(|item| Self::check_strings(item, variables, check)).map(drop),
+            (NodeValue::Table(_), Some(list), Some(element)) => {
+                item.only(&[EACH, AS])?;
+                check(&list, Expression::parse(&list, variables, "event.lines")?.template())?;
+                Self::check_strings(&element, &[variables, &["item"]].concat(), check)
+            }
+            (NodeValue::Table(_), ..) => {
+                item.entries()?.iter().try_for_each(|(_, item)| Self::check_strings(item, variables, check))
+            }
         }
     }
 
+    pub(crate) fn templates(&self) -> Vec<&Template> {
+        match self {
+            Self::Fixed(_) => Vec::new(),
+            Self::Text(template) | Self::Typed(template) => vec![template],
+            Self::List(items) => items.iter().flat_map(Self::templates).collect(),
+            Self::Table(fields) => fields.iter().flat_map(|(_, field)| field.templates()).collect(),
+            Self::Each(list, element) => [list.template()].into_iter().chain(element.templates()).collect(),
+        }
+    }
+
+    /// Whether it reads `variable` whatever the data: a list may be empty.
     pub(crate) fn reads(&self, variable: &str) -> bool {
         match self {
-            Self::Fixed(_) => false,
+            Self::Fixed(_) | Self::Each(..) => false,
             Self::Text(template) | Self::Typed(template) => template.reads().any(|path| path == variable),
             Self::List(items) => items.iter().any(|item| item.reads(variable)),
             Self::Table(fields) => fields.iter().any(|(_, field)| field.reads(variable)),
@@ -91,13 +126,22 @@ impl JsonTemplate {
         Ok(match self {
             Self::Fixed(value) => Some(value.clone()),
             Self::Text(template) => Some(text(template)?.into()),
-            Self::Typed(template) => match text(template)?.as_str() {
-                "" => None,
-                json => Some(serde_json::from_str(json).map_err(|error| Gap::Unrenderable {
-                    setting: template.0.setting.clone(),
-                    problem: error.to_string(),
-                })?),
-            },
+            Self::Typed(template) => template.parse_json(&text(template)?)?,
+            Self::Each(list, _) if scope.is_undecided(list.template()) => Some(Value::Array(Vec::new())),
+            Self::Each(list, element) => {
+                let items = list.list(scope)?;
+                let values = items.iter().enumerate().filter_map(|(at, item)| {
+                    // So that lists within lists cannot grow past the limit on fixed values alone.
+                    *size += ELEMENT_BYTES;
+                    let value = if *size > OUTPUT_LIMIT {
+                        Err(too_large("body"))
+                    } else {
+                        element.render_counting(&scope.with([("item", item)]), size)
+                    };
+                    value.map_err(|gap| list.blame_item(at, gap)).transpose()
+                });
+                Some(values.collect::<Result<_, _>>()?)
+            }
             Self::List(items) => {
                 let values = items.iter().filter_map(|item| item.render_counting(scope, size).transpose());
                 Some(values.collect::<Result<_, _>>()?)

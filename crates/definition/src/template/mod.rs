@@ -1,21 +1,38 @@
 //! MiniJinja templates: compiled once, strict about missing values, and bounded in work and in size.
 
+mod amounts;
 mod engine;
+mod expression;
+mod faults;
 mod json;
 mod limits;
+mod locale;
+mod mentions;
+mod operators;
+mod rewrite;
+mod scope;
+mod times;
 mod values;
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use minijinja::{Environment, ErrorKind, UndefinedBehavior};
+use percent_encoding::utf8_percent_encode;
 use rules::Gap;
 use serde_json::Value;
 
+use self::{engine::Dialect, faults::gap_of};
 use super::{ConfigError, Item, reader::advice};
 
-pub(super) use engine::Escape;
+pub(super) use engine::{Escape, RESERVED};
+pub use expression::{Condition, Expression};
 pub use json::JsonTemplate;
-pub(super) use values::Scope;
+pub use locale::Locale;
+pub(super) use mentions::overlap;
+pub(super) use scope::{Scope, Unknowns};
+pub(super) use times::parse_time;
+
+const AS_WRITTEN: &str = "as written";
 
 #[derive(Clone)]
 pub struct Template(Arc<Compiled>);
@@ -27,20 +44,28 @@ struct Compiled {
     setting: String,
     /// The variables that it reads, as far as they are spelt out: `event.contact.email`. Sorted.
     reads: Vec<String>,
+    mentions: Vec<String>,
+    escape: Escape,
 }
 
 impl Template {
     pub(super) fn compile(setting: &str, source: &str, escape: Escape) -> Result<Self, Gap> {
-        Self::compile_in(engine::environment(escape), setting, source)
+        Self::compile_in(Dialect::Template, escape, setting, source)
     }
 
-    fn compile_in(mut environment: Environment<'static>, setting: &str, source: &str) -> Result<Self, Gap> {
-        let broken = |error| unrenderable(setting, &error);
+    fn compile_in(dialect: Dialect, escape: Escape, setting: &str, source: &str) -> Result<Self, Gap> {
+        let (mut environment, broken) = (engine::environment(dialect, escape), |error| gap_of(setting, &error));
         environment.add_template_owned(setting.to_owned(), source.to_owned()).map_err(broken)?;
         let mut reads = Vec::from_iter(environment.get_template(setting).map_err(broken)?.undeclared_variables(true));
         reads.retain(|path| environment.globals().all(|(global, _)| global != root_of(path)));
         reads.sort();
-        Ok(Self(Arc::new(Compiled { environment, source: source.to_owned(), setting: setting.to_owned(), reads })))
+        // Kept as it was written too, since only that shows an unknown filter when nothing is defined.
+        environment.add_template_owned(AS_WRITTEN, source.to_owned()).map_err(broken)?;
+        if let Some(rewritten) = rewrite::rewritten(source, dialect) {
+            environment.add_template_owned(setting.to_owned(), rewritten).map_err(broken)?;
+        }
+        let (source, setting, mentions) = (source.to_owned(), setting.to_owned(), mentions::mentions(source));
+        Ok(Self(Arc::new(Compiled { environment, source, setting, reads, mentions, escape })))
     }
 
     /// A setting whose template may read `variables`.
@@ -65,9 +90,9 @@ impl Template {
         let mut lenient = self.0.environment.clone();
         lenient.set_undefined_behavior(UndefinedBehavior::Chainable);
         lenient.set_formatter(|_, _, _| Ok(()));
-        match lenient.get_template(&self.0.setting).and_then(|template| template.render(())) {
+        match lenient.get_template(AS_WRITTEN).and_then(|template| template.render(())) {
             Err(error) if matches!(error.kind(), ErrorKind::UnknownFilter | ErrorKind::UnknownTest) => {
-                Err(unrenderable(&self.0.setting, &error))
+                Err(gap_of(&self.0.setting, &error))
             }
             _ => Ok(self),
         }
@@ -81,15 +106,39 @@ impl Template {
         self.0.reads.iter().map(String::as_str)
     }
 
+    /// Everything that it may read, and some words that are no variables.
+    pub(super) fn mentions(&self) -> impl Iterator<Item = &str> {
+        self.0.mentions.iter().map(String::as_str)
+    }
+
+    pub(super) fn touches(&self, path: &str) -> bool {
+        self.mentions().any(|mentioned| overlap(mentioned, path))
+    }
+
+    /// MiniJinja's list of what a template reads misses what it slices (`event.note[:80]`) or assigns anew.
+    fn may_read_more(&self) -> bool {
+        self.source().contains(['[', '='])
+    }
+
+    /// Tells it from the other templates, for as long as it lives.
+    fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     /// Each field of `variables` is a variable.
     pub fn render(&self, variables: &Value) -> Result<String, Gap> {
         self.render_in(&Scope::of(variables))
     }
 
     pub(super) fn render_in(&self, scope: &Scope) -> Result<String, Gap> {
-        let Compiled { environment, source, setting, reads } = &*self.0;
-        // MiniJinja's list of what a template reads misses what it slices (`event.note[:80]`) or assigns anew.
-        let variables = scope.narrowed_to(reads, source.contains(['[', '=']));
+        let Compiled { environment, setting, .. } = &*self.0;
+        if scope.is_pending(self) {
+            return Ok(self.placeholder());
+        }
+        if let Some(gap) = scope.failure(self) {
+            return Err(gap);
+        }
+        let variables = scope.for_template(self);
         let mut output = limits::Bounded::default();
         let rendered = environment
             .get_template(setting)
@@ -98,11 +147,34 @@ impl Template {
             Ok(()) => Ok(output.into_text()),
             Err(error) if error.kind() == ErrorKind::UndefinedError => {
                 let named = error.detail().and_then(|detail| detail.split('`').nth(1));
-                let field = named.or_else(|| self.reads().find(|path| !scope.has(path))).unwrap_or(setting);
+                let field = named.or_else(|| self.reads().find(|path| scope.get(path).is_none())).unwrap_or(setting);
                 Err(Gap::Absent { field: field.to_owned() })
             }
             Err(error) if error.kind() == ErrorKind::WriteFailure => Err(limits::too_large(setting)),
-            Err(error) => Err(unrenderable(setting, &error)),
+            Err(error) => Err(gap_of(setting, &error)),
+        }
+    }
+
+    /// Of a template that is one expression. None if it gives nothing.
+    fn render_json(&self, scope: &Scope) -> Result<Option<Value>, Gap> {
+        self.parse_json(&self.render_in(scope)?)
+    }
+
+    fn parse_json(&self, json: &str) -> Result<Option<Value>, Gap> {
+        let unfit = |error: serde_json::Error| Gap::Unrenderable {
+            setting: self.0.setting.clone(),
+            problem: error.to_string(),
+        };
+        (!json.is_empty()).then(|| serde_json::from_str(json).map_err(unfit)).transpose()
+    }
+
+    /// Stands for its output while a stage that it reads has not run.
+    fn placeholder(&self) -> String {
+        let source = self.source();
+        match self.0.escape {
+            Escape::Text | Escape::Html => source.to_owned(),
+            Escape::Url => format!("/{}", utf8_percent_encode(source.trim_start_matches('/'), RESERVED)),
+            Escape::Json => Value::from(source).to_string(),
         }
     }
 }
@@ -113,47 +185,8 @@ impl fmt::Debug for Template {
     }
 }
 
-fn root_of(path: &str) -> &str {
+pub(crate) fn root_of(path: &str) -> &str {
     path.split_once('.').map_or(path, |(root, _)| root)
 }
 
-fn unrenderable(setting: &str, error: &minijinja::Error) -> Gap {
-    let problem = match (error.kind(), error.detail()) {
-        (ErrorKind::OutOfFuel, _) => "it takes too many steps".to_owned(),
-        (_, Some(detail)) => detail.to_owned(),
-        (kind, None) => kind.to_string(),
-    };
-    Gap::Unrenderable { setting: setting.to_owned(), problem }
-}
-
-/// A workflow's `when`. A field that the event lacks equals nothing, so one filter can face events of several shapes.
-#[derive(Clone, Debug)]
-pub struct Condition {
-    expression: String,
-    template: Template,
-}
-
-impl Condition {
-    pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
-        let expression = item.string()?;
-        let mut environment = engine::environment(Escape::Text);
-        environment.set_undefined_behavior(UndefinedBehavior::Chainable);
-        if environment.compile_expression_owned(expression.clone()).is_err() {
-            return Err(item.error(r#"is not a condition: write one without braces, such as "event.type == 'signup'""#));
-        }
-        let compiled = Template::compile_in(environment, "when", &format!("{{% if ({expression}) %}}yes{{% endif %}}"));
-        Ok(Self { template: Template::checked(item, compiled, &["event", "headers"])?, expression })
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.expression
-    }
-
-    pub fn holds(&self, event: &Value, headers: &BTreeMap<String, String>) -> Result<bool, Gap> {
-        let headers = headers.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        let scope = Scope::new([("event", event), ("headers", &headers)]);
-        Ok(!self.template.render_in(&scope)?.is_empty())
-    }
-}
-
-pub(crate) const STAGE_VARIABLES: &[&str] = &["event", "reference", "stages", "operation"];
+pub(crate) const STAGE_VARIABLES: &[&str] = &["event", "reference", "stages", "operation", "values", "item"];

@@ -19,36 +19,13 @@ const FLOAT_DIGITS: usize = 15;
 /// A field of a larger object is found through an index, or a loop that reads each would take quadratic time.
 const MOST_SCANNED: usize = 32;
 
-/// The variables of one rendering.
-pub(crate) struct Scope<'a>(BTreeMap<&'a str, &'a Json>);
-
-impl<'a> Scope<'a> {
-    pub fn new(variables: impl IntoIterator<Item = (&'a str, &'a Json)>) -> Self {
-        Self(variables.into_iter().collect())
-    }
-
-    pub fn of(object: &'a Json) -> Self {
-        Self::new(fields_of(object))
-    }
-
-    pub(super) fn has(&self, path: &str) -> bool {
-        let mut steps = path.split('.');
-        let root = steps.next().and_then(|name| self.0.get(name).copied());
-        steps.fold(root, |value, step| value?.get(step)).is_some_and(|value| !value.is_null())
-    }
-
-    /// Converts only what `paths` read, since an event can be large, unless told to `keep_rest`.
-    pub(super) fn narrowed_to(&self, paths: &[String], keep_rest: bool) -> Value {
-        narrow(
-            self.0.iter().map(|(name, value)| (*name, *value)).collect(),
-            paths.iter().map(String::as_str),
-            keep_rest,
-        )
-    }
-}
-
+/// The fields that `paths` read, and with `keep_rest` the others.
 /// A missing parent becomes an empty one, so that `event.customer.name | default("")` works without a customer.
-fn narrow<'p>(fields: Vec<(&str, &Json)>, paths: impl IntoIterator<Item = &'p str>, keep_rest: bool) -> Value {
+pub(super) fn narrowed<'p>(
+    fields: Vec<(&str, &Json)>,
+    paths: impl IntoIterator<Item = &'p str>,
+    keep_rest: bool,
+) -> Vec<(String, Value)> {
     let mut wanted = BTreeMap::<&str, Vec<&str>>::new();
     for path in paths {
         let (name, rest) = path.split_once('.').unwrap_or((path, ""));
@@ -58,14 +35,21 @@ fn narrow<'p>(fields: Vec<(&str, &Json)>, paths: impl IntoIterator<Item = &'p st
     let mut kept: Vec<_> = rest.map(|(name, value)| ((*name).to_owned(), from_json(value))).collect();
     for (name, inner) in wanted {
         let value = fields.iter().find(|(field, _)| *field == name).map_or(&Json::Null, |(_, value)| value);
-        let value =
-            if inner.contains(&"") { from_json(value) } else { narrow(fields_of(value).collect(), inner, keep_rest) };
+        let value = if inner.contains(&"") {
+            from_json(value)
+        } else {
+            record(narrowed(fields_of(value).collect(), inner, keep_rest))
+        };
         kept.push((name.to_owned(), value));
     }
-    Value::from_object(Record::new(kept))
+    kept
 }
 
-fn fields_of(object: &Json) -> impl Iterator<Item = (&str, &Json)> {
+pub(super) fn record(fields: Vec<(String, Value)>) -> Value {
+    Value::from_object(Record::new(fields))
+}
+
+pub(super) fn fields_of(object: &Json) -> impl Iterator<Item = (&str, &Json)> {
     object.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value))
 }
 

@@ -26,7 +26,7 @@ impl Batch {
     }
 
     pub fn add(&mut self, job: Job) {
-        self.bytes += job.work.bytes();
+        self.bytes += job.work.bytes() + job.extras.rendering.as_ref().map_or(0, |rendering| rendering.weight);
         self.jobs.push(job);
     }
 

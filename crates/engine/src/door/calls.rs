@@ -3,14 +3,15 @@
 use std::{sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
-use rules::{AttemptId, Cause, Command, Reference, Refusal, SendResult, Step, next_step};
+use rules::{AttemptId, Cause, Command, Content, Keep, Reference, Refusal, SendResult, Step, next_step};
 use tokio::{sync::oneshot, time::Instant};
 
 use super::{
     error::DoorError,
     job::{Call, Extras},
     order::{CallKind, CallOrder, PendingFinding},
-    rendering::{EventData, Rendering},
+    renderer::EventData,
+    rendering::Rendering,
     reservation::{Committed, Reservation},
     snapshot::Snapshot,
     submitter::Submitter,
@@ -25,24 +26,31 @@ const COMMIT_LANDS_WITHIN: Duration = Duration::from_secs(15);
 
 enum Ready {
     Send(Reservation),
-    Lookup(Vec<Reference>, Option<PendingFinding>),
+    Lookup(Vec<Reference>, Keep, Option<PendingFinding>),
+    Read(Content, Keep),
 }
 
 pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: CallOrder) -> Call {
     let CallOrder { operation, attempt, client, slot, deadline, kind, sequel } = order;
     let ready = match kind {
         CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
-        CallKind::Lookup { references, checks } => Ready::Lookup(references, checks),
+        CallKind::Lookup { references, keep, checks } => Ready::Lookup(references, keep, checks),
+        CallKind::Read { question, keep } => Ready::Read(question, keep),
     };
     let (finished, call) = oneshot::channel();
     let own = submitter.clone();
     let task = async move {
         let (command, note) = match ready {
             Ready::Send(reservation) => (Command::SendEnded { attempt, result: reservation.send(&client).await }, None),
-            Ready::Lookup(references, checks) => match (client.lookup(&references, deadline).await, checks) {
-                (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
-                (result, None) => (Command::LookupEnded { attempt, result }, None),
-            },
+            Ready::Read(question, keep) => {
+                (Command::ReadEnded { attempt, result: client.read(&question, &keep, deadline).await }, None)
+            }
+            Ready::Lookup(references, keep, checks) => {
+                match (client.lookup(&references, &keep, deadline).await, checks) {
+                    (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
+                    (result, None) => (Command::LookupEnded { attempt, result }, None),
+                }
+            }
         };
         let spent = Some(if was_unreachable(&command) { slot.rest() } else { slot.spend() });
         let data = sequel.as_ref().and_then(|(seen, data)| Some((seen.operation.payload().clone(), data.clone()?)));

@@ -9,7 +9,11 @@ use rules::{
     Actor, AttemptId, Command, Content, DestinationName, Epochs, Finding, IdSecret, Operation, OperationId, PayloadId,
     Proof, Refusal, Stage, StageName,
 };
-use store::{Db, DbError, accounts, audit, installation, operations, transaction::atomically};
+use store::{
+    Db, DbError, accounts, audit, installation, operations,
+    parts::{self, StoredItem},
+    transaction::atomically,
+};
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
@@ -18,7 +22,7 @@ use super::{
     job::{Call, Extras, Queues},
     lane::{self, LoneRoom},
     loaded::{Duty, LoadedConfig, ReadyConfig},
-    rendering::{EventData, Renderer, SMALL_DATA},
+    renderer::{EventData, Renderer, SMALL_DATA},
     request::ActionRequest,
     resources::Resources,
     slots::Slot,
@@ -27,7 +31,7 @@ use super::{
     work::{
         act::{Act, ActDone, makes_call},
         admit::{Admission, Admit, Admitted, opening_of},
-        apply::Apply,
+        apply::{Apply, Wake},
     },
 };
 
@@ -73,7 +77,7 @@ impl Door {
         let (latest, watched) = tokio::sync::watch::channel(loaded.clone());
         let (queues, lanes) = Queues::new();
         let submitter = Arc::new(Submitter {
-            renderer: Renderer::new(db.clone(), watched),
+            renderer: Renderer::new(db.clone(), secret.clone(), watched),
             resources: Resources {
                 duty,
                 loaded: latest,
@@ -181,6 +185,13 @@ impl Door {
         async move { advanced.await.map(|(applied, _)| drop(own.render_in_background(&applied.snapshot, None))) }
     }
 
+    /// Brings a request the word that shared parts have left for it.
+    pub(crate) async fn wake_waiter(&self, operation: OperationId) -> Result<(), DoorError> {
+        let (snapshot, _) = self.submitter.submit(Wake(operation), Extras::default()).await?;
+        self.submitter.render_in_background(&snapshot, None);
+        Ok(())
+    }
+
     /// Looks a sent stage up when its destination has room, and gives the result with the look-up's id.
     pub async fn compare(
         &self,
@@ -265,6 +276,28 @@ impl Door {
             Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(show).collect())
         };
         Ok(self.db().run(|connection| connection.build_transaction().read_only().repeatable_read().run(read)).await?)
+    }
+
+    /// The operation in which the stage's effect is: `request`, or the part that it shares with others.
+    pub async fn effect_of(&self, request: Snapshot, stage: &str) -> Result<Snapshot, DoorError> {
+        let stage = request.operation.stage_index(stage).map(|at| &request.operation.stages[at]);
+        match stage.and_then(Stage::shared_part).filter(|_| !request.operation.cancelled) {
+            Some(part) => self.read(part).await,
+            None => Ok(request),
+        }
+    }
+
+    /// The stage's items, each with its part as it is now.
+    pub async fn read_items(&self, stage: &Stage) -> Result<Vec<(StoredItem, Option<Snapshot>)>, DoorError> {
+        if stage.parts.is_none() {
+            return Ok(Vec::new());
+        }
+        let stage = stage.clone();
+        let items = self.db().run(move |connection| parts::items_of(connection, &stage)).await?;
+        let found = self.read_many(items.iter().filter_map(|item| item.part.clone()).collect()).await?;
+        let found: BTreeMap<_, _> = found.into_iter().map(|part| (part.operation.id.clone(), part)).collect();
+        let part_of = |item: &StoredItem| found.get(item.part.as_ref()?).cloned();
+        Ok(items.into_iter().map(|item| (part_of(&item), item)).map(|(part, item)| (item, part)).collect())
     }
 
     pub async fn set_paused(

@@ -3,12 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use rules::{
-    Actor, Channel, Content, Delivery, Operation, OperationId, OperationState, Proof, Reason, Stage, Status, Step,
-    Time, next_step,
+    Actor, Channel, Content, Delivery, Listing, Operation, OperationId, OperationState, Proof, Reason, Stage, Status,
+    Step, Time, next_step,
 };
 use store::{
     ledger::{Audience, Ledger, MilestoneKind, NewAnnouncement, NewWait, News, OperationRow, Place, WaitKind},
     operations::Stored,
+    parts::NewItem,
     search_terms::{SearchTerm, SearchTermKind},
 };
 
@@ -24,6 +25,8 @@ pub(super) struct LockedOperation {
     pub events: i64,
     /// False while it is only locked. Its row then stays as it is, so that no change of state goes unannounced.
     pub is_worked_on: bool,
+    /// Whoever asked for the last change to it will render what is due. Nobody will for one that changed with another.
+    pub is_in_hand: bool,
     /// As the transaction found it. None if the transaction made it.
     found: Option<Arc<Operation>>,
     /// As [`Self::note_state`] last saw it.
@@ -39,6 +42,7 @@ impl LockedOperation {
             operation,
             events,
             is_worked_on: false,
+            is_in_hand: false,
             noted: Some((state, reason)),
             state_since,
         }
@@ -50,6 +54,7 @@ impl LockedOperation {
             operation: operation.into(),
             events,
             is_worked_on: true,
+            is_in_hand: false,
             found: None,
             noted: None,
         }
@@ -86,7 +91,7 @@ impl LockedOperation {
 
     /// Adds the rows that differ from what the transaction found.
     pub fn close(self, circumstances: &Circumstances, ledger: &mut Ledger) {
-        let Self { operation, events, found, state_since, .. } = self;
+        let Self { operation, events, found, state_since, is_in_hand, .. } = self;
         for (at, stage) in operation.stages.iter().enumerate() {
             let known = found.as_ref().map_or(&[][..], |found| &found.stages[at].attempts);
             let row = |attempt: &rules::Attempt| (Place::new(&operation, Some(stage)), attempt.clone());
@@ -96,7 +101,7 @@ impl LockedOperation {
         }
         let context = circumstances.context(&operation.workflow);
         let mut status = operation.status(&context);
-        if let (Some(due), Step::Render { .. }) = (&mut status.due, next_step(&operation, &context)) {
+        if let (Some(due), Step::Render { .. }, true) = (&mut status.due, next_step(&operation, &context), is_in_hand) {
             due.at += RENDER_WITHIN;
         }
         let rows = if found.is_some() { &mut ledger.changed_operations } else { &mut ledger.new_operations };
@@ -113,7 +118,11 @@ fn wait_of(state: OperationState) -> Option<WaitKind> {
     }
 }
 
+/// A part's waits are its request's, which shows the state of its parts.
 fn turn_wait(operation: &Operation, status: &Status, before: Option<WaitKind>, by: &Actor, ledger: &mut Ledger) {
+    if operation.part.is_some() {
+        return;
+    }
     if before.is_some() {
         ledger.end_wait(operation.id.clone(), by.clone());
     }
@@ -130,6 +139,10 @@ fn announce(
     circumstances: &Circumstances,
     ledger: &mut Ledger,
 ) {
+    // Its request tells the rest.
+    if operation.part.is_some() && news != News::Approved {
+        return;
+    }
     let for_people = matches!(news, News::ApprovalWaiting | News::Held | News::HandedOff);
     let for_software = matches!(news, News::Approved | News::Held | News::Finished);
     let has_callback = || circumstances.definitions.workflows.get(&operation.workflow) == Some(&true);
@@ -140,6 +153,7 @@ fn announce(
     for audience in audiences.into_iter().flatten() {
         let Status { state, reason, .. } = operation.status(&circumstances.context(&operation.workflow));
         let place = Place::new(operation, stage.map(|at| &operation.stages[at]));
+        let place = Place { operation: operation.request().clone(), ..place };
         ledger.announcements.push(NewAnnouncement {
             place,
             audience,
@@ -164,8 +178,9 @@ pub(super) fn note_progress(
     ledger.terms.extend(new_contacts.map(|contact| SearchTerm::new(SearchTermKind::Contact, contact, &operation.id)));
     for (at, (old, stage)) in before.stages.iter().zip(&operation.stages).enumerate() {
         let place = || Place::new(operation, Some(stage));
-        ledger.milestones.extend(milestones(old, stage, by).map(|kind| (place(), kind)));
-        if let Some(id) = stage.external_id().filter(|id| old.external_id() != Some(id)) {
+        let is_effect = !stage.shape.is_read && !stage.shape.has_parts();
+        ledger.milestones.extend(milestones(old, stage, by).filter(|_| is_effect).map(|kind| (place(), kind)));
+        if let Some(id) = stage.external_id().filter(|id| old.external_id() != Some(id) && is_effect) {
             ledger.terms.push(SearchTerm::new(SearchTermKind::ExternalId, id, &operation.id));
         }
         if stage.approval.is_some() && stage.approval != old.approval {
@@ -176,9 +191,27 @@ pub(super) fn note_progress(
             ledger.versions.push((place(), version.clone(), content.clone()));
         }
     }
+    ledger.recalling.extend(operation.has_news_for_parts(before).then(|| operation.id.clone()));
+    let ended = || (operation.id.clone(), operation.stages[0].is_confirmed());
+    ledger.ended_parts.extend(operation.has_news_for_waiters(before).then(ended));
     if operation.handed_off.is_some() && operation.handed_off != before.handed_off {
         announce(operation, operation.current_stage(), News::HandedOff, circumstances, ledger);
     }
+}
+
+/// Notes the stage's items, unless it had this listing before.
+pub(super) fn note_items(before: &Operation, operation: &Operation, at: usize, listing: &Listing, ledger: &mut Ledger) {
+    let number_in = |it: &Operation| it.stages[at].parts.as_ref().map(|parts| parts.listing);
+    let Some(number) = number_in(operation).filter(|number| Some(*number) != number_in(before)) else { return };
+    ledger.items.extend(listing.items.iter().zip(0..).map(|(item, position)| NewItem {
+        operation: operation.id.clone(),
+        stage: operation.stages[at].name.clone(),
+        listing: number,
+        position,
+        key: item.key.clone(),
+        part: item.part.as_ref().ok().map(|part| part.id.clone()),
+        left_out_by: item.part.as_ref().err().map(|when| serde_json::json!(when).to_string()),
+    }));
 }
 
 pub(super) fn note_addresses(operation: &OperationId, addresses: &[String], ledger: &mut Ledger) {

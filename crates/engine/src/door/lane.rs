@@ -190,6 +190,7 @@ fn needs_of(batch: &[Job]) -> Needs<'_> {
         let first = needs.operations.len();
         job.work.add_needs(&mut needs);
         needs.calling.extend(needs.operations.get(first).filter(|_| job.extras.slot.is_some()));
+        job.extras.rendering.iter().filter_map(|it| it.command.listing()).for_each(|it| needs.add_listing(it));
     }
     needs
 }

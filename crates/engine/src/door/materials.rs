@@ -6,7 +6,7 @@ use diesel::PgConnection;
 use rules::{Content, Digest, Operation, OperationId, PayloadId};
 use store::{DbError, events, versions};
 
-use super::rendering::{EventData, SMALL_DATA};
+use super::renderer::{EventData, SMALL_DATA};
 
 #[derive(Default)]
 pub(super) struct Materials {

@@ -1,6 +1,6 @@
 //! The one way to a stage, for the worker, the console and the API alike.
 //!
-//! 1. **Prepare**, with no lock: render, compare and parse (`rendering`, `request`).
+//! 1. **Prepare**, with no lock: render, compare and parse (`renderer`, `request`).
 //! 2. **Decide**: lock the operations, read them again, check that what was prepared still fits, and ask the rules
 //!    (`work`, `transaction`).
 //! 3. **Write** what they decided, the attempt included, and commit (`journal`, `lane`).
@@ -18,6 +18,7 @@ mod materials;
 mod order;
 pub mod receipts;
 mod reloading;
+mod renderer;
 mod rendering;
 mod request;
 mod reservation;
@@ -35,6 +36,7 @@ pub use self::{
     handle::{Acted, Door, fresh_operation_id},
     job::Call,
     lane::POLL,
+    rendering::items_of,
     request::ActionRequest,
     slots::Slot,
     snapshot::Snapshot,

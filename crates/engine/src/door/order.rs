@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use outbound::Client;
-use rules::{AttemptId, Finding, OperationId, Reference};
+use rules::{AttemptId, Content, Finding, Keep, OperationId, Reference};
 use tokio::time::Instant;
 
-use super::{rendering::EventData, reservation::SendOrder, slots::Slot, snapshot::Snapshot};
+use super::{renderer::EventData, reservation::SendOrder, slots::Slot, snapshot::Snapshot};
 
 pub(super) struct CallOrder {
     pub operation: OperationId,
@@ -22,7 +22,8 @@ pub(super) struct CallOrder {
 
 pub(super) enum CallKind {
     Send(SendOrder),
-    Lookup { references: Vec<Reference>, checks: Option<PendingFinding> },
+    Lookup { references: Vec<Reference>, keep: Keep, checks: Option<PendingFinding> },
+    Read { question: Content, keep: Keep },
 }
 
 /// What a person found, waiting for the look-up that checks it.

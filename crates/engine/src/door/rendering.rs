@@ -1,41 +1,30 @@
-//! Renders stages before the lock is taken, off the shared threads. The transaction only checks that the inputs stand.
+//! One stage as it was rendered, with all that the rendering read, so that the transaction can see whether it still fits.
 
 use std::{
-    collections::{HashMap, HashSet},
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
-    time::{Duration, Instant},
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
 };
 
-use definition::{Config, StageTemplate};
-use rules::{Command, Content, Deviation, Digest, Gap, Operation, OperationId, PayloadId, WorkflowId};
-use serde_json::Value;
-use store::{Db, DbError, events, installation, operations::from_json};
-use tokio::sync::{Semaphore, watch};
+use definition::{Given, StageTemplate};
+use diesel::PgConnection;
+use rules::{
+    Command, Deviation, Digest, Draft, Gap, KeptFields, Operation, OperationId, PayloadId, Prepared, Stage, StageName,
+};
+use serde_json::{Value, json};
+use store::{DbError, operations, parts};
 
-use super::loaded::{LoadedConfig, lock};
+/// What each draft weighs in a batch, besides its content.
+const ROWS_OF_A_DRAFT: usize = 4096;
 
-/// For each workflow, so that slow templates delay only their own.
-const AT_ONCE: usize = 4;
-/// For each workflow. The rest stay due, and the worker comes back for them.
-const MOST_IN_BACKGROUND: usize = 512;
-/// Larger data is not kept in memory during a call, but read again when it is needed.
-pub(super) const SMALL_DATA: usize = 64 * 1024;
-
-/// Changing threads costs more than a usual rendering. So a workflow renders data this small where it is asked to,
-/// once that many renderings in a row have been that quick, and until one is not.
-const TINY_DATA: usize = 4 * 1024;
-const TRUSTED_AFTER: u32 = 200;
-const QUICK: Duration = Duration::from_millis(20);
-
-/// An operation's data, if it happens to be at hand.
-#[derive(Clone)]
-pub(super) enum EventData {
-    /// With the size of the body that it was parsed from.
-    Parsed(Arc<Value>, usize),
-    Json(Arc<str>),
+pub(super) struct Rendering {
+    operation: OperationId,
+    inputs: Inputs,
+    /// A [`Command::Rendered`].
+    pub command: Command,
+    /// The recipients of later stages, so that a search finds the operation by them already.
+    pub later_recipients: Vec<String>,
+    /// Roughly the bytes that its parts add to a transaction.
+    pub weight: usize,
 }
 
 /// All that a rendering read of its operation.
@@ -46,202 +35,144 @@ struct Inputs {
     contacts: Vec<String>,
     created_second: i64,
     tries_later_stages: bool,
-    /// Each one's template and, once it is settled, its record.
-    stages: Vec<(Digest, Option<Option<String>>)>,
+    stages: Vec<StageInputs>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct StageInputs {
+    template: Digest,
+    lacks_wait: bool,
+    /// Once it is settled: its record, its fields, and which state of its items.
+    result: Option<(Option<String>, KeptFields, Option<(u32, u32)>)>,
 }
 
 impl Inputs {
     fn of(operation: &Operation, stage: usize) -> Self {
-        let stages = operation.stages.iter();
+        let of_stage = |it: &Stage| {
+            let items = it.parts.as_ref().map(|parts| (parts.listing, parts.amendments));
+            let result = it.is_settled().then(|| (it.external_id().map(Into::into), it.fields.clone(), items));
+            StageInputs { template: it.template.clone(), lacks_wait: it.lacks_wait(), result }
+        };
         Self {
             stage,
             data: (operation.payload().clone(), operation.baseline().cloned()),
             contacts: operation.contacts().cloned().collect(),
             created_second: operation.created_at.timestamp(),
             // Before anything is sent from new data, later stages are tried too: a gap should stop the first effect.
-            tries_later_stages: operation.attempts().next().is_none() || operation.correction.is_some(),
-            stages: stages
-                .map(|it| (it.template.clone(), it.is_settled().then(|| it.external_id().map(Into::into))))
-                .collect(),
+            tries_later_stages: !operation.has_begun() || operation.correction.is_some(),
+            stages: operation.stages.iter().map(of_stage).collect(),
         }
     }
 }
 
-pub(super) struct Rendering {
-    operation: OperationId,
-    inputs: Inputs,
-    /// A [`Command::Rendered`].
-    pub command: Command,
-    /// The recipients of later stages, so that a search finds the operation by them already.
-    pub later_recipients: Vec<String>,
-}
-
 impl Rendering {
-    pub fn fits(&self, operation: &Operation, stage: usize) -> bool {
-        self.operation == operation.id && self.inputs == Inputs::of(operation, stage)
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Renderer {
-    db: Db,
-    loaded: watch::Receiver<Arc<LoadedConfig>>,
-    templates: Arc<Mutex<HashMap<Digest, StageTemplate>>>,
-    workflows: Arc<Mutex<HashMap<WorkflowId, Arc<WorkflowRoom>>>>,
-}
-
-struct WorkflowRoom {
-    threads: Arc<Semaphore>,
-    /// How many of its latest renderings in a row were quick.
-    quick_in_a_row: AtomicU32,
-    in_background: Mutex<HashSet<OperationId>>,
-}
-
-/// Says that an operation is being rendered in the background, until it is dropped.
-pub(super) struct BackgroundTurn(Arc<WorkflowRoom>, OperationId);
-
-impl Drop for BackgroundTurn {
-    fn drop(&mut self) {
-        lock(&self.0.in_background).remove(&self.1);
-    }
-}
-
-impl Renderer {
-    pub fn new(db: Db, loaded: watch::Receiver<Arc<LoadedConfig>>) -> Self {
-        Self { db, loaded, templates: Arc::default(), workflows: Arc::default() }
-    }
-
-    /// Keeps `config`'s templates at hand. Any other is read from the database when an operation needs it.
-    pub fn keep_only(&self, config: &Config) {
-        let stages = config.workflows.values().flat_map(|workflow| &workflow.stages);
-        *lock(&self.templates) = stages.map(|stage| (stage.plan.template.clone(), stage.template.clone())).collect();
-    }
-
-    fn room(&self, workflow: &WorkflowId) -> Arc<WorkflowRoom> {
-        let new = || {
-            Arc::new(WorkflowRoom {
-                threads: Semaphore::new(AT_ONCE).into(),
-                quick_in_a_row: 0.into(),
-                in_background: Mutex::default(),
-            })
-        };
-        lock(&self.workflows).entry(workflow.clone()).or_insert_with(new).clone()
-    }
-
-    /// None if it is being rendered already, or too many of its workflow are.
-    pub fn background_turn(&self, operation: &Operation) -> Option<BackgroundTurn> {
-        let room = self.room(&operation.workflow);
-        let is_taken = {
-            let mut in_background = lock(&room.in_background);
-            in_background.len() < MOST_IN_BACKGROUND && in_background.insert(operation.id.clone())
-        };
-        is_taken.then(|| BackgroundTurn(room, operation.id.clone()))
-    }
-
-    /// Runs slow `work` for `workflow` on a thread of its own.
-    pub async fn off_thread<T: Send + 'static>(
-        &self,
-        workflow: &WorkflowId,
-        work: impl FnOnce(&Self) -> Result<T, DbError> + Send + 'static,
-    ) -> Result<T, DbError> {
-        let (thread, own) = (self.room(workflow).threads.clone().acquire_owned().await, self.clone());
-        let done = tokio::task::spawn_blocking(move || (work(&own), thread).0).await;
-        done.map_err(|_| DbError::Unreadable("preparing it panicked".to_owned()))?
-    }
-
-    pub async fn render(
-        &self,
-        operation: Operation,
-        stage: usize,
-        data: Option<EventData>,
-    ) -> Result<Rendering, DbError> {
-        let (workflow, room) = (operation.workflow.clone(), self.room(&operation.workflow));
-        let is_at_hand = matches!(data, Some(EventData::Parsed(_, ..TINY_DATA)))
-            || matches!(&data, Some(EventData::Json(text)) if text.len() < TINY_DATA);
-        let stays_here =
-            is_at_hand && room.quick_in_a_row.load(Relaxed) >= TRUSTED_AFTER && self.needs_no_query(&operation);
-        let render = move |own: &Self| {
-            let (began, rendered) = (Instant::now(), own.render_here(&operation, stage, data));
-            let is_quick = began.elapsed() < QUICK;
-            let count = |quick: u32| Some(if is_quick { quick.saturating_add(1) } else { 0 });
-            let _ = room.quick_in_a_row.fetch_update(Relaxed, Relaxed, count);
-            rendered
-        };
-        if stays_here { render(self) } else { self.off_thread(&workflow, render).await }
-    }
-
-    fn needs_no_query(&self, operation: &Operation) -> bool {
-        let templates = lock(&self.templates);
-        operation.baseline().is_none() && operation.stages.iter().all(|stage| templates.contains_key(&stage.template))
-    }
-
-    fn render_here(
-        &self,
-        operation: &Operation,
-        stage: usize,
-        at_hand: Option<EventData>,
-    ) -> Result<Rendering, DbError> {
-        let data = match at_hand {
-            Some(EventData::Parsed(data, _)) => Some(data),
-            Some(EventData::Json(text)) => Some(Arc::new(from_json(&text)?)),
-            None => self.data(operation.payload())?.map(Arc::new),
-        };
-        let render = |at| self.render_stage(operation, at, data.as_deref());
-        let (inputs, content) = (Inputs::of(operation, stage), render(stage)?);
-        let later = (stage + 1..operation.stages.len()).filter(|later| !operation.stages[*later].is_settled());
-        let (mut later_gap, mut later_recipients) = (None, Vec::new());
-        for later in later.filter(|_| inputs.tries_later_stages && content.is_ok()) {
-            match render(later)? {
-                Ok(content) => later_recipients.extend(content.recipients()),
+    /// `templates` are those of all the operation's stages.
+    pub fn new(templates: &[StageTemplate], given: Given, stage: usize) -> Self {
+        let (operation, prepared) = (given.operation, templates[stage].prepare(given, stage));
+        let first_untried = if matches!(prepared, Ok(Prepared::Wait { .. })) { stage } else { stage + 1 };
+        let tries_later_stages = prepared.is_ok();
+        let mut rendering = Self::of(operation, stage, prepared);
+        let later = (first_untried..templates.len()).filter(|later| !operation.stages[*later].is_settled());
+        for later in later.filter(|_| tries_later_stages && rendering.inputs.tries_later_stages) {
+            let template = &templates[later];
+            match template.not_before(given, later).and_then(|_| template.forecast(given, later)) {
+                Ok(Some(Prepared::One(draft))) => {
+                    let known =
+                        draft.content.recipients().into_iter().filter(|it| it != definition::PLACEHOLDER_ADDRESS);
+                    rendering.later_recipients.extend(known);
+                }
+                Ok(_) => {}
                 Err(gap) => {
-                    later_gap = Some(Command::Rendered { stage: later, content: Err(gap), deviation: Deviation::None });
+                    rendering.command = Command::Rendered { stage: later, prepared: Err(gap) };
                     break;
                 }
             }
         }
-        drop(data);
-        let deviation = content.as_ref().map_or(Ok(Deviation::None), |it| self.deviation(operation, stage, it))?;
-        let command = later_gap.unwrap_or(Command::Rendered { stage, content, deviation });
-        Ok(Rendering { operation: operation.id.clone(), inputs, command, later_recipients })
+        rendering
     }
 
-    fn deviation(&self, operation: &Operation, stage: usize, content: &Content) -> Result<Deviation, DbError> {
-        let Some(baseline) = operation.baseline() else { return Ok(Deviation::None) };
-        let config = self.loaded.borrow().config.clone();
-        let (data, workflow) = (self.data(baseline)?, config.workflow_by_id(&operation.workflow));
-        let contact = workflow.zip(data.as_ref()).and_then(|(workflow, data)| intake::contact_of(workflow, data));
-        let untouched = Operation { contact, ..operation.clone() };
-        let otherwise = self.render_stage(&untouched, stage, data.as_ref())?.ok();
-        Ok(match otherwise {
-            Some(same) if same == *content => Deviation::None,
-            other if other.as_ref().map(Content::recipients).unwrap_or_default() == content.recipients() => {
-                Deviation::Content
-            }
-            _ => Deviation::Recipients,
-        })
+    pub fn of_erased(operation: &Operation, stage: usize) -> Self {
+        Self::of(operation, stage, Err(Gap::Absent { field: "event".to_owned() }))
     }
 
-    fn render_stage(
-        &self,
-        operation: &Operation,
-        at: usize,
-        data: Option<&Value>,
-    ) -> Result<Result<Content, Gap>, DbError> {
-        let Some(data) = data else { return Ok(Err(Gap::Absent { field: "event".to_owned() })) };
-        Ok(self.template(&operation.stages[at].template)?.render(data, operation, at))
-    }
-
-    /// None if it was erased. Blocks.
-    pub fn data(&self, payload: &PayloadId) -> Result<Option<Value>, DbError> {
-        events::data(&mut *self.db.connection()?, payload)
-    }
-
-    fn template(&self, digest: &Digest) -> Result<StageTemplate, DbError> {
-        if let Some(template) = lock(&self.templates).get(digest) {
-            return Ok(template.clone());
+    fn of(operation: &Operation, stage: usize, prepared: Result<Prepared, Gap>) -> Self {
+        let parts = prepared.iter().filter_map(Prepared::listing).flat_map(|listing| listing.parts());
+        Self {
+            operation: operation.id.clone(),
+            inputs: Inputs::of(operation, stage),
+            weight: parts.map(|part| part.draft.content.to_json().len() + ROWS_OF_A_DRAFT).sum(),
+            command: Command::Rendered { stage, prepared },
+            later_recipients: Vec::new(),
         }
-        let template: StageTemplate = installation::template(&mut *self.db.connection()?, digest)?;
-        lock(&self.templates).insert(digest.clone(), template.clone());
-        Ok(template)
     }
+
+    pub fn fits(&self, operation: &Operation, stage: usize) -> bool {
+        self.operation == operation.id && self.inputs == Inputs::of(operation, stage)
+    }
+
+    pub fn has_drafts(&self) -> bool {
+        matches!(self.command, Command::Rendered { prepared: Ok(Prepared::One(_) | Prepared::Parts(_)), .. })
+    }
+
+    /// Notes how each draft differs from what the operation's baseline gives, if that gives anything.
+    pub fn compare_with(&mut self, baseline: Option<Prepared>) {
+        let Command::Rendered { prepared: Ok(prepared), .. } = &mut self.command else { return };
+        match (prepared, &baseline) {
+            (Prepared::One(draft), Some(Prepared::One(otherwise))) => {
+                draft.deviation = deviation(draft, Some(otherwise))
+            }
+            (Prepared::One(draft), _) => draft.deviation = deviation(draft, None),
+            (Prepared::Parts(listing), _) => {
+                let others = baseline.iter().filter_map(Prepared::listing).flat_map(|listing| listing.parts());
+                let others: HashMap<_, _> = others.map(|part| (&part.id, &part.draft)).collect();
+                for part in Arc::make_mut(listing).items.iter_mut().filter_map(|item| item.part.as_mut().ok()) {
+                    part.draft.deviation = deviation(&part.draft, others.get(&part.id).copied());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn deviation(draft: &Draft, otherwise: Option<&Draft>) -> Deviation {
+    match otherwise {
+        Some(same) if same.content == draft.content && same.wants_approval() == draft.wants_approval() => {
+            Deviation::None
+        }
+        other if other.map(|it| it.content.recipients()).unwrap_or_default() == draft.content.recipients() => {
+            Deviation::Content
+        }
+        _ => Deviation::Recipients,
+    }
+}
+
+/// The settled stages whose items a stage still to come reads.
+fn with_items(operation: &Operation) -> impl Iterator<Item = &Stage> {
+    let is_read = |stage: &Stage| operation.stages.iter().any(|it| it.shape.rests_on.contains(&stage.name));
+    operation.stages.iter().filter(move |stage| stage.shape.for_each && stage.is_settled() && is_read(stage))
+}
+
+pub(super) fn needs_items(operation: &Operation) -> bool {
+    with_items(operation).next().is_some()
+}
+
+/// `stages.NAME.each` of those stages: the items that were done, in their order.
+pub fn items_of(connection: &mut PgConnection, operation: &Operation) -> Result<BTreeMap<StageName, Value>, DbError> {
+    let mut each = BTreeMap::new();
+    for stage in with_items(operation) {
+        let items = parts::items_of(connection, stage)?;
+        let found = operations::read(connection, &Vec::from_iter(items.iter().filter_map(|item| item.part.clone())))?;
+        let done = items.iter().filter_map(|item| {
+            let part = &found.get(item.part.as_ref()?)?.operation;
+            let effect = part.stages.first().filter(|effect| effect.is_confirmed())?;
+            Some(json!({
+                "key": item.key,
+                "external_id": effect.external_id(),
+                "reference": part.reference(effect),
+                "fields": effect.fields.to_json(&effect.shape.keep),
+            }))
+        });
+        each.insert(stage.name.clone(), done.collect());
+    }
+    Ok(each)
 }

@@ -64,7 +64,9 @@ impl ActionRequest {
         let can_look = stage.and_then(|stage| seen.context().policy(stage)).is_some_and(|it| it.lookup.is_some());
         let mut rests_on_seen = true;
         match (&mut act.ask, stage) {
-            (Ask::Resolve { stage, finding }, _) if can_look && *finding != Finding::Skip => {
+            (Ask::Resolve { stage, finding }, Some(it))
+                if can_look && !it.shape.is_read && *finding != Finding::Skip =>
+            {
                 act.finding = Some(finding.clone());
                 act.ask = Ask::Verify { stage: stage.clone() };
             }

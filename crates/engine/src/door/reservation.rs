@@ -1,7 +1,7 @@
 //! The right to make one send.
 
 use outbound::{Client, Outgoing};
-use rules::{Content, Reference, SendResult, Time};
+use rules::{Content, Keep, Reference, SendResult, Time};
 use tokio::time::Instant;
 
 /// Proof that a transaction has committed. Only a lane makes one.
@@ -18,13 +18,14 @@ pub(super) struct SendOrder {
     pub version: u32,
     pub attempt: u32,
     pub content: Content,
+    pub keep: Keep,
     pub first_sent_at: Time,
 }
 
 impl Reservation {
     pub fn new(_: &Committed, order: SendOrder, deadline: Instant) -> Self {
-        let SendOrder { reference, version, attempt, content, first_sent_at } = order;
-        Self(Outgoing { reference, version, attempt, content, first_sent_at, deadline })
+        let SendOrder { reference, version, attempt, content, keep, first_sent_at } = order;
+        Self(Outgoing { reference, version, attempt, content, keep, first_sent_at, deadline })
     }
 
     pub async fn send(self, client: &Client) -> SendResult {

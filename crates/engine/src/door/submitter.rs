@@ -15,7 +15,8 @@ use tokio::{task::JoinHandle, time::timeout};
 use super::{
     error::DoorError,
     job::{Extras, JobResult, Queues, Work},
-    rendering::{EventData, Renderer, Rendering},
+    renderer::{EventData, Renderer},
+    rendering::Rendering,
     resources::Resources,
     snapshot::Snapshot,
     work::apply::Apply,

@@ -1,16 +1,20 @@
 //! One transaction at the door: lock the operations, read them again, ask the rules, and write what follows.
 
-use std::{collections::HashMap, mem, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    mem,
+    sync::Arc,
+};
 
 use diesel::PgConnection;
 use rules::{
-    AccountName, Actor, AttemptId, AttemptKind, Command, Digest, Due, Operation, OperationId, Refusal, Step, decide,
-    next_step, next_to_lock,
+    AccountName, Actor, AttemptId, AttemptKind, Command, Content, Digest, Due, Listing, Operation, OperationId,
+    Prepared, Refusal, Step, decide, next_step, next_to_lock,
 };
 use store::{
     DbError, accounts, conflicts,
     ledger::Ledger,
-    operations,
+    operations, parts,
     restores::{self, Checked},
     search_terms::{self, SearchTerm, SearchTermKind},
 };
@@ -39,6 +43,19 @@ pub(super) struct Needs<'a> {
     pub locks: Vec<i64>,
     pub likenesses: Vec<Digest>,
     pub approvers: Vec<&'a AccountName>,
+}
+
+/// Shared parts take turns in this many groups, since Postgres has room for few locks.
+const SHARED_PART_LOCKS: i64 = 256;
+
+impl<'a> Needs<'a> {
+    /// A shared part may not have its row yet, so two requests that would make it take turns.
+    pub fn add_listing(&mut self, listing: &'a Listing) {
+        self.operations.extend(listing.parts().map(|part| &part.id));
+        let shared = listing.parts().filter(|part| part.shared_key.is_some());
+        let locks = shared.filter_map(|part| lock_for(&Digest::of(part.id.as_str().as_bytes())));
+        self.locks.extend(locks.map(|lock| lock % SHARED_PART_LOCKS));
+    }
 }
 
 /// Equal digests take turns, so that two jobs about one thing see each other even when they come together.
@@ -149,11 +166,9 @@ impl<'a> Transaction<'a> {
         ledger.write(connection, now)?;
         let checked = checked.writing(&ledger);
         let rows = ledger.new_operations.into_iter().chain(ledger.changed_operations);
-        Ok(Written {
-            checked,
-            opened,
-            due: rows.filter_map(|row| row.status.due).map(|due| (due.clone(), due.at - now)).collect(),
-        })
+        let has_news = !ledger.recalling.is_empty() || !ledger.ended_parts.is_empty();
+        let due = rows.filter_map(|row| row.status.due).chain(has_news.then_some(Due { at: now, queue: None }));
+        Ok(Written { checked, opened, due: due.map(|due| (due.clone(), due.at - now)).collect() })
     }
 
     pub fn operation(&self, id: &OperationId) -> Result<Arc<Operation>, DoorError> {
@@ -173,7 +188,10 @@ impl<'a> Transaction<'a> {
 
     pub fn add(&mut self, operation: Operation, events: i64) -> OperationId {
         let id = operation.id.clone();
-        let keys = operation.key.iter().flatten().map(|part| SearchTerm::new(SearchTermKind::Key, part, &id));
+        // A part is found by its own key. The rest is its request's.
+        let of_request = operation.part.as_ref().zip(operation.key.as_ref()).map_or(0, |(_, key)| key.len() - 1);
+        let keys =
+            operation.key.iter().flatten().skip(of_request).map(|part| SearchTerm::new(SearchTermKind::Key, part, &id));
         self.job
             .ledger
             .terms
@@ -201,6 +219,26 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
+    /// Those that the request leads.
+    pub fn lock_parts_of(&mut self, request: &Operation) -> Result<Vec<OperationId>, DbError> {
+        let led = parts::led_by(self.connection, request)?;
+        self.lock_too(&led.iter().collect::<Vec<_>>())?;
+        // A job earlier in this batch may have made some, or taken some over.
+        let is_led =
+            |entry: &&LockedOperation| entry.operation.part.as_ref().is_some_and(|part| part.lead == request.id);
+        Ok(self.entries.values().filter(is_led).map(|entry| entry.operation.id.clone()).collect())
+    }
+
+    /// Those of the listed parts that exist, and the other requests that lead any.
+    fn listed(&mut self, request: &OperationId, listing: &Listing) -> Result<Vec<Arc<Operation>>, DbError> {
+        let mut found: Vec<_> = listing.parts().filter_map(|part| self.operation(&part.id).ok()).collect();
+        let leads = found.iter().filter_map(|it| Some(it.part.as_ref()?.lead.clone()));
+        let leads: BTreeSet<_> = leads.filter(|lead| lead != request).collect();
+        self.lock_too(&leads.iter().collect::<Vec<_>>())?;
+        found.extend(leads.iter().filter_map(|lead| self.operation(lead).ok()));
+        Ok(found)
+    }
+
     /// Locks and gives the other operations that the rules need to judge `command`.
     pub fn linked(&mut self, operation: &Operation, command: &Command) -> Result<Vec<Arc<Operation>>, DbError> {
         let mut linked: Vec<Arc<Operation>> = Vec::new();
@@ -208,6 +246,9 @@ impl<'a> Transaction<'a> {
             self.lock_too(&[&next])?;
             let Ok(found) = self.operation(&next) else { break };
             linked.push(found);
+        }
+        if let Some(listing) = command.listing() {
+            linked.extend(self.listed(&operation.id, listing)?);
         }
         if let Some(record) = command.claimed_record() {
             let holders = search_terms::holders_of_record(self.connection, record)?;
@@ -223,29 +264,47 @@ impl<'a> Transaction<'a> {
     pub fn decide(&mut self, id: &OperationId, command: Command, by: &Actor) -> Result<Consequences, DoorError> {
         let (circumstances, before) = (self.circumstances.clone(), self.operation(id)?);
         let linked = self.linked(&before, &command)?;
+        let listing = if let Command::Rendered { stage, prepared: Ok(Prepared::Parts(listing)) } = &command {
+            Some((*stage, listing.clone()))
+        } else {
+            None
+        };
         let decision = decide(&before, &as_refs(&linked), command, &circumstances.context(&before.workflow))?;
         let changed = decision.operation != *before;
-        journal::note_progress(
-            &before,
-            &decision.operation,
-            decision.content.as_ref(),
-            by,
-            &circumstances,
-            &mut self.job.ledger,
-        );
-        if let Some((at, content)) = decision.content {
-            self.materials.keep_content(&decision.operation, at, content);
+        if let Some((at, listing)) = listing {
+            journal::note_items(&before, &decision.operation, at, &listing, &mut self.job.ledger);
         }
-        self.entry(id)?.0.operation = decision.operation.into();
-        for other in decision.linked {
-            let (entry, ledger) = self.entry(&other.id)?;
-            journal::note_progress(&entry.operation, &other, None, by, &circumstances, ledger);
-            entry.operation = other.into();
+        self.take_over(decision.operation, decision.content, by)?;
+        for (other, content) in decision.linked.into_iter().map(|other| (other, None)).chain(decision.parts) {
+            let id = other.id.clone();
+            if !self.entries.contains_key(&id) {
+                self.add(other.clone(), 0);
+            }
+            self.take_over(other, content, by)?;
+            let (entry, ledger) = self.entry(&id)?;
             entry.note_state(by, &circumstances, ledger);
+            entry.is_in_hand = false;
         }
         self.job.opened.extend(decision.call.iter().map(|(_, attempt)| attempt.clone()));
         let offspring = decision.offspring.map(|offspring| self.add(offspring, 0));
         Ok(Consequences { changed, opened: decision.call, offspring })
+    }
+
+    /// Puts `operation` in the place of what it was, with the content of its new version.
+    fn take_over(
+        &mut self,
+        operation: Operation,
+        content: Option<(usize, Content)>,
+        by: &Actor,
+    ) -> Result<(), DoorError> {
+        let circumstances = self.circumstances.clone();
+        let (entry, ledger) = self.entry(&operation.id)?;
+        journal::note_progress(&entry.operation, &operation, content.as_ref(), by, &circumstances, ledger);
+        entry.operation = operation.into();
+        if let (operation, Some((at, content))) = (entry.operation.clone(), content) {
+            self.materials.keep_content(&operation, at, content);
+        }
+        Ok(())
     }
 
     /// Takes every step that is due, up to and including one call if its destination has room.
@@ -303,17 +362,24 @@ impl<'a> Transaction<'a> {
         }
         let opened = stage.attempt(&attempt).ok_or(Refusal::NoSuchAttempt)?;
         let timeout =
-            self.circumstances.definitions.policies.get(&stage.destination).ok_or(Refusal::DestinationRemoved)?.timeout;
-        let client = self.circumstances.loaded.clients.get(&stage.destination).ok_or(DoorError::OutOfDate)?.clone();
+            self.circumstances.context(&operation.workflow).policy(stage).ok_or(Refusal::DestinationRemoved)?.timeout;
+        let client = self.circumstances.loaded.clients.get(&stage.destination);
+        let client =
+            client.and_then(|it| it.for_action(stage.shape.action.as_ref())).ok_or(DoorError::OutOfDate)?.clone();
+        let keep = stage.shape.keep.clone();
         let kind = match (opened.kind, opened.version) {
             (AttemptKind::Send, Some(version)) => CallKind::Send(SendOrder {
                 reference: operation.reference(stage),
                 version,
                 attempt: opened.number,
                 content: self.materials.content(self.connection, &operation, at)?,
+                keep,
                 first_sent_at: stage.dated(opened),
             }),
-            _ => CallKind::Lookup { references: operation.references(stage), checks: None },
+            (AttemptKind::Read, _) => {
+                CallKind::Read { question: self.materials.content(self.connection, &operation, at)?, keep }
+            }
+            _ => CallKind::Lookup { references: operation.references(stage), keep, checks: None },
         };
         let (slot, deadline) = (self.job.slot.take().ok_or(DoorError::Busy)?, self.started + timeout);
         self.job.call = Some(CallOrder { operation: id.clone(), attempt, client, slot, deadline, kind, sequel: None });
@@ -324,6 +390,7 @@ impl<'a> Transaction<'a> {
     pub fn finish(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {
         self.advance(id)?;
         let snapshot = self.note_state(id, by)?;
+        self.entry(id)?.0.is_in_hand = true;
         let has_sequel = snapshot.operation.stages.iter().any(|stage| stage.version.is_none() || stage.outdated);
         if let Some(call) = self.job.call.as_mut().filter(|call| call.operation == *id && has_sequel) {
             call.sequel = Some((snapshot.clone(), self.materials.data.get(snapshot.operation.payload()).cloned()));

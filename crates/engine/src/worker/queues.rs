@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use rules::{DestinationName, OperationId};
-use store::{DbError, queue};
+use store::{DbError, parts, queue};
 use tokio_util::sync::CancellationToken;
 
 use crate::door::{Door, DoorError, POLL};
@@ -29,10 +30,11 @@ pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationT
 
 /// Advances what is due, and returns how long until there may be more.
 async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration, DbError> {
+    let has_woken = queue.is_none() && wake_waiters(door).await?;
     let (name, foreign) = (queue.cloned(), door.foreign_workflows());
     let upcoming =
         door.db().run(move |connection| queue::upcoming(connection, name.as_ref(), &foreign, POLL, ROUND)).await?;
-    let pause = upcoming.first().map_or(POLL, |(_, wait)| *wait);
+    let pause = if has_woken { Duration::ZERO } else { upcoming.first().map_or(POLL, |(_, wait)| *wait) };
     let mut advances = Vec::new();
     for (id, _) in upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()) {
         let slot = match queue {
@@ -52,6 +54,16 @@ async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration,
         }
     }
     Ok(pause)
+}
+
+/// True if any was woken, so that there may be more.
+async fn wake_waiters(door: &Door) -> Result<bool, DbError> {
+    let woken = door.db().run(|connection| parts::woken(connection, ROUND)).await?;
+    let told = join_all(woken.into_iter().map(|id| door.wake_waiter(id))).await;
+    for error in told.iter().filter_map(|it| it.as_ref().err()) {
+        tracing::warn!(%error, "a request will hear later that its shared effect has ended");
+    }
+    Ok(told.iter().any(Result::is_ok))
 }
 
 async fn set_aside(door: &Door, id: OperationId, error: &DoorError) -> Result<(), DbError> {

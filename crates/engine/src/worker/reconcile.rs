@@ -45,7 +45,7 @@ pub struct Comparison {
 /// A doubled record always holds its operation. With `hold_missing`, so does a missing one.
 pub async fn compare(door: &Door, period: &ComparedPeriod, hold_missing: bool) -> Result<Comparison, DoorError> {
     let (able, unable): (Vec<_>, Vec<_>) =
-        door.config().destinations.iter().partition(|(_, it)| it.policy.lookup.is_some());
+        door.config().destinations.iter().partition(|(_, it)| it.policy.can_look_up());
     let mut whole =
         Comparison { not_compared: unable.into_iter().map(|(name, _)| name.clone()).collect(), ..<_>::default() };
     for part in try_join_all(able.into_iter().map(|(name, _)| compare_at(door, name, period, hold_missing))).await? {
@@ -86,14 +86,14 @@ async fn compare_at(
 
 type StageComparison = Option<(Agreement, String)>;
 
-/// None if the stage is in flight, or was confirmed by hand and so has no record to find.
+/// None if the stage is in flight, its action has no look-up, or it was confirmed by hand and so has no record to find.
 async fn judge(
     door: &Door,
     destination: &DestinationName,
     send: StandingSend,
 ) -> Result<Option<(StandingSend, StageComparison)>, DoorError> {
     let (snapshot, attempt) = match door.compare(&send.operation, &send.stage, destination).await {
-        Err(DoorError::Refused(Refusal::AttemptOpen | Refusal::NotReached)) => return Ok(None),
+        Err(DoorError::Refused(Refusal::AttemptOpen | Refusal::NotReached | Refusal::NoLookup)) => return Ok(None),
         Err(DoorError::Refused(why)) => return Ok(Some((send, Some((Agreement::Unchecked, why.to_string()))))),
         Err(why @ DoorError::OutOfDate) => return Ok(Some((send, Some((Agreement::Unchecked, why.to_string()))))),
         other => other?,

@@ -1,8 +1,8 @@
 //! The one write that a reservation buys, and what its answer proves.
 
-use definition::{CONTACT_FIELD, Contacts, Http, Matcher, merge_json};
+use definition::{CONTACT_FIELD, Contacts, Create, Http, Matcher, merge_json};
 use reqwest::StatusCode;
-use rules::{Cause, Content, Reference, Request, SendResult};
+use rules::{Cause, Content, Request, SendResult};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
@@ -11,7 +11,7 @@ use super::{
     gate::Gate,
     lookup::carries,
     oauth::Token,
-    reply::{Failure, Reply, id_in, unshared},
+    reply::{Failure, Reply, fields_of_record, id_in, unshared},
     search::{ResultPage, SearchRequest},
     session::hide_token,
 };
@@ -19,7 +19,9 @@ use crate::Outgoing;
 
 impl Client {
     pub async fn send(&self, outgoing: Outgoing) -> SendResult {
-        let (Some(http), Content::Request(request)) = (&self.http, &outgoing.content) else {
+        let (Some(http @ Http { create: Some(create), .. }), Content::Request(request)) =
+            (&self.http, &outgoing.content)
+        else {
             return self.not_applied(Cause::Refused, "this destination cannot send this kind of content", None);
         };
         let reference = &outgoing.reference;
@@ -38,13 +40,16 @@ impl Client {
         };
         let gate = Gate::new(body, deadline);
         let url = self.session.api.address(&request.path);
-        let mut write = self.session.request(http.create.method.clone(), &url, token.as_ref()).body(gate.body());
+        let mut write = self.session.request(create.method.clone(), &url, token.as_ref()).body(gate.body());
         if let Some(header) = &http.idempotency_header {
             write = write.header(header, outgoing.key());
         }
         let judged = self.session.replies.ask(write, deadline, |mut reply| {
             hide_token(&mut reply, token.as_ref());
-            self.judge(http, &reply, reference, token.as_ref())
+            match reply.status.is_success() {
+                true => self.judge_success(create, &reply, &outgoing),
+                false => self.judge_failure(http, &reply, token.as_ref()),
+            }
         });
         match judged.await {
             Ok(result) => result,
@@ -120,11 +125,8 @@ impl Client {
         }
     }
 
-    fn judge(&self, http: &Http, reply: &Reply, reference: &Reference, token: Option<&Token>) -> SendResult {
-        if reply.status.is_success() {
-            return self.judge_success(http, reply, reference);
-        }
-        let words = reply.words(&self.session.api.error);
+    fn judge_failure(&self, http: &Http, reply: &Reply, token: Option<&Token>) -> SendResult {
+        let words = reply.words(&self.api.error);
         if http.duplicate.iter().any(|matcher| matches(matcher, reply)) {
             self.unknown(Cause::Duplicate, &words)
         } else if self.session.outlived(token, reply) || is_deferral(http, reply) {
@@ -136,22 +138,23 @@ impl Client {
         }
     }
 
-    fn judge_success(&self, http: &Http, reply: &Reply, reference: &Reference) -> SendResult {
+    fn judge_success(&self, create: &Create, reply: &Reply, outgoing: &Outgoing) -> SendResult {
         let record = reply.json();
         let unparsed = record.as_ref().err().map(|problem| format!(": {problem}")).unwrap_or_default();
         let record = record.unwrap_or_default();
-        let Some(id) = id_in(&record, &http.create.id) else {
-            let problem = format!("the answer has no id at {}{unparsed}. {}", http.create.id, reply.words(&[]));
+        let Some(id) = id_in(&record, &create.id) else {
+            let problem = format!("the answer has no id at {}{unparsed}. {}", create.id, reply.words(&[]));
             return self.unknown(Cause::UnclearReply, &problem);
         };
-        if http.create.reference.as_ref().is_some_and(|at| !carries(&record, at, reference)) {
+        if create.reference.as_ref().is_some_and(|at| !carries(&record, at, &outgoing.reference)) {
             let problem = format!(
                 "record {id} was saved without our reference, so no look-up can find it. Resolve it with that id, and \
                  check that the reference field exists and that the API user may edit it"
             );
             return self.unknown(Cause::UnclearReply, &problem);
         }
-        SendResult::Confirmed { external_id: Some(id), reply: None }
+        let fields = fields_of_record(&outgoing.keep, create.id.holder(&record).unwrap_or(&record));
+        SendResult::Confirmed { external_id: Some(id), reply: None, fields }
     }
 
     fn not_applied(&self, cause: Cause, detail: &str, reply: Option<&Reply>) -> SendResult {
@@ -171,7 +174,7 @@ fn matches(matcher: &Matcher, reply: &Reply) -> bool {
     matcher.matches(reply.status.as_u16(), &reply.body)
 }
 
-fn is_deferral(http: &Http, reply: &Reply) -> bool {
+pub(super) fn is_deferral(http: &Http, reply: &Reply) -> bool {
     reply.status == StatusCode::TOO_MANY_REQUESTS || http.not_applied.iter().any(|matcher| matches(matcher, reply))
 }
 

@@ -1,13 +1,13 @@
 //! Looks for the records that carry a reference. It trusts no filter: each record is checked.
 
 use definition::{Lookup, Paging, Selector};
-use rules::{LookupResult, Reference};
+use rules::{Keep, KeptFields, LookupResult, Reference};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
     Client,
-    reply::{Failure, id_in},
+    reply::{Failure, fields_of_record, id_in},
     search::{ResultPage, SearchRequest},
 };
 
@@ -19,6 +19,8 @@ const MOST_NAMED: usize = 1000;
 #[derive(Default)]
 struct SearchTally {
     ours: Vec<String>,
+    /// Of the first of them.
+    fields: KeptFields,
     records: usize,
     /// A record had no reference field, so it may be ours with the field hidden.
     unlabelled: bool,
@@ -32,22 +34,22 @@ enum Rest {
 }
 
 impl Client {
-    pub async fn lookup(&self, reference: &Reference, deadline: Instant) -> LookupResult {
+    pub async fn lookup(&self, reference: &Reference, keep: &Keep, deadline: Instant) -> LookupResult {
         let deadline = deadline.min(Instant::now() + self.policy.timeout);
-        self.look_for(reference, deadline).await.unwrap_or_else(|failure| LookupResult::Inconclusive {
+        self.look_for(reference, keep, deadline).await.unwrap_or_else(|failure| LookupResult::Inconclusive {
             detail: self.session.detail(&self.session.explain(&failure)),
         })
     }
 
-    async fn look_for(&self, reference: &Reference, deadline: Instant) -> Result<LookupResult, Failure> {
-        let lookup = self.session.api.lookup.as_ref();
+    async fn look_for(&self, reference: &Reference, keep: &Keep, deadline: Instant) -> Result<LookupResult, Failure> {
+        let lookup = self.api.lookup.as_ref();
         let lookup = lookup.ok_or_else(|| Failure::Unusable("the destination has no look-up".to_owned()))?;
         let mut question = SearchRequest::new(&self.session, &lookup.search, &json!({ "reference": reference }))?;
         let mut reading = SearchTally::default();
         for _ in 0..MOST_PAGES {
             let asked = question.clone();
             let rest = asked.ask(&self.session, &lookup.search, deadline, |page| {
-                reading.take_in(page, lookup, reference)?;
+                reading.take_in(page, lookup, reference, keep)?;
                 reading.turn(page, lookup.pages.as_ref(), &mut question)
             });
             match rest.await? {
@@ -65,12 +67,21 @@ pub(super) fn carries(record: &Value, at: &Selector, reference: &Reference) -> b
 }
 
 impl SearchTally {
-    fn take_in(&mut self, page: &ResultPage, lookup: &Lookup, reference: &Reference) -> Result<(), Failure> {
+    fn take_in(
+        &mut self,
+        page: &ResultPage,
+        lookup: &Lookup,
+        reference: &Reference,
+        keep: &Keep,
+    ) -> Result<(), Failure> {
         self.records += page.records.len();
         self.unlabelled |= page.records.iter().any(|record| lookup.reference.first(record).is_none());
         for record in page.records.iter().filter(|record| carries(record, &lookup.reference, reference)) {
             let at = &lookup.search.id;
             let id = id_in(record, at).ok_or_else(|| Failure::Unusable(format!("our record has no id at {at}")))?;
+            if self.ours.is_empty() {
+                self.fields = fields_of_record(keep, record);
+            }
             // A list that shifts between pages shows one record twice.
             if self.ours.len() < MOST_NAMED && !self.ours.contains(&id) {
                 self.ours.push(id);
@@ -124,7 +135,7 @@ impl SearchTally {
                 self.records
             ))),
             0 => Ok(LookupResult::Absent),
-            1 => Ok(LookupResult::Found { external_id: self.ours.remove(0) }),
+            1 => Ok(LookupResult::Found { external_id: self.ours.remove(0), fields: self.fields }),
             _ => Ok(LookupResult::Several { external_ids: self.ours }),
         }
     }

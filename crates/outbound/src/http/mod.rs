@@ -1,15 +1,19 @@
-//! Creates and finds records over HTTP. It never retries a write and never follows a redirect.
+//! Creates, finds and reads records over HTTP, and asks models. It never retries a write and never follows a redirect.
 
 mod create;
 mod gate;
 mod lookup;
+mod model;
 mod oauth;
 mod probe;
+mod read;
 mod reply;
 mod search;
 mod session;
 
-use definition::{Destination, DestinationKind, Http};
+use std::sync::Arc;
+
+use definition::{Api, Destination, DestinationKind, Http, Model};
 use rules::Policy;
 use session::Session;
 
@@ -18,17 +22,24 @@ use self::session::ClientError;
 pub use probe::ProbeFinding;
 
 pub struct Client {
-    session: Session,
+    /// A destination and its actions have one, and so one access token.
+    session: Arc<Session>,
+    api: Api,
     /// None for a destination that we only look up.
     http: Option<Http>,
+    model: Option<Model>,
     policy: Policy,
 }
 
 impl Client {
-    pub fn new(destination: &Destination) -> Result<Self, ClientError> {
+    /// `shared` is the destination's own client, if this is for one of its actions.
+    pub fn new(destination: &Destination, shared: Option<&Self>) -> Result<Self, ClientError> {
+        let api = destination.api().ok_or(ClientError::NotHttp)?;
         Ok(Self {
-            session: Session::new(destination.api().ok_or(ClientError::NotHttp)?)?,
+            session: shared.map_or_else(|| Session::new(api).map(Arc::new), |it| Ok(it.session.clone()))?,
+            api: api.clone(),
             http: if let DestinationKind::Http(http) = &destination.kind { Some(http.clone()) } else { None },
+            model: if let DestinationKind::Model(model) = &destination.kind { Some(model.clone()) } else { None },
             policy: destination.policy.clone(),
         })
     }

@@ -43,7 +43,10 @@ impl Client {
         if let Err(failure) = self.session.token(self.probe_deadline()).await {
             return vec![self.failed("signing in", &failure)];
         }
-        let Some(lookup) = &self.session.api.lookup else {
+        if self.model.is_some() {
+            return vec![ProbeFinding::Doubt("the model is not asked, since that may cost money".to_owned())];
+        }
+        let Some(lookup) = &self.api.lookup else {
             return vec![ProbeFinding::Doubt(
                 "without a look-up, there is nothing to ask that creates nothing".to_owned(),
             )];
@@ -58,7 +61,7 @@ impl Client {
             Err(failure @ Failure::Silence(_)) => return vec![self.failed("reaching the service", &failure)],
             Err(failure) => vec![self.failed("searching by reference", &failure)],
         };
-        match &self.session.api.describe {
+        match &self.api.describe {
             Some(describe) => match self.probe_field(describe).await {
                 Ok(found) => findings.extend(found),
                 // Redmine answers a search with a wrong key as it would a visitor's, and objects only here.
@@ -118,7 +121,7 @@ impl Client {
         let missing = || {
             vec![ProbeFinding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))]
         };
-        let url = self.session.api.address(&describe.path);
+        let url = self.api.address(&describe.path);
         // Not ignoring case: a look-up reads the field from each record by its exact name.
         let is_ours = |definition: &&Value| describe.name.text(definition).as_ref() == Some(field);
         let find = |document: &Value| Ok(describe.fields.all(document).into_iter().find(is_ours).cloned());

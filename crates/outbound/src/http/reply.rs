@@ -8,11 +8,13 @@ use std::{
 use definition::{
     ErrorText, Selector,
     json_size::{JsonError, parse_within},
+    kept_fields,
 };
 use reqwest::{
     RequestBuilder, Response, StatusCode,
     header::{HeaderMap, RETRY_AFTER},
 };
+use rules::{Keep, KeptFields};
 use serde_json::Value;
 use tokio::{
     runtime::{Handle, RuntimeFlavor},
@@ -126,7 +128,7 @@ impl Reply {
             let body = self.body[..self.body.floor_char_boundary(SMALL_REPLY)].to_owned();
             return Err(Failure::Refusal(Box::new(Self { body, ..self })));
         }
-        self.json().map_err(Failure::Unusable)
+        if self.status == StatusCode::NO_CONTENT { Ok(Value::Null) } else { self.json().map_err(Failure::Unusable) }
     }
 
     fn header(&self, name: &str) -> Option<String> {
@@ -160,6 +162,17 @@ impl Reply {
 /// A record's id, if it is fit to be stored and shown.
 pub fn id_in(record: &Value, at: &Selector) -> Option<String> {
     at.text(record).filter(|id| id.len() <= LONGEST_ID && !id.contains(char::is_control))
+}
+
+/// The effect stands whatever its record holds, so fields that are too large are only left out.
+pub fn fields_of_record(keep: &Keep, record: &Value) -> KeptFields {
+    let alone = |(name, pointer): (&String, &String)| Keep::from([(name.clone(), pointer.clone())]);
+    let fits =
+        |field: &(&String, &String)| kept_fields(&alone(*field), record).bytes() <= KeptFields::MOST_BYTES / keep.len();
+    match kept_fields(keep, record) {
+        all if all.bytes() <= KeptFields::MOST_BYTES => all,
+        _ => kept_fields(&keep.iter().filter(fits).flat_map(alone).collect(), record),
+    }
 }
 
 /// The library's outermost message says only that a request failed.

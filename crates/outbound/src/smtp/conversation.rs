@@ -143,7 +143,7 @@ impl Conversation {
         let result = match timeout_at(self.deadline, self.connection.message(bytes)).await {
             Err(_) => return unknown(Cause::NoReply, "the mail was written, and no reply came in time".into()),
             Ok(Ok(reply)) if is_success(&reply) => {
-                SendResult::Confirmed { external_id: None, reply: Some(text(&reply)) }
+                SendResult::Confirmed { external_id: None, reply: Some(text(&reply)), fields: Default::default() }
             }
             Ok(Ok(reply)) => return unknown(Cause::UnclearReply, text(&reply)),
             Ok(Err(error)) => match refusal(&error) {

@@ -20,9 +20,7 @@ impl World {
             Deed::Resume => Ask::Resume { stage },
             Deed::HandOff => Ask::HandOff { stage, to: AccountName::new("operator") },
             Deed::Release => Ask::Release,
-            Deed::Attest if truth.effect.is_some() => {
-                Ask::Resolve { stage, finding: Finding::Applied { external_id: None, shared: false } }
-            }
+            Deed::Attest if truth.effect.is_some() => Ask::Resolve { stage, finding: Finding::applied(None) },
             Deed::Attest if could_arrive => return None,
             Deed::AttestWrongly if truth.effect.is_none() => return None,
             Deed::Attest | Deed::AttestWrongly => {

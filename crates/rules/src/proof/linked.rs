@@ -140,16 +140,15 @@ impl Linked {
         self.decide(world, at, Command::CatchUp);
         let operation = &world.operations[at].0;
         let command = match self.with_context(world.epoch, |context| next_step(operation, context)) {
-            Step::Render { stage } if self.lacks_data && !operation.has_typed_data() => Command::Rendered {
-                stage,
-                content: Err(Gap::Absent { field: String::new() }),
-                deviation: Deviation::None,
-            },
+            Step::Render { stage } if self.lacks_data && !operation.has_typed_data() => {
+                Command::Rendered { stage, prepared: Err(Gap::Absent { field: String::new() }) }
+            }
             Step::Render { stage } => {
                 // What is typed reaches the last stage only.
                 let is_typed = operation.baseline().is_some() && operation.has_typed_data() && stage == 1;
                 let deviation = if is_typed { Deviation::Content } else { Deviation::None };
-                Command::Rendered { stage, content: Ok(content(operation.payload().as_str())), deviation }
+                let draft = Draft { deviation, ..Draft::plain(content(operation.payload().as_str())) };
+                Command::Rendered { stage, prepared: Ok(Prepared::One(draft)) }
             }
             _ => Command::Advance,
         };
@@ -172,7 +171,7 @@ impl Linked {
             truth.sponsors.clear();
         }
         let result = match ending {
-            Ending::Confirmed => SendResult::Confirmed { external_id: None, reply: None },
+            Ending::Confirmed => SendResult::confirmed(None),
             Ending::Refused => {
                 SendResult::NotApplied { cause: Cause::Refused, detail: String::new(), retry_after: None }
             }
@@ -204,7 +203,7 @@ impl Linked {
         let others = || world.operations.iter().filter(|(it, _)| it.id != operation.id).map(|(it, _)| it);
         let request = match deed {
             Deed::Attest if world.effects[truth.request][current] => {
-                Ask::Resolve { stage, finding: Finding::Applied { external_id: None, shared: false } }
+                Ask::Resolve { stage, finding: Finding::applied(None) }
             }
             Deed::Attest => Ask::Resolve { stage, finding: Finding::NotApplied },
             Deed::Resume => Ask::Resume { stage },
@@ -281,6 +280,7 @@ impl Model for Linked {
             written_for: None,
             planned_under: None,
             approval: false,
+            shape: Default::default(),
         };
         let arrive = |number: usize| {
             let opening = Opening {

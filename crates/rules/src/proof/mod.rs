@@ -6,11 +6,12 @@ mod deeds;
 mod explore;
 mod linked;
 mod scenario;
+mod shapes;
 mod world;
 
 use strum::VariantArray;
 
-use self::{explore::explore, linked::Linked, scenario::Scenario};
+use self::{explore::explore, linked::Linked, scenario::Scenario, shapes::Shapes};
 use super::guard::{Guard, TAKEN_OUT};
 
 macro_rules! holds {
@@ -32,6 +33,11 @@ holds! {
 }
 
 holds! { Linked: twins, reissues_and_splits, reissues_across_a_restore, supplied_and_edited }
+
+holds! {
+    Shapes: a_wait_and_an_approval_rule, either_branch, drafts_and_typed_fields, items, corrected_items,
+    corrected_positions, items_across_a_restore, a_shared_effect, a_shared_effect_across_a_restore,
+}
 
 #[test]
 fn taking_out_any_guard_gives_a_counterexample() {
@@ -60,6 +66,15 @@ fn taking_out_any_guard_gives_a_counterexample() {
             | ConflictReachesReissue => explore(&Linked::reissues_and_splits()),
             OffspringInheritDoubt => explore(&Linked::reissues_across_a_restore()),
             AuthorsCannotApprove | SuppliedDataNeedsApproval => explore(&Linked::supplied_and_edited()),
+            WaitComesFirst | ApprovalByRule => explore(&Shapes::a_wait_and_an_approval_rule()),
+            LeftOutStaysOut => explore(&Shapes::either_branch()),
+            FirstAnswerStands | RedraftOutdates | NoRedraftOnceUsed | TypedFieldsNeedApproval => {
+                explore(&Shapes::drafts_and_typed_fields())
+            }
+            LaterStagesAwaitItems | PartsFollowLead | ReissueKeepsItems => explore(&Shapes::items()),
+            PositionsStayPut => explore(&Shapes::corrected_positions()),
+            PartsInheritDoubt => explore(&Shapes::items_across_a_restore()),
+            OnePartPerKey | OthersAwaitShared => explore(&Shapes::a_shared_effect()),
         };
         let Err(counterexample) = explored else { panic!("the promise holds without {guard:?}") };
         println!("without {guard:?}: {counterexample}");

@@ -78,6 +78,8 @@ impl Scenario {
             protection,
             claim_within: SECOND,
             settings: Default::default(),
+            lacks_create: false,
+            actions: Default::default(),
         };
         Self {
             policy,

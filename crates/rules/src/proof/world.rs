@@ -103,6 +103,7 @@ impl World {
             written_for: Some(SettingsId::of(&false.into())),
             planned_under: Some(SettingsId::of(&0.into())),
             approval: *approval,
+            shape: Default::default(),
         };
         let opening = Opening {
             id: OperationId::new("op_0"),
@@ -241,8 +242,7 @@ impl World {
         match self.with_context(scenario, |context| next_step(&self.operation, context)) {
             Step::Render { stage } => Command::Rendered {
                 stage,
-                content: Ok(content(self.operation.payload().as_str())),
-                deviation: Deviation::None,
+                prepared: Ok(Prepared::One(Draft::plain(content(self.operation.payload().as_str())))),
             },
             _ => Command::Advance,
         }
@@ -274,7 +274,7 @@ impl World {
         let (attempt, detail, external_id) = (call.attempt.take()?, String::new(), "1".to_owned());
         let result = match (step, &call.progress) {
             (_, Progress::Seen(found)) => {
-                let result = if *found { LookupResult::Found { external_id } } else { LookupResult::Absent };
+                let result = if *found { LookupResult::found(external_id) } else { LookupResult::Absent };
                 return Some(Command::LookupEnded { attempt, result });
             }
             (Move::Refuse(_, cause), _) => {
@@ -283,7 +283,7 @@ impl World {
             }
             (Move::TimeOut(_), _) => SendResult::Unknown { cause: Cause::NoReply, detail },
             (_, Progress::Duplicate) => SendResult::Unknown { cause: Cause::Duplicate, detail },
-            _ => SendResult::Confirmed { external_id: Some(external_id), reply: None },
+            _ => SendResult::confirmed(Some(external_id)),
         };
         Some(Command::SendEnded { attempt, result })
     }

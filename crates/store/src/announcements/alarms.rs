@@ -29,6 +29,7 @@ pub fn raise_overdue(
              INSERT INTO alarms (kind, subject, since)
              SELECT $1, id, state_since FROM operations
              WHERE state <> 'completed' AND state = ANY ($2) AND workflow = $3 AND state_since <= $4
+               AND part_of IS NULL
                AND NOT EXISTS (SELECT FROM alarms WHERE kind = $1 AND subject = operations.id)
              ORDER BY id ON CONFLICT DO NOTHING RETURNING subject)
          INSERT INTO announcements (id, audience, kind, workflow, operation_id, stage, state, reason, owner, created_at)

@@ -110,7 +110,7 @@ pub fn count(connection: &mut PgConnection, filter: &Filter, cap: i64) -> Result
 /// The unfinished operations that a person owns.
 pub fn open_cases_of(connection: &mut PgConnection, owner: &AccountName) -> Result<Vec<OperationId>, DbError> {
     let ids = operations::table
-        .filter(operations::owner.eq(owner.as_str()))
+        .filter(operations::owner.eq(owner.as_str()).and(operations::part_of.is_null()))
         .filter(operations::state.ne(OperationState::Completed.as_str()))
         .filter(operations::state.ne(OperationState::Cancelled.as_str()))
         .select(operations::id);
@@ -127,7 +127,7 @@ fn matching(connection: &mut PgConnection, filter: &Filter) -> Result<Query, DbE
 }
 
 fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Condition>, DbError> {
-    let mut all: Vec<Condition> = Vec::new();
+    let mut all: Vec<Condition> = vec![Box::new(operations::part_of.is_null().nullable())];
     match filter.states.as_slice() {
         [] => {}
         // Postgres reads an index in order for `=`, but not for a list of one.
@@ -174,9 +174,10 @@ fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Cond
 fn absent_owners(connection: &mut PgConnection) -> Result<Vec<String>, DbError> {
     let names = diesel::dsl::sql::<sql_types::Array<sql_types::Text>>(
         "ARRAY(WITH RECURSIVE owners (name) AS (
-                   SELECT min(owner) FROM operations
+                   SELECT min(owner) FROM operations WHERE part_of IS NULL
                    UNION ALL
-                   SELECT (SELECT min(owner) FROM operations WHERE owner > name) FROM owners WHERE name IS NOT NULL)
+                   SELECT (SELECT min(owner) FROM operations WHERE owner > name AND part_of IS NULL)
+                 FROM owners WHERE name IS NOT NULL)
                SELECT name FROM owners WHERE name IS NOT NULL
                EXCEPT SELECT name FROM accounts WHERE disabled_at IS NULL)",
     );

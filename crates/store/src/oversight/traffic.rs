@@ -17,6 +17,7 @@ use crate::{
 pub struct Traffic {
     pub sends: BTreeMap<Outcome, i64>,
     pub lookups: BTreeMap<Outcome, i64>,
+    pub reads: BTreeMap<Outcome, i64>,
     /// The latest send that ended as anything but confirmed.
     pub trouble: Option<Trouble>,
     pub last_confirmed_at: Option<Time>,
@@ -55,6 +56,7 @@ pub fn since(connection: &mut PgConnection, from: Time) -> Result<HashMap<Destin
         match kind {
             AttemptKind::Send => traffic.sends.insert(outcome, count),
             AttemptKind::Lookup => traffic.lookups.insert(outcome, count),
+            AttemptKind::Read => traffic.reads.insert(outcome, count),
             AttemptKind::HandOff | AttemptKind::Resolve => None,
         };
         match (kind, outcome) {
@@ -72,6 +74,7 @@ pub fn since(connection: &mut PgConnection, from: Time) -> Result<HashMap<Destin
 
     let waiting: Vec<(String, String, i64)> = operations::table
         .filter(operations::state.ne(OperationState::Completed.as_str()).and(operations::destination.is_not_null()))
+        .filter(operations::part_of.is_null())
         .group_by((operations::destination, operations::state))
         .select((operations::destination.assume_not_null(), operations::state, count_star()))
         .load(connection)?;

@@ -52,6 +52,11 @@ impl HeldPeriod {
     }
 }
 
+diesel::define_sql_function! {
+    /// A part's hold is its request's.
+    fn request_of(operation: Text) -> Text;
+}
+
 fn holds<'a>() -> spells::BoxedQuery<'a, diesel::pg::Pg> {
     spells::table.filter(spells::kind.eq(WaitKind::Held.as_str())).into_boxed()
 }
@@ -112,7 +117,8 @@ pub fn looked(
     account: &AccountName,
     operation: &OperationId,
 ) -> Result<Option<HoldId>, DbError> {
-    let open = holds().filter(spells::operation_id.eq(operation.as_str())).filter(spells::ended_at.is_null());
+    let open =
+        holds().filter(spells::operation_id.eq(request_of(operation.as_str()))).filter(spells::ended_at.is_null());
     let Some(hold) = open.select(spells::id).first(connection).optional()?.map(HoldId) else { return Ok(None) };
     in_turn(connection, account, |connection, now| visit(connection, account, hold, now))?;
     Ok(Some(hold))
@@ -161,7 +167,7 @@ pub fn acted_on_many(
 }
 
 fn latest_hold(connection: &mut PgConnection, operation: &OperationId) -> Result<Option<HeldPeriod>, DbError> {
-    let theirs = holds().filter(spells::operation_id.eq(operation.as_str()));
+    let theirs = holds().filter(spells::operation_id.eq(request_of(operation.as_str())));
     Ok(theirs.order(spells::id.desc()).select(HeldPeriod::as_select()).first(connection).optional()?)
 }
 

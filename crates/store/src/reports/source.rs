@@ -83,7 +83,7 @@ impl FigureSource {
                 .from(&outcome.map_or("events".to_owned(), |it| format!("events WHERE outcome = '{it}'"))),
             Self::Operations => {
                 Select { at: "created_at", id: "id", operation: Some("id"), detail: Some("state"), ..<_>::default() }
-                    .from("operations")
+                    .from("operations WHERE part_of IS NULL")
             }
             Self::Attempts(kind) => {
                 let (detail, who) = (Some("outcome"), Some("nullif(actor, 'worker')"));
@@ -145,7 +145,7 @@ fn waiting(condition: &str) -> String {
         seconds: Some("greatest(date_part('epoch', $4 - state_since), 0)"),
         ..Select::default()
     };
-    select.from(&format!("operations WHERE {condition}"))
+    select.from(&format!("operations WHERE {condition} AND part_of IS NULL"))
 }
 
 /// Each is timed from its beginning to `until`.

@@ -34,7 +34,10 @@ fn additions(ledger: &Ledger, source: FigureSource) -> Vec<&WorkflowId> {
             let events = ledger.events.iter().filter(|event| outcome.is_none_or(|wanted| event.outcome == wanted));
             events.map(|event| &event.envelope.workflow).collect()
         }
-        FigureSource::Operations => ledger.new_operations.iter().map(|row| &row.operation.workflow).collect(),
+        FigureSource::Operations => {
+            let requests = ledger.new_operations.iter().filter(|row| row.operation.part.is_none());
+            requests.map(|row| &row.operation.workflow).collect()
+        }
         FigureSource::Attempts(kind) => {
             let made = ledger.new_attempts.iter().filter(|(_, it)| it.kind == kind && it.actor != Actor::Restore);
             made.map(|(place, _)| &place.workflow).collect()

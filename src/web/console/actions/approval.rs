@@ -5,7 +5,7 @@ use definition::Compare;
 use engine::door::Snapshot;
 use intake::differences;
 use messages::Text;
-use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation};
+use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation, Rule, StageName};
 use store::{DbError, versions::StoredVersion};
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     context::{ActionContext, ActionFrame, FieldProblem, Submission},
 };
 use crate::web::console::{
-    case::{Button, Case, is_presumed},
+    case::{Button, Case, Explained, is_presumed},
     content::{FieldChange, Preview, changes},
     operation::of_same_contact,
     shell::{Page, PageResult},
@@ -36,6 +36,8 @@ struct ApprovalPage<'a> {
     authors: String,
     data_changes: Option<Comparison<'a>>,
     warnings: Vec<Warning>,
+    /// The rule that asks for this approval.
+    rule: Option<Explained<'a>>,
     /// Who wrote each, and what.
     notes: Vec<(Text, &'a str)>,
     alternatives: Vec<Button<'a>>,
@@ -56,7 +58,18 @@ pub async fn show(context: &ActionContext) -> PageResult {
         record.audit.iter().rev().filter_map(|(entry, note)| Some((page.actor(&entry.actor()), note.as_deref()?)));
     let rejecting = context.action == Action::Reject;
     let alternatives = [if rejecting { Action::Approve } else { Action::Reject }, Action::Edit, Action::Withdraw];
-    let alternatives = case.buttons(alternatives, context.stage).all.into_iter().filter(|it| it.locked.is_none());
+    let redraft = context
+        .stage
+        .and_then(|at| case.models_behind(at).next_back())
+        .map(|at| case.button(Action::Redraft, Some(at)));
+    let alternatives =
+        case.buttons(alternatives, context.stage).all.into_iter().chain(redraft).filter(|it| it.locked.is_none());
+    // A part's data and contact are its request's.
+    let lead = match &context.snapshot.operation.part {
+        Some(part) => Some(context.app.door.read(&part.lead).await?),
+        None => None,
+    };
+    let request = lead.as_ref().unwrap_or(&context.snapshot);
     page.show(&ApprovalPage {
         page,
         sheet: context.sheet(),
@@ -66,16 +79,21 @@ pub async fn show(context: &ActionContext) -> PageResult {
         changes: previous.zip(content).map(|(old, new)| changes(page, old, new)).unwrap_or_default(),
         compared_version: stage.compared_version().unwrap_or(1),
         authors: Vec::from_iter(stage.authorship.iter().flat_map(|it| &it.people).map(AccountName::as_str)).join(", "),
-        data_changes: data_changes(context).await?,
-        warnings: if stage.is_settled() { Vec::new() } else { warnings(context, content).await? },
+        data_changes: data_changes(context, request).await?,
+        warnings: if stage.is_settled() { Vec::new() } else { warnings(context, request, content).await? },
+        rule: stage
+            .judgements
+            .iter()
+            .find(|it| it.rule == Rule::Approval && it.holds)
+            .map(|judgement| Explained { page, judgement }),
         notes: notes.take(NOTES_SHOWN).collect(),
         alternatives: alternatives.collect(),
     })
 }
 
 /// What a person typed into the data, or how a split-off event differs from the original's.
-async fn data_changes(context: &ActionContext) -> PageResult<Option<Comparison<'_>>> {
-    let operation = &context.snapshot.operation;
+async fn data_changes<'a>(context: &'a ActionContext, request: &Snapshot) -> PageResult<Option<Comparison<'a>>> {
+    let operation = &request.operation;
     let Some(before) = operation.data_departed_from().cloned() else { return Ok(None) };
     let now = operation.payload().clone();
     let compare = move |connection: &mut _| {
@@ -86,13 +104,25 @@ async fn data_changes(context: &ActionContext) -> PageResult<Option<Comparison<'
     Ok(Some(Comparison { page: &context.viewer, heads: ["compare-original", "compare-now"], differences }))
 }
 
-async fn warnings(context: &ActionContext, content: Option<&Content>) -> PageResult<Vec<Warning>> {
-    let (page, stage, operation) = (&context.viewer, context.stage(), &context.snapshot.operation);
+async fn warnings(context: &ActionContext, request: &Snapshot, content: Option<&Content>) -> PageResult<Vec<Warning>> {
+    let (page, stage, operation) = (&context.viewer, context.stage(), &request.operation);
     let mut warnings = Vec::new();
     let mut warn = |text, other: Option<&OperationId>| {
         warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
     };
-    let others = of_same_contact(&context.app, &context.snapshot, OTHERS_CHECKED).await?;
+    if !stage.shape.models.is_empty() {
+        warn(
+            page.t("warning-model")
+                .with("stages", Vec::from_iter(stage.shape.models.iter().map(StageName::as_str)).join(", ")),
+            None,
+        );
+    }
+    let rests_on = operation.stages.iter().find(|it| it.name == stage.name).map_or(&[][..], |it| &it.shape.rests_on);
+    for typed in operation.stages.iter().filter(|it| rests_on.contains(&it.name) && !it.typed_by.is_empty()) {
+        let names = Vec::from_iter(typed.typed_by.iter().map(AccountName::as_str)).join(", ");
+        warn(page.t("warning-typed-fields").with("names", names).with("stage", &typed.name), None);
+    }
+    let others = of_same_contact(&context.app, request, OTHERS_CHECKED).await?;
     let is_uncertain = |other: &&Snapshot| {
         let maybe_a_twin = |question: &Question| matches!(question, Question::NoKey | Question::SimilarKey { .. });
         other.operation.has_doubt() || other.operation.reviews.iter().any(|review| maybe_a_twin(&review.question))

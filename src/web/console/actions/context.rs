@@ -82,11 +82,15 @@ impl ActionContext {
     ) -> PageResult<Self> {
         use Action::*;
         let action = address.action.replace('-', "_").parse().map_err(|_| PageError::NotFound)?;
-        let on_stage = matches!(action, Verify | Resume | HandOff | Resolve | Approve | Reject | Withdraw | Edit);
+        let is_about_effect = matches!(action, Verify | Resume | Resolve | Approve | Reject | Withdraw | Edit);
+        let on_stage = is_about_effect || matches!(action, HandOff | SendNow | FillIn | Redraft);
         if action == Reserve || on_stage != address.stage.is_some() {
             return Err(PageError::NotFound);
         }
-        let snapshot = case::read(&app, &address.id).await?;
+        let mut snapshot = case::read(&app, &address.id).await?;
+        if let Some(stage) = address.stage.as_ref().filter(|_| is_about_effect) {
+            snapshot = app.door.effect_of(snapshot, stage).await?;
+        }
         let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
         let (stage, record) = (stage.transpose()?, OperationHistory::of(&app, &snapshot).await?);
         Ok(Self { viewer, app, snapshot, record, action, stage, event, record_holder: None })

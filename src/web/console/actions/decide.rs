@@ -219,6 +219,10 @@ async fn supplied(context: &ActionContext, old: &Value, gap: &Gap) -> PageResult
     };
     let same_field =
         |left: &Gap| left == gap || Editor::pointer_in(left).is_some_and(|it| Some(it) == Editor::pointer_in(gap));
+    // New data may make an earlier read ask another question.
+    if new != *old && gap.field().is_some_and(|field| field.starts_with("stages")) {
+        return Ok(Ok(new));
+    }
     let (new, left) = first_gap(context, new, |stage| !stage.is_settled()).await?;
     Ok(left.filter(same_field).map_or(Ok(new), |left| Err(gap_problem(context, &left))))
 }

@@ -43,7 +43,7 @@ pub fn show(context: &ActionContext) -> PageResult {
     let (mail, body) = match current(context) {
         Some(Content::Mail(mail)) => (Some(mail), None),
         Some(Content::Request(request)) => (None, Some(parsed(&request.body))),
-        None => (None, None),
+        _ => (None, None),
     };
     context.viewer.show(&EditPage {
         page: &context.viewer,
@@ -58,6 +58,7 @@ pub fn read(context: &ActionContext) -> FormResult {
     let edited = match current(context).ok_or(Refusal::Erased)? {
         Content::Mail(mail) => Ok(edited_mail(context, mail)),
         Content::Request(request) => edited_request(context, request),
+        Content::Query(_) | Content::Prompt(_) => return Err(Refusal::IsRead.into()),
     };
     let checked = edited.and_then(|content| {
         check_content(content).map_err(|gap| match gap {

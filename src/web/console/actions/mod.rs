@@ -5,6 +5,7 @@ mod comparison;
 mod context;
 mod decide;
 mod edit;
+mod kept;
 mod plain;
 mod reissue;
 mod resolve;
@@ -125,6 +126,7 @@ impl ActionContext {
             Action::Resolve => resolve::show(self),
             Action::Approve | Action::Reject => approval::show(self).await,
             Action::Edit => edit::show(self),
+            Action::FillIn => kept::show(self),
             Action::Decide => decide::show(self).await,
             Action::Reissue => reissue::show(self).await,
             _ => plain::show(self).await,
@@ -139,6 +141,7 @@ impl ActionContext {
             Action::Resolve => Ok(resolve::read(self)),
             Action::Approve | Action::Reject => Ok(approval::read(self)),
             Action::Edit => edit::read(self),
+            Action::FillIn => Ok(kept::read(self)),
             Action::Decide => decide::read(self).await,
             Action::Reissue => reissue::read(self).await,
             _ => plain::read(self).await,

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use messages::Text;
-use rules::{AccountName, Action, Ask, Channel};
+use rules::{AccountName, Action, Ask, Channel, Standing};
 
 use super::context::{ActionContext, ActionFrame, FormResult, Submission};
 use crate::{
@@ -60,6 +60,9 @@ pub async fn show(context: &ActionContext) -> PageResult {
 fn consequences(context: &ActionContext) -> Vec<Text> {
     let (operation, stage) = (&context.snapshot.operation, context.stage());
     let allowed = context.case().allows(context.action, context.stage);
+    if context.action == Action::Resume && stage.shape.is_read {
+        return vec![context.say("effect-resume-read")];
+    }
     let mut keys = vec![format!("effect-{}", context.action)];
     let further = match context.action {
         Action::Resume if stage.channel == Channel::External => Some("effect-resume-external"),
@@ -67,6 +70,7 @@ fn consequences(context: &ActionContext) -> Vec<Text> {
         Action::Resume if allowed && stage.rests_on_attestation() => Some("effect-resume-attested"),
         Action::Resume if allowed => Some("effect-resume-safe"),
         Action::Cancel if operation.has_doubt() => Some("effect-cancel-in-doubt"),
+        Action::Cancel if operation.stages.iter().any(|it| it.has_part(Standing::Open)) => Some("effect-cancel-parts"),
         Action::Acknowledge if !operation.has_ended() && operation.handed_off.is_none() => {
             Some("effect-acknowledge-goes-on")
         }
@@ -89,6 +93,8 @@ pub async fn read(context: &ActionContext) -> FormResult {
         Action::Verify => Ask::Verify { stage },
         Action::Resume => Ask::Resume { stage },
         Action::Withdraw => Ask::Withdraw { stage },
+        Action::SendNow => Ask::SendNow { stage },
+        Action::Redraft => Ask::Redraft { stage },
         Action::HandOff => match fold_name(context.typed("to").unwrap_or_default()) {
             to if operators(context).await?.contains(&to) => Ask::HandOff { stage, to },
             _ => return Ok(Err(context.problem("to", "problem-no-operator"))),

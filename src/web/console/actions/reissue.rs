@@ -1,14 +1,15 @@
 //! Reissue: a new operation that runs the chosen stages again, from data that can be corrected first.
 
 use askama::Template;
-use engine::door::fresh_operation_id;
+use definition::Given;
+use engine::door::{fresh_operation_id, items_of};
 use rules::{Ask, Delivery, Gap, Refusal, Stage, bare_address};
 use serde_json::Value;
 
 use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
 use crate::web::{
     console::{
-        case::field_of,
+        case::{field_of, kind_of},
         content::{Editor, leaves},
         shell::{Page, PageResult},
     },
@@ -26,6 +27,10 @@ struct ReissuePage<'a> {
 impl ReissuePage<'_> {
     fn bounced(&self, stage: &Stage) -> bool {
         stage.delivery() == Delivery::Bounced
+    }
+
+    fn kind(&self, stage: &Stage) -> messages::Text {
+        kind_of(self.page, stage)
     }
 
     fn bounced_addresses(&self) -> Vec<&str> {
@@ -83,8 +88,12 @@ pub async fn first_gap(
         Some((at, configured.iter().find(|it| it.plan.name == stage.name && runs(stage))?.template.clone()))
     };
     let templates: Vec<_> = operation.stages.iter().enumerate().filter_map(template_of).collect();
+    let (secret, own) = (context.app.door.secret().clone(), operation.clone());
+    let items = context.app.db.run(move |connection| items_of(connection, &own)).await?;
     let render = move || {
-        let gap = templates.iter().find_map(|(at, template)| template.render(&data, &operation, *at).err());
+        let given = Given { event: &data, operation: &operation, secret: &secret, items: &items };
+        let gap =
+            templates.iter().find_map(|(at, it)| it.not_before(given, *at).and_then(|_| it.forecast(given, *at)).err());
         (data, gap)
     };
     Ok(context.app.room.run(&BodyQueue::Console, true, render).await?)
@@ -100,6 +109,10 @@ pub fn gap_problem(context: &ActionContext, gap: &Gap) -> FieldProblem {
         Gap::Absent { .. } => context.say("problem-still-absent"),
         Gap::InvalidAddress { .. } => context.say("problem-still-invalid"),
         Gap::Unrenderable { problem, .. } => context.say("problem-content").with("detail", problem),
+        Gap::NotANumber { .. } => context.say("problem-still-no-number"),
+        Gap::NotATime { .. } => context.say("problem-still-no-time"),
+        Gap::SameKey { .. } => context.say("problem-still-same-key"),
+        other => context.say("problem-content").with("detail", other.to_string()),
     };
     let input = Editor::pointer_in(gap).map(|pointer| Editor::input_name(&pointer));
     FieldProblem(input.unwrap_or_default(), text.with("field", field_of(gap)))

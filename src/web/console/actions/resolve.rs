@@ -4,7 +4,10 @@ use askama::Template;
 use messages::Text;
 use rules::{Ask, Channel, Finding, Reference, Time};
 
-use super::context::{ActionContext, ActionFrame, FieldProblem, Submission};
+use super::{
+    context::{ActionContext, ActionFrame, FieldProblem, Submission},
+    kept::{self, KeptInputs},
+};
 use crate::web::console::{
     case::{Case, is_presumed},
     shell::{Page, PageResult},
@@ -28,12 +31,15 @@ struct ResolvePage<'a> {
     /// The operation that has the record which was named.
     holder: Option<Case<'a>>,
     /// Each finding, and why it cannot be chosen.
-    findings: [(&'static str, Option<Text>); 3],
+    findings: Vec<(&'static str, Option<Text>)>,
+    kept: KeptInputs<'a>,
 }
 
 pub fn show(context: &ActionContext) -> PageResult {
     let (case, stage) = (context.case(), context.stage());
     let lock = |finding| case.would_refuse(Ask::Resolve { stage: stage.name.clone(), finding });
+    let findings = [("applied", Finding::applied(None)), ("not_applied", Finding::NotApplied), ("skip", Finding::Skip)];
+    let is_offered = |(_, finding): &(_, Finding)| !stage.shape.is_read || *finding == Finding::Skip;
     context.viewer.show(&ResolvePage {
         page: &context.viewer,
         sheet: context.sheet(),
@@ -44,11 +50,8 @@ pub fn show(context: &ActionContext) -> PageResult {
         is_mail: stage.channel == Channel::Smtp,
         can_look: case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some()),
         holder: context.record_holder.as_ref().map(|holder| Case::new(&context.viewer, &context.app.config, holder)),
-        findings: [
-            ("applied", lock(Finding::Applied { external_id: None, shared: false })),
-            ("not_applied", lock(Finding::NotApplied)),
-            ("skip", lock(Finding::Skip)),
-        ],
+        findings: findings.into_iter().filter(is_offered).map(|(name, finding)| (name, lock(finding))).collect(),
+        kept: KeptInputs::of(context),
     })
 }
 
@@ -65,6 +68,7 @@ pub fn read(context: &ActionContext) -> Result<Submission, FieldProblem> {
         (Some("applied"), id) => Finding::Applied {
             external_id: id.map(str::to_owned),
             shared: id.is_some() && context.typed("shared") == id,
+            fields: kept::typed(context)?,
         },
         (Some("not_applied"), Some(_)) => return Err(context.problem("external_id", "problem-id-of-nothing")),
         (Some("not_applied"), None) => Finding::NotApplied,

@@ -5,7 +5,7 @@ use askama::Template;
 use chrono::TimeDelta;
 use definition::{Destination, DestinationKind, Receipts};
 use messages::Text;
-use rules::{Channel, DestinationName, OperationState, Time, named_enum};
+use rules::{Channel, DestinationName, OperationState, Policy, Time, named_enum};
 use serde::Deserialize;
 use store::{
     DbError,
@@ -70,6 +70,24 @@ impl Card<'_> {
     /// Sentences, each with whether it is something that protects.
     fn protection(&self) -> Vec<(bool, Text)> {
         let (page, policy) = (self.page, &self.destination.policy);
+        let own = match policy.channel {
+            Channel::Model => vec![(true, page.t("destination-only-reads"))],
+            _ if policy.lacks_create => {
+                Vec::from_iter(policy.actions.is_empty().then(|| (true, page.t("destination-only-reads"))))
+            }
+            _ => self.protection_of(policy),
+        };
+        let of_actions = policy.actions.iter().flat_map(|(name, action)| {
+            let named = move |(protects, line)| {
+                (protects, page.t("destination-of-action").with("action", name.as_str()).with("line", line))
+            };
+            self.protection_of(action).into_iter().map(named)
+        });
+        own.into_iter().chain(of_actions).collect()
+    }
+
+    fn protection_of(&self, policy: &Policy) -> Vec<(bool, Text)> {
+        let page = self.page;
         let lasting = |key, duration| (true, page.t(key).with("duration", page.duration(&duration)));
         let promises = policy.protection;
         let is_unprotected = !promises.unique_reference && promises.idempotency_window.is_none();

@@ -8,7 +8,7 @@ use std::{
 use actix_web::web;
 use askama::Template;
 use engine::door::Snapshot;
-use rules::{DestinationName, OperationId, OperationState, Refusal, Stage};
+use rules::{DestinationName, OperationId, OperationState, Refusal, Stage, Stop};
 use serde::Deserialize;
 use store::{
     DbError,
@@ -94,12 +94,26 @@ pub async fn show(
     let filter = criteria.filter(&app.config.workflow_ids(), viewer.zone)?;
     let Listed { ids, next } = chosen(&selection, filter, paging.cursor()?, &app).await?;
     let older = next.map(|next| format!("/bulk?action={action}&{}&cursor={next}", criteria.to_query()));
-    let snapshots = app.door.read_many(ids).await?;
+    let snapshots = with_parts(&app, app.door.read_many(ids).await?).await?;
     if !viewer.is_automatic {
         let name = viewer.me.name.clone();
         app.db.run(move |connection| effort::previewed(connection, &name)).await?;
     }
     viewer.show(&Preview { older, ..Preview::of(&viewer, action, &snapshots) })
+}
+
+/// Puts the unresolved parts of each request in its place, since an effect is acted on in its part.
+async fn with_parts(app: &App, mut chosen: Vec<Snapshot>) -> PageResult<Vec<Snapshot>> {
+    let has_parts = |it: &&Snapshot| it.operation.stages.iter().any(|stage| stage.parts.is_some());
+    let leads: Vec<_> = chosen.iter().filter(has_parts).map(|it| it.operation.id.clone()).collect();
+    if leads.is_empty() {
+        return Ok(chosen);
+    }
+    let parts = app.db.run(move |connection| store::parts::unresolved(connection, &leads, LARGEST_JOB as i64)).await?;
+    let parts = app.door.read_many(parts).await?;
+    let replaced: BTreeSet<_> = parts.iter().filter_map(|it| Some(&it.operation.part.as_ref()?.lead)).collect();
+    chosen.retain(|it| !replaced.contains(&it.operation.id));
+    Ok(chosen.into_iter().chain(parts).take(LARGEST_JOB).collect())
 }
 
 /// Ticked operations, or else the unfinished ones that a filter finds. No filter at all chooses nothing.
@@ -178,6 +192,9 @@ fn check(snapshot: &Snapshot, action: BulkAction, viewer: &Viewer) -> Result<(),
         return Err(snapshot.status.reason.map_or(ended, Refusal::Held));
     }
     if action == BulkAction::Resume {
+        if operation.stop() == Some(Stop::Attended) {
+            return Err(Refusal::RequestAttended);
+        }
         if operation.handed_off.is_some() && operation.owner.as_ref().is_some_and(|it| *it != viewer.me.name) {
             return Err(Refusal::HandedOff);
         }
@@ -217,11 +234,12 @@ pub async fn start(viewer: Viewer, order: Form<Order>, app: web::Data<App>) -> P
         }
     };
     let items: Vec<_> = snapshots.iter().map(item).collect();
+    let request_of = |it: &Snapshot| it.operation.request().clone();
+    let requests: Vec<_> = snapshots.iter().map(request_of).collect();
     let progress = format!("/bulk/{}", job.id);
     let keep = move |connection: &mut diesel::PgConnection| {
         if bulk::start(connection, &job, &items)? {
-            let ids: Vec<_> = items.into_iter().map(|item| item.operation).collect();
-            effort::acted_on_many(connection, &job.account, &ids)?;
+            effort::acted_on_many(connection, &job.account, &requests)?;
         }
         Ok::<_, DbError>(())
     };

@@ -1,5 +1,6 @@
 //! An operation as one person sees it: its name, its addresses, and the buttons that they may press.
 
+mod shapes;
 mod story;
 
 use std::ops::Deref;
@@ -13,6 +14,7 @@ use rules::{Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage,
 use super::shell::{Page, PageError, PageResult, Viewer};
 use crate::{auth::Role, web::App};
 
+pub use shapes::{Explained, kind_of};
 pub use story::{Story, field_of, kept_record};
 
 #[derive(Clone, Copy)]
@@ -79,7 +81,7 @@ impl Buttons<'_> {
 pub fn roles_for(action: Action) -> &'static [Role] {
     match action {
         Action::Approve | Action::Reject | Action::Withdraw => &[Role::Approver],
-        Action::Edit | Action::Note => &[Role::Operator, Role::Approver],
+        Action::Edit | Action::Note | Action::Redraft => &[Role::Operator, Role::Approver],
         _ => &[Role::Operator],
     }
 }
@@ -129,6 +131,10 @@ impl<'a> Case<'a> {
 
     pub fn stage_path(&self, at: usize) -> String {
         format!("{}/stages/{}", self.path(), self.stage(at).name)
+    }
+
+    pub fn items_path(&self, at: usize) -> String {
+        format!("{}/items", self.stage_path(at))
     }
 
     pub fn action_path(&self, action: Action, stage: Option<usize>) -> String {

@@ -1,9 +1,11 @@
 //! What is known about an operation, and the next safe step, in a sentence each.
 
+use definition::MOST_ITEMS;
 use messages::Text;
 use rules::{
     Action::{self, *},
-    AttemptKind, Cause, Channel, Delivery, Gap, Outcome, Question, Reason, Relation, Stage, Step, next_step,
+    Attempt, AttemptKind, Cause, Channel, Delivery, Gap, Outcome, Parts, Question, Reason, Relation, Stage, Standing,
+    Step, next_step,
 };
 
 use super::{Button, Case};
@@ -17,6 +19,8 @@ pub struct Story<'a> {
     pub quote: Option<&'a str>,
     /// What this person can press, the best first.
     pub buttons: Vec<Button<'a>>,
+    /// Where the buttons are instead: with a stage's items, its shared effect, or a part's request.
+    pub link: Option<(String, Text)>,
 }
 
 /// The keys of the two sentences, after `story-` and `next-`, and the actions that they speak of.
@@ -29,13 +33,19 @@ impl<'a> Case<'a> {
         let step = next_step(&self.operation, &self.context());
         let doubted = self.operation.stages.iter().position(|stage| stage.doubt().is_some());
         let at = self.status.stage.or(step.stage()).or(doubted);
+        let in_parts = at.filter(|at| self.stage(*at).parts.is_some() && self.stage(*at).hold.is_none());
+        let in_parts = in_parts.filter(|_| self.status.stage.is_some());
         let StoryKeys(what, next, actions) = match (self.status.reason, at) {
+            (Some(_), Some(at)) if in_parts.is_some() => self.plot_of_held_parts(at),
             (Some(reason), _) => self.plot_of_hold(reason, at),
             (None, Some(at)) if !self.operation.has_ended() => self.plot_under_way(at, step),
             (None, _) => self.plot_of_ending(),
         };
-        let on_stage =
-            |action: &Action| at.filter(|_| !matches!(action, Decide | Reissue | Cancel | Release | Acknowledge));
+        let on_stage = |action: &Action| match action {
+            Decide | Reissue | Cancel | Release | Acknowledge => None,
+            Redraft => self.models_behind(at?).next_back(),
+            _ => self.stage_lacking_field().filter(|_| self.status.stage.is_none()).or(at),
+        };
         let offered = actions.iter().map(|action| self.button(*action, on_stage(action)));
         let mut buttons: Vec<_> = offered.filter(|button| button.locked.is_none()).collect();
         if let Some(best) = buttons.first_mut().filter(|_| !self.status.state.is_finished()) {
@@ -48,15 +58,59 @@ impl<'a> Case<'a> {
         };
         let stage = at.map(|at| self.stage(at));
         let quoted = stage.filter(|it| !it.is_confirmed() && !matches!(self.status.reason, Some(Reason::Rejected)));
-        let answer = quoted.and_then(|stage| stage.sends().next_back());
-        let answer =
-            answer.filter(|send| matches!(send.cause, Some(Cause::Refused | Cause::Deferred | Cause::Unreachable)));
+        let is_call = |it: &&Attempt| it.is_send() || it.kind == AttemptKind::Read;
+        let answer = quoted.and_then(|stage| stage.attempts.iter().rfind(is_call));
+        let answer = answer.filter(|send| {
+            matches!(send.cause, Some(Cause::Refused | Cause::Deferred | Cause::Unreachable | Cause::UnfitAnswer))
+        });
         Story {
             tone,
             what: self.fill(self.viewer.word("story", what), stage, step),
             next: (next != NOTHING).then(|| self.fill(self.viewer.word("next", next), stage, step)),
             quote: answer.filter(|_| self.operation.reviews.is_empty()).and_then(|send| send.detail.as_deref()),
             buttons,
+            link: in_parts.map(|at| self.link_to_parts(at)).or_else(|| self.link_to_stopped_lead()),
+        }
+    }
+
+    fn link_to_parts(&self, at: usize) -> (String, Text) {
+        match self.stage(at).shared_part() {
+            Some(part) => (format!("/operations/{part}"), self.viewer.t("shared-open")),
+            None => (self.items_path(at), self.viewer.t("items-open")),
+        }
+    }
+
+    fn link_to_stopped_lead(&self) -> Option<(String, Text)> {
+        let part = self.operation.part.as_ref().filter(|part| part.stop.is_some() && !self.operation.has_ended())?;
+        Some((format!("/operations/{}", part.lead), self.viewer.t("part-open-request")))
+    }
+
+    /// The stages of this operation that ask a model, and on whose answers the stage rests.
+    pub fn models_behind(&self, at: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.stage(at).shape.models.iter().filter_map(|name| self.operation.stage_index(name.as_str()))
+    }
+
+    /// The stage that should have kept the field which the operation is held for.
+    fn stage_lacking_field(&self) -> Option<usize> {
+        let Gap::Absent { field } = self.gap()? else { return None };
+        let mut steps = field.split(['.', '[', ']', '"', '\'']).filter(|step| !step.is_empty());
+        let (root, name) = steps.next().zip(steps.next())?;
+        self.operation.stage_index(name).filter(|at| root == "stages" && self.allows(FillIn, Some(*at)))
+    }
+
+    fn plot_of_held_parts(&self, at: usize) -> StoryKeys {
+        match self.stage(at).shared_part() {
+            Some(_) => StoryKeys("shared-held", "shared-held", &[]),
+            None => StoryKeys("items-held", "items-held", &[]),
+        }
+    }
+
+    fn plot_of_parts(&self, stage: &Stage) -> StoryKeys {
+        match () {
+            () if stage.has_part(Standing::AwaitingApproval) => StoryKeys("parts-await-approval", "approve", &[]),
+            () if stage.shared_part().is_none() => StoryKeys("items-under-way", "wait", &[]),
+            () if stage.has_part(Standing::Open) => StoryKeys("shared-under-way", "wait", &[]),
+            () => StoryKeys("shared-awaited", "shared-awaited", &[]),
         }
     }
 
@@ -69,8 +123,20 @@ impl<'a> Case<'a> {
             }
             (Reason::Doubled, _) => StoryKeys("doubled", "doubled", &[Acknowledge]),
             (Reason::Contradicted, _) => StoryKeys("contradicted", "contradicted", &[Acknowledge, Verify]),
+            (Reason::Refused | Reason::RetriesExhausted, Some(at)) if self.stage(at).shape.is_read => {
+                StoryKeys("read-failed", "read-failed", &[Resume, FillIn, Resolve])
+            }
+            (Reason::Rejected, _) if self.operation.part.is_some() => {
+                StoryKeys("rejected", "part-rejected", &[Edit, Resolve])
+            }
+            (Reason::Rejected, _) => StoryKeys("rejected", "rejected", &[Edit, Redraft, Cancel]),
+            (Reason::Bounced, _) if self.operation.part.is_some() => {
+                StoryKeys("bounced", "part-bounced", &[Acknowledge])
+            }
+            (Reason::MissingData, _) if self.stage_lacking_field().is_some() => {
+                StoryKeys("lacks-field", "lacks-field", &[FillIn, Verify, Decide])
+            }
             (Reason::Bounced, _) => StoryKeys("bounced", "bounced", &[Reissue, Acknowledge]),
-            (Reason::Rejected, _) => StoryKeys("rejected", "rejected", &[Edit, Cancel]),
             (Reason::Unclaimed, _) => StoryKeys("unclaimed", "unclaimed", &[Release]),
             (Reason::Refused, _) if can(Approve) => StoryKeys("refused", "approve-again", &[Approve, Edit]),
             (Reason::Refused, _) => StoryKeys("refused", "refused", &[Resume, Edit]),
@@ -115,9 +181,13 @@ impl<'a> Case<'a> {
             Step::Expire { .. } if stage.open_attempt().is_some_and(|it| it.is_send()) => {
                 StoryKeys("sending", "wait", &[])
             }
+            Step::Expire { .. } if stage.shape.is_read => StoryKeys("reading", "wait", &[]),
             Step::Expire { .. } => StoryKeys("looking", "wait", &[]),
             _ if handed_off && in_doubt => self.plot_of_doubt(at),
             _ if handed_off => StoryKeys("handed-off", "release", &[Release]),
+            Step::Rest if self.operation.stop().is_some() => StoryKeys("request-stopped", "request-stopped", &[]),
+            Step::Wait { .. } => StoryKeys("waiting", "waiting", &[SendNow, Cancel]),
+            Step::AwaitParts { .. } => self.plot_of_parts(stage),
             _ if calls && self.context().is_paused(&stage.destination) => StoryKeys("paused", "paused", &[]),
             Step::AwaitApproval { .. } if stage.current_approval().is_some() => {
                 StoryKeys("lapsed", "approve", &[Approve])
@@ -128,6 +198,7 @@ impl<'a> Case<'a> {
             Step::Lookup { .. } => StoryKeys(doubt_of(stage), "will-look", &[]),
             Step::Send { .. } if in_doubt => StoryKeys(doubt_of(stage), "will-resend", &[]),
             Step::Send { .. } if stage.round.sends > 0 => StoryKeys("retrying", "will-retry", &[]),
+            Step::Read { .. } if stage.round.sends > 0 => StoryKeys("read-retrying", "will-retry", &[]),
             Step::AwaitCaller { .. } => StoryKeys("awaiting-caller", "caller", &[]),
             _ => StoryKeys("queued", "wait", &[]),
         }
@@ -137,13 +208,18 @@ impl<'a> Case<'a> {
         let operation = &self.operation;
         let mails = || operation.stages.iter().filter(|it| it.channel == Channel::Smtp && !it.recipients.is_empty());
         let what = match () {
+            () if operation.stages.iter().any(|stage| stage.has_part(Standing::InDoubt)) => "ended-with-part-in-doubt",
+            () if operation.part.as_ref().is_some_and(|part| part.is_dropped) && operation.cancelled => "dropped",
             () if operation.has_doubt() => return StoryKeys("ended-in-doubt", "ended-in-doubt", &[Resolve, Verify]),
             () if operation.linked(Relation::ReissuedAs).is_some() => "reissued",
             () if operation.linked(Relation::CopyOf).is_some() => "copy",
             () if operation.cancelled => "cancelled",
-            () if operation.stages.iter().any(|stage| stage.is_skipped()) => "completed-skipping",
+            () if operation.stages.iter().any(|it| it.is_skipped() || it.has_part(Standing::Skipped)) => {
+                "completed-skipping"
+            }
             () if mails().any(|mail| mail.delivery() == Delivery::Bounced) => "completed-bounced",
             () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
+            () if operation.stages.iter().any(Stage::is_left_out) => "completed-leaving-out",
             () => "completed",
         };
         StoryKeys(what, NOTHING, &[])
@@ -161,10 +237,16 @@ impl<'a> Case<'a> {
         let page = self.viewer;
         let due = step.due(self.now()).filter(|due| (*due - page.now).num_seconds() > 0);
         let text = text.with("when", due.map_or_else(|| page.t("time-soon"), |due| page.relative(&due)));
-        let text = text.with("owner", self.owner()).with("field", self.gap().map_or("", field_of));
+        let text =
+            text.with("owner", self.owner()).with("field", self.gap().map_or("", field_of)).with("limit", MOST_ITEMS);
         let Some(stage) = stage else { return text };
         let bounced = stage.recipients.iter().filter(|it| it.delivery == Delivery::Bounced);
+        let parts = stage.parts.as_deref();
         text.with("stage", &stage.name)
+            .with("time", stage.wait.map_or_else(|| page.t("time-soon"), |wait| page.time(&wait.until)))
+            .with("total", parts.map_or(0, |parts| parts.total))
+            .with("done", parts.map_or(0, Parts::done))
+            .with("count", parts.iter().flat_map(|parts| parts.counts.held()).map(|(_, count)| count).sum::<u32>())
             .with("destination", &stage.destination)
             .with("record", kept_record(stage).unwrap_or_default())
             .with("tries", stage.sends().filter(|send| send.final_outcome() == Some(Outcome::NotApplied)).count())
@@ -184,6 +266,18 @@ fn plot_of_question(question: &Question) -> StoryKeys {
         Question::MissingData { gap: Gap::InvalidAddress { .. }, .. } => {
             StoryKeys("invalid-address", "supply", &[Decide])
         }
+        Question::MissingData { gap: Gap::NotANumber { .. }, .. } => StoryKeys("not-a-number", "supply", &[Decide]),
+        Question::MissingData { gap: Gap::NotATime { .. }, .. } => StoryKeys("not-a-time", "supply", &[Decide]),
+        Question::MissingData { gap: Gap::SameKey { .. }, .. } => StoryKeys("same-key", "supply", &[Decide]),
+        Question::MissingData { gap: Gap::TooManyItems { .. }, .. } => {
+            StoryKeys("too-many-items", "too-many-items", &[Cancel])
+        }
+        Question::MissingData { gap: Gap::ItemsMoved, .. } => {
+            StoryKeys("items-moved", "items-moved", &[Decide, Cancel])
+        }
+        Question::MissingData { gap: Gap::SharedElsewhere { .. }, .. } => {
+            StoryKeys("shared-elsewhere", "shared-elsewhere", &[Decide])
+        }
         Question::MissingData { .. } => StoryKeys("unrenderable", "mend", &[Decide]),
     }
 }
@@ -200,12 +294,12 @@ fn doubt_of(stage: &Stage) -> &'static str {
         (_, Channel::External) => "unknown-caller",
         (Some(Cause::Expired), _) => "unknown-interrupted",
         (_, Channel::Smtp) => "unknown-mail",
-        (_, Channel::Http) => "unknown-request",
+        (_, Channel::Http | Channel::Model) => "unknown-request",
     }
 }
 
 /// The field as it is named in the event, where a template says `event.contact.email`.
 pub fn field_of(gap: &Gap) -> &str {
-    let (Gap::Absent { field } | Gap::InvalidAddress { field } | Gap::Unrenderable { setting: field, .. }) = gap;
+    let field = gap.field().unwrap_or_default();
     field.strip_prefix("event.").unwrap_or(field)
 }

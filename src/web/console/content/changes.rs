@@ -25,7 +25,7 @@ pub struct FieldChange {
 pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<FieldChange> {
     let listed = |content: &Content| match content {
         Content::Request(request) => Some(Fields::of_request(&request.body)).filter(|fields| !fields.is_abridged),
-        Content::Mail(_) => None,
+        _ => None,
     };
     // A list that leaves a field out could hide a change, so then the bodies are compared as text.
     let (old_fields, new_fields) = listed(old).zip(listed(new)).unzip();
@@ -47,6 +47,7 @@ fn parts(page: &Page, content: &Content, fields: Option<Fields>) -> Vec<(String,
             let body = fields.map_or_else(|| vec![named("bytes", request.body.clone())], |fields| fields.rows);
             [named("path", request.path.clone())].into_iter().chain(body).collect()
         }
+        Content::Query(_) | Content::Prompt(_) => vec![named("bytes", content.to_json())],
         Content::Mail(mail) => vec![
             named("from", mail.from.clone()),
             named("to", mail.to.join(", ")),

@@ -72,7 +72,7 @@ impl<'a> Editor<'a> {
 
     /// The event's field that a gap is about, if it is about one.
     pub fn pointer_in(gap: &Gap) -> Option<String> {
-        let (Gap::Absent { field } | Gap::InvalidAddress { field }) = gap else { return None };
+        let field = gap.clone().faulty_field()?.clone();
         field.strip_prefix("event").filter(|rest| rest.starts_with(['.', '['])).map(Self::pointer_of)
     }
 

@@ -5,7 +5,7 @@ mod editor;
 mod fields;
 
 use askama::Template;
-use rules::Content;
+use rules::{Content, Stage};
 use serde_json::Value;
 use store::versions::StoredVersion;
 
@@ -14,6 +14,8 @@ use super::{case::Case, shell::Page};
 pub use changes::{FieldChange, changes, common_start};
 pub use editor::Editor;
 pub use fields::{Fields, leaves};
+
+const LONGEST_KEPT: usize = 4000;
 
 /// One version, exactly as it is sent.
 #[derive(Template)]
@@ -44,6 +46,14 @@ pub fn version_path(case: &Case, version: &StoredVersion) -> String {
 /// A request's body, which was checked to be JSON before it was frozen.
 pub fn parsed(body: &str) -> Value {
     serde_json::from_str(body).unwrap_or_default()
+}
+
+/// The fields that a confirmed stage should have kept, and their values for reading. None for one that it lacks.
+pub fn kept(stage: &Stage) -> Vec<(String, Option<String>)> {
+    let fields =
+        Some(stage).filter(|it| it.is_confirmed() && !it.shape.for_each).map(|it| it.fields.to_json(&it.shape.keep));
+    let shown = |value: &Value| (!value.is_null()).then(|| shortened(&plain(value), LONGEST_KEPT));
+    fields.iter().filter_map(Value::as_object).flatten().map(|(name, value)| (name.clone(), shown(value))).collect()
 }
 
 /// Its first `most` characters, with a mark if there are more.

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod history;
+mod items;
 mod stage;
 pub mod timeline;
 
@@ -24,6 +25,7 @@ const OTHERS_SHOWN: usize = 8;
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/operations/{id}", web::get().to(show)).configure(evidence::routes);
+    config.route("/operations/{id}/stages/{stage}/items", web::get().to(items::show));
 }
 
 /// Up to `limit` of the contact's other operations in this workflow, newest first.
@@ -51,17 +53,31 @@ struct OperationPage<'a> {
     timeline: Vec<Moment>,
     others: Vec<Case<'a>>,
     links: Vec<(Relation, Case<'a>)>,
+    /// Of a part, the request that answers for it.
+    lead: Option<Case<'a>>,
     /// The page reloads itself, so it must hold nothing to type into.
     refreshes: bool,
 }
 
 impl<'a> OperationPage<'a> {
+    /// The request whose owner answers for this page.
+    fn answering(&self) -> Case<'a> {
+        self.lead.unwrap_or(self.case)
+    }
+
     fn actions(&self) -> Buttons<'a> {
         let case = self.case;
         let occasional = [Action::Decide, Action::Take, Action::Release, Action::Acknowledge];
         let occasional = occasional.into_iter().filter(|action| case.allows(*action, None));
+        if case.operation.part.is_some() {
+            return case.buttons(occasional, None);
+        }
         let cancel = (!case.operation.has_ended()).then_some(Action::Cancel);
         case.buttons(occasional.chain([Action::Reissue]).chain(cancel), None)
+    }
+
+    fn is_shared(&self) -> bool {
+        self.case.operation.part.as_ref().is_some_and(|part| part.is_shared)
     }
 
     fn may_note(&self) -> bool {
@@ -89,16 +105,23 @@ async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> Pag
     let links = links
         .iter()
         .filter_map(|link| Some((link.relation, *linked.iter().find(|other| other.operation.id == link.operation)?)));
-    let refresh = refresh_after(&snapshot);
+    let lead = app.door.read_many(snapshot.operation.part.iter().map(|part| part.lead.clone()).collect()).await?;
+    let mut items = Vec::new();
+    for stage in &snapshot.operation.stages {
+        items.push(items::rows_of(&app, &snapshot, stage).await?);
+    }
+    let parts = items.iter().flatten().filter_map(|row| row.part.as_ref());
+    let refresh = parts.chain([&snapshot]).filter_map(refresh_after).min();
     let page = OperationPage {
         page: &viewer,
         case,
         story: case.story(),
         last_word: last_word(case, &record),
-        stages: (0..snapshot.operation.stages.len()).map(|at| StageCard::new(case, at, &record)).collect(),
+        stages: items.iter().enumerate().map(|(at, items)| StageCard::new(case, at, &record, items)).collect(),
         timeline: timeline::abridged(case, &record),
         others: Case::each(&viewer, &app.config, &others),
         links: links.collect(),
+        lead: Case::each(&viewer, &app.config, &lead).pop(),
         refreshes: refresh.is_some(),
     };
     match refresh {

@@ -7,12 +7,17 @@ use messages::Text;
 use rules::{Action, AttemptKind, Cause, Channel, Cover, Outcome, Proof, Reason, Stage, StageState};
 use store::versions::StoredVersion;
 
-use super::history::OperationHistory;
+use super::{
+    history::OperationHistory,
+    items::{self, ItemRow, ItemTable},
+};
 use crate::web::console::{
-    case::{Buttons, Case, is_presumed},
-    content::Preview,
+    case::{Buttons, Case, Explained, is_presumed, kind_of},
+    content::{Preview, kept},
     shell::{Badge, Page},
 };
+
+const ITEMS_SHOWN: usize = 10;
 
 #[derive(Template)]
 #[template(path = "operation/stage.html")]
@@ -22,26 +27,85 @@ pub struct StageCard<'a> {
     at: usize,
     stage: &'a Stage,
     version: Option<&'a StoredVersion>,
+    items: &'a [ItemRow],
 }
 
 impl askama::filters::HtmlSafe for StageCard<'_> {}
 
 impl<'a> StageCard<'a> {
-    pub fn new(case: Case<'a>, at: usize, record: &'a OperationHistory) -> Self {
+    pub fn new(case: Case<'a>, at: usize, record: &'a OperationHistory, items: &'a [ItemRow]) -> Self {
         let stage = case.stage(at);
         let version = record.versions.iter().rfind(|version| version.stage == stage.name);
-        Self { page: case.viewer, case, at, stage, version }
+        Self { page: case.viewer, case, at, stage, version, items }
     }
 
     fn state(&self) -> StageState {
-        self.stage.state(self.case.now())
+        let shared = self.shared().filter(|part| self.is_current() && !part.operation.has_ended());
+        shared.map_or(self.stage, |part| part.stage(0)).state(self.case.now())
+    }
+
+    fn kind(&self) -> Text {
+        kind_of(self.page, self.stage)
+    }
+
+    /// The effect that it shares with other requests.
+    fn shared(&self) -> Option<Case<'a>> {
+        let mut parts = self.items.iter().filter_map(|row| row.part.as_ref());
+        let part = parts.find(|part| Some(&part.operation.id) == self.stage.shared_part())?;
+        Some(Case::new(self.case.viewer, self.case.config, part))
+    }
+
+    fn item_summary(&self) -> Vec<Text> {
+        items::summary(self.page, self.stage)
+    }
+
+    fn item_table(&self) -> Option<ItemTable<'a>> {
+        let rows = &self.items[..self.items.len().min(ITEMS_SHOWN)];
+        (rows.len() > usize::from(self.shared().is_some())).then_some(ItemTable {
+            page: self.page,
+            case: self.case,
+            rows,
+        })
+    }
+
+    fn rules(&self) -> Vec<Explained<'a>> {
+        let of_shared = self.shared().into_iter().flat_map(|part| &part.stage(0).judgements);
+        self.stage
+            .judgements
+            .iter()
+            .chain(of_shared)
+            .map(|judgement| Explained { page: self.page, judgement })
+            .collect()
+    }
+
+    fn kept(&self) -> Vec<(String, Option<String>)> {
+        if self.case.operation.erased { Vec::new() } else { kept(self.stage) }
+    }
+
+    fn wait(&self) -> Option<Text> {
+        let (page, stage) = (self.page, self.stage);
+        let Some(wait) = stage.wait else {
+            let after = stage.shape.after.filter(|_| !stage.is_settled() && !self.case.operation.cancelled)?;
+            return Some(page.t("wait-planned").with("duration", page.duration(&after)));
+        };
+        let key = match () {
+            () if wait.was_cut_short => "wait-cut-short",
+            () if wait.until > page.now => "wait-until",
+            () => "wait-ended",
+        };
+        Some(page.t(key).with("time", page.time(&wait.until)))
     }
 
     /// Its state, and beside it any hold that the state would hide.
     fn badges(&self) -> Vec<Badge> {
         let (page, state) = (self.page, self.state());
-        let unsent = matches!(state, StageState::Pending | StageState::AwaitingApproval);
+        let unsent = matches!(state, StageState::Pending | StageState::Waiting | StageState::AwaitingApproval);
         match self.stage.held_for() {
+            None if self.stage.is_left_out() => vec![page.badge_saying("closed", page.t("stage-left-out"))],
+            None if self.stage.shape.is_read && state == StageState::Confirmed => vec![page.badge(Outcome::Answered)],
+            None if self.stage.shape.is_read && state == StageState::InFlight => {
+                vec![page.badge_saying("busy", page.t("moment-open"))]
+            }
             None if unsent && self.case.operation.cancelled => {
                 vec![page.badge_saying("closed", page.t("stage-never-sent"))]
             }
@@ -79,17 +143,23 @@ impl<'a> StageCard<'a> {
             attempts().filter_map(|it| it.external_id.as_deref()).chain(several.flat_map(|ids| ids.split(", ")));
         let ids: BTreeSet<_> = named.chain(self.stage.external_id()).collect();
         let destination = self.case.config.destinations.get(&self.stage.destination);
+        let destination = destination.and_then(|it| it.for_action(self.stage.shape.action.as_ref()));
         ids.into_iter().map(|id| (id, destination.and_then(|it| it.link(id)))).collect()
     }
 
     /// How we know, or why nothing is known yet.
     fn summary(&self) -> Option<Text> {
         let (page, stage) = (self.page, self.stage);
+        if stage.parts.is_some() && stage.confirmation().is_none_or(|it| it.proof == Proof::Parts) {
+            return None;
+        }
         if let Some(confirmation) = stage.confirmation() {
             let lost_reply = stage.sends().any(|send| send.outcome == Some(Outcome::Unknown) && !is_presumed(send));
             let witness = stage.attempts.iter().rfind(|attempt| attempt.outcome == Some(Outcome::Applied));
             let text = match confirmation.proof {
                 Proof::Lookup if lost_reply => page.t("proof-lookup-after-loss"),
+                Proof::Reply if stage.shape.is_read => page.t("proof-read"),
+                Proof::Person if stage.shape.is_read => page.t("proof-read-typed"),
                 proof => page.word("proof", proof),
             };
             return Some(
@@ -104,7 +174,7 @@ impl<'a> StageCard<'a> {
                 let sends = page.t("stage-sends").with("count", stage.sends().filter(|it| !is_presumed(it)).count());
                 Some(sends.with("time", page.exact(&send.started_at)))
             }
-            None if !self.is_current() && !stage.is_skipped() && !self.case.operation.cancelled => {
+            None if !self.is_current() && !stage.is_settled() && !self.case.operation.cancelled => {
                 Some(page.t("stage-waits-its-turn"))
             }
             None => None,
@@ -165,8 +235,20 @@ impl<'a> StageCard<'a> {
     fn buttons(&self) -> Buttons<'a> {
         let (case, at) = (self.case, Some(self.at));
         let allowed = |actions: &'static [Action]| actions.iter().copied().filter(move |it| case.allows(*it, at));
-        let mut actions = Vec::new();
-        if self.state() == StageState::AwaitingApproval && self.is_current() && self.stage.hold.is_none() {
+        if let Some(part) = self.shared().filter(|_| self.wants_attention()) {
+            let card =
+                StageCard { case: part, at: 0, stage: part.stage(0), version: None, items: &[], page: self.page };
+            return card.buttons();
+        }
+        let mut actions: Vec<_> = allowed(&[Action::SendNow, Action::Redraft]).collect();
+        // A read that found nothing lacks its fields by rights.
+        let may_lack = self.stage.shape.is_read && self.stage.is_confirmed() && case.operation.reviews.is_empty();
+        actions.extend(allowed(&[Action::FillIn]).filter(|_| !may_lack));
+        if self.stage.shape.is_read && self.stage.hold.is_some() {
+            actions.extend([Action::Resume, Action::Resolve, Action::HandOff]);
+        } else if self.stage.shape.is_read || self.stage.shape.has_parts() || self.state() == StageState::Waiting {
+            actions.extend(allowed(&[Action::HandOff]).filter(|_| self.is_current() && case.operation.is_held()));
+        } else if self.state() == StageState::AwaitingApproval && self.is_current() && self.stage.hold.is_none() {
             actions.push(Action::Approve);
             actions.extend(allowed(&[Action::Reject, Action::Edit, Action::HandOff]));
         } else if self.stage.is_confirmed() && self.wants_attention() {
@@ -174,7 +256,8 @@ impl<'a> StageCard<'a> {
         } else if self.wants_attention() && self.is_held_elsewhere() {
             actions.extend(allowed(&[Action::HandOff, Action::Edit, Action::Withdraw]));
         } else if self.wants_attention() {
-            actions.extend([Action::Verify, Action::Resume, Action::HandOff, Action::Resolve]);
+            let recovery = [Action::Verify, Action::Resume, Action::HandOff, Action::Resolve];
+            actions.extend(recovery.into_iter().filter(|it| *it != Action::HandOff || case.operation.part.is_none()));
             actions.extend(allowed(&[Action::Approve, Action::Edit, Action::Withdraw]));
         }
         case.buttons(actions, at)

@@ -1,7 +1,10 @@
 //! Events, versions, attempts, reports and people's actions, in the order in which they happened.
 
 use messages::{Text, Translate};
-use rules::{Action, Actor, Attempt, AttemptKind, Delivery, EventOutcome, Freed, OperationId, Outcome, Time};
+use rules::{
+    Action, Actor, Attempt, AttemptKind, Content, Delivery, EventOutcome, Freed, OperationId, Outcome, Proof,
+    Settlement, Time,
+};
 use store::{audit::Noted, events::Event, receipts::Receipt, versions::StoredVersion};
 
 use super::history::OperationHistory;
@@ -49,13 +52,25 @@ pub fn whole(case: Case, record: &OperationHistory) -> Vec<Moment> {
         moments.insert(0, more.linking(format!("{}/events", case.path()), page.t("moment-see-all")));
     }
     moments.extend(record.audit.iter().filter_map(|noted| deed(page, noted)));
-    moments.extend(record.versions.iter().map(|it| version(case, it)));
+    let is_effect = |it: &&StoredVersion| !it.content.as_ref().is_some_and(Content::is_read);
+    moments.extend(record.versions.iter().filter(is_effect).map(|it| version(case, it)));
     for stage in &case.operation.stages {
-        let calls = stage.attempts.iter().filter(|it| matches!(it.kind, AttemptKind::Send | AttemptKind::Lookup));
+        let calls = stage
+            .attempts
+            .iter()
+            .filter(|it| matches!(it.kind, AttemptKind::Send | AttemptKind::Lookup | AttemptKind::Read));
         moments.extend(calls.map(|it| {
             let moment = call(page, it);
             Moment { title: moment.title.with("stage", &stage.name).with("destination", &stage.destination), ..moment }
         }));
+        let ending = match &stage.settlement {
+            Settlement::LeftOut { at } => Some((*at, "moment-left-out")),
+            Settlement::Confirmed { confirmation, .. } if confirmation.proof == Proof::Parts => {
+                Some((confirmation.at, if stage.shape.for_each { "moment-items-done" } else { "moment-shared-done" }))
+            }
+            _ => None,
+        };
+        moments.extend(ending.map(|(at, key)| Moment::new(at, "operations", page.t(key).with("stage", &stage.name))));
     }
     moments.extend(record.receipts.iter().map(|receipt| report(page, receipt)));
     moments.sort_by_key(|moment| moment.at);
@@ -91,6 +106,7 @@ fn version(case: Case, version: &StoredVersion) -> Moment {
 fn call(page: &Page, attempt: &Attempt) -> Moment {
     let (icon, key) = match attempt.kind {
         AttemptKind::Lookup => ("search", "moment-lookup"),
+        AttemptKind::Read => ("search", "moment-read"),
         _ if is_presumed(attempt) => ("destinations", "moment-presumed"),
         _ if matches!(attempt.actor, Actor::Token(_)) => ("destinations", "moment-reserved"),
         _ if attempt.resend_of.is_some() => ("destinations", "moment-resend"),

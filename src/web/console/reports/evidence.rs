@@ -9,7 +9,7 @@ use actix_web::{
 };
 use askama::Template;
 use engine::door::Snapshot;
-use rules::{Attempt, Channel, Content, Stage};
+use rules::{Attempt, Channel, Content, Judgement, Stage};
 use serde_json::{Value, json};
 use store::{
     DbError,
@@ -27,7 +27,7 @@ use super::sheet;
 use crate::web::{
     App,
     console::{
-        case::{self, Case},
+        case::{self, Case, Explained},
         content::parsed,
         operation::{
             OperationHistory,
@@ -79,6 +79,12 @@ struct EvidencePage<'a> {
     timeline: Vec<Moment>,
 }
 
+impl EvidencePage<'_> {
+    fn explain<'a>(&'a self, judgement: &'a Judgement) -> Explained<'a> {
+        Explained { page: self.page, judgement }
+    }
+}
+
 pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResult {
     let evidence = Evidence::read(&app, &id).await?;
     let case = Case::new(&viewer, &app.config, &evidence.snapshot);
@@ -97,7 +103,7 @@ pub async fn download(_: Viewer, id: Path<String>, app: Data<App>) -> PageResult
     let attempts = operation.stages.iter().flat_map(|stage| stage.attempts.iter().map(move |it| attempt(stage, it)));
     let document = json!({
         "as_of": snapshot.now(),
-        "operation": OperationJson::of(snapshot, &app.config),
+        "operation": OperationJson::whole(snapshot, &app.door).await?,
         "erased": operation.erased,
         "links": operation.links,
         "events": Value::from_iter(evidence.events().into_iter().map(event)),

@@ -35,7 +35,7 @@ impl<T: Badged> Badged for &T {
 impl Badged for OperationState {
     fn look(&self) -> (&'static str, &'static str, Tone) {
         let tone = match self {
-            Self::Received => Tone::Idle,
+            Self::Received | Self::Waiting => Tone::Idle,
             Self::InProgress | Self::Reconciling => Tone::Busy,
             Self::AwaitingApproval => Tone::Waiting,
             Self::NeedsReview => Tone::Doubt,
@@ -50,7 +50,7 @@ impl Badged for OperationState {
 impl Badged for StageState {
     fn look(&self) -> (&'static str, &'static str, Tone) {
         let tone = match self {
-            Self::Pending => Tone::Idle,
+            Self::Pending | Self::Waiting => Tone::Idle,
             Self::AwaitingApproval => Tone::Waiting,
             Self::InFlight => Tone::Busy,
             Self::Unknown => Tone::Doubt,
@@ -78,8 +78,8 @@ impl Badged for Delivery {
 impl Badged for Outcome {
     fn look(&self) -> (&'static str, &'static str, Tone) {
         let tone = match self {
-            Self::Confirmed | Self::Found | Self::Applied => Tone::Good,
-            Self::NotApplied | Self::Several => Tone::Bad,
+            Self::Confirmed | Self::Found | Self::Applied | Self::Answered => Tone::Good,
+            Self::NotApplied | Self::Several | Self::Failed => Tone::Bad,
             Self::Unknown | Self::Inconclusive => Tone::Doubt,
             Self::Absent => Tone::Idle,
             Self::Skipped => Tone::Closed,

@@ -16,7 +16,7 @@ use store::{
 use crate::door::{
     error::DoorError,
     job::{Lane, Work},
-    rendering::{EventData, SMALL_DATA},
+    renderer::{EventData, SMALL_DATA},
     snapshot::Snapshot,
     transaction::{Needs, Transaction, as_refs, lock_for},
 };

@@ -1,13 +1,13 @@
 //! Brings an operation evidence, or another fact that nobody asks permission for.
 
 use rules::{Actor, Ask, AttemptId, Command, Digest, Erasure, OperationId, PayloadId};
-use store::{audit::Entry, erasure::Erased, search_terms};
+use store::{audit::Entry, erasure::Erased, parts, search_terms};
 
 use super::audit::note_action;
 use crate::door::{
     error::DoorError,
     job::Work,
-    rendering::EventData,
+    renderer::EventData,
     snapshot::Snapshot,
     transaction::{Needs, Transaction, lock_for},
 };
@@ -37,10 +37,15 @@ impl Apply {
         Self { operation: operation.clone(), command, note: None, data: None }
     }
 
+    /// A part's retention runs out by itself, but a person's erasure must not leave any behind.
     fn erase(&self, transaction: &mut Transaction, erasure: Erasure) -> Result<(), DoorError> {
-        let operation = (*transaction.operation(&self.operation)?).clone();
-        transaction.decide(&self.operation, Command::Erase(erasure), &Actor::Worker)?;
-        let of_person = erasure != Erasure::Payloads;
+        let (of_person, operation) = (erasure != Erasure::Payloads, transaction.operation(&self.operation)?);
+        let parts = if of_person { transaction.lock_parts_of(&operation)? } else { Vec::new() };
+        for id in std::iter::once(&self.operation).chain(&parts) {
+            let operation = (*transaction.operation(id)?).clone();
+            transaction.decide(id, Command::Erase(erasure), &Actor::Worker)?;
+            transaction.job.ledger.erased.push(Erased { operation, of_person });
+        }
         if of_person {
             let entry = Entry::new(&Actor::Worker, "erase", transaction.circumstances.surroundings.now);
             transaction
@@ -49,7 +54,6 @@ impl Apply {
                 .audit
                 .push((Entry { operation_id: Some(self.operation.to_string()), ..entry }, None));
         }
-        transaction.job.ledger.erased.push(Erased { operation, of_person });
         Ok(())
     }
 }
@@ -69,6 +73,7 @@ impl Work for Apply {
         let ended = match command {
             Command::SendEnded { attempt, .. }
             | Command::LookupEnded { attempt, .. }
+            | Command::ReadEnded { attempt, .. }
             | Command::Checked { attempt, .. } => {
                 operation.stages.iter().find_map(|stage| Some((&stage.name, &stage.attempt(attempt)?.actor)))
             }
@@ -92,5 +97,22 @@ impl Work for Apply {
             }
         }
         Ok(Applied { snapshot: transaction.finish(id, by)?, attempt })
+    }
+}
+
+/// Tells a request that shared parts which it may be waiting for have ended.
+pub(in crate::door) struct Wake(pub OperationId);
+
+impl Work for Wake {
+    type Reply = Snapshot;
+
+    fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
+        needs.operations.push(&self.0);
+    }
+
+    fn run(&self, transaction: &mut Transaction) -> Result<Snapshot, DoorError> {
+        let (confirmed, otherwise) = parts::take_wakeups(transaction.connection, &self.0)?;
+        transaction.decide(&self.0, Command::PartsEnded { confirmed, otherwise }, &Actor::Worker)?;
+        transaction.finish(&self.0, &Actor::Worker)
     }
 }

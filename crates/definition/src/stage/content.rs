@@ -1,0 +1,189 @@
+//! The templates of what a stage sends or asks.
+
+use percent_encoding::utf8_percent_encode;
+use rules::{Content, Gap, Mail, Prompt, Query};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{
+    CONTACT_FIELD, JsonTemplate, Template, clean_mailbox,
+    content::{checked_mail, checked_path, checked_request, is_address},
+    merge_json,
+    template::{Escape, RESERVED, Scope},
+};
+
+/// Stands for an address that a stage which has not run will give.
+pub const PLACEHOLDER_ADDRESS: &str = "not-known-yet@example.invalid";
+
+/// Stored as JSON: a new field needs a default, and none is ever renamed.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum ContentSource {
+    Request {
+        path: String,
+        /// JSON text, so that no store reorders its fields.
+        body: String,
+        contact_email: Option<String>,
+    },
+    Mail(Mail),
+    Query {
+        method: String,
+        path: String,
+        query: Vec<(String, String)>,
+        body: Option<String>,
+    },
+    Prompt(Prompt),
+}
+
+#[derive(Debug)]
+pub(super) enum ContentTemplates {
+    Request {
+        path: Template,
+        body: JsonTemplate,
+        contact_email: Option<Template>,
+    },
+    Mail {
+        from: Template,
+        to: Vec<Template>,
+        cc: Vec<Template>,
+        subject: Template,
+        text: Template,
+        html: Option<Template>,
+    },
+    Query {
+        method: String,
+        path: Template,
+        query: Vec<(String, Template)>,
+        body: Option<JsonTemplate>,
+    },
+    Prompt {
+        instructions: Option<Template>,
+        text: Template,
+        fields: Vec<(String, rules::AnswerField)>,
+    },
+}
+
+fn compile_body(json: &str) -> Result<JsonTemplate, Gap> {
+    let unfit = |error: serde_json::Error| Gap::Unrenderable { setting: "body".to_owned(), problem: error.to_string() };
+    JsonTemplate::compile("body", &serde_json::from_str(json).map_err(unfit)?)
+}
+
+impl ContentSource {
+    pub fn compile(&self) -> Result<ContentTemplates, Gap> {
+        let text = |setting, source: &String| Template::compile(setting, source, Escape::Text);
+        Ok(match self {
+            Self::Request { path, body, contact_email } => ContentTemplates::Request {
+                path: Template::compile("path", path, Escape::Url)?,
+                body: compile_body(body)?,
+                contact_email: contact_email.as_ref().map(|source| text("contact_email", source)).transpose()?,
+            },
+            Self::Mail(mail) => ContentTemplates::Mail {
+                from: text("from", &mail.from)?,
+                to: mail.to.iter().map(|source| text("to", source)).collect::<Result<_, _>>()?,
+                cc: mail.cc.iter().map(|source| text("cc", source)).collect::<Result<_, _>>()?,
+                subject: text("subject", &mail.subject)?,
+                text: text("text", &mail.text)?,
+                html: mail.html.as_ref().map(|source| Template::compile("html", source, Escape::Html)).transpose()?,
+            },
+            Self::Query { method, path, query, body } => {
+                let parameter = |(name, source): &(String, String)| Ok((name.clone(), text("query", source)?));
+                ContentTemplates::Query {
+                    method: method.clone(),
+                    path: Template::compile("path", path, Escape::Url)?,
+                    query: query.iter().map(parameter).collect::<Result<_, Gap>>()?,
+                    body: body.as_deref().map(compile_body).transpose()?,
+                }
+            }
+            Self::Prompt(prompt) => ContentTemplates::Prompt {
+                instructions: prompt.instructions.as_ref().map(|source| text("instructions", source)).transpose()?,
+                text: text("prompt", &prompt.text)?,
+                fields: prompt.fields.clone(),
+            },
+        })
+    }
+}
+
+impl ContentTemplates {
+    pub fn templates(&self) -> Vec<&Template> {
+        match self {
+            Self::Request { path, body, contact_email } => {
+                body.templates().into_iter().chain([path]).chain(contact_email).collect()
+            }
+            Self::Mail { from, to, cc, subject, text, html } => {
+                [from, subject, text].into_iter().chain(to).chain(cc).chain(html).collect()
+            }
+            Self::Query { path, query, body, .. } => {
+                let parameters = query.iter().map(|(_, value)| value);
+                body.iter().flat_map(JsonTemplate::templates).chain([path]).chain(parameters).collect()
+            }
+            Self::Prompt { instructions, text, .. } => instructions.iter().chain([text]).collect(),
+        }
+    }
+
+    pub fn render(&self, scope: &Scope) -> Result<Content, Gap> {
+        match self {
+            Self::Request { path, body, contact_email } => {
+                let mut body = body.render_in(scope)?;
+                if let Some(template) = contact_email {
+                    // An address that no contact can have only means that there is nobody to link.
+                    let email = template.render_in(scope)?;
+                    if is_address(email.trim()) {
+                        merge_json(&mut body, json!({ CONTACT_FIELD: email.trim() }));
+                    }
+                }
+                checked_request(&path.render_in(scope)?, &body)
+            }
+            Self::Mail { from, to, cc, subject, text, html } => checked_mail(Mail {
+                from: render_mailbox("from", from, scope, false)?,
+                to: to
+                    .iter()
+                    .map(|entry| render_mailbox("to", entry, scope, to.len() > 1))
+                    .collect::<Result<_, _>>()?,
+                cc: cc.iter().map(|entry| render_mailbox("cc", entry, scope, true)).collect::<Result<_, _>>()?,
+                subject: subject.render_in(scope)?,
+                text: text.render_in(scope)?,
+                html: html.as_ref().map(|html| html.render_in(scope)).transpose()?,
+            }),
+            Self::Query { method, path, query, body } => Ok(Content::Query(Query {
+                method: method.clone(),
+                path: render_address(path, query, scope)?,
+                body: body.as_ref().map(|body| body.render_in(scope)).transpose()?.map(|body| body.to_string()),
+            })),
+            Self::Prompt { instructions, text, fields } => Ok(Content::Prompt(Prompt {
+                instructions: instructions.as_ref().map(|it| it.render_in(scope)).transpose()?,
+                text: text.render_in(scope)?,
+                fields: fields.clone(),
+            })),
+        }
+    }
+}
+
+fn render_address(path: &Template, query: &[(String, Template)], scope: &Scope) -> Result<String, Gap> {
+    let mut address = checked_path(&path.render_in(scope)?)?;
+    for (name, template) in query {
+        let value = template.render_in(scope)?;
+        // Many services take an empty filter as none, and would answer with a stranger's record.
+        if let ([only], true) = (&template.reads().collect::<Vec<_>>()[..], value.trim().is_empty())
+            && !template.source().contains(['|', '%'])
+        {
+            return Err(Gap::Absent { field: (*only).to_owned() });
+        }
+        let separator = if address.contains('?') { '&' } else { '?' };
+        address +=
+            &format!("{separator}{}={}", utf8_percent_encode(name, RESERVED), utf8_percent_encode(&value, RESERVED));
+    }
+    Ok(address)
+}
+
+/// One template gives one mailbox at most, so no value can add a recipient.
+fn render_mailbox(setting: &str, template: &Template, scope: &Scope, may_be_blank: bool) -> Result<String, Gap> {
+    if scope.is_pending(template) {
+        return Ok(PLACEHOLDER_ADDRESS.to_owned());
+    }
+    let text = template.render_in(scope)?;
+    if may_be_blank && text.trim().is_empty() || clean_mailbox(&text).is_some() {
+        return Ok(text);
+    }
+    let field = if let [only] = template.reads().collect::<Vec<_>>()[..] { only } else { setting };
+    Err(Gap::InvalidAddress { field: field.to_owned() })
+}

@@ -1,0 +1,70 @@
+//! `[[workflows.NAME.stages]]`: one step of a workflow, and how it is rendered.
+
+mod content;
+mod logic;
+mod parse;
+mod parse_content;
+mod prepare;
+mod reads;
+mod variables;
+
+use std::sync::{Arc, OnceLock};
+
+use rules::{Digest, Gap, StagePlan};
+use serde::{Deserialize, Serialize};
+
+use self::{
+    content::{ContentSource, ContentTemplates},
+    logic::Logic,
+};
+
+pub use content::PLACEHOLDER_ADDRESS;
+pub use logic::LogicSource;
+pub(crate) use parse::{Surroundings, parse_values};
+pub use prepare::MOST_ITEMS;
+pub use variables::Given;
+
+#[derive(Clone, Debug)]
+pub struct StageConfig {
+    pub plan: StagePlan,
+    pub template: StageTemplate,
+}
+
+/// Stored for as long as an operation names it. Clones share one compilation.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct StageTemplate {
+    source: Arc<StageSource>,
+    #[serde(skip)]
+    compiled: Arc<OnceLock<Result<Compiled, Gap>>>,
+}
+
+/// Stored as JSON: a new field needs a default, and none is ever renamed.
+#[derive(Debug, Serialize, Deserialize)]
+struct StageSource {
+    #[serde(flatten)]
+    content: ContentSource,
+    #[serde(flatten)]
+    logic: LogicSource,
+}
+
+#[derive(Debug)]
+struct Compiled {
+    content: ContentTemplates,
+    logic: Logic,
+}
+
+impl StageTemplate {
+    pub fn digest(&self) -> Digest {
+        Digest::of(&serde_json::to_vec(self).expect("strings and lists always serialise"))
+    }
+
+    pub fn logic(&self) -> &LogicSource {
+        &self.source.logic
+    }
+
+    fn compiled(&self) -> Result<&Compiled, Gap> {
+        let compile = || Ok(Compiled { content: self.source.content.compile()?, logic: self.source.logic.compile()? });
+        self.compiled.get_or_init(compile).as_ref().map_err(Gap::clone)
+    }
+}

@@ -1,0 +1,191 @@
+//! Reads the settings that say what a stage sends or asks.
+
+use ::http::Method;
+use rules::{AnswerField, Mail, Prompt};
+use serde_json::json;
+
+use super::{
+    content::ContentSource,
+    parse::{Surroundings, field_name},
+};
+use crate::{
+    ConfigError, Destination, DestinationKind, Item, JsonTemplate,
+    api::{parse_method, parse_path},
+    clean_mailbox, merge_json,
+    reader::NodeValue,
+};
+
+const OF_EVERY_STAGE: &[&str] = &["name", "destination", "when", "after", "not_before"];
+const OF_EFFECTS: &[&str] = &["approval", "for_each", "item_key", "once_per"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ContentKind {
+    Request,
+    Mail,
+    Query,
+    Prompt,
+}
+
+impl ContentKind {
+    /// The settings that hold its templates, and its others.
+    fn keys(self) -> (&'static [&'static str], &'static [&'static str]) {
+        match self {
+            Self::Request => (&["body", "contact_email"], &["action", "keep"]),
+            Self::Mail => (&["from", "to", "cc", "subject", "text", "html"], &[]),
+            Self::Query => (&["read"], &["keep"]),
+            Self::Prompt => (&["prompt", "instructions"], &["fields"]),
+        }
+    }
+
+    pub fn every_key() -> Vec<&'static str> {
+        let own = [Self::Request, Self::Mail, Self::Prompt].map(|kind| [kind.keys().0, kind.keys().1].concat());
+        [OF_EVERY_STAGE, OF_EFFECTS, &own.concat(), &["read"]].concat()
+    }
+
+    pub fn is_read(self) -> bool {
+        matches!(self, Self::Query | Self::Prompt)
+    }
+
+    /// Refuses the settings that do not go with it.
+    pub fn of(item: &Item, destination: &Destination) -> Result<Self, ConfigError> {
+        let kind = match destination.kind {
+            DestinationKind::Smtp(_) => Self::Mail,
+            DestinationKind::Model(_) => Self::Prompt,
+            DestinationKind::Http(_) if item.get("read").is_some() => Self::Query,
+            DestinationKind::Http(_) | DestinationKind::External(_) => Self::Request,
+        };
+        if let Some(setting) = OF_EFFECTS.iter().find_map(|key| item.get(key)).filter(|_| kind.is_read()) {
+            return Err(setting.error(
+                "is for a stage that has an effect, and this one only reads: put it on the stage that uses the answer",
+            ));
+        }
+        if matches!(destination.kind, DestinationKind::External(_)) && item.get("action").is_some() {
+            return Err(item.error_at("action", r#"needs a destination of kind = "http": remove it"#));
+        }
+        item.only(
+            &[OF_EVERY_STAGE, if kind.is_read() { &[] } else { OF_EFFECTS }, kind.keys().0, kind.keys().1].concat(),
+        )?;
+        Ok(kind)
+    }
+
+    pub fn parse(
+        self,
+        item: &Item,
+        destination: &Destination,
+        variables: &[&str],
+        around: &Surroundings,
+    ) -> Result<ContentSource, ConfigError> {
+        for setting in self.keys().0.iter().filter_map(|key| item.get(key)) {
+            JsonTemplate::check_strings(&setting, variables, &mut |item, template| around.check_reads(item, template))?;
+        }
+        match self {
+            Self::Request => parse_request(item, destination, around),
+            Self::Mail => parse_mail(item),
+            Self::Query => parse_query(&item.need("read", "")?),
+            Self::Prompt => parse_prompt(item),
+        }
+    }
+}
+
+fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) -> Result<ContentSource, ConfigError> {
+    let http = if let DestinationKind::Http(http) = &destination.kind { Some(http) } else { None };
+    let contact_email = item.optional("contact_email", Item::string)?;
+    if contact_email.is_some() && http.is_none_or(|http| http.contacts.is_none()) {
+        return Err(item.error_at("contact_email", "needs a destination that can find `contacts`: remove it"));
+    }
+    let Some(http) = http else {
+        // The caller is handed the reference, so its body need not carry it.
+        let body = item.optional("body", |body| body.entries().map(|_| body.json()))?.unwrap_or(json!({}));
+        return Ok(ContentSource::Request { path: String::new(), body: body.to_string(), contact_email });
+    };
+    let Some(create) = &http.create else {
+        let problem =
+            "names a destination that has no `create`: add one there, or give this stage an `action` or a `read`";
+        return Err(item.error_at("destination", problem));
+    };
+    let written = item.need("body", r#"{ subject = "{{ event.subject }}", ref = "{{ reference }}" }"#)?;
+    written.entries()?;
+    let mut body = written.json();
+    merge_json(&mut body, create.body.clone().unwrap_or_default());
+
+    let path = &create.path;
+    let blamed = item.need("destination", r#""crm""#)?;
+    around.check_reads(&blamed, path)?;
+    if item.get("for_each").is_none() && path.reads().any(|it| crate::template::root_of(it) == "item") {
+        return Err(blamed.error("has a path that reads `item`: add `for_each` to this stage"));
+    }
+    let in_body = JsonTemplate::compile("body", &body).map_err(|gap| written.error(gap))?.reads("reference");
+    if http.api.lookup.is_some() && !in_body && path.reads().all(|variable| variable != "reference") {
+        return Err(written.error(
+            r#"never carries the reference that the destination's look-up searches for: add a field such as ref = "{{ reference }}""#,
+        ));
+    }
+    Ok(ContentSource::Request { path: path.source().to_owned(), body: body.to_string(), contact_email })
+}
+
+fn parse_mail(item: &Item) -> Result<ContentSource, ConfigError> {
+    let to = item.need("to", r#""{{ event.contact.email }}""#)?.each(parse_mailbox)?;
+    if to.is_empty() {
+        return Err(item.error_at("to", "is an empty list: name at least one recipient"));
+    }
+    Ok(ContentSource::Mail(Mail {
+        from: parse_mailbox(&item.need("from", r#""Shop <hello@example.com>""#)?)?,
+        to,
+        cc: item.optional("cc", |cc| cc.each(parse_mailbox))?.unwrap_or_default(),
+        subject: item.need("subject", r#""Your request""#)?.string()?,
+        text: item.need("text", r#""Hello {{ event.contact.name }}""#)?.text()?.to_owned(),
+        html: item.optional("html", Item::string)?,
+    }))
+}
+
+fn parse_mailbox(item: &Item) -> Result<String, ConfigError> {
+    let source = item.string()?;
+    if !source.contains('{') && clean_mailbox(&source).is_none() {
+        return Err(item.error(r#"is not one mail address: write "Name <name@example.com>", and several as a list"#));
+    }
+    Ok(source)
+}
+
+fn parse_query(read: &Item) -> Result<ContentSource, ConfigError> {
+    read.only(&["method", "path", "query", "body"])?;
+    let method = parse_method(read, &[Method::GET, Method::POST])?;
+    let parameter = |(name, value): (&str, Item)| match (&value.node.data, value.text()) {
+        (_, Ok(text)) => Ok((name.to_owned(), text.to_owned())),
+        (NodeValue::Scalar(number), _) => Ok((name.to_owned(), number.to_string())),
+        (_, Err(error)) => Err(error),
+    };
+    let body = read.optional("body", |body| body.entries().map(|_| body.json().to_string()))?;
+    if body.is_some() && method == Method::GET {
+        return Err(read.error_at("body", r#"cannot be sent with GET: add method = "POST""#));
+    }
+    Ok(ContentSource::Query {
+        method: method.to_string(),
+        path: parse_path(&read.need("path", r#""/orders/{{ event.order_id }}""#)?)?.to_owned(),
+        query: read.optional("query", Item::entries)?.into_iter().flatten().map(parameter).collect::<Result<_, _>>()?,
+        body,
+    })
+}
+
+fn parse_prompt(item: &Item) -> Result<ContentSource, ConfigError> {
+    let field = |(name, kind): (&str, Item)| Ok((field_name(&kind, name)?, parse_answer_field(&kind)?));
+    Ok(ContentSource::Prompt(Prompt {
+        instructions: item.optional("instructions", Item::string)?,
+        text: item.need("prompt", r#""Answer this customer: {{ event.message }}""#)?.string()?,
+        fields: item
+            .optional("fields", Item::entries)?
+            .into_iter()
+            .flatten()
+            .map(field)
+            .collect::<Result<_, ConfigError>>()?,
+    }))
+}
+
+fn parse_answer_field(item: &Item) -> Result<AnswerField, ConfigError> {
+    match (&item.node.data, item.text().unwrap_or_default().trim().to_lowercase().as_str()) {
+        (NodeValue::List(choices), _) if !choices.is_empty() => item.each(Item::string).map(AnswerField::OneOf),
+        (_, "text") => Ok(AnswerField::Text),
+        (_, "number") => Ok(AnswerField::Number),
+        (_, "boolean") => Ok(AnswerField::Boolean),
+        _ => Err(item.error(r#"must be "text", "number", "boolean", or a list of choices such as ["low", "high"]"#)),
+    }
+}

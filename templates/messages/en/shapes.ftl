@@ -1,0 +1,37 @@
+## Rules, waits, kept fields, items and shared effects
+
+stage-left-out = Left out
+stage-rule = Rule
+stage-wait = Wait
+stage-shared = Shared
+stage-shared-for = One effect for every request with
+stage-question = What was asked
+judged-when-true = It runs, since this holds:
+judged-when-false = It is left out, since this does not hold:
+judged-approval-true = It needs an approval, since this holds:
+judged-approval-false = This asks for no approval, since it does not hold:
+judged-missing = is missing
+wait-planned = { $duration } after the stage before
+wait-until = Until { $time }
+wait-ended = It ended on { $time }
+wait-cut-short = A person ended it on { $time }
+kept-lacking = Not in the answer
+kept-hint = As the destination shows it. Later stages may quote it.
+items-title = Items
+items-of = The items of “{ $stage }”
+items-open = See the items
+items-all = See all { $count }
+items-none = The list is empty.
+items-done = { $done } of { $total } confirmed.
+items-skipped = { $count } skipped.
+items-left-out = { $count } left out by the rule.
+items-previous = Previous
+items-next = Next
+item-key = Item
+item-unnamed = (no key)
+item-dropped = No longer in the list
+shared-open = Open the shared effect
+part-item-of = One item of
+part-shared-by = An effect that requests share. The one that answers for it is
+part-sharers = See them all
+part-open-request = Open the request

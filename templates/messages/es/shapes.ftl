@@ -1,0 +1,37 @@
+## Reglas, esperas, campos guardados, elementos y efectos compartidos
+
+stage-left-out = No aplica
+stage-rule = Regla
+stage-wait = Espera
+stage-shared = Compartida
+stage-shared-for = Un solo efecto para todas las solicitudes con
+stage-question = Qué se preguntó
+judged-when-true = Se ejecuta, porque se cumple:
+judged-when-false = Queda fuera, porque no se cumple:
+judged-approval-true = Necesita aprobación, porque se cumple:
+judged-approval-false = Esto no pide aprobación, porque no se cumple:
+judged-missing = falta
+wait-planned = { $duration } después de la etapa anterior
+wait-until = Hasta el { $time }
+wait-ended = Terminó el { $time }
+wait-cut-short = Una persona la terminó el { $time }
+kept-lacking = No viene en la respuesta
+kept-hint = Tal como lo muestra el destino. Las etapas siguientes pueden usarlo.
+items-title = Elementos
+items-of = Los elementos de «{ $stage }»
+items-open = Ver los elementos
+items-all = Ver los { $count }
+items-none = La lista está vacía.
+items-done = Confirmados: { $done } de { $total }.
+items-skipped = Omitidos: { $count }.
+items-left-out = Fuera por la regla: { $count }.
+items-previous = Anteriores
+items-next = Siguientes
+item-key = Elemento
+item-unnamed = (sin clave)
+item-dropped = Ya no está en la lista
+shared-open = Abrir el efecto compartido
+part-item-of = Un elemento de
+part-shared-by = Un efecto que varias solicitudes comparten. La que responde por él es
+part-sharers = Verlas todas
+part-open-request = Abrir la solicitud
