@@ -14,4 +14,5 @@ mod platform;
 mod proof;
 mod released;
 mod reports;
+mod shapes;
 mod support;

@@ -79,7 +79,9 @@ async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>,
     let (scenes, ids): (Vec<_>, Vec<_>) = newest(lock(&demo.played).operations.clone(), |_| false).unzip();
     let operations = app.door.read_many(ids).await?;
     let (tasks, messages) = (demo.crm.tasks(), demo.mail.messages());
-    let task_owners: Vec<_> = tasks.iter().filter_map(|task| operation_of(task.reference.clone())).collect();
+    let makers = tasks.iter().filter_map(|task| operation_of(task.reference.clone())).collect();
+    let task_owners: Vec<_> =
+        app.door.read_many(makers).await?.iter().map(|it| it.operation.request().clone()).collect();
     let message_owners: Vec<_> = messages.iter().filter_map(|message| operation_of(message.reference())).collect();
     let row = |(scene, seen): (Scene, Snapshot)| {
         let count = |owners: &[OperationId]| owners.iter().filter(|id| **id == seen.operation.id).count();

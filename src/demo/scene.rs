@@ -6,7 +6,7 @@ use strum::VariantArray;
 named_enum! {
     /// In the order in which the demo plays them.
     pub enum Scene {
-        Normal, Repeat, LostCrmReply, LostMailReply, ChangedData, Approval, Bounce, CrmRefuses,
+        Normal, Repeat, LostCrmReply, LostMailReply, ChangedData, Approval, Bounce, CrmRefuses, Order, Draft, Wait,
         CrmBusy, CrmOverloaded, SearchDown, Doubled, NoKey, SimilarKey, MissingData, Approved, Rejected, HandedOff,
         Cancelled, AwaitsCaller,
     }
@@ -20,6 +20,9 @@ impl Scene {
         match self {
             Self::Approval | Self::Approved | Self::Rejected | Self::Cancelled => "quote",
             Self::AwaitsCaller => "invoice",
+            Self::Order => "order",
+            Self::Draft => "enquiry",
+            Self::Wait => "reminder",
             _ => "follow-up",
         }
     }
@@ -28,7 +31,8 @@ impl Scene {
     pub(super) fn ending(self) -> OperationState {
         match self {
             Self::Normal | Self::Repeat | Self::LostCrmReply | Self::Approved => OperationState::Completed,
-            Self::Approval => OperationState::AwaitingApproval,
+            Self::Approval | Self::Order | Self::Draft => OperationState::AwaitingApproval,
+            Self::Wait => OperationState::Waiting,
             Self::CrmBusy => OperationState::InProgress,
             Self::SearchDown => OperationState::Reconciling,
             Self::HandedOff => OperationState::HandedOff,

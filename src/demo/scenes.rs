@@ -36,6 +36,15 @@ pub fn event(number: usize) -> Value {
     json!({ "request_id": format!("S-{number}"), "contact": contact, "message": message })
 }
 
+fn order_lines() -> Value {
+    json!([
+        { "sku": "OVEN-2", "title": "Deck oven", "quantity": 1 },
+        { "sku": "TRAY-60", "title": "Baking tray", "quantity": 6 },
+        { "sku": "PEEL-1", "title": "Oven peel", "quantity": 2 },
+        { "sku": "BOOK-E", "title": "Recipes, as an e-book", "quantity": 1, "is_digital": true },
+    ])
+}
+
 impl Demo {
     /// Returns once every state is on show.
     pub async fn play_all(&self, door: &Door) -> anyhow::Result<()> {
@@ -78,6 +87,7 @@ impl Demo {
         let mut sent = event(FIRST_NUMBER + played.keys_used);
         played.keys_used += 1;
         match scene {
+            Scene::Order => (sent["lines"], sent["total"]) = (order_lines(), json!("1290.00")),
             Scene::NoKey => sent["request_id"] = Value::Null,
             Scene::MissingData => sent["contact"]["email"] = Value::Null,
             Scene::SimilarKey => {

@@ -9,8 +9,8 @@ use std::{
 };
 
 use anyhow::Context;
-use definition::Config;
-use practice::{Crm, CrmMove, MailMove, MailServer, Message, ReportKind, SearchMove, lock, post_locally};
+use definition::{Config, Model};
+use practice::{Answer, Crm, CrmMove, MailMove, MailServer, Message, ReportKind, SearchMove, lock, post_locally};
 use rules::Reference;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -21,6 +21,12 @@ const FILE: &str = "constancia.toml";
 const CONFIGURATION: &str = include_str!("constancia.toml");
 /// How long the practice mail server takes to report on a message.
 const REPORT_EVERY: Duration = Duration::from_millis(500);
+/// What the practice model answers, in turn.
+const DRAFTS: [&str; 3] = [
+    "Thank you for writing to us. A colleague is looking into it, and will be in touch.",
+    "We have your message, and are glad to help. Someone from our team will call you.",
+    "Many thanks for your enquiry. We are checking what we can offer, and will write again.",
+];
 
 pub struct Demo {
     pub config: Arc<Config>,
@@ -63,7 +69,11 @@ impl Demo {
     pub fn start(listen: SocketAddr) -> anyhow::Result<Self> {
         let (crm, mail, script) = (Crm::start(0)?, MailServer::start(0)?, Arc::<Mutex<Script>>::default());
         let [writes, searches, mails] = [(); 3].map(|()| script.clone());
-        crm.on_write.by(move |request| lock(&writes).writes.take(request.reference()));
+        let mut drafts = DRAFTS.into_iter().cycle().map(|draft| CrmMove::Refuse(Answer::completion(draft)));
+        crm.on_write.by(move |request| match request.path().ends_with(Model::PATH) {
+            true => drafts.next().unwrap_or_default(),
+            false => lock(&writes).writes.take(request.reference()),
+        });
         crm.on_search.by(move |request| lock(&searches).searches.take(request.reference()));
         mail.on_message.by(move |message| lock(&mails).mails.take(message.reference()));
 

@@ -55,6 +55,7 @@ impl Route {
 
 fn operation_routes(scene: &Scene) -> Vec<Route> {
     let Scene { rig, refused, unknown, awaiting, conflict, keyless, incomplete, bounced, handed_off, .. } = scene;
+    let Scene { with_items, waiting, drafted, undrafted, .. } = scene;
     let event = rig.db.value(&format!("SELECT id FROM events WHERE operation_id = '{awaiting}'"));
     let on_stage = |id: &str, stage, action, who| {
         form("/operations/{id}/stages/{stage}/{action}", who).with(&[id, stage, action]).read_by(SIGNED_IN)
@@ -62,7 +63,8 @@ fn operation_routes(scene: &Scene) -> Vec<Route> {
     let on_whole =
         |id: &str, action, who| form("/operations/{id}/{action}", who).with(&[id, action]).read_by(SIGNED_IN);
     let each = [refused, unknown, awaiting, conflict, keyless, incomplete, bounced, handed_off];
-    let mut routes = Vec::from(each.map(|id| page("/operations/{id}", SIGNED_IN).with(&[id])));
+    let each = each.into_iter().chain([with_items, waiting, drafted, undrafted]);
+    let mut routes = Vec::from_iter(each.map(|id| page("/operations/{id}", SIGNED_IN).with(&[id])));
     routes.extend([
         page("/operations/{id}/events", SIGNED_IN).with(&[conflict]),
         page("/operations/{id}/events/{event}", SIGNED_IN).with(&[awaiting, event.as_str().unwrap()]),
@@ -81,6 +83,12 @@ fn operation_routes(scene: &Scene) -> Vec<Route> {
         on_stage(awaiting, "mail", "withdraw", APPROVER),
         on_stage(awaiting, "mail", "edit", OPERATOR_OR_APPROVER),
         on_stage(refused, "task", "edit", OPERATOR_OR_APPROVER),
+        page("/operations/{id}/stages/{stage}/items", SIGNED_IN).with(&[with_items, "task"]),
+        page("/operations/{id}/evidence", SIGNED_IN).with(&[drafted]),
+        on_stage(drafted, "task", "approve", APPROVER),
+        on_stage(drafted, "draft", "redraft", OPERATOR_OR_APPROVER),
+        on_stage(undrafted, "draft", "fill-in", OPERATOR),
+        on_stage(waiting, "task", "send-now", OPERATOR),
         on_whole(conflict, "decide", OPERATOR),
         on_whole(keyless, "decide", OPERATOR),
         on_whole(incomplete, "decide", OPERATOR),

@@ -48,6 +48,28 @@ pub const STRANGERS_BOUNCE: &str = "From: MAILER-DAEMON@example.org\r\n\
     Final-Recipient: rfc822; stranger@example.org\r\nAction: failed\r\nStatus: 5.1.1\r\n\
     Diagnostic-Code: smtp; 550 <b>No such user</b>\r\n\r\n--b--\r\n";
 
+/// A workflow for each shape that has a page or a button of its own.
+const SHAPES: [(&str, &str); 3] = [
+    (
+        "lines",
+        r#"{ name = "task", destination = "crm", for_each = "event.lines", when = "item != 0", body = { ref = "{{ reference }}" } }"#,
+    ),
+    ("later", r#"{ name = "task", destination = "crm", after = "3d", body = { ref = "{{ reference }}" } }"#),
+    (
+        "drafted",
+        r#"{ name = "draft", destination = "writer", prompt = "{{ event.message }}" },
+        { name = "task", destination = "crm", body = { text = "{{ stages.draft.fields.text }}", ref = "{{ reference }}" } }"#,
+    ),
+];
+
+fn with_shapes(setup: Setup) -> Setup {
+    let setup = setup.set("destinations.writer", "kind = \"model\"\nbase_url = \"$CRM_URL\"\nmodel = \"a-model\"");
+    SHAPES.into_iter().fold(setup, |setup, (name, stages)| {
+        let source = "source = { kind = \"bearer\", secret = \"$SECRET\" }\nkey = [\"/request_id\"]";
+        setup.set(&format!("workflows.{name}"), &format!("{source}\nstages = [{stages}]"))
+    })
+}
+
 /// An installation at rest with something on every page. Each field is an operation's id, but for `job`.
 pub struct Scene {
     pub rig: Rig,
@@ -59,13 +81,17 @@ pub struct Scene {
     pub incomplete: String,
     pub bounced: String,
     pub handed_off: String,
+    pub with_items: String,
+    pub waiting: String,
+    pub drafted: String,
+    pub undrafted: String,
     pub job: String,
 }
 
 impl Scene {
     pub fn new() -> Self {
         let html = r#"html = "<p>Hello {{ event.contact.name }}</p>""#;
-        let rig = Rig::start(Setup::default().crm(LOOKUP).mail(RECEIPTS).approval().stage(1, html));
+        let rig = Rig::start(with_shapes(Setup::default().crm(LOOKUP).mail(RECEIPTS).approval().stage(1, html)));
         let (ops, approver) = (rig.sign_in("ops"), rig.sign_in("approver"));
         rig.account("spare");
         rig.account_with("everything", &["operator", "approver", "manager", "admin"]);
@@ -91,8 +117,36 @@ impl Scene {
         let keyless = rig.begin(&event(Value::Null));
         let incomplete = rig.begin(&changed("M-1", "/contact/email", "not an address"));
         rig.held(&incomplete, "missing_data");
-        rig.settled_effects();
-        Self { rig, refused, unknown, awaiting, conflict, keyless, incomplete, bounced, handed_off, job }
+        let refusal = CrmMove::Refuse(Answer::status(422));
+        let [with_items, waiting, drafted, undrafted] = [
+            ("lines", "L-1", Some(refusal.clone()), "needs_review"),
+            ("later", "W-1", None, "waiting"),
+            ("drafted", "D-1", Some(CrmMove::Refuse(Answer::completion("A draft."))), "awaiting_approval"),
+            ("drafted", "D-2", Some(refusal), "needs_review"),
+        ]
+        .map(|(workflow, key, cue, state)| {
+            rig.crm.on_write.next(cue);
+            let id = rig.begin_in(workflow, &json!({ "request_id": key, "lines": [0, 1, 2], "message": "Hello" }));
+            rig.reach(&id, state);
+            rig.settled_effects();
+            id
+        });
+        Self {
+            rig,
+            with_items,
+            waiting,
+            drafted,
+            undrafted,
+            refused,
+            unknown,
+            awaiting,
+            conflict,
+            keyless,
+            incomplete,
+            bounced,
+            handed_off,
+            job,
+        }
     }
 }
 

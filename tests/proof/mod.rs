@@ -11,7 +11,7 @@ mod properties;
 mod reconcile;
 mod reconfiguring;
 mod reloading;
-mod restore;
+pub mod restore;
 mod rolling;
 mod second_person;
 mod upgrading;

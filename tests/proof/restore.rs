@@ -25,7 +25,7 @@ pub fn pg_restore(rig: &Rig, options: &[&str]) {
         .ok();
 }
 
-fn restore(rig: &Rig) {
+pub fn restore(rig: &Rig) {
     empty_the_database(rig);
     pg_restore(rig, &[]);
     rig.run(&["after-restore"]).ok();

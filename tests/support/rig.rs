@@ -241,6 +241,12 @@ impl Rig {
         self.deliver(event).expect(200).json()["operation"]["id"].as_str().unwrap().to_owned()
     }
 
+    #[track_caller]
+    pub fn begin_in(&self, workflow: &str, event: &Value) -> String {
+        let answer = self.server().try_deliver(workflow, event).unwrap().expect(200).json();
+        answer["operation"]["id"].as_str().unwrap().to_owned()
+    }
+
     /// The token `tests`, with the scope `automate`.
     pub fn token(&self) -> &str {
         self.token.get_or_init(|| self.run(&["token", "add", "tests", "--scope", "automate"]).ok().trim().to_owned())

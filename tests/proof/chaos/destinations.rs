@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -21,6 +21,50 @@ pub const PROTECTIONS: [(&str, &[&str]); 5] = [
     ("unique", &[PATIENT_LOOKUP, UNIQUE_REFERENCE]),
     ("settles", &[PATIENT_LOOKUP, SETTLES]),
 ];
+
+/// The workflow `NAME-shapes` of each protection. `$TO` is its destination.
+const SHAPES: &str = r#"
+[[stages]]
+name = "contact"
+destination = "$TO"
+once_per = "event.group"
+body = { ref = "{{ reference }}" }
+
+[[stages]]
+name = "look"
+destination = "$TO"
+read = { path = "/tasks/{{ stages.contact.external_id }}" }
+keep = { id = "/id" }
+
+[[stages]]
+name = "task"
+destination = "$TO"
+for_each = "event.lines"
+when = "item != 'left out'"
+body = { line = "{{ item }}", of = "{{ event.request_id }}", ref = "{{ reference }}" }
+
+[[stages]]
+name = "mail"
+destination = "mail"
+after = "1s"
+when = "event.wants_mail"
+from = "hello@example.com"
+to = "{{ event.contact.email }}"
+subject = "Request {{ event.request_id }}"
+text = "{{ stages.task.each | length }} tasks"
+"#;
+
+/// The workflow and the event of a key. One in four has a shared effect, a read, items, a wait and conditions.
+pub fn request(key: usize) -> (String, Value) {
+    let (protection, mut event) = (PROTECTIONS[key % PROTECTIONS.len()].0, event(key));
+    event["contact"]["id"] = json!(key);
+    if !key.is_multiple_of(4) {
+        return (protection.to_owned(), event);
+    }
+    (event["group"], event["lines"]) = (json!(key / 60), json!(["first", "left out", "second"]));
+    event["wants_mail"] = json!(!key.is_multiple_of(3));
+    (format!("{protection}-shapes"), event)
+}
 
 pub struct Destinations {
     /// One for each protection, and then another host for each, which knows nothing of the first.
@@ -88,7 +132,9 @@ impl Destinations {
             setup = (setup.set(&destination, &toml::to_string(&default["destinations"]["crm"]).unwrap()))
                 .set(&destination, &lines)
                 .set(&format!("workflows.{name}"), &toml::to_string(&default["workflows"]["campaign"]).unwrap())
-                .set(&format!("workflows.{name}.stages.0"), &format!("destination = \"{name}\""));
+                .set(&format!("workflows.{name}.stages.0"), &format!("destination = \"{name}\""))
+                .set(&format!("workflows.{name}-shapes"), &toml::to_string(&default["workflows"]["campaign"]).unwrap())
+                .set(&format!("workflows.{name}-shapes"), &SHAPES.replace("$TO", name));
         }
         setup
     }

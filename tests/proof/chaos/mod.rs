@@ -20,10 +20,7 @@ use std::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 
-use self::{
-    destinations::{Destinations, PROTECTIONS},
-    failover::Failover,
-};
+use self::{destinations::Destinations, failover::Failover};
 use crate::support::*;
 
 const SENDERS: u64 = 64;
@@ -105,8 +102,7 @@ impl Chaos {
             until("the next fault", || self.faults.load(SeqCst) >= faults_first);
             until("the failover", || self.failover.lock().unwrap().lets_through(key, self.operations));
             until("the workers", || key * 9 / 10 < self.destinations.task_count() + LONGEST_LEAD);
-            let (workflow, mut event) = (PROTECTIONS[key % PROTECTIONS.len()].0, event(key));
-            event["contact"]["id"] = json!(key);
+            let (workflow, mut event) = destinations::request(key);
             for copy in 0..*[1, 1, 1, 2, 3].choose(&mut rng).unwrap() {
                 if copy == 2 && rng.random_ratio(1, 50) {
                     event["message"] = json!("Changed.");
@@ -114,7 +110,7 @@ impl Chaos {
                 // A source that redelivers is all that can bring back an event which the database has forgotten.
                 let reply = wait_for("an acknowledgement that lasts", || {
                     let was_at_risk = self.at_risk.load(SeqCst);
-                    let reply = self.rig.servers().choose(&mut rng)?.try_deliver(workflow, &event).ok()?;
+                    let reply = self.rig.servers().choose(&mut rng)?.try_deliver(&workflow, &event).ok()?;
                     assert!([200, 422, 503].contains(&reply.status), "{}: {}", reply.status, reply.body);
                     (reply.status != 503 && !was_at_risk && !self.at_risk.load(SeqCst)).then_some(reply)
                 });
@@ -146,16 +142,20 @@ fn press_one(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
     let get = |path: &str| browser.try_request("GET", path, &[], b"").ok().filter(|reply| reply.status == 200);
     let state = ["needs_review", "reconciling", "handed_off", "in_progress"].choose(rng)?;
     let links = get(&format!("/operations?state={state}"))?.attributes("main a[href^='/operations/op_']", "href");
+    let request = links.choose(rng)?.split(['/', '?', '#']).nth(2)?;
+    // Its page links to itself, its items and its shared effect.
+    let links = get(&format!("/operations/{request}"))?.attributes("main a[href^='/operations/op_']", "href");
     let id = links.choose(rng)?.split(['/', '?', '#']).nth(2)?.to_owned();
-    let stage = ["task", "mail"].choose(rng)?;
-    let hand_off = action(&id, stage, "hand-off");
-    let mut fields = get(&hand_off)?.form(&hand_off)?.fields;
+    let stage = ["task", "task", "mail", "mail", "contact", "look"].choose(rng)?;
+    let with_form = if id == request { action(&id, stage, "hand-off") } else { format!("/operations/{id}/note") };
+    let mut fields = get(&with_form)?.form(&with_form)?.fields;
     fields.retain(|(name, _)| name != "to" && name != "note");
     fields.extend([("to", "ops2"), ("note", "Yours.")].map(|(name, value)| (name.to_owned(), value.to_owned())));
-    let path = match *["resume", "resume", "resume", "verify", "verify", "hand-off", "release"].choose(rng)? {
-        "release" => format!("/operations/{id}/release"),
-        button => action(&id, stage, button),
-    };
+    let path =
+        match *["resume", "resume", "resume", "verify", "verify", "hand-off", "release", "send-now"].choose(rng)? {
+            "release" => format!("/operations/{id}/release"),
+            button => action(&id, stage, button),
+        };
     let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
     let headers = [("Origin", browser.origin.as_str()), ("Content-Type", "application/x-www-form-urlencoded")];
     browser.try_request("POST", &path, &headers, body.as_bytes()).ok().map(|reply| reply.status)

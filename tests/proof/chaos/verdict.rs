@@ -18,7 +18,10 @@ pub fn judge(chaos: &Chaos) -> Value {
     let mut due = i64::MAX;
     while due > 0 {
         due = wait_for("the workers to get on", || {
-            Some(rig.db.count("operations WHERE due_at IS NOT NULL")).filter(|now| *now < due)
+            let left =
+                "SELECT (SELECT count(*) FROM operations WHERE due_at IS NOT NULL) + (SELECT count(*) FROM wakeups)";
+            // A request that goes on can make more parts due, so any change is progress.
+            rig.db.value(left).as_i64().filter(|now| *now != due)
         });
     }
     let tasks = destinations.crms.iter().flat_map(Crm::tasks).map(|task| (task.reference.unwrap(), Some(task.id)));
@@ -28,22 +31,28 @@ pub fn judge(chaos: &Chaos) -> Value {
         assert_eq!(effects.insert(reference.clone(), id), None, "{reference} took effect twice");
     }
 
-    let rows = rig.db.rows("SELECT id, state, events, record FROM operations");
+    let rows = rig.db.rows("SELECT id, state, events, record, part_of FROM operations");
     let by_id: HashMap<_, _> = rows.iter().map(|row| (row["id"].as_str().unwrap(), row)).collect();
     let acknowledged = chaos.acknowledged.lock().unwrap();
-    assert_eq!((acknowledged.len(), rows.len()), (chaos.operations, chaos.operations));
-    let mut suspect = Vec::new();
+    let requests = rows.iter().filter(|row| row["part_of"].is_null()).count();
+    assert_eq!((acknowledged.len(), requests), (chaos.operations, chaos.operations));
     for (id, events) in acknowledged.values() {
-        let row = by_id[id.as_str()];
-        assert!(row["events"].as_i64() >= Some(*events), "{id} lost an acknowledged event");
-        assert!(
-            ["completed", "needs_review", "handed_off"].contains(&row["state"].as_str().unwrap()),
-            "out of sight: {row}"
-        );
+        assert!(by_id[id.as_str()]["events"].as_i64() >= Some(*events), "{id} lost an acknowledged event");
+    }
+    let mut suspect = Vec::new();
+    for row in &rows {
         let operation: Operation = serde_json::from_str(row["record"].as_str().unwrap()).unwrap();
+        // One that waits for a shared effect is in sight through the request that leads it.
+        let shared = operation.current_stage().and_then(|at| operation.stages[at].shared_part());
+        let lead = shared.map_or(row, |part| by_id[part.as_str()])["part_of"].as_str();
+        let state = |row: &Value| row["state"].as_str().unwrap().to_owned();
+        let is_shown = |row| ["needs_review", "handed_off"].contains(&state(row).as_str());
+        let is_in_sight = state(row) == "completed" || is_shown(row) || lead.is_some_and(|lead| is_shown(by_id[lead]));
+        assert!(is_in_sight, "out of sight: {row}");
         check_stages(&operation, &effects);
         suspect.extend(operation.stages.iter().filter(|stage| stage.suspect).map(|stage| operation.reference(stage)));
     }
+    check_shapes(chaos, &effects);
     assert_eq!(rig.db.value("SELECT sum(events)::bigint FROM operations"), rig.db.count("events"));
     assert_eq!(rig.db.count("operations WHERE reason IN ('doubled', 'contradicted')"), 0);
     assert_eq!(rig.db.count("attempts WHERE ended_at IS NULL"), 0);
@@ -77,11 +86,32 @@ fn check_stages(operation: &Operation, effects: &HashMap<String, Option<String>>
         let reference = operation.reference(stage);
         let effect = effects.get(reference.as_str());
         assert!(earlier_confirmed || effect.is_none() || stage.suspect, "{reference} ran before its predecessor");
-        if stage.is_confirmed() {
+        assert!(!stage.is_left_out() || effect.is_none(), "{reference} was left out, and ran");
+        if stage.is_confirmed() && !stage.shape.is_read && !stage.shape.for_each {
             assert_eq!(effect.map(Option::as_deref), Some(stage.external_id()), "{reference} is confirmed wrongly");
         }
         earlier_confirmed &= stage.is_confirmed();
     }
+}
+
+/// Each item was made at most once, whatever its reference, and each mail only after both of its request's.
+fn check_shapes(Chaos { rig, destinations, .. }: &Chaos, effects: &HashMap<String, Option<String>>) {
+    let mut lines = HashSet::new();
+    for Task { body, .. } in destinations.crms.iter().flat_map(Crm::tasks).filter(|task| task.body["line"].is_string())
+    {
+        assert!(body["line"] != "left out" && lines.insert(format!("{} {}", body["of"], body["line"])), "{body}");
+    }
+    let shaped = rig.db.rows("SELECT record FROM operations WHERE workflow LIKE '%-shapes' AND part_of IS NULL");
+    let mut mails = 0;
+    for row in shaped {
+        let request: Operation = serde_json::from_str(row["record"].as_str().unwrap()).unwrap();
+        if effects.contains_key(request.reference(&request.stages[3]).as_str()) {
+            let key = &request.key.as_ref().unwrap()[0];
+            assert!(["first", "second"].iter().all(|line| lines.contains(&format!("{key} \"{line}\""))), "{key}");
+            mails += 1;
+        }
+    }
+    assert!(mails > 0, "no request with shapes got as far as its mail");
 }
 
 fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usize) -> Value {
@@ -90,14 +120,13 @@ fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usiz
                 count(*) FILTER (WHERE kind = 'doubt_settled_alone') AS settled_alone \
          FROM milestones GROUP BY 1 ORDER BY 1",
     );
-    let untouched =
-        "operations WHERE state = 'completed' AND NOT EXISTS (SELECT FROM audit WHERE operation_id = operations.id)";
+    let untouched = "operations WHERE state = 'completed' AND part_of IS NULL AND id NOT IN (SELECT request_of(operation_id) FROM audit WHERE operation_id IS NOT NULL)";
     json!({
         "operations": operations, "events": rig.db.count("events"), "faults": faults.load(SeqCst),
         "buttons": presses.load(SeqCst), "sends": rig.db.count("attempts WHERE kind = 'send'"), "effects": effects,
-        "completed": rig.db.count("operations WHERE state = 'completed'"),
+        "completed": rig.db.count("operations WHERE state = 'completed' AND part_of IS NULL"),
         "completed_without_a_person": rig.db.count(untouched),
-        "with_a_person": rig.db.rows("SELECT reason, count(*) FROM operations WHERE state <> 'completed' GROUP BY 1 ORDER BY 2 DESC"),
+        "with_a_person": rig.db.rows("SELECT reason, count(*) FROM operations WHERE state <> 'completed' AND part_of IS NULL GROUP BY 1 ORDER BY 2 DESC"),
         "destinations": unknown_by_destination,
     })
 }

@@ -33,6 +33,12 @@ impl Surroundings<'_> {
                     (Some(stage), ["fields", field, ..]) if facts_of(stage).contains(&"fields") => {
                         ("that stage does not keep", *field, stage.plan.shape.keep.keys().map(String::as_str).collect())
                     }
+                    (Some(stage), ["fields", ..]) if !stage.plan.shape.for_each => {
+                        return Err(item.error(format!("reads `{path}`, but {name} keeps nothing: give it `keep`")));
+                    }
+                    (Some(stage), ["each", ..]) if !stage.plan.shape.for_each => {
+                        return Err(item.error(format!("reads `{path}`, but {name} has no `for_each`")));
+                    }
                     (Some(stage), [fact, ..]) => ("that stage does not have", *fact, facts_of(stage)),
                     (Some(_), []) => continue,
                 },
