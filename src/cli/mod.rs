@@ -7,6 +7,7 @@ mod data_dir;
 mod demo;
 mod drill;
 mod erase;
+mod import;
 mod init;
 mod invocation;
 mod reconcile;
@@ -53,6 +54,8 @@ enum Command {
     User(user::Args),
     /// Manage API tokens
     Token(token::Args),
+    /// Record keys as done elsewhere, so that they never run here
+    Import(import::Args),
     /// Compare our record with the destinations', and list what is missing or doubled
     Reconcile(reconcile::Args),
     /// Write the whole database to a file
@@ -97,6 +100,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
             Command::Serve(args) => serve::run(args, &invocation).await,
             Command::User(args) => user::run(args, &invocation).await,
             Command::Token(args) => token::run(args, &invocation).await,
+            Command::Import(args) => import::run(args, &invocation).await,
             Command::Reconcile(args) => reconcile::run(args, &invocation).await,
             Command::Backup(args) => backup::backup(args, &invocation).await,
             Command::Restore(args) => backup::restore(args, &invocation).await,

@@ -10,7 +10,7 @@ use definition::Config;
 use engine::{configuration::LiveConfig, door::Door};
 use store::Db;
 
-use super::{room::Room, storage::Storage};
+use super::{refusals::UnsavedRefusals, room::Room, storage::Storage};
 
 #[derive(Clone)]
 pub struct App {
@@ -23,6 +23,7 @@ pub struct App {
     pub runtime: tokio::runtime::Handle,
     pub room: Arc<Room>,
     pub storage: Arc<Storage>,
+    pub unsaved_refusals: Arc<UnsavedRefusals>,
 }
 
 impl App {
@@ -37,6 +38,7 @@ impl App {
             runtime: tokio::runtime::Handle::current(),
             room: Arc::default(),
             storage: Arc::default(),
+            unsaved_refusals: Arc::default(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Reading a request's body, within limits of size, time and memory.
 
-use std::time::Duration;
+use std::{io::Read, time::Duration};
 
 use actix_web::{
     HttpRequest,
@@ -8,6 +8,7 @@ use actix_web::{
     web::Payload,
 };
 use definition::json_size::memory_for;
+use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use futures_util::StreamExt;
 use intake::{BodyError, Headers};
 
@@ -25,7 +26,7 @@ const REQUEST_BYTES: usize = 4096;
 pub enum Unread {
     #[error("the body is larger than the limit of {0} bytes")]
     TooLarge(usize),
-    #[error("the body is compressed ({0}); send it without a Content-Encoding")]
+    #[error("the body is compressed ({0}); send it without a Content-Encoding. Only hooks take gzip and deflate")]
     Compressed(String),
     #[error("{0}")]
     Broken(String),
@@ -49,7 +50,7 @@ impl From<Unread> for Problem {
 impl From<BodyError> for Problem {
     fn from(error: BodyError) -> Self {
         match error {
-            BodyError::TooManyValues(_) => Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", error),
+            _ if error.is_about_size() => Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", error),
             _ => Self::new(StatusCode::BAD_REQUEST, "unreadable", error),
         }
     }
@@ -59,24 +60,46 @@ impl From<BodyError> for Problem {
 pub struct Announced {
     payload: Payload,
     limit: usize,
+    packing: Option<Packing>,
+}
+
+#[derive(Clone, Copy)]
+enum Packing {
+    Gzip,
+    Deflate,
 }
 
 /// A whole body, as it came.
 pub struct Body {
     bytes: Vec<u8>,
-    _buffer: Buffer,
+    buffer: Buffer,
+    limit: usize,
+    packing: Option<Packing>,
 }
 
 impl Announced {
     pub fn new(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Self, Unread> {
+        let announced = Self::maybe_packed(request, payload, limit)?;
+        if announced.packing.is_some() { Err(Unread::Compressed("gzip or deflate".to_owned())) } else { Ok(announced) }
+    }
+
+    /// The limit is for the body both as it comes and once it is [unpacked](Body::unpacked).
+    pub fn maybe_packed(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Self, Unread> {
         let text_of = |name| request.headers().get(name).and_then(|value| value.to_str().ok());
         if text_of(header::CONTENT_LENGTH).and_then(|it| it.parse::<usize>().ok()).is_some_and(|it| it > limit) {
             return Err(Unread::TooLarge(limit));
         }
-        match text_of(header::CONTENT_ENCODING).filter(|coding| !coding.eq_ignore_ascii_case("identity")) {
-            Some(coding) => Err(Unread::Compressed(coding.to_owned())),
-            None => Ok(Self { payload, limit }),
-        }
+        let packing = match text_of(header::CONTENT_ENCODING).unwrap_or_default().trim().to_lowercase().as_str() {
+            "" | "identity" => None,
+            "gzip" | "x-gzip" => Some(Packing::Gzip),
+            "deflate" => Some(Packing::Deflate),
+            other => return Err(Unread::Compressed(other.to_owned())),
+        };
+        Ok(Self { payload, limit, packing })
+    }
+
+    pub fn at_most(self, limit: usize) -> Self {
+        Self { limit, ..self }
     }
 
     pub async fn read(mut self, room: &Room) -> Result<Body, Unread> {
@@ -101,13 +124,39 @@ impl Announced {
         };
         let read = tokio::time::timeout(BODY_TIME_LIMIT, buffer.evicted.run_until_cancelled(read));
         let bytes = read.await.map_err(|_| Unread::TooSlow)?.ok_or(Overloaded)??;
-        Ok(Body { bytes, _buffer: buffer })
+        Ok(Body { bytes, buffer, limit: self.limit, packing: self.packing })
     }
 }
 
 impl Body {
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.packing.is_some()
+    }
+
+    /// Stops at the limit, however much more there would be. Blocks.
+    pub fn unpacked(self) -> Result<Self, Unread> {
+        let mut unpacking: Box<dyn Read> = match self.packing {
+            None => return Ok(self),
+            Some(Packing::Gzip) => Box::new(MultiGzDecoder::new(&self.bytes[..])),
+            Some(Packing::Deflate) => Box::new(ZlibDecoder::new(&self.bytes[..])),
+        };
+        let mut bytes = Vec::new();
+        loop {
+            let more = unpacking.by_ref().take(SMALL_BODY as u64).read_to_end(&mut bytes);
+            match more.map_err(|error| {
+                Unread::Broken(format!("the body cannot be unpacked as its Content-Encoding says: {error}"))
+            })? {
+                0 => break,
+                _ if bytes.len() > self.limit => return Err(Unread::TooLarge(self.limit)),
+                more => self.buffer.grow(more)?,
+            }
+        }
+        drop(unpacking);
+        Ok(Self { bytes, packing: None, ..self })
     }
 
     pub fn is_large(&self) -> bool {

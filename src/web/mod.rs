@@ -9,6 +9,7 @@ pub mod hooks;
 mod operation_json;
 pub mod problem;
 pub mod receipts;
+mod refusals;
 pub mod room;
 mod storage;
 

@@ -79,8 +79,9 @@ fn schemathesis_finds_no_server_error_and_no_undocumented_answer() {
     };
     // Generated ids name nothing, so further runs fix them, and reach what lies behind the 404.
     run("everything", ".", rig.token(), "");
-    run("task", "/operations/", rig.token(), &format!("'path.id' = '{}'\nstage = 'task'", ids[0]));
+    run("task", "/operations/.*(?<!cancel)$", rig.token(), &format!("'path.id' = '{}'\nstage = 'task'", ids[0]));
     run("mail", "/versions", rig.token(), &format!("'path.id' = '{}'\nstage = 'mail'", ids[1]));
+    run("cancel", "/cancel", rig.token(), &format!("'path.id' = '{}'", ids[0]));
     run("report", "/attempts/", rig.token(), &format!("'path.id' = '{attempt}'"));
     run("senders", "^/(hooks|receipts)", SECRET, "'path.workflow' = 'campaign'\n'path.destination' = 'mail'");
     for reached in ["audit WHERE action = 'note'", "audit WHERE action = 'edit'", "operations WHERE reason = 'no_key'"]

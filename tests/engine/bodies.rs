@@ -118,7 +118,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     let browser = rig.browser();
     assert_problem(browser.request("POST", "/hooks/campaign", &[("Authorization", "Bearer wrong")], b"{}"), 401, "");
     assert_problem(browser.request("POST", "/hooks/other", &[], b"{}"), 404, "other");
-    assert_problem(browser.get("/hooks/campaign"), 405, "POST");
+    assert_problem(browser.request("PUT", "/hooks/campaign", &[], b"{}"), 405, "POST");
     assert_eq!(rig.db.count("events"), 0);
 }
 

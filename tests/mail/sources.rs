@@ -1,7 +1,7 @@
 //! Each kind of source: its signature, its own key, and its delivery id.
 
 use data_encoding::HEXLOWER;
-use intake::source::{Unauthenticated, authenticate};
+use intake::source::{Sent, Unauthenticated, authenticate};
 use serde_json::json;
 
 use super::*;
@@ -60,7 +60,7 @@ fn known_signatures_verify_and_nothing_near_them_does() {
             let config = parse(&from_source(kind, secret)).unwrap();
             let headers = headers.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
             let now = chrono::DateTime::from_timestamp(signed_at.unwrap_or(0) + late, 0).unwrap();
-            authenticate(&config.workflows["campaign"].source, &headers, body.as_bytes(), now)
+            authenticate(&config.workflows["campaign"].source, &Sent::with(&headers), body.as_bytes(), now)
         };
         assert_eq!(check(secret, headers, body, 300), Ok(()), "{kind}");
         assert!(check(secret, headers, &format!("{body} "), 0).is_err(), "{kind}");

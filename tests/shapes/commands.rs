@@ -47,6 +47,7 @@ fn a_mistaken_shape_is_named_with_its_line() {
     for (stage, lines, said) in [
         (0, r#"item_key = "item.id""#, "add `for_each`"),
         (0, r#"when = "item.id""#, "item"),
+        (0, "for_each = \"event.lines\"\nonce_per = \"event.email\"", "does not read `item`"),
         (0, r#"when = "{{ event.total > 5 }}""#, "when"),
         (0, r#"when = "stages.mail.external_id""#, "mail"),
         (0, r#"approval = "true""#, "without quotes"),

@@ -78,3 +78,25 @@ fn a_value_is_written_once_and_read_everywhere() {
     assert_eq!(Vec::from_iter(rig.crm.tasks().iter().map(|task| task.body["desk"].clone())), ["north", "south"]);
     assert_eq!(Vec::from_iter(rig.mail.messages().iter().flat_map(|it| it.recipients())), ["north@example.com"]);
 }
+
+#[test]
+fn a_form_says_no_in_text_and_a_filter_passes_over_events_of_other_shapes() {
+    let rig = Rig::start(
+        Setup::default().workflow(r#"when = "event.quantity | int > 0""#).stage(1, r#"when = "event.consent""#),
+    );
+    assert_eq!(rig.deliver(&event("other")).json()["outcome"], "ignored");
+    for consent in ["0", "No", "off", "false", " ", "yes"] {
+        rig.reach(
+            &rig.begin(&event_with(&format!("k{consent}k"), json!({ "quantity": "2", "consent": consent }))),
+            "completed",
+        );
+    }
+    assert_eq!(rig.settled_effects(), (6, 1));
+}
+
+#[test]
+fn the_dearest_line_is_found_by_amount_or_not_at_all() {
+    let rig = Rig::start(Setup::default().stage(1, r#"approval = "event.prices | max > 1000""#));
+    rig.reach(&rig.begin(&event_with("A", json!({ "prices": ["99.00", "1200.00"] }))), "awaiting_approval");
+    rig.held(&rig.begin(&event_with("B", json!({ "prices": ["99.00", "1,200"] }))), "missing_data");
+}

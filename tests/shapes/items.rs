@@ -181,3 +181,19 @@ fn each_builds_a_list_inside_one_body() {
     let made = Vec::from_iter(rig.crm.tasks().iter().map(|task| task.body["rows"].clone()));
     assert_eq!(made, [json!([{ "name": "Cup 0" }, { "name": "Cup 1" }]), json!([])]);
 }
+
+#[test]
+fn a_list_whose_every_item_was_skipped_can_be_reissued() {
+    let rig = Rig::start(each_line().workflow("second_person = false"));
+    rig.crm.on_write.next([CrmMove::Refuse(Answer::status(422))]);
+    let (ops, id) = (rig.sign_in("ops"), rig.begin(&order("S-1", 1)));
+    let item = part(&rig.held(&id, "refused"), 0);
+    ops.submit(&action(&item, "task", "resolve"), &[("finding", "skip"), ("note", "Later.")]).expect(303);
+    rig.reach(&id, "completed");
+    let reissued = ops.submit(&format!("/operations/{id}/reissue"), &[("again", "task")]).expect(303);
+    let reissue = reissued.header("location").unwrap().split(['/', '?']).nth(2).unwrap().to_owned();
+    let again = part(&rig.reach(&reissue, "awaiting_approval"), 0);
+    rig.sign_in("approver").submit(&action(&again, "task", "approve"), &[]).expect(303);
+    rig.reach(&reissue, "completed");
+    assert_eq!(rig.settled_effects(), (1, 1));
+}

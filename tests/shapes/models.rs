@@ -34,7 +34,7 @@ fn the_first_good_draft_is_frozen_and_the_approver_sees_that_a_model_wrote_it() 
     rig.reach(&id, "awaiting_approval");
     rig.restart();
     let (approver, approve) = (rig.sign_in("approver"), action(&id, "mail", "approve"));
-    assert_says(&approver.get(&approve).text(), &["model", "First <b>draft</b>."]);
+    assert_says(&approver.get(&approve).text(), &["model", "First <b>draft</b>.", "Answer: Thank you."]);
     approver.submit(&approve, &[]).expect(303);
     rig.reach(&id, "completed");
     assert_eq!((mail_text(&rig, 0).as_str(), rig.crm.writes().len()), ("First <b>draft</b>.", 2));
@@ -105,4 +105,29 @@ fn a_condition_or_a_recipient_that_rests_on_a_model_needs_an_approval_too() {
         rig.crm.on_write.usually(says("sales"));
         rig.reach(&rig.begin(&event("S-1")), state);
     }
+}
+
+#[test]
+fn reasoning_and_a_fence_around_the_answer_are_left_out() {
+    let rig = Rig::start(drafting().stage(0, r#"fields = { text = "text" }"#).stage(1, "approval = false"));
+    rig.crm.on_write.usually(says("<think>They seem cross.</think>\n```json\n{\"text\": \"Sorry.\"}\n```"));
+    rig.reach(&rig.begin(&event("S-1")), "completed");
+    assert_eq!(mail_text(&rig, 0), "Sorry.");
+}
+
+#[test]
+fn a_person_who_answers_for_the_model_keeps_to_its_fields() {
+    let rig =
+        Rig::start(drafting().stage(0, r#"fields = { topic = ["repair", "other"], text = "text", cost = "number" }"#));
+    rig.crm.on_write.usually(says("No idea."));
+    let id = rig.begin(&event("S-1"));
+    rig.reach(&id, "needs_review");
+    let (ops, fill_in) = (rig.sign_in("ops"), action(&id, "task", "fill-in"));
+    assert_says(&ops.get(&fill_in).text(), &["Answer: Thank you."]);
+    for unfit in [("kept.topic", "Reparación"), ("kept.cost", "a lot")] {
+        assert_ne!(ops.submit(&fill_in, &[unfit]).status, 303);
+    }
+    ops.submit(&fill_in, &[("kept.topic", "repair"), ("kept.text", "Soon."), ("kept.cost", "12.5")]).expect(303);
+    let fields = &rig.reach(&id, "awaiting_approval")["stages"][0]["fields"];
+    assert_eq!(*fields, json!({ "topic": "repair", "text": "Soon.", "cost": 12.5 }));
 }

@@ -119,3 +119,22 @@ fn an_action_has_its_own_protection_and_its_destinations_credentials_and_pause()
     let write = &rig.crm.writes()[0];
     assert_eq!((write.path(), write.header("authorization")), ("/contacts", Some("Bearer a-token-of-the-crm")));
 }
+
+#[test]
+fn a_blank_filter_is_never_asked() {
+    let read = r#"read = { path = "/contacts", query = { phone = "{{ event.phone | trim }}" } }"#;
+    let rig = Rig::start(reading().stage(0, read));
+    rig.held(&rig.begin(&event_with("A", json!({ "phone": " " }))), "missing_data");
+    assert_eq!(rig.crm.searches().len(), 0);
+}
+
+#[test]
+fn a_kept_field_is_found_by_search_and_stays_erased() {
+    let rig = invoicing(Setup::default().crm(LOOKUP));
+    let id = rig.begin(&event("A"));
+    rig.reach(&id, "completed");
+    assert_eq!(rig.api().get("/operations?q=f-4711").json()["operations"][0]["id"], id);
+    rig.run(&["erase", "--workflow", "campaign", "--contact", "C-08"]).ok();
+    rig.run(&["reconcile"]).ok();
+    assert!(!super::upkeep::whole_database(&rig).to_lowercase().contains("f-4711"));
+}

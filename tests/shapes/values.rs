@@ -60,3 +60,25 @@ fn amounts_in_text_compare_and_multiply_as_numbers() {
     assert_eq!(rendered("", "'over' if it > 1000 else 'not'", &amounts), ["not", "over", "over", "over", "not", "not"]);
     assert_eq!(rendered("", "it * 3", &amounts[..1]), ["59.7"]);
 }
+
+#[test]
+fn texts_are_joined_and_lists_of_amounts_are_ordered_by_amount() {
+    assert_eq!(rendered("", "it[0] + ' ' + it[1]", &[json!(["2", "19.90"])]), ["2 19.90"]);
+    let lines = [json!([{ "price": "99.00" }, { "price": "1200.00" }, { "price": "100" }])];
+    assert_eq!(rendered("", "(it | max(attribute='price')).price", &lines), ["1200.00"]);
+    assert_eq!(rendered("", "it | map(attribute='price') | sort | join(' ')", &lines), ["99.00 100 1200.00"]);
+}
+
+#[test]
+fn a_day_later_is_the_next_day_when_the_clocks_change() {
+    let next = rendered(SPANISH, "it | after('1d') | date('%d %H:%M')", &[json!("2026-10-25 00:00")]);
+    assert_eq!(next, ["26 00:00"]);
+}
+
+#[test]
+fn a_loop_over_one_of_two_lists_still_renders() {
+    let text = "{% for it in (event.a if event.n > 1 else event.b) %}<{{ it }}>{% endfor %}";
+    let rig = Rig::new(Setup::default().stage(1, &format!("text = {}", json!(text))));
+    rig.write("event.json", event_with("S-1", json!({ "n": "2", "a": [1], "b": [2] })).to_string());
+    assert_says(&rig.run(&["check", "--event", "event.json"]).ok(), &["<1>"]);
+}

@@ -9,6 +9,7 @@ mod content;
 mod destination;
 mod destination_kind;
 mod error;
+mod event_reads;
 mod files;
 mod http;
 pub mod json_size;
@@ -39,6 +40,7 @@ pub use content::{CONTACT_FIELD, check_content, clean_mailbox, typed_address};
 pub use destination::{Destination, Rate};
 pub use destination_kind::{DestinationKind, External};
 pub use error::ConfigError;
+pub use event_reads::{BATCH_FIELD, EventReads, PAYLOAD_FIELD};
 pub use http::{Contacts, Create, Http, Matcher};
 pub use model::Model;
 pub use notifications::{NoticeMail, Notifications};
@@ -50,7 +52,10 @@ pub use receipts::{Imap, NOT_A_SENDGRID_KEY, Receipts, ReceiptsKind, sendgrid_ke
 pub use secret::Secret;
 pub use server::Server;
 pub use smtp::Smtp;
-pub use source::{NOT_A_WEBHOOK_KEY, Source, SourceKind, USUAL_TOLERANCE, webhook_key};
+pub use source::{
+    Algorithm, Answers, NOT_A_WEBHOOK_KEY, SecretPlace, Sender, SenderProof, Signature, SignatureEncoding, Signed,
+    Source, TimePlace, USUAL_TOLERANCE, webhook_key,
+};
 pub use stage::{Given, LogicSource, MOST_ITEMS, PLACEHOLDER_ADDRESS, StageConfig, StageTemplate};
 pub use template::{Condition, Expression, JsonTemplate, Locale, Template};
 pub use version::{Versioned, changed_settings};

@@ -16,6 +16,14 @@ impl Selector {
         if item.text()?.is_empty() { Ok(Self(String::new())) } else { parse_pointer(item).map(Self) }
     }
 
+    /// One that ends at the elements of a list.
+    pub(super) fn parse_elements(item: &Item) -> Result<Self, ConfigError> {
+        match parse_pointer(item)? {
+            pointer if pointer.split('/').any(|step| step == "*") => Ok(Self(pointer)),
+            _ => Err(item.error(r#"must have a * for the elements of a list, as in "/*" or "/events/*""#)),
+        }
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

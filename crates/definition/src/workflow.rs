@@ -6,10 +6,12 @@ use rules::{AccountName, ApprovalTerms, DestinationName, SimilarKeys, StagePlan,
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Callback, Condition, ConfigError, Destination, Expression, Item, Locale, Source, StageConfig, Versioned,
+    Callback, Condition, ConfigError, Destination, EventReads, Expression, Item, Locale, Selector, Source, StageConfig,
+    Versioned,
     pointer::parse_pointer,
     reader::DAY,
     stage::{Surroundings, parse_values},
+    template::root_of,
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +19,9 @@ pub struct Workflow {
     pub name: String,
     pub id: WorkflowId,
     pub source: Source,
+    /// Where a body has the elements that are each an event.
+    pub split: Option<Selector>,
+    pub reads: EventReads,
     /// Empty: the source's own identity.
     pub key: Vec<KeyPart>,
     /// A JSON Pointer.
@@ -40,7 +45,7 @@ pub struct Workflow {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum KeyPart {
     Pointer(String),
-    /// In lower case.
+    /// Of a workflow, in lower case.
     Header(String),
 }
 
@@ -54,6 +59,7 @@ pub enum Compare {
 const KEYS: &[&str] = &[
     "id",
     "source",
+    "split",
     "key",
     "contact",
     "owner",
@@ -81,7 +87,10 @@ impl Workflow {
         item.only(KEYS)?;
         let source = Source::parse(&item.need("source", r#"{ kind = "bearer", secret = { env = "HOOK_SECRET" } }"#)?)?;
         let key = item.optional("key", parse_key)?.unwrap_or_default();
-        if key.is_empty() && !source.kind.has_identity() {
+        if key.iter().filter_map(KeyPart::header).any(|name| source.sender.proof.is_in_header(name)) {
+            return Err(item.error_at("key", "would store a secret as the key: choose another header"));
+        }
+        if key.is_empty() && source.sender.identity.is_empty() {
             return Err(item.error(r#"needs a `key`, the fields that identify one request: add key = ["/request_id"]"#));
         }
         let (locale, values) = (Locale::parse(item)?, item.optional("values", parse_values)?.unwrap_or_default());
@@ -99,17 +108,38 @@ impl Workflow {
         // The rest of the address is a secret.
         let receiver = callback.as_ref().map(|callback| callback.url.expose().origin().ascii_serialization());
         let templates: Vec<_> = stages.iter().map(|stage| stage.plan.template.clone()).collect();
+        let (when, contact) =
+            (item.optional("when", |when| Condition::parse(when, locale))?, item.optional("contact", parse_pointer)?);
+        let all = stages.iter().flat_map(|stage| &stage.templates).chain(when.as_ref().map(Condition::template));
+        let reads = EventReads::of(&Vec::from_iter(all), &key, contact.as_deref());
+        let split = item.optional("split", Selector::parse_elements)?.or(source.sender.split.clone());
+        if split.is_none()
+            && stages
+                .iter()
+                .flat_map(|it| &it.templates)
+                .chain(when.as_ref().map(Condition::template))
+                .any(|it| it.reads().any(|path| root_of(path) == "batch"))
+        {
+            return Err(item.error("reads `batch`, which only a workflow with `split` has: add that, or read `event`"));
+        }
+        if split.is_some() && !key.is_empty() && key.iter().all(|part| part.header().is_some()) {
+            return Err(
+                item.error_at("key", "would be the same for every element of a batch: add a field of the element")
+            );
+        }
         Ok(Self {
             name: name.to_owned(),
+            split,
+            reads,
             id: WorkflowId::new(item.optional("id", Item::name)?.unwrap_or(name)),
             compare: Compare::parse(item, &source)?,
             source,
             key,
-            contact: item.optional("contact", parse_pointer)?,
+            contact,
             owner: item
                 .optional("owner", Item::string)?
                 .map(|name| AccountName::new(name.to_lowercase().nfc().to_string())),
-            when: item.optional("when", |when| Condition::parse(when, locale))?,
+            when,
             locale,
             values,
             similar_keys: item.optional("similar_keys", Item::choice)?.unwrap_or(SimilarKeys::Review),
@@ -127,10 +157,13 @@ impl Workflow {
 
     /// What identifies a request. Stored and compared, so its spelling never changes.
     pub fn key_spec(&self) -> String {
-        match self.key.as_slice() {
-            [] => format!("the {} source's own", self.source.kind.as_str()),
-            parts => serde_json::Value::from_iter(parts.iter().map(KeyPart::to_string)).to_string(),
-        }
+        let spelt = |parts: &[KeyPart]| serde_json::Value::from_iter(parts.iter().map(KeyPart::to_string)).to_string();
+        let key = match self.key.as_slice() {
+            [] if self.source.is_users_own() => self.source.sender.identity.iter().map(|it| spelt(it)).collect(),
+            [] => format!("the {} source's own", self.source.kind),
+            parts => spelt(parts),
+        };
+        self.split.iter().fold(key, |key, split| format!("{key}, of each {split}"))
     }
 
     pub fn plans(&self) -> Vec<StagePlan> {
@@ -154,6 +187,12 @@ fn parse_key(item: &Item) -> Result<Vec<KeyPart>, ConfigError> {
     Ok(parts)
 }
 
+impl KeyPart {
+    pub fn header(&self) -> Option<&str> {
+        if let Self::Header(name) = self { Some(name) } else { None }
+    }
+}
+
 /// As it is written in the configuration.
 impl fmt::Display for KeyPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -170,7 +209,7 @@ impl Compare {
         match (pointers("ignore")?, pointers("compare")?) {
             (Some(_), Some(_)) => Err(workflow.error_at("compare", "cannot be used with `ignore`: keep one of them")),
             (ignored, None) => {
-                let changing = source.kind.changing_fields().iter().map(ToString::to_string);
+                let changing = source.sender.changing.iter().cloned();
                 Ok(Self::AllBut(ignored.into_iter().flatten().chain(changing).collect()))
             }
             (None, Some(compared)) => Ok(Self::Only(compared)),

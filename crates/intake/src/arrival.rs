@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use definition::Workflow;
+use definition::{KeyPart, Workflow};
 use rules::{Digest, Envelope, Gap, IdSecret, OperationId, Origin, PayloadId};
 use serde_json::Value;
 
-use super::{BodyError, Headers, KeyTooLong, contact_of, fingerprint, key::likeness, key_of, parse_body, source};
+use super::{BodyError, Event, Headers, KeyTooLong, contact_of, fingerprint, key::likeness, key_of, source};
 
 /// Headers that describe an event, kept with it. Any other might hold a credential.
 const DESCRIPTIVE_HEADERS: [&str; 16] = [
@@ -44,6 +44,10 @@ pub struct Arrival {
     pub identity: Identity,
     /// The workflow's `when` could not be judged. Neither dropping the event nor acting on it would be safe.
     pub gap: Option<Gap>,
+    /// The ignored event that it was read from.
+    pub reruns: Option<PayloadId>,
+    /// Its fingerprint as [`Event::as_plain_form`].
+    pub former_fingerprint: Option<Digest>,
 }
 
 #[derive(Debug)]
@@ -76,6 +80,7 @@ impl Identity {
 }
 
 impl Arrival {
+    /// Of the whole body.
     pub fn read(
         secret: &IdSecret,
         workflow: &Workflow,
@@ -83,24 +88,43 @@ impl Arrival {
         peer: Option<String>,
         body: Vec<u8>,
     ) -> Result<Self, Unreadable> {
-        let (data, verbatim) = parse_body(headers.get("content-type").map(String::as_str), &body)?;
-        let wanted = workflow.when.as_ref().map_or(Ok(true), |condition| condition.holds(&data, headers));
-        let identity = match wanted {
-            Ok(false) => Identity::Ignored,
-            _ => identify(secret, workflow, key_of(workflow, headers, &data)?, &data),
+        Ok(Self::of(secret, workflow, headers, peer, Event::read(workflow, headers, body)?)?)
+    }
+
+    pub fn of(
+        secret: &IdSecret,
+        workflow: &Workflow,
+        headers: &Headers,
+        peer: Option<String>,
+        event: Event,
+    ) -> Result<Self, KeyTooLong> {
+        let Event { data, body, is_verbatim, was_mended, is_unreadable, as_plain_form } = event;
+        let when = workflow.when.as_ref().filter(|_| !is_unreadable);
+        let wanted = when.map_or(Ok(true), |condition| condition.holds(&data, headers));
+        let identity = if wanted == Ok(false) {
+            Identity::Ignored
+        } else {
+            let key = match key_of(workflow, headers, &data) {
+                // Refusing it would lose the other elements.
+                Err(_) if workflow.split.is_some() => None,
+                key => key?.filter(|_| !is_unreadable),
+            };
+            let is_exact = |key: &Vec<String>| !was_mended || !key.concat().contains(char::REPLACEMENT_CHARACTER);
+            identify(secret, workflow, key.filter(is_exact), &data)
         };
-        let descriptive = headers.iter().filter(|(name, _)| DESCRIPTIVE_HEADERS.contains(&name.as_str()));
+        let kept = harmless(workflow, headers);
         let envelope = Envelope {
             id: PayloadId::new(rules::sortable_id("evt", chrono::Utc::now(), rand::random())),
             workflow: workflow.id.clone(),
             delivery_id: source::delivery_id(&workflow.source, headers, &data),
             origin: Origin {
-                source: workflow.source.kind.as_str().to_owned(),
+                source: workflow.source.kind.clone(),
                 peer,
-                headers: descriptive.map(|(name, value)| (name.clone(), value.clone())).collect(),
+                ignored_by: when.filter(|_| wanted == Ok(false)).map(|when| when.failure(&data, &kept)),
+                headers: kept,
             },
             body,
-            data: (!verbatim).then(|| data.to_string()),
+            data: (!is_verbatim).then(|| data.to_string()),
         };
         Ok(Self {
             envelope: Arc::new(envelope),
@@ -108,17 +132,31 @@ impl Arrival {
             data: Arc::new(data),
             identity,
             gap: wanted.err().map(|error| Gap::in_when(error.to_string())),
+            reruns: None,
+            former_fingerprint: as_plain_form.map(|form| fingerprint(secret, workflow, &form)),
         })
     }
 }
 
+/// The headers that describe an event or are part of its key.
+fn harmless(workflow: &Workflow, headers: &Headers) -> Headers {
+    let of_key = workflow.key.iter().filter_map(KeyPart::header).map(str::to_owned);
+    let telling: Vec<_> = workflow.source.sender.telling_headers().chain(of_key).collect();
+    let is_kept = |name: &String| DESCRIPTIVE_HEADERS.contains(&name.as_str()) || telling.contains(name);
+    headers.iter().filter(|(name, _)| is_kept(name)).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// Equal for keys that differ only in letter case, outer spaces or leading zeros.
+pub fn likeness_of(secret: &IdSecret, workflow: &Workflow, key: &[String]) -> Digest {
+    let folded: Vec<String> = key.iter().map(|part| likeness(part)).collect();
+    secret.digest("likeness", std::iter::once(workflow.id.as_str()).chain(folded.iter().map(String::as_str)))
+}
+
 pub fn identify(secret: &IdSecret, workflow: &Workflow, key: Option<Vec<String>>, data: &Value) -> Identity {
     let Some(key) = key else { return Identity::Keyless { id: OperationId::fresh(rand::random()) } };
-    let folded: Vec<String> = key.iter().map(|part| likeness(part)).collect();
-    let parts = std::iter::once(workflow.id.as_str()).chain(folded.iter().map(String::as_str));
     Identity::Keyed {
         id: OperationId::for_key(secret, &workflow.id, &key),
-        likeness: secret.digest("likeness", parts),
+        likeness: likeness_of(secret, workflow, &key),
         fingerprint: fingerprint(secret, workflow, data),
         key,
     }

@@ -4,7 +4,7 @@
 
 use std::{cmp::Ordering, ops::ControlFlow};
 
-use definition::{Compare, KeyPart};
+use definition::{BATCH_FIELD, Compare, KeyPart};
 use serde_json::Value;
 
 pub struct Leaf<'a> {
@@ -74,6 +74,8 @@ impl Walk<'_> {
         let pointer = &self.pointer[..self.pointer.len() - usize::from(has_parts)];
         let is_within = |it: &String| it.strip_prefix(pointer).is_some_and(|rest| rest.starts_with('/'));
         match self.compare {
+            // A retry may regroup a batch.
+            _ if pointer.strip_prefix('/') == Some(BATCH_FIELD) => return ControlFlow::Continue(()),
             Compare::AllBut(ignored) if ignored.iter().any(|it| it == pointer) => return ControlFlow::Continue(()),
             // An empty object equals one whose fields are all ignored.
             Compare::AllBut(ignored) if !has_parts && ignored.iter().any(is_within) => {

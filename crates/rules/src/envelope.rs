@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{PayloadId, WorkflowId};
+use crate::{Judgement, PayloadId, WorkflowId};
 
 /// Where an event came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Origin {
     pub peer: Option<String>,
     /// Those that describe the event. Never a credential or a signature.
     pub headers: BTreeMap<String, String>,
+    /// The workflow's `when`, if it did not hold. Erasure takes it with the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignored_by: Option<Judgement>,
 }
 
 /// What is kept of an arrival.

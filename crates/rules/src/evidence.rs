@@ -88,7 +88,10 @@ impl DecisionBuilder<'_> {
 
     /// Of two records, only the one that later stages quote gives its fields.
     fn take_fields_of(&mut self, at: usize, record: Option<&str>, fields: KeptFields) {
-        if record.is_none_or(|id| !self.stage(at).names_another_record(id)) {
+        // A later look-up must not bring back what was erased.
+        let operation = &self.decision.operation;
+        let may_keep = !operation.erased || operation.is_shared() && operation.key.is_some();
+        if may_keep && record.is_none_or(|id| !self.stage(at).names_another_record(id)) {
             self.take_fields(at, fields);
         }
     }

@@ -27,6 +27,11 @@ impl Operation {
         self.part.as_ref().map_or(&self.id, |part| &part.lead)
     }
 
+    /// It is an effect that requests share.
+    pub fn is_shared(&self) -> bool {
+        self.part.as_ref().is_some_and(|part| part.is_shared)
+    }
+
     pub(super) fn source(&self, at: usize) -> Source {
         (self.payload().clone(), self.stages[at].template.clone())
     }
@@ -54,7 +59,7 @@ impl Operation {
     /// Whether requests that waited for this shared part as `before` can now go on, or take it over.
     pub fn has_news_for_waiters(&self, before: &Self) -> bool {
         let ending = |it: &Self| (it.cancelled, it.stages[0].is_settled(), it.stages[0].is_confirmed());
-        self.part.as_ref().is_some_and(|part| part.is_shared) && self.has_ended() && ending(self) != ending(before)
+        self.is_shared() && self.has_ended() && ending(self) != ending(before)
     }
 
     /// The gravest reason for which a part of the stage is held. Cancelling lifts the others, as soon as each follows.
@@ -140,7 +145,7 @@ impl<'a> DecisionBuilder<'a> {
         parts.counts.exchange(&old, &new);
         parts.amendments += u32::from(was_amended);
         let only = parts.only.as_ref().filter(|id| **id == self.decision.operation.id).map(|_| stage);
-        if was_amended {
+        if was_amended && !lead.erased {
             change.take_fields(at, only.map(|it| it.fields.clone()).unwrap_or_default());
             change.look_for_gaps_again();
         }

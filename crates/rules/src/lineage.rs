@@ -55,7 +55,8 @@ impl Stage {
         if !old.shape.has_parts() && (old.attested_by.is_some() || old.met_restore()) {
             self.tried_by = [&old.tried_by[..], std::slice::from_ref(&original.id)].concat();
         }
-        if old.shape.for_each && guarded(Guard::ReissueKeepsItems) {
+        // If every item was skipped, there is none to spare, and a person has asked for them.
+        if old.shape.for_each && !old.is_skipped() && guarded(Guard::ReissueKeepsItems) {
             let operation = original.item_owner(old).clone();
             self.items_of = Some(ItemsOf { operation, by_position: old.fixed_list().cloned() });
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     Counts, Digest, Epochs, Gap, Listing, Opening, Operation, OperationId, Part, PartDraft, Parts, Round, SettingsId,
     Settlement, Stage, Standing,
+    approving::enlist,
     builder::DecisionBuilder,
     drafting::Hands,
     following::Orders,
@@ -56,6 +57,7 @@ impl DecisionBuilder<'_> {
         for (key, listed) in items {
             let found = known.get(&listed.id).copied().filter(|_| guarded(Guard::OnePartPerKey));
             let part = self.list_part(at, (key, listed), found, &known, (&orders, &hands));
+            part.typed_by.iter().for_each(|person| enlist(&mut self.stage(at).typed_by, person));
             only = Some(part).filter(|_| !self.stage(at).shape.for_each);
         }
         self.settle_by_parts(at, only.as_ref());
@@ -155,7 +157,10 @@ impl DecisionBuilder<'_> {
         let window = self.context.epochs.window.filter(|_| is_shared);
         let mut part = Operation::open(opening, self.context.now, Epochs { window, ..self.context.epochs });
         if let Some(suspicion) = lead.suspicion().filter(|_| guarded(Guard::PartsInheritDoubt)) {
-            let under_other_reference = suspicion.under_other_reference && !is_shared;
+            // A forgotten read or model may have given another list, whose items then had other references.
+            let is_by_position = stage.parts.as_ref().is_some_and(|parts| parts.by_position.is_some());
+            let may_differ = is_by_position && !stage.shape.rests_on.is_empty() || !stage.shape.models.is_empty();
+            let under_other_reference = (suspicion.under_other_reference || may_differ) && !is_shared;
             part.suspect(super::Suspicion { under_other_reference, ..suspicion });
         }
         part.part = Some(Box::new(Part {

@@ -104,7 +104,8 @@ fn fits_shape(operation: &Operation, action: Action, stage: Option<usize>) -> Pe
 fn may_fill_in(operation: &Operation, at: usize) -> Permission {
     let stage = &operation.stages[at];
     require(!operation.cancelled, Refusal::Cancelled)?;
-    require(!operation.erased, Refusal::Erased)?;
+    // Later requests still read a shared effect's fields.
+    require(!operation.erased || operation.is_shared(), Refusal::Erased)?;
     require(!stage.shape.for_each, Refusal::HasParts)?;
     require(stage.open_attempt().is_none(), Refusal::AttemptOpen)?;
     let is_stuck_read = stage.shape.is_read && stage.hold.is_some() && !stage.outdated;
@@ -119,10 +120,12 @@ fn may_redraft(operation: &Operation, at: usize) -> Permission {
     require(!operation.cancelled, Refusal::Cancelled)?;
     require(!operation.has_ended(), Refusal::Finished)?;
     no_open_attempt(operation)?;
-    let is_used = operation.resting_on(at).into_iter().any(|later| operation.stages[later].is_used());
+    // Parts are rendered again only from other data, so a new answer would not reach them.
+    let is_fixed = |stage: usize| operation.stages[stage].is_used() || operation.stages[stage].parts.is_some();
+    let is_used = operation.resting_on(at).into_iter().any(is_fixed);
     require(!is_used || !guarded(Guard::NoRedraftOnceUsed), Refusal::DraftUsed)?;
     // The automation would leave a stage that is under way, to go back to this one.
-    let is_under_way = operation.current_stage().is_some_and(|current| operation.stages[current].is_used());
+    let is_under_way = operation.current_stage().is_some_and(is_fixed);
     require(!is_under_way || !guarded(Guard::NoRedraftOnceUsed), Refusal::InDoubt)
 }
 

@@ -1,8 +1,8 @@
 //! Reads, which have no effect and so are never in doubt, and the fields that stages keep.
 
 use super::{
-    AccountName, Actor, AttemptId, AttemptKind, Cause, Confirmation, KeptFields, Operation, Outcome, Proof, ReadResult,
-    Reason, Refusal, Round, Settlement, Stage,
+    AccountName, Actor, AttemptId, AttemptKind, Cause, Confirmation, KeptFields, Operation, Outcome, Parts, Proof,
+    ReadResult, Reason, Refusal, Round, Settlement, Stage, Standing,
     approving::enlist,
     builder::DecisionBuilder,
     guard::{Guard, guarded},
@@ -24,7 +24,8 @@ impl Stage {
     /// An effect has been made from its content, or may have been.
     pub(super) fn is_used(&self) -> bool {
         let is_done = self.is_confirmed() && !self.shape.is_read;
-        is_done || self.standing_send().is_some() || self.parts.is_some()
+        let has_begun = |parts: &Parts| parts.counts.has(Standing::Begun) || parts.awaited + parts.done() > 0;
+        is_done || self.standing_send().is_some() || self.parts.as_deref().is_some_and(has_begun)
     }
 }
 

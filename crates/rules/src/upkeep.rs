@@ -61,6 +61,9 @@ impl DecisionBuilder<'_> {
         // A person's erasure reaches a part only with its lead, which has answered for the rest.
         let follows_lead = own.part.is_some() && erasure != Erasure::Payloads;
         require(follows_lead || !self.linked.iter().any(needs_data), Refusal::NotReached)?;
+        // Its request can be reissued for as long as it has its data, and then reads its items' fields.
+        let is_needed = !follows_lead && !own.is_shared() && self.lead().is_some_and(|(lead, _)| !lead.erased);
+        require(!is_needed, Refusal::NotReached)?;
         let operation = self.operation();
         if erasure == Erasure::PersonEvenIfOpen {
             operation.cancelled = operation.current_stage().is_some();
@@ -72,7 +75,7 @@ impl DecisionBuilder<'_> {
         let is_held = if erasure == Erasure::PersonEvenIfOpen { operation.has_own_hold() } else { operation.is_held() };
         require(operation.has_ended() && !is_held, Refusal::NotReached)?;
         // Later requests still read a shared effect's fields.
-        let keeps_fields = erasure == Erasure::Payloads && operation.part.as_ref().is_some_and(|part| part.is_shared);
+        let keeps_fields = erasure == Erasure::Payloads && operation.is_shared();
         (operation.erased, operation.data_since_erasure) = (true, false);
         if erasure != Erasure::Payloads {
             (operation.key, operation.contact, operation.former_contacts) = (None, None, Vec::new());

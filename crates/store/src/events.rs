@@ -36,8 +36,12 @@ pub struct NewCorrection {
 #[derive(Clone, Debug)]
 pub struct Event {
     pub id: PayloadId,
+    pub workflow: WorkflowId,
+    /// None if it was ignored, or its key was imported.
     pub operation: Option<OperationId>,
     pub outcome: EventOutcome,
+    /// Of an ignored one that an operator has run.
+    pub rerun_as: Option<PayloadId>,
     pub received_at: Time,
     pub delivery_id: Option<String>,
     pub origin: Origin,
@@ -47,6 +51,8 @@ pub struct Event {
 #[diesel(table_name = events)]
 struct Row {
     id: String,
+    workflow: String,
+    rerun_as: Option<String>,
     operation_id: Option<String>,
     outcome: String,
     received_at: Time,
@@ -58,6 +64,8 @@ impl Row {
     fn into_event(self) -> Result<Event, DbError> {
         Ok(Event {
             id: PayloadId::new(self.id),
+            workflow: WorkflowId::new(self.workflow),
+            rerun_as: self.rerun_as.map(PayloadId::new),
             operation: self.operation_id.map(OperationId::new),
             outcome: named(self.outcome)?,
             received_at: self.received_at,
@@ -67,6 +75,14 @@ impl Row {
     }
 }
 
+#[derive(Clone, Default)]
+pub struct EventFilter {
+    pub operation: Option<OperationId>,
+    pub workflow: Option<WorkflowId>,
+    /// Those of them that still have their data.
+    pub only_ignored: bool,
+}
+
 /// Newest first.
 pub fn page_of(
     connection: &mut PgConnection,
@@ -74,10 +90,30 @@ pub fn page_of(
     before: Option<&PayloadId>,
     limit: i64,
 ) -> Result<Vec<Event>, DbError> {
-    let mut query = events::table.filter(events::operation_id.eq(operation.as_str())).into_boxed();
+    page(connection, &EventFilter { operation: Some(operation.clone()), ..EventFilter::default() }, before, limit)
+}
+
+/// Newest first.
+pub fn page(
+    connection: &mut PgConnection,
+    filter: &EventFilter,
+    before: Option<&PayloadId>,
+    limit: i64,
+) -> Result<Vec<Event>, DbError> {
+    let mut query = events::table.into_boxed();
+    if let Some(operation) = &filter.operation {
+        query = query.filter(events::operation_id.eq(operation.as_str()));
+    }
+    if let Some(workflow) = &filter.workflow {
+        query = query.filter(events::workflow.eq(workflow.as_str()));
+    }
+    if filter.only_ignored {
+        let is_stray = events::operation_id.is_null().and(events::body.is_not_null());
+        query = query.filter(is_stray.and(events::outcome.eq(EventOutcome::Ignored.as_str())));
+    }
     if let Some(last) = before.map(|id| summary(connection, id)).transpose()?.flatten() {
-        let tied = events::received_at.eq(last.received_at).and(events::id.lt(last.id.to_string()));
-        query = query.filter(events::received_at.lt(last.received_at).or(tied));
+        let is_older = events::received_at.lt(last.received_at).or(events::id.lt(last.id.to_string()));
+        query = query.filter(events::received_at.le(last.received_at).and(is_older));
     }
     let query = query.order((events::received_at.desc(), events::id.desc())).limit(limit).select(Row::as_select());
     query.load(connection)?.into_iter().map(Row::into_event).collect()
@@ -92,6 +128,22 @@ pub fn summary(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<E
 pub fn raw_body(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<Vec<u8>>, DbError> {
     let query = events::table.find(storable(id.as_str())).select(events::body);
     Ok(query.first::<Option<Vec<u8>>>(connection).optional()?.flatten())
+}
+
+/// Its data as JSON text. None if there is no such event, or it was erased.
+pub fn json(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<String>, DbError> {
+    Ok(events::table
+        .find(storable(id.as_str()))
+        .select(as_json())
+        .first::<Option<String>>(connection)
+        .optional()?
+        .flatten())
+}
+
+/// False if it has been run already, or erased. Call it in the transaction that stores `again`.
+pub fn mark_rerun(connection: &mut PgConnection, ignored: &PayloadId, again: &PayloadId) -> Result<bool, DbError> {
+    let unrun = events::table.find(ignored.as_str()).filter(events::rerun_as.is_null().and(events::body.is_not_null()));
+    Ok(diesel::update(unrun).set(events::rerun_as.eq(again.as_str())).execute(connection)? == 1)
 }
 
 /// An event's or a correction's data. None if it was erased.

@@ -203,6 +203,7 @@ diesel::table! {
         contact -> Nullable<Text>,
         body -> Nullable<Bytea>,
         data -> Nullable<Text>,
+        rerun_as -> Nullable<Text>,
     }
 }
 
@@ -327,6 +328,15 @@ diesel::table! {
         delivery -> Text,
         detail -> Text,
         evidence -> Text,
+    }
+}
+
+diesel::table! {
+    refusals (workflow, cause) {
+        workflow -> Text,
+        cause -> Text,
+        count -> Int8,
+        last_at -> Timestamptz,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an operation can be found by.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use diesel::prelude::*;
 use rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
@@ -25,8 +25,12 @@ named_enum! {
         Key, Contact, Address, ExternalId,
         /// A keyed digest of the key without its case, outer spaces and leading zeros. It outlives erasure.
         Likeness,
+        /// The likeness of a key that was handled elsewhere. Its operation does not exist.
+        Imported,
     }
 }
+
+const LIKENESSES: [SearchTermKind; 2] = [SearchTermKind::Likeness, SearchTermKind::Imported];
 
 pub struct SearchTerm {
     pub text: String,
@@ -50,8 +54,9 @@ pub fn normalise(text: &str) -> String {
 pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
     let text = normalise(text);
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
-    let matching =
-        terms::table.filter(terms::term.eq_any(spellings)).filter(terms::kind.ne(SearchTermKind::Likeness.as_str()));
+    let matching = terms::table
+        .filter(terms::term.eq_any(spellings))
+        .filter(terms::kind.ne_all(LIKENESSES.map(SearchTermKind::as_str)));
     // In the index's order, so that the search stops at the limit however common the term is.
     let entry = (terms::term, terms::kind, terms::operation_id);
     let rows = matching
@@ -104,16 +109,28 @@ pub fn of_contact(
     Ok(ids.into_iter().map(OperationId::new).collect())
 }
 
-/// For each likeness that is known, one operation that has it.
-pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<HashMap<Digest, OperationId>, DbError> {
+/// A key that has a likeness.
+pub struct Alike {
+    pub likeness: Digest,
+    pub operation: OperationId,
+    pub is_imported: bool,
+}
+
+pub fn alike(connection: &mut PgConnection, likenesses: &[Digest]) -> Result<Vec<Alike>, DbError> {
     if likenesses.is_empty() {
-        return Ok(HashMap::new());
+        return Ok(Vec::new());
     }
     let wanted: Vec<_> = likenesses.iter().map(|it| it.as_str()).collect();
     let matching =
-        terms::table.filter(terms::term.eq_any(wanted)).filter(terms::kind.eq(SearchTermKind::Likeness.as_str()));
-    let rows: Vec<(String, String)> = matching.select((terms::term, terms::operation_id)).load(connection)?;
-    Ok(rows.into_iter().map(|(likeness, id)| (Digest::new(likeness), OperationId::new(id))).collect())
+        terms::table.filter(terms::term.eq_any(wanted)).select((terms::term, terms::kind, terms::operation_id));
+    let rows = matching.load::<(String, String, String)>(connection)?.into_iter();
+    let rows = rows.filter(|(_, kind, _)| LIKENESSES.iter().any(|it| it.as_str() == kind));
+    let read = |(likeness, kind, id): (String, String, String)| Alike {
+        likeness: Digest::new(likeness),
+        operation: OperationId::new(id),
+        is_imported: kind == SearchTermKind::Imported.as_str(),
+    };
+    Ok(rows.map(read).collect())
 }
 
 /// Operations that have, or once had, a record with this id at some destination.

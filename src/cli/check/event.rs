@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use definition::{Config, StageConfig, Workflow};
-use intake::Headers;
+use intake::{Event, Headers};
 use rules::{Content, Draft, Judgement, Prepared, Rule, StagePlan};
 use serde_json::Value;
 
@@ -22,8 +22,8 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// Each of `headers` is `Name: value`.
-    pub fn read(path: &Path, headers: &[String]) -> anyhow::Result<Self> {
+    /// One for each element, if the workflow splits it. Each of `headers` is `Name: value`.
+    pub fn read(path: &Path, headers: &[String], workflow: &Workflow) -> anyhow::Result<Vec<Self>> {
         let split = |header: &String| {
             let (name, value) = header.split_once(':').context("write each --header as \"Name: value\"")?;
             Ok((name.trim().to_lowercase(), value.trim().to_owned()))
@@ -35,14 +35,22 @@ impl Sample {
                 path.display()
             )
         })?;
-        if body.len() > intake::BODY_LIMIT {
-            bail!("{} is larger than an event can be: {} MiB", path.display(), intake::BODY_LIMIT >> 20);
-        }
+        let mut typed = headers.clone();
         // JSON is recognised under this type too.
-        let content_type = headers.get("content-type").map_or("application/x-www-form-urlencoded", String::as_str);
-        let (data, _) = intake::parse_body(Some(content_type), &body)
-            .map_err(|error| anyhow::anyhow!("{} is not an event: {error}", path.display()))?;
-        Ok(Self { data, headers })
+        let content_type =
+            typed.entry("content-type".to_owned()).or_insert("application/x-www-form-urlencoded".to_owned());
+        let limit = if intake::is_multipart(content_type) { intake::MULTIPART_LIMIT } else { intake::BODY_LIMIT };
+        if body.len() > limit {
+            bail!("{} is larger than an event can be: {} MiB", path.display(), limit >> 20);
+        }
+        // One that was downloaded from the console is an element already.
+        let events = match Event::read(workflow, &typed, body.clone()) {
+            Ok(event) if Event::is_element(&event.data) => Ok(vec![event]),
+            _ => Event::read_all(workflow, &typed, body),
+        };
+        let events = events.map_err(|error| anyhow::anyhow!("{} is not an event: {error}", path.display()))?;
+        ensure!(!events.is_empty(), "{} is a batch with no element in it", path.display());
+        Ok(events.into_iter().map(|event| Self { data: event.data, headers: headers.clone() }).collect())
     }
 }
 
@@ -61,9 +69,12 @@ pub fn workflow_named<'a>(config: &'a Config, name: Option<&str>) -> anyhow::Res
 /// Prints the key and the stages, and gives the reasons for which the event would be held.
 pub fn show(workflow: &Workflow, Sample { data, headers }: &Sample, answers: &Answers) -> anyhow::Result<Vec<String>> {
     println!("\nThe event, in workflow {}", workflow.name);
-    match workflow.when.as_ref().map(|condition| (condition.holds(data, headers), condition.as_str())) {
+    match workflow.when.as_ref().map(|condition| (condition.holds(data, headers), condition)) {
         Some((Ok(false), condition)) => {
-            println!("  It would be recorded as ignored, since it does not meet: {condition}");
+            println!(
+                "  It would be recorded as ignored, since it does not meet: {}",
+                with_values(&condition.failure(data, headers))
+            );
             return Ok(Vec::new());
         }
         Some((Err(gap), _)) => {
@@ -139,9 +150,13 @@ fn explain(judgement: &Judgement) -> String {
         (Rule::Approval, true) => "It would wait for an approval, since this holds",
         (Rule::Approval, false) => "This would ask for no approval, since it does not hold",
     };
+    format!("{verdict}: {}", with_values(judgement))
+}
+
+fn with_values(judgement: &Judgement) -> String {
     let value =
         |(field, value): &(String, Option<String>)| format!("; {field} is {}", value.as_deref().unwrap_or("missing"));
-    format!("{verdict}: {}{}", judgement.expression, judgement.values.iter().map(value).collect::<String>())
+    format!("{}{}", judgement.expression, judgement.values.iter().map(value).collect::<String>())
 }
 
 fn lines(content: Content) -> Vec<String> {

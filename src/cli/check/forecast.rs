@@ -44,7 +44,7 @@ impl Answers {
                 path.display()
             )
         };
-        let (data, _) = intake::parse_body(Some("application/json"), &std::fs::read(path).with_context(advice)?)
+        let data = intake::parse_body(Some("application/json"), &std::fs::read(path).with_context(advice)?)
             .ok()
             .with_context(advice)?;
         let stages: BTreeMap<String, Map<String, Value>> = serde_json::from_value(data).with_context(advice)?;

@@ -17,6 +17,8 @@ use super::Invocation;
 pub(super) use event::{Sample, workflow_named};
 pub(super) use forecast::{Answers, StageForecast, forecast};
 
+const ELEMENTS_SHOWN: usize = 5;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// An event, as JSON or as a URL-encoded form: show its key, and what would run, wait or be left out
@@ -38,9 +40,10 @@ pub struct Args {
 
 pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
     let (config, unset) = invocation.config_and_unset()?;
-    let sample = args.event.map(|path| Sample::read(&path, &args.headers)).transpose()?;
-    let trial =
-        sample.map(|sample| workflow_named(&config, args.workflow.as_deref()).map(|workflow| (workflow, sample)));
+    let trial = args.event.map(|path| {
+        let workflow = workflow_named(&config, args.workflow.as_deref())?;
+        anyhow::Ok((workflow, Sample::read(&path, &args.headers, workflow)?))
+    });
     let trial = trial.transpose()?;
     println!("{} is valid.", invocation.config_path.display());
     if config.has_include && config.files.len() == 1 {
@@ -65,7 +68,8 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     }
     for (name, workflow) in &config.workflows {
         let public_url = config.server.public_url.as_str().trim_end_matches('/');
-        println!("\nWorkflow {name}: {} events at {public_url}/hooks/{name}", workflow.source.kind);
+        let secret = if workflow.source.sender.proof.is_in_address() { "/SECRET" } else { "" };
+        println!("\nWorkflow {name}: {} events at {public_url}/hooks/{name}{secret}", workflow.source.kind);
         print_indented(words::workflow(workflow));
         print_indented(shapes::explain(workflow));
         let unusable = workflow.source.unusable_secret().filter(|_| unset.is_empty());
@@ -77,8 +81,13 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     if config.notifications.is_none() {
         println!("\nNobody is notified of work that waits for a person: there is no [notifications] section.");
     }
-    if let Some((workflow, sample)) = trial {
-        problems.extend(event::show(workflow, &sample, &Answers::read(&args.fields, workflow)?)?);
+    if let Some((workflow, samples)) = trial {
+        if workflow.split.is_some() {
+            println!("\nEvents in the file: {}. Up to {ELEMENTS_SHOWN} are shown.", samples.len());
+        }
+        for sample in samples.iter().take(ELEMENTS_SHOWN) {
+            problems.extend(event::show(workflow, sample, &Answers::read(&args.fields, workflow)?)?);
+        }
     }
 
     match (unset.is_empty(), args.offline) {

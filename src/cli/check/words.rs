@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use definition::{Compare, Destination, DestinationKind, SourceKind, Workflow};
+use definition::{Compare, Destination, DestinationKind, KeyPart, Workflow};
 use rules::{Channel, SimilarKeys};
 
 pub fn span(duration: Duration) -> String {
@@ -82,22 +82,19 @@ pub fn protection(destination: &Destination) -> Vec<String> {
 }
 
 pub fn key_parts(workflow: &Workflow) -> String {
-    let own = match workflow.source.kind {
-        _ if !workflow.key.is_empty() => {
-            return workflow.key.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ");
-        }
-        SourceKind::Shopify => "the shop, topic and event id headers",
-        SourceKind::ShopifyFlow => "the shop and action_run_id",
-        SourceKind::StandardWebhooks => "the webhook-id header",
-        SourceKind::Stripe => "the event's id",
-        SourceKind::Github => "the X-GitHub-Delivery header",
-        SourceKind::Bearer => "a key",
-    };
-    own.to_owned()
+    let (sender, spelt) = (&workflow.source.sender, |parts: &Vec<KeyPart>| {
+        parts.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ")
+    });
+    match &sender.identity_is {
+        _ if !workflow.key.is_empty() => spelt(&workflow.key),
+        Some(words) => words.clone(),
+        None => sender.identity.iter().map(spelt).collect::<Vec<_>>().join(", or else "),
+    }
 }
 
 pub fn workflow(workflow: &Workflow) -> Vec<String> {
     let mut lines = vec![format!("Key: {}.", key_parts(workflow))];
+    lines.extend(workflow.split.iter().map(|split| format!("Each element at {split} is an event of its own.")));
     lines.push(match workflow.key.len() {
         0 => "It cannot tell that two different events describe one request: each would run.".to_owned(),
         1 => "It cannot tell apart two requests that reuse the value, nor recognise a retry that gets a new one."

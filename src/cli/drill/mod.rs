@@ -44,7 +44,7 @@ pub struct Args {
 pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
     let config = invocation.config_without_secrets()?;
     let workflow = check::workflow_named(&config, args.workflow.as_deref())?;
-    let sample = sample::completed(Sample::read(&args.event, &args.headers)?, workflow)?;
+    let sample = sample::completed(Sample::read(&args.event, &args.headers, workflow)?.swap_remove(0), workflow)?;
     let plan = Plan::new(workflow, &sample, Answers::read(&args.fields, workflow)?);
     let interrupted = stop_signal();
     eprintln!("Starting a scratch database. Your own data and services are not touched.");

@@ -1,7 +1,7 @@
 //! The user's event: made whole, and changed.
 
 use anyhow::{bail, ensure};
-use definition::{Compare, KeyPart, SourceKind, Workflow};
+use definition::{Compare, KeyPart, Workflow};
 use intake::{differences, key_of};
 use serde_json::{Value, json};
 
@@ -11,18 +11,13 @@ const MADE_UP: &str = "drill";
 
 /// Makes up any header that identifies the event, since a file has none. Refuses an event that would never run.
 pub fn completed(mut sample: Sample, workflow: &Workflow) -> anyhow::Result<Sample> {
-    let of_source: &[&str] = match workflow.source.kind {
-        SourceKind::Shopify => &["x-shopify-shop-domain", "x-shopify-topic", "x-shopify-event-id"],
-        SourceKind::StandardWebhooks => &["webhook-id"],
-        SourceKind::Github => &["x-github-delivery"],
-        SourceKind::Bearer | SourceKind::ShopifyFlow | SourceKind::Stripe => &[],
-    };
-    let of_key = workflow.key.iter().filter_map(|part| match part {
-        KeyPart::Header(name) => Some(name.as_str()),
-        KeyPart::Pointer(_) => None,
-    });
-    for name in of_key.chain(of_source.iter().copied()) {
-        sample.headers.entry(name.to_owned()).or_insert_with(|| MADE_UP.to_owned());
+    let sender = &workflow.source.sender;
+    for pattern in workflow.key.iter().chain(sender.identity.first().into_iter().flatten()).filter_map(KeyPart::header)
+    {
+        let names: Vec<_> = sender.spellings(pattern).iter().map(|name| name.to_lowercase()).collect();
+        if names.iter().all(|name| !sample.headers.contains_key(name)) {
+            sample.headers.extend(names.into_iter().map(|name| (name, MADE_UP.to_owned())));
+        }
     }
     // The data is sent on as JSON, however the file wrote it.
     sample.headers.insert("content-type".to_owned(), "application/json".to_owned());

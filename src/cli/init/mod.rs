@@ -11,29 +11,23 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use definition::SourceKind;
+use clap::builder::PossibleValuesParser;
+use definition::Sender;
 use destinations::{Crm, Mail};
-use strum::VariantArray;
 
 use super::Invocation;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// What sends the events
-    #[arg(long, default_value = "bearer", value_parser = source_kinds())]
-    source: SourceKind,
+    #[arg(long, default_value = "bearer", value_parser = PossibleValuesParser::new(Sender::kinds()))]
+    source: String,
     /// Where tasks are created
     #[arg(long, value_enum, default_value_t = Crm::Http)]
     crm: Crm,
     /// What sends the mail
     #[arg(long, value_enum, default_value_t = Mail::Smtp)]
     mail: Mail,
-}
-
-fn source_kinds() -> impl TypedValueParser<Value = SourceKind> {
-    PossibleValuesParser::new(SourceKind::VARIANTS.iter().map(|kind| kind.as_str()))
-        .try_map(|name| name.parse::<SourceKind>())
 }
 
 pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode> {
@@ -59,7 +53,7 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
 }
 
 fn compose(args: &Args) -> String {
-    let source = sources::example(args.source);
+    let source = sources::example(&args.source);
     let secret = data_encoding::HEXLOWER.encode(&rand::random::<[u8; 24]>());
     let parts = [
         ("$CRM", args.crm.destination()),

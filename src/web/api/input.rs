@@ -43,7 +43,7 @@ pub async fn read_fields<T: DeserializeOwned + Send + 'static>(
     request.extensions_mut().insert(held);
     let content_type = request.headers().get(header::CONTENT_TYPE).and_then(|it| it.to_str().ok()).map(str::to_owned);
     let read = move || match parse_body(content_type.as_deref(), &body)? {
-        (fields @ Value::Object(_), _) => serde_path_to_error::deserialize(fields).map_err(bad_field),
+        fields @ Value::Object(_) => serde_path_to_error::deserialize(fields).map_err(bad_field),
         _ => Err(Problem::new(StatusCode::BAD_REQUEST, "unreadable", "the body is a list; send an object")),
     };
     room.run(&BodyQueue::Api, is_large, read).await?

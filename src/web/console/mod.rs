@@ -6,6 +6,7 @@ mod approvals;
 pub mod bulk;
 pub mod case;
 pub mod content;
+mod events;
 mod inbox;
 mod list;
 mod login;
@@ -28,6 +29,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .configure(reports::routes)
         .configure(inbox::routes)
         .configure(list::routes)
+        .configure(events::routes)
         .configure(approvals::routes)
         .configure(operation::routes)
         // Last, since an action's address matches any word after an operation's.

@@ -51,3 +51,6 @@ practice-expect-changed_data = Both are kept, and a person decides.
 practice-expect-approval = The task is made. The email waits for an approver.
 practice-expect-bounce = Accepted is not delivered: a person is told.
 practice-expect-crm_refuses = It is held with the CRM's words. Resume will work.
+practice-expect-order = One customer, a task for each parcel, and an approval for the large total.
+practice-expect-draft = The draft is frozen, and waits for an approver.
+practice-expect-wait = The task is made. The reminder can be sent now, or cancelled.

@@ -51,3 +51,6 @@ practice-expect-changed_data = Se guardan los dos y decide una persona.
 practice-expect-approval = Se crea la tarea. El correo espera a un aprobador.
 practice-expect-bounce = Aceptado no es entregado: se avisa a una persona.
 practice-expect-crm_refuses = Se retiene con la respuesta del CRM. Reanudar funcionará.
+practice-expect-order = Un cliente, una tarea por paquete y una aprobación por el importe alto.
+practice-expect-draft = El borrador queda fijado y espera a un aprobador.
+practice-expect-wait = La tarea se crea. El recordatorio se puede enviar ya o cancelar.

@@ -5,12 +5,14 @@ use serde_json::Value;
 
 use super::{
     Api, ConfigError, Item,
-    reader::{Node, NodeValue},
+    reader::{Node, NodeValue, decode},
 };
 
 named_enum! {
     pub enum Preset { Hubspot, Salesforce, Espocrm, Redmine }
 }
+
+pub(super) const EXTENSION: &str = ".toml";
 
 struct PresetSettings {
     /// `$FIELD` stands for the user's `reference_field`.
@@ -61,6 +63,14 @@ pub(super) fn complete(preset: Preset, item: &Item, channel: Channel) -> Result<
     Ok(written)
 }
 
+/// The file of settings that `item` names.
+pub(super) fn read_own(item: &Item) -> Result<Node, ConfigError> {
+    let path = item.path()?;
+    let bytes = std::fs::read(&path).map_err(|error| item.error(format!("names {}: {error}", path.display())))?;
+    let read = decode(&bytes).and_then(|text| Node::parse(&text));
+    read.map_err(|error| item.error(format!("names {}, which has a mistake: {error}", path.display())))
+}
+
 /// Postmark's message search, as the look-up of an `smtp` destination.
 pub(super) fn postmark_search(item: &Item) -> Result<Api, ConfigError> {
     item.only(&["token", "base_url", "attempts", "first", "max"])?;
@@ -88,14 +98,14 @@ fn parse_field(preset: Preset, item: &Item) -> Result<String, ConfigError> {
     Ok(field)
 }
 
-fn remove(table: &mut Node, key: &str) {
+pub(super) fn remove(table: &mut Node, key: &str) {
     if let NodeValue::Table(entries) = &mut table.data {
         entries.retain(|(name, _)| name != key);
     }
 }
 
 /// Adds each default that was not written, table by table. Writing `false` removes a default.
-fn fill(written: &mut Node, defaults: Node) {
+pub(super) fn fill(written: &mut Node, defaults: Node) {
     let line = written.line;
     let (NodeValue::Table(entries), NodeValue::Table(defaults)) = (&mut written.data, defaults.data) else { return };
     for (key, mut default) in defaults {

@@ -163,10 +163,9 @@ fn render_address(path: &Template, query: &[(String, Template)], scope: &Scope) 
     for (name, template) in query {
         let value = template.render_in(scope)?;
         // Many services take an empty filter as none, and would answer with a stranger's record.
-        if let ([only], true) = (&template.reads().collect::<Vec<_>>()[..], value.trim().is_empty())
-            && !template.source().contains(['|', '%'])
-        {
-            return Err(Gap::Absent { field: (*only).to_owned() });
+        let may_be_blank = ["default", "if "].iter().any(|word| template.source().contains(word));
+        if let Some(field) = template.reads().next().filter(|_| value.trim().is_empty() && !may_be_blank) {
+            return Err(Gap::Absent { field: field.to_owned() });
         }
         let separator = if address.contains('?') { '&' } else { '?' };
         address +=

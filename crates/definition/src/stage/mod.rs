@@ -28,6 +28,8 @@ pub use variables::Given;
 pub struct StageConfig {
     pub plan: StagePlan,
     pub template: StageTemplate,
+    /// Each of its settings' templates and expressions, and the values that they read.
+    pub(crate) templates: Vec<crate::Template>,
 }
 
 /// Stored for as long as an operation names it. Clones share one compilation.

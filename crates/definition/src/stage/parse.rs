@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// What is known before a stage has any item or reference.
-const EARLY_VARIABLES: &[&str] = &["event", "stages", "operation", "values"];
+const EARLY_VARIABLES: &[&str] = &["event", "batch", "stages", "operation", "values"];
 
 /// What a stage is read against.
 pub(crate) struct Surroundings<'a> {
@@ -78,6 +78,12 @@ impl StageConfig {
             logic.values.push((name.clone(), value.as_str().to_owned()));
             templates.push(value.template());
         }
+        if in_logic.for_each.is_some() && in_logic.once_per.as_ref().is_some_and(|it| !it.template().touches("item")) {
+            return Err(item.error_at(
+                "once_per",
+                "does not read `item`, so all the items would be one effect: make it read that, or remove it",
+            ));
+        }
         let rests_on = around.rests_on(&templates);
         let keys: Vec<_> = [&in_logic.for_each, &in_logic.item_key, &in_logic.once_per].into_iter().flatten().collect();
         let shape = Shape {
@@ -107,7 +113,7 @@ impl StageConfig {
             approval,
             shape: shape.into(),
         };
-        Ok(Self { plan, template })
+        Ok(Self { plan, template, templates: templates.into_iter().cloned().collect() })
     }
 }
 

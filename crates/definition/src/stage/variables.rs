@@ -79,6 +79,7 @@ impl<'a> Variables<'a> {
     pub fn scope(&self) -> Scope<'_> {
         let variables = [
             ("event", self.event),
+            ("batch", &self.event[crate::BATCH_FIELD]),
             ("reference", &self.reference),
             ("stages", &self.stages),
             ("operation", &self.operation),

@@ -6,7 +6,7 @@ use rules::{Gap, Judgement, Rule};
 use serde_json::Value;
 
 use super::{Escape, Locale, Scope, Template, engine::Dialect, faults::gap_of, root_of};
-use crate::{ConfigError, Item};
+use crate::{BATCH_FIELD, ConfigError, Item};
 
 /// Of each value that a judgement records.
 const LONGEST_VALUE: usize = 200;
@@ -101,10 +101,13 @@ impl Expression {
 
     pub(crate) fn judge(&self, rule: Rule, scope: &Scope) -> Result<Judgement, Gap> {
         let holds = !self.truth.render_in(scope)?.is_empty();
-        let read = self.value.mentions().filter(|path| scope.has_variable(root_of(path))).take(MOST_VALUES);
-        let values = read.map(|path| (path.to_owned(), scope.get(path).map(glimpse))).collect();
-        Ok(Judgement { rule, expression: self.source.clone(), holds, values })
+        Ok(Judgement { rule, expression: self.source.clone(), holds, values: values_read(&self.value, scope) })
     }
+}
+
+fn values_read(template: &Template, scope: &Scope) -> Vec<(String, Option<String>)> {
+    let read = template.mentions().filter(|path| scope.has_variable(root_of(path))).take(MOST_VALUES);
+    read.map(|path| (path.to_owned(), scope.get(path).map(glimpse))).collect()
 }
 
 /// The start of its JSON text, at a cost that does not grow with the value.
@@ -130,16 +133,34 @@ impl Condition {
         let compiled = as_truth("when", &expression, Dialect::Filter).map_err(|_| {
             item.error(r#"is not a condition: write one without braces, such as "event.type == 'signup'""#)
         })?;
-        Ok(Self { template: Template::checked(item, Ok(compiled), &["event", "headers"])?, expression, locale })
+        Ok(Self {
+            template: Template::checked(item, Ok(compiled), &["event", "batch", "headers"])?,
+            expression,
+            locale,
+        })
     }
 
     pub fn as_str(&self) -> &str {
         &self.expression
     }
 
+    pub(crate) fn template(&self) -> &Template {
+        &self.template
+    }
+
     pub fn holds(&self, event: &Value, headers: &BTreeMap<String, String>) -> Result<bool, Gap> {
+        self.with_scope(event, headers, |scope| Ok(!self.template.render_in(scope)?.is_empty()))
+    }
+
+    /// What it read of an event for which it does not hold. It is stored, so give it no header with a credential.
+    pub fn failure(&self, event: &Value, headers: &BTreeMap<String, String>) -> Judgement {
+        let values = self.with_scope(event, headers, |scope| values_read(&self.template, scope));
+        Judgement { rule: Rule::When, expression: self.expression.clone(), holds: false, values }
+    }
+
+    fn with_scope<T>(&self, event: &Value, headers: &BTreeMap<String, String>, ask: impl FnOnce(&Scope) -> T) -> T {
         let headers = headers.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        let scope = Scope::new([("event", event), ("headers", &headers)]).in_locale(self.locale);
-        Ok(!self.template.render_in(&scope)?.is_empty())
+        ask(&Scope::new([("event", event), ("batch", &event[BATCH_FIELD]), ("headers", &headers)])
+            .in_locale(self.locale))
     }
 }

@@ -189,4 +189,4 @@ pub(crate) fn root_of(path: &str) -> &str {
     path.split_once('.').map_or(path, |(root, _)| root)
 }
 
-pub(crate) const STAGE_VARIABLES: &[&str] = &["event", "reference", "stages", "operation", "values", "item"];
+pub(crate) const STAGE_VARIABLES: &[&str] = &["event", "batch", "reference", "stages", "operation", "values", "item"];

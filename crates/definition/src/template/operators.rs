@@ -26,8 +26,8 @@ pub(super) fn install(environment: &mut Environment, dialect: Dialect) {
     environment.add_function("_truth", is_true);
     environment.add_function("_in", contains);
     environment.add_function("_calculate", |operator: &str, a: &Value, b: &Value| calculate(operator, a, b));
-    environment.add_function("_add", move |state: &State, a: &Value, b: &Value, a_name: &str, b_name: &str| {
-        add(state, dialect, (a, a_name), (b, b_name))
+    environment.add_function("_add", |state: &State, a: &Value, b: &Value, a_name: &str, b_name: &str| {
+        add(state, (a, a_name), (b, b_name))
     });
     for (operator, names) in COMPARISONS {
         environment.add_function(
@@ -50,10 +50,27 @@ pub(super) fn install(environment: &mut Environment, dialect: Dialect) {
             sum(state, dialect, items, (attribute, start), kwargs)
         },
     );
-    environment
-        .add_filter("min", |state: &State, items: Value, kwargs| filters::min(state, numbers_or(state, items), kwargs));
-    environment
-        .add_filter("max", |state: &State, items: Value, kwargs| filters::max(state, numbers_or(state, items), kwargs));
+    environment.add_filter("min", move |state: &State, items: Value, kwargs: Kwargs| {
+        match by_amount(state, dialect, &items, &kwargs)? {
+            Some(sorted) => Ok(sorted.into_iter().next().unwrap_or_default()),
+            None => filters::min(state, items, kwargs),
+        }
+    });
+    environment.add_filter("max", move |state: &State, items: Value, kwargs: Kwargs| {
+        match by_amount(state, dialect, &items, &kwargs)? {
+            Some(mut sorted) => Ok(sorted.pop().unwrap_or_default()),
+            None => filters::max(state, items, kwargs),
+        }
+    });
+    environment.add_filter("sort", move |state: &State, items: Value, kwargs: Kwargs| {
+        match by_amount(state, dialect, &items, &kwargs)? {
+            Some(sorted) if kwargs.peek::<Option<bool>>("reverse")? == Some(true) => {
+                Ok(sorted.into_iter().rev().collect())
+            }
+            Some(sorted) => Ok(sorted.into()),
+            None => filters::sort(state, items, kwargs),
+        }
+    });
     if dialect == Dialect::Rule {
         environment.add_test("none", is_missing);
     }
@@ -73,12 +90,10 @@ fn is_missing(value: &Value) -> bool {
     value.is_undefined() || value.is_none()
 }
 
-/// Forms send `false` as text.
+/// Forms say no in text.
 fn is_true(value: &Value) -> bool {
-    value
-        .as_str()
-        .map(str::trim)
-        .map_or(value.is_true(), |text| !text.is_empty() && !text.eq_ignore_ascii_case("false"))
+    let is_no = |text: &str| ["", "false", "no", "off", "0"].iter().any(|no| text.trim().eq_ignore_ascii_case(no));
+    value.as_str().map_or(value.is_true(), |text| !is_no(text))
 }
 
 fn compare(state: &State, dialect: Dialect, operator: &str, a: Operand, b: Operand) -> Result<bool, Error> {
@@ -143,12 +158,11 @@ fn contains(state: &State, item: &Value, whole: &Value) -> Result<bool, Error> {
     })
 }
 
-/// `+` where nothing around it says that numbers are meant. In a template, two texts of digits alone are joined.
-fn add(state: &State, dialect: Dialect, (a, a_name): Operand, (b, b_name): Operand) -> Result<Value, Error> {
-    let are_amounts = |(a, b): (Value, Value)| dialect == Dialect::Rule || !a.is_integer() || !b.is_integer();
+/// `+` where nothing around it says that numbers are meant. Two texts are joined, since they may be keys.
+fn add(state: &State, (a, a_name): Operand, (b, b_name): Operand) -> Result<Value, Error> {
     let is_list = |value: &Value| matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable);
     match (a.as_str(), b.as_str()) {
-        (Some(left), Some(right)) if !as_number(state, a).zip(as_number(state, b)).is_some_and(are_amounts) => {
+        (Some(left), Some(right)) => {
             if matches!(state.auto_escape(), AutoEscape::Html) && (a.is_safe() || b.is_safe()) {
                 let markup = |it: &Value, text: &str| {
                     if it.is_safe() { text.to_owned() } else { minijinja::HtmlEscape(text).to_string() }
@@ -181,20 +195,33 @@ fn sum(
     }
     kwargs.assert_all_used()?;
     let name = attribute.map_or("an item of a sum".to_owned(), |attribute| format!("an item's {attribute}"));
-    let steps = || attribute.into_iter().flat_map(|path| path.split('.'));
-    let step = |value: Value, step: &str| {
-        step.parse().map_or_else(|_| value.get_attr(step), |at| value.get_item_by_index(at)).unwrap_or_default()
-    };
-    let terms = items.try_iter()?.map(|item| steps().fold(item, step));
+    let terms = items.try_iter()?.map(|item| at_path(item, attribute));
     // A rule does not go by a total that leaves an amount out.
     let mut terms = terms.filter(|term| !term.is_undefined() || dialect == Dialect::Rule);
     terms.try_fold(start.unwrap_or(0.into()), |total, term| calculate("+", &total, &number(state, &term, Some(&name))?))
 }
 
-/// The items as numbers, if every one is.
-fn numbers_or(state: &State, items: Value) -> Value {
-    let listed = items.as_object().and_then(|_| items.try_iter().ok());
-    listed
-        .and_then(|listed| listed.map(|item| as_number(state, &item)).collect::<Option<Vec<_>>>())
-        .map_or(items, Value::from)
+/// The items from the least to the greatest, if each or its `attribute` is an amount, and some are text.
+fn by_amount(state: &State, dialect: Dialect, items: &Value, kwargs: &Kwargs) -> Result<Option<Vec<Value>>, Error> {
+    let Some(items) = items.as_object().and_then(|_| items.try_iter().ok()) else { return Ok(None) };
+    let attribute: Option<&str> = kwargs.peek("attribute")?;
+    let items: Vec<_> = items.take(MOST_JOINED).map(|item| (at_path(item.clone(), attribute), item)).collect();
+    let count = items.iter().filter(|(key, _)| as_number(state, key).is_some()).count();
+    // A rule does not go by the alphabet where any is an amount.
+    let are_amounts = count == items.len() || count > 0 && dialect == Dialect::Rule;
+    if !are_amounts || items.iter().all(|(key, _)| key.is_number()) {
+        return Ok(None);
+    }
+    let name = attribute.map_or("an item".to_owned(), |attribute| format!("an item's {attribute}"));
+    let keyed = items.into_iter().map(|(key, item)| Ok((number(state, &key, Some(&name))?, item)));
+    let mut keyed = keyed.collect::<Result<Vec<_>, Error>>()?;
+    keyed.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(Some(keyed.into_iter().map(|(_, item)| item).collect()))
+}
+
+fn at_path(item: Value, path: Option<&str>) -> Value {
+    let step = |value: Value, step: &str| {
+        step.parse().map_or_else(|_| value.get_attr(step), |at| value.get_item_by_index(at)).unwrap_or_default()
+    };
+    path.into_iter().flat_map(|path| path.split('.')).fold(item, step)
 }

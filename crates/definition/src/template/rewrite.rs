@@ -34,7 +34,11 @@ pub(super) fn rewritten(source: &str, dialect: Dialect) -> Option<String> {
         let (from, to) = (first.start_offset as usize, last.end_offset as usize);
         let Some(Ok(expression)) = source.get(from..to).map(parse_expr) else { continue };
         let mut printer = Printer { dialect, has_changed: false };
-        let printed = printer.print(&expression, wanted);
+        // In a `for`, an `if` with no `else` is the loop's filter, and any other must stay in its brackets.
+        let printed = match &expression {
+            Expr::IfExpr(it) if it.false_expr.is_some() => printer.operand(&expression, wanted),
+            _ => printer.print(&expression, wanted),
+        };
         if printer.has_changed {
             text.extend([&source[copied..from], " ", &printed, " "]);
             copied = to;
@@ -135,8 +139,13 @@ impl Printer {
         let input = match filter.name {
             "money" | "number" | "round" | "abs" => self.operand(input, Wanted::Number),
             // They would make 0 of what is no number.
-            "int" | "float" if self.dialect != Dialect::Template && filter.args.is_empty() => {
+            "int" | "float" if self.dialect == Dialect::Rule && filter.args.is_empty() => {
                 self.operand(input, Wanted::Number)
+            }
+            // A workflow's `when` meets events of other shapes, which lack the field.
+            "int" | "float" if self.dialect == Dialect::Filter && filter.args.is_empty() => {
+                let (number, plain) = (self.operand(input, Wanted::Number), self.operand(input, Wanted::Any));
+                format!("({number} if {plain} else {plain})")
             }
             "date" | "after" => {
                 let time = self.print(input, Wanted::Any);

@@ -92,11 +92,20 @@ pub(super) fn after(state: &State, time: &Value, wait: &str) -> Result<String, E
     let start = moment(state, time, "a value")?;
     let later = wait.and_then(|wait| match start {
         Moment::Day(day) if wait == TimeDelta::days(wait.num_days()) => Some(day.checked_add_signed(wait)?.to_string()),
-        _ => {
-            Some(start.instant(Locale::of(state))?.checked_add_signed(wait)?.to_rfc3339_opts(SecondsFormat::Secs, true))
-        }
+        _ => Some(
+            shifted(start.instant(Locale::of(state))?, wait, Locale::of(state))?
+                .to_rfc3339_opts(SecondsFormat::Secs, true),
+        ),
     });
     later.ok_or_else(|| invalid("`after` takes a duration such as 2d"))
+}
+
+/// In a workflow with a `time_zone`, whole days keep the time of day across a change of the clocks.
+fn shifted(start: DateTime<FixedOffset>, by: TimeDelta, locale: Locale) -> Option<DateTime<FixedOffset>> {
+    match locale.time_zone.filter(|_| by == TimeDelta::days(by.num_days())) {
+        Some(zone) => in_zone(start.with_timezone(&zone).naive_local().checked_add_signed(by)?, locale),
+        None => start.checked_add_signed(by),
+    }
 }
 
 /// `operation.created_at | date`, or with a strftime format.

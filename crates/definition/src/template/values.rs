@@ -13,6 +13,7 @@ use minijinja::{
 use serde_json::{Number, Value as Json};
 
 use super::limits::OUTPUT_LIMIT;
+use crate::BATCH_FIELD;
 
 /// A float holds any decimal number of this many digits.
 const FLOAT_DIGITS: usize = 15;
@@ -50,7 +51,8 @@ pub(super) fn record(fields: Vec<(String, Value)>) -> Value {
 }
 
 pub(super) fn fields_of(object: &Json) -> impl Iterator<Item = (&str, &Json)> {
-    object.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value))
+    let all = object.as_object().into_iter().flatten();
+    all.map(|(name, value)| (name.as_str(), value)).filter(|(name, _)| *name != BATCH_FIELD)
 }
 
 fn from_json(json: &Json) -> Value {
@@ -60,9 +62,7 @@ fn from_json(json: &Json) -> Value {
         Json::String(text) => Value::from(text),
         Json::Number(number) => from_number(number),
         Json::Array(items) => items.iter().map(from_json).collect(),
-        Json::Object(fields) => Value::from_object(Record::new(
-            fields.iter().map(|(name, value)| (name.clone(), from_json(value))).collect(),
-        )),
+        Json::Object(_) => record(fields_of(json).map(|(name, value)| (name.to_owned(), from_json(value))).collect()),
     }
 }
 

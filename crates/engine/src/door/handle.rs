@@ -4,10 +4,9 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use definition::Config;
 use diesel::PgConnection;
-use intake::{Arrival, Identity, fingerprint};
 use rules::{
-    Actor, AttemptId, Command, Content, DestinationName, Epochs, Finding, IdSecret, Operation, OperationId, PayloadId,
-    Proof, Refusal, Stage, StageName,
+    Actor, AttemptId, Command, Content, DestinationName, Finding, IdSecret, OperationId, Proof, Refusal, Stage,
+    StageName,
 };
 use store::{
     Db, DbError, accounts, audit, installation, operations,
@@ -22,7 +21,7 @@ use super::{
     job::{Call, Extras, Queues},
     lane::{self, LoneRoom},
     loaded::{Duty, LoadedConfig, ReadyConfig},
-    renderer::{EventData, Renderer, SMALL_DATA},
+    renderer::Renderer,
     request::ActionRequest,
     resources::Resources,
     slots::Slot,
@@ -30,7 +29,6 @@ use super::{
     submitter::Submitter,
     work::{
         act::{Act, ActDone, makes_call},
-        admit::{Admission, Admit, Admitted, opening_of},
         apply::{Apply, Wake},
     },
 };
@@ -125,46 +123,6 @@ impl Door {
     /// From now on, calls that fall due are left to other servers.
     pub fn reserve_no_calls(&self) {
         self.submitter.resources.close_slots();
-    }
-
-    /// Stores an event, and answers only after the commit.
-    pub async fn admit(&self, arrival: Arrival) -> Result<Admitted, DoorError> {
-        let arrival = Arc::new(arrival);
-        let workflow = self.config().workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
-        let mut extras = Extras::default();
-        // A large event might outlast the wait for its rendering, and then be in memory twice.
-        let renders_ahead = arrival.gap.is_none() && arrival.envelope.body.len() < SMALL_DATA;
-        if let Some(opening) = opening_of(&arrival, workflow).filter(|it| it.key.is_some() && renders_ahead) {
-            let expected = Operation::open(opening, self.submitter.guess_now(), Epochs::default());
-            extras.rendering = self
-                .submitter
-                .render_ahead(expected, 0, Some(EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len())))
-                .await;
-        }
-        let mut same_as_first = None;
-        let Admitted { outcome, snapshot } = loop {
-            let admit = Admit { arrival: arrival.clone(), config: self.config().clone(), same_as_first };
-            match self.submitter.submit(admit, std::mem::take(&mut extras)).await?.0 {
-                Admission::Stored(admitted) => break admitted,
-                Admission::CompareWith(first) => same_as_first = Some(self.is_same_data(&arrival, first).await?),
-            }
-        };
-        let at_hand =
-            Some((arrival.envelope.id.clone(), EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len())));
-        drop(arrival);
-        let Some(snapshot) = snapshot else { return Ok(Admitted { outcome, snapshot }) };
-        Ok(Admitted { outcome, snapshot: Some(self.submitter.render_rest_from(snapshot, at_hand).await) })
-    }
-
-    /// The stored fingerprint of `first` may be from before `ignore` or `compare` changed.
-    async fn is_same_data(&self, arrival: &Arrival, first: PayloadId) -> Result<bool, DbError> {
-        let Identity::Keyed { fingerprint: arrived, .. } = &arrival.identity else { return Ok(false) };
-        let (own, workflow, arrived) = (self.clone(), arrival.envelope.workflow.clone(), arrived.clone());
-        let compare = move |renderer: &Renderer| {
-            let both = own.config().workflow_by_id(&workflow).zip(renderer.data(&first)?);
-            Ok(both.is_some_and(|(workflow, first)| fingerprint(own.secret(), workflow, &first) == arrived))
-        };
-        self.submitter.renderer.off_thread(&arrival.envelope.workflow, compare).await
     }
 
     /// Brings evidence, or another fact that nobody asks permission for.

@@ -183,6 +183,13 @@ pub(super) fn note_progress(
         if let Some(id) = stage.external_id().filter(|id| old.external_id() != Some(id) && is_effect) {
             ledger.terms.push(SearchTerm::new(SearchTermKind::ExternalId, id, &operation.id));
         }
+        if is_effect && stage.fields != old.fields {
+            // Such as an invoice's number. Like an address, it goes with the operation's data.
+            let kept = stage.fields.to_json(&stage.shape.keep);
+            let texts = kept.as_object().into_iter().flatten().filter(|(name, _)| !old.fields.has(name));
+            let texts = texts.filter_map(|(_, it)| it.as_str().or(it.as_number().map(|number| number.as_str())));
+            ledger.terms.extend(texts.map(|text| SearchTerm::new(SearchTermKind::Address, text, &operation.id)));
+        }
         if stage.approval.is_some() && stage.approval != old.approval {
             announce(operation, Some(at), News::Approved, circumstances, ledger);
         }

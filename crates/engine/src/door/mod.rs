@@ -6,6 +6,7 @@
 //! 3. **Write** what they decided, the attempt included, and commit (`journal`, `lane`).
 //! 4. Make the one call that this buys, holding no connection, and bring its outcome the same way (`calls`).
 
+mod arrivals;
 mod batch;
 mod calls;
 mod error;

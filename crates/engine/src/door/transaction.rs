@@ -77,6 +77,8 @@ pub(super) struct Transaction<'a> {
     entries: HashMap<OperationId, LockedOperation>,
     /// An operation for each likeness that the jobs asked about.
     alike: HashMap<Digest, OperationId>,
+    /// Those of the keys with these likenesses that were handled elsewhere.
+    imported: BTreeSet<OperationId>,
     opened: Vec<AttemptId>,
 }
 
@@ -112,6 +114,8 @@ impl<'a> Transaction<'a> {
     pub fn begin(resources: &'a Resources, connection: &'a mut PgConnection, needs: &Needs) -> Result<Self, DbError> {
         let stored = operations::lock(connection, &needs.operations)?;
         let alike = search_terms::alike(connection, &needs.likenesses)?;
+        let imported = alike.iter().filter(|it| it.is_imported).map(|it| it.operation.clone()).collect();
+        let alike = alike.into_iter().map(|it| (it.likeness, it.operation)).collect();
         let calling: Vec<_> = needs.calling.iter().filter_map(|id| Some(&stored.get(*id)?.operation)).collect();
         let materials = Materials::gather(connection, &calling)?;
         let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
@@ -132,6 +136,7 @@ impl<'a> Transaction<'a> {
             checked,
             entries,
             alike,
+            imported,
             opened,
         })
     }
@@ -203,6 +208,11 @@ impl<'a> Transaction<'a> {
     /// An operation that has `likeness`, which must be among the batch's needs.
     pub fn operation_like(&self, likeness: &Digest) -> Option<OperationId> {
         self.alike.get(likeness).cloned()
+    }
+
+    /// Its likeness must be among the batch's needs.
+    pub fn was_imported(&self, id: &OperationId) -> bool {
+        self.imported.contains(id)
     }
 
     pub fn file_likeness(&mut self, likeness: &Digest, id: &OperationId) {

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
 use definition::{
-    Provider, Receipts, Secret,
+    Algorithm, Provider, Receipts, Secret, Source,
     json_size::{JsonError, VALUE_LIMIT, parse_within},
 };
 use ring::signature::{ECDSA_P256_SHA256_ASN1, UnparsedPublicKey};
@@ -18,7 +18,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::source::{
-    Unauthenticated,
+    self, Sent, Unauthenticated,
     signature::{self, Window},
 };
 use crate::Headers;
@@ -47,7 +47,7 @@ pub fn check_headers(receipts: &Receipts, headers: &Headers, now: Time) -> Resul
         Receipts::Dsn(secrets) => signature::bearer(secrets, headers),
         Receipts::Webhook(Provider::Postmark, secrets) => signature::basic(secrets, headers),
         Receipts::Webhook(Provider::Resend, secrets) => {
-            signature::standard_webhooks(secrets, headers, &[], Window { now, tolerance: definition::USUAL_TOLERANCE })
+            source::check_headers(&Source::standard_webhooks(secrets), &Sent::with(headers), now)
         }
         Receipts::Webhook(Provider::Sendgrid, _) => signed_by_sendgrid(&[], headers, &[]),
         // Its signature is in the body.
@@ -76,8 +76,7 @@ pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> R
             providers::postmark(&json(body)?)?
         }
         Receipts::Webhook(Provider::Resend, secrets) => {
-            let window = Window { now, tolerance: definition::USUAL_TOLERANCE };
-            signature::standard_webhooks(secrets, headers, body, window).map_err(explain)?;
+            source::authenticate(&Source::standard_webhooks(secrets), &Sent::with(headers), body, now)?;
             providers::resend(&json(body)?)?
         }
         Receipts::Webhook(Provider::Sendgrid, keys) => {
@@ -92,7 +91,7 @@ pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> R
 /// The signed time is not judged: a retry may keep its first signature, and a replay adds nothing.
 fn signed_by_sendgrid(keys: &[Secret], headers: &Headers, body: &[u8]) -> Result<(), Unauthenticated> {
     let header = |name: &str| headers.get(&format!("x-twilio-email-event-webhook-{name}"));
-    let missing = Unauthenticated::Missing("the header X-Twilio-Email-Event-Webhook-Signature or -Timestamp");
+    let missing = Unauthenticated::Missing("the header X-Twilio-Email-Event-Webhook-Signature or -Timestamp".into());
     let signature = header("signature").and_then(|signature| BASE64.decode(signature.as_bytes()).ok());
     let (signature, time) = signature.zip(header("timestamp")).ok_or(missing)?;
     let message = [time.as_bytes(), body].concat();
@@ -108,10 +107,17 @@ fn read_mailgun(secrets: &[Secret], body: &[u8], now: Time) -> Result<Posted, Re
         signature: String,
     }
     let body = json(body)?;
-    let seal = Seal::deserialize(&body["signature"]).map_err(|_| Unauthenticated::Missing("the field signature"))?;
+    let seal =
+        Seal::deserialize(&body["signature"]).map_err(|_| Unauthenticated::Missing("the field signature".into()))?;
     // The two are signed with nothing between them, so only together do they name the signature.
     let signed = format!("{}{}", seal.timestamp, seal.token);
-    signature::signed(signature::as_text(secrets), &[signed.as_bytes()], &HEXLOWER_PERMISSIVE, [&*seal.signature])?;
+    signature::signed(
+        Algorithm::Sha256,
+        signature::as_text(secrets),
+        &[signed.as_bytes()],
+        &HEXLOWER_PERMISSIVE,
+        [&*seal.signature],
+    )?;
     Window { now, tolerance: MAILGUN_TOLERANCE }.admits(&seal.timestamp)?;
     let event = &body["event-data"];
     let claim = Claim { token: Digest::of(signed.as_bytes()), event: providers::digest(event) };

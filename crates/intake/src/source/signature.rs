@@ -3,22 +3,25 @@
 use std::time::Duration;
 
 use data_encoding::{BASE64, Encoding, HEXLOWER_PERMISSIVE};
-use definition::Secret;
-use hmac::{Hmac, KeyInit, Mac};
+use definition::{
+    Algorithm, Secret, SecretPlace, Sender, Signature, SignatureEncoding, Signed, TimePlace, webhook_key,
+};
+use percent_encoding::percent_decode_str;
+use ring::hmac;
 use rules::Time;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use self::Unauthenticated::{Missing, Stale, WrongSecret, WrongSignature};
 use super::{
-    Headers,
-    headers::{header, shopify_header, webhook_header},
+    Headers, Sent,
+    headers::{header, header_of},
 };
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unauthenticated {
     #[error("{0} is missing or malformed")]
-    Missing(&'static str),
+    Missing(String),
     #[error("the secret is wrong")]
     WrongSecret,
     #[error("the signature does not match: the secret is wrong, or the body was changed on its way")]
@@ -41,50 +44,76 @@ impl Unauthenticated {
     }
 }
 
+/// In any of `places`. If it is in none, the first is the one to ask for.
+pub fn secret(secrets: &[Secret], places: &[SecretPlace], sent: &Sent) -> Result<(), Unauthenticated> {
+    let tries = places.iter().map(|place| match place {
+        SecretPlace::Bearer => bearer(secrets, &sent.headers),
+        SecretPlace::Basic => basic(secrets, &sent.headers),
+        SecretPlace::Address => {
+            given(secrets, sent.secret_in_address.as_deref(), "the secret at the end of the address")
+        }
+        SecretPlace::Header(name) => given(secrets, header(&sent.headers, name), &format!("the header {name}")),
+    });
+    let rank = |tried: &Result<_, _>| (tried.is_err(), matches!(tried, Err(Missing(_))));
+    tries.min_by_key(rank).unwrap_or(Err(WrongSecret))
+}
+
+fn given(secrets: &[Secret], text: Option<&str>, place: &str) -> Result<(), Unauthenticated> {
+    one_of(secrets, text.ok_or_else(|| Missing(place.to_owned()))?.trim().as_bytes())
+}
+
 pub fn bearer(secrets: &[Secret], headers: &Headers) -> Result<(), Unauthenticated> {
-    let token = credentials(headers, "bearer").ok_or(Missing("the header Authorization: Bearer"))?;
-    one_of(secrets, token.as_bytes())
+    given(secrets, credentials(headers, "bearer"), "the header Authorization: Bearer")
 }
 
 /// The secret is the password. The user's name is not looked at.
 pub fn basic(secrets: &[Secret], headers: &Headers) -> Result<(), Unauthenticated> {
     let pair = credentials(headers, "basic").and_then(|pair| BASE64.decode(pair.as_bytes()).ok());
     let password = pair.as_ref().and_then(|pair| pair.splitn(2, |byte| *byte == b':').nth(1));
-    one_of(secrets, password.ok_or(Missing("the header Authorization: Basic"))?)
+    one_of(secrets, password.ok_or_else(|| Missing("the header Authorization: Basic".to_owned()))?)
 }
 
-pub fn shopify(secrets: &[Secret], headers: &Headers, body: &[u8]) -> Result<(), Unauthenticated> {
-    let signature = shopify_header(headers, "hmac-sha256").ok_or(Missing("the header X-Shopify-Hmac-Sha256"))?;
-    signed(as_text(secrets), &[body], &BASE64, [signature])
-}
-
-pub fn github(secrets: &[Secret], headers: &Headers, body: &[u8]) -> Result<(), Unauthenticated> {
-    let signature = header(headers, "x-hub-signature-256").and_then(|value| value.strip_prefix("sha256="));
-    let signature = signature.ok_or(Missing("the header X-Hub-Signature-256"))?;
-    signed(as_text(secrets), &[body], &HEXLOWER_PERMISSIVE, [signature])
-}
-
-pub fn stripe(secrets: &[Secret], headers: &Headers, body: &[u8], window: Window) -> Result<(), Unauthenticated> {
-    let list = header(headers, "stripe-signature").unwrap_or_default();
-    let values = |prefix: &'static str| list.split(',').filter_map(move |item| item.trim().strip_prefix(prefix));
-    let time = values("t=").next().ok_or(Missing("the header Stripe-Signature"))?;
-    signed(as_text(secrets), &[time.as_bytes(), b".", body], &HEXLOWER_PERMISSIVE, values("v1="))?;
-    window.admits(time)
-}
-
-pub fn standard_webhooks(
+pub fn signature(
+    sender: &Sender,
+    scheme: &Signature,
     secrets: &[Secret],
-    headers: &Headers,
-    body: &[u8],
+    (sent, body): (&Sent, &[u8]),
     window: Window,
 ) -> Result<(), Unauthenticated> {
-    let list = webhook_header(headers, "signature").ok_or(Missing("the header webhook-signature or svix-signature"))?;
-    let id = webhook_header(headers, "id").ok_or(Missing("the header webhook-id or svix-id"))?;
-    let time = webhook_header(headers, "timestamp").ok_or(Missing("the header webhook-timestamp or svix-timestamp"))?;
-    let signatures = list.split_whitespace().filter_map(|item| item.strip_prefix("v1,"));
-    let keys = secrets.iter().filter_map(definition::webhook_key);
-    signed(keys, &[id.as_bytes(), b".", time.as_bytes(), b".", body], &BASE64, signatures)?;
-    window.admits(time)
+    let missing = |pattern: &str| Missing(format!("the header {}", sender.spellings(pattern).join(" or ")));
+    let value = |pattern: &str| header_of(sender, &sent.headers, pattern).ok_or_else(|| missing(pattern));
+    let whole = value(&scheme.header)?;
+    let items: Vec<_> = scheme.separator.as_ref().map_or(vec![whole], |it| whole.split(it.as_str()).collect());
+    let listed = |prefix: &str| Vec::from_iter(items.iter().filter_map(|item| item.trim().strip_prefix(prefix)));
+    let time = match &scheme.time {
+        Some(TimePlace::Header(pattern)) => Some(value(pattern)?),
+        Some(TimePlace::Listed(prefix)) => Some(*listed(prefix).first().ok_or_else(|| missing(&scheme.header))?),
+        None => None,
+    };
+    let signatures = Some(listed(&scheme.prefix)).filter(|it| !it.is_empty()).ok_or_else(|| missing(&scheme.header))?;
+    let key =
+        |secret: &Secret| if scheme.secret_is_encoded { webhook_key(secret) } else { Some(secret.expose().into()) };
+    let encoding = if scheme.encoding == SignatureEncoding::Hex { &HEXLOWER_PERMISSIVE } else { &BASE64 };
+    let holds_for = |url: &str| {
+        let parts = scheme.signed.iter().map(|part| match part {
+            Signed::Text(text) => Ok(text.as_bytes()),
+            Signed::Body => Ok(body),
+            Signed::Time => Ok(time.unwrap_or_default().as_bytes()),
+            Signed::Url => Ok(url.as_bytes()),
+            Signed::Header(pattern) => value(pattern).map(str::as_bytes),
+        });
+        let parts = parts.collect::<Result<Vec<_>, _>>()?;
+        signed(scheme.algorithm, secrets.iter().filter_map(key), &parts, encoding, signatures.iter().copied())
+    };
+    // Some senders sign the address with its escapes decoded.
+    match holds_for(&sent.url) {
+        Err(_) if scheme.signed.contains(&Signed::Url) => {
+            holds_for(&percent_decode_str(&sent.url).decode_utf8_lossy())?
+        }
+        verdict => verdict?,
+    }
+    let per_second = if scheme.time_in_milliseconds { 1000 } else { 1 };
+    time.map_or(Ok(()), |time| window.admits_in(time, per_second))
 }
 
 fn credentials<'a>(headers: &'a Headers, scheme: &str) -> Option<&'a str> {
@@ -93,7 +122,7 @@ fn credentials<'a>(headers: &'a Headers, scheme: &str) -> Option<&'a str> {
 }
 
 /// Compares digests, so that not even a secret's length shows in the time taken.
-fn one_of(secrets: &[Secret], given: &[u8]) -> Result<(), Unauthenticated> {
+pub(super) fn one_of(secrets: &[Secret], given: &[u8]) -> Result<(), Unauthenticated> {
     let given = Sha256::digest(given);
     let known = as_text(secrets).any(|secret| Sha256::digest(secret)[..].ct_eq(&given[..]).into());
     known.then_some(()).ok_or(WrongSecret)
@@ -103,18 +132,25 @@ pub fn as_text(secrets: &[Secret]) -> impl Iterator<Item = &str> {
     secrets.iter().map(Secret::expose)
 }
 
-/// Whether any of the signatures is the HMAC-SHA256 of `parts` under any of the keys.
+/// Whether any of the signatures is the HMAC of `parts` under any of the keys.
 pub fn signed<'a>(
+    algorithm: Algorithm,
     mut keys: impl Iterator<Item = impl AsRef<[u8]>>,
     parts: &[&[u8]],
     encoding: &Encoding,
     signatures: impl IntoIterator<Item = &'a str>,
 ) -> Result<(), Unauthenticated> {
     let given: Vec<_> = signatures.into_iter().filter_map(|text| encoding.decode(text.as_bytes()).ok()).collect();
+    let algorithm = match algorithm {
+        Algorithm::Sha1 => hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY,
+        Algorithm::Sha256 => hmac::HMAC_SHA256,
+        Algorithm::Sha512 => hmac::HMAC_SHA512,
+    };
     let matches = keys.any(|key| {
-        let mut mac = Hmac::<Sha256>::new_from_slice(key.as_ref()).expect("HMAC takes a key of any length");
+        let mut mac = hmac::Context::with_key(&hmac::Key::new(algorithm, key.as_ref()));
         parts.iter().for_each(|part| mac.update(part));
-        given.iter().any(|signature| mac.clone().verify_slice(signature).is_ok())
+        let right = mac.sign();
+        given.iter().any(|signature| signature.ct_eq(right.as_ref()).into())
     });
     matches.then_some(()).ok_or(WrongSignature)
 }
@@ -128,7 +164,11 @@ pub struct Window {
 
 impl Window {
     pub fn admits(self, unix_seconds: &str) -> Result<(), Unauthenticated> {
-        let time: i64 = unix_seconds.parse().map_err(|_| Missing("the signed time"))?;
+        self.admits_in(unix_seconds, 1)
+    }
+
+    fn admits_in(self, unix_time: &str, per_second: i64) -> Result<(), Unauthenticated> {
+        let time = unix_time.parse::<i64>().map_err(|_| Missing("the signed time".to_owned()))? / per_second;
         (time.abs_diff(self.now.timestamp()) <= self.tolerance.as_secs()).then_some(()).ok_or(Stale(self.tolerance))
     }
 }

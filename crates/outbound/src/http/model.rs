@@ -67,7 +67,7 @@ fn whole_text(answer: &Value) -> Result<&str, String> {
     match (choice["finish_reason"].as_str(), said("refusal"), said("content")) {
         _ if !error.is_null() => Err(format!("the service reports an error: {error}")),
         (_, Some(refusal), _) => Err(format!("the model refused: {refusal}")),
-        (Some("stop"), _, Some(text)) => Ok(text),
+        (Some("stop"), _, Some(text)) => without_thoughts(text),
         (Some("stop"), _, None) => Err("the model's answer is empty".to_owned()),
         (Some("length"), ..) => Err("the model's answer was cut off: allow it more tokens in `options`".to_owned()),
         (Some(reason), ..) => Err(format!("the model's answer ended with {reason:?}")),
@@ -75,12 +75,19 @@ fn whole_text(answer: &Value) -> Result<&str, String> {
     }
 }
 
+/// Some servers leave a model's reasoning at the start of its answer.
+fn without_thoughts(text: &str) -> Result<&str, String> {
+    let answer = text.strip_prefix("<think>").map_or(Some(text), |rest| Some(rest.split_once("</think>")?.1.trim()));
+    answer.filter(|it| !it.is_empty()).ok_or_else(|| "the model's answer has only its reasoning".to_owned())
+}
+
 fn fields_in(text: &str, prompt: &Prompt) -> Result<KeptFields, String> {
     if prompt.fields.is_empty() {
         return Ok([(Prompt::TEXT.to_owned(), text.into())].into_iter().collect());
     }
+    let fenced = text.strip_prefix("```").and_then(|it| it.trim_start_matches("json").strip_suffix("```"));
     let answer: Map<String, Value> =
-        serde_json::from_str(text).map_err(|_| "the model's answer is not a JSON object")?;
+        serde_json::from_str(fenced.unwrap_or(text)).map_err(|_| "the model's answer is not a JSON object")?;
     for (name, field) in &prompt.fields {
         let fits = answer.get(name).is_some_and(|value| match field {
             AnswerField::Text => value.is_string(),

@@ -38,6 +38,8 @@ struct ApprovalPage<'a> {
     warnings: Vec<Warning>,
     /// The rule that asks for this approval.
     rule: Option<Explained<'a>>,
+    /// What each model that it rests on was asked.
+    questions: Vec<(StageName, String)>,
     /// Who wrote each, and what.
     notes: Vec<(Text, &'a str)>,
     alternatives: Vec<Button<'a>>,
@@ -81,14 +83,28 @@ pub async fn show(context: &ActionContext) -> PageResult {
         authors: Vec::from_iter(stage.authorship.iter().flat_map(|it| &it.people).map(AccountName::as_str)).join(", "),
         data_changes: data_changes(context, request).await?,
         warnings: if stage.is_settled() { Vec::new() } else { warnings(context, request, content).await? },
-        rule: stage
-            .judgements
-            .iter()
-            .find(|it| it.rule == Rule::Approval && it.holds)
-            .map(|judgement| Explained { page, judgement }),
+        rule: stage.judgements.iter().find(|it| it.rule == Rule::Approval && it.holds).map(|judgement| Explained {
+            page,
+            judgement,
+            is_of_event: false,
+        }),
+        questions: questions(context, request).await?,
         notes: notes.take(NOTES_SHOWN).collect(),
         alternatives: alternatives.collect(),
     })
+}
+
+async fn questions(context: &ActionContext, request: &Snapshot) -> PageResult<Vec<(StageName, String)>> {
+    let (models, id) = (&context.stage().shape.models, request.operation.id.clone());
+    if models.is_empty() {
+        return Ok(Vec::new());
+    }
+    let versions = context.app.db.run(move |connection| store::versions::of_operation(connection, &id)).await?;
+    let question = |name: &StageName| match &versions.iter().rfind(|it| it.stage == *name)?.content {
+        Some(Content::Prompt(prompt)) => Some((name.clone(), prompt.text.clone())),
+        _ => None,
+    };
+    Ok(models.iter().filter_map(question).collect())
 }
 
 /// What a person typed into the data, or how a split-off event differs from the original's.

@@ -20,12 +20,17 @@ pub fn kind_of(page: &Page, stage: &Stage) -> Text {
 pub struct Explained<'a> {
     pub page: &'a Page,
     pub judgement: &'a Judgement,
+    /// It is the workflow's `when`, and no stage's.
+    pub is_of_event: bool,
 }
 
 impl askama::filters::HtmlSafe for Explained<'_> {}
 
 impl Explained<'_> {
     fn verdict(&self) -> Text {
+        if self.is_of_event {
+            return self.page.t("judged-event");
+        }
         self.page.t(format_args!("judged-{}-{}", self.judgement.rule, self.judgement.holds))
     }
 }

@@ -91,7 +91,7 @@ impl<'a> Case<'a> {
     }
 
     /// The stage that should have kept the field which the operation is held for.
-    fn stage_lacking_field(&self) -> Option<usize> {
+    pub fn stage_lacking_field(&self) -> Option<usize> {
         let Gap::Absent { field } = self.gap()? else { return None };
         let mut steps = field.split(['.', '[', ']', '"', '\'']).filter(|step| !step.is_empty());
         let (root, name) = steps.next().zip(steps.next())?;

@@ -5,16 +5,16 @@ use askama::Template;
 use engine::door::Snapshot;
 use rules::{Content, Mail, PayloadId};
 use serde::Deserialize;
-use store::{DbError, events::Event, versions::StoredVersion};
+use store::{events::Event, versions::StoredVersion};
 
 use crate::web::{
     App,
     console::{
         case::{self, Case},
-        content::{Fields, Preview},
+        content::Preview,
+        events::one,
         shell::{Page, PageError, PageResult, Query, Viewer},
     },
-    room::BodyQueue,
 };
 
 const EVENTS_A_PAGE: usize = 100;
@@ -60,36 +60,11 @@ async fn events(
     viewer.show(&EventsPage { page: &viewer, case: Case::new(&viewer, &app.config, &snapshot), events, older_than })
 }
 
-#[derive(Template)]
-#[template(path = "operation/event.html")]
-struct EventPage<'a> {
-    page: &'a Page,
-    case: Case<'a>,
-    event: Event,
-    fields: Fields,
-    /// None once erased.
-    body: Option<String>,
-}
-
 async fn event(viewer: Viewer, path: web::Path<(String, PayloadId)>, app: web::Data<App>) -> PageResult {
     let (id, event) = path.into_inner();
-    let snapshot = case::read(&app, &id).await?;
-    let read = app.db.run(move |connection| {
-        let (data, body) = (store::events::data(connection, &event)?, store::events::raw_body(connection, &event)?);
-        Ok::<_, DbError>((store::events::summary(connection, &event)?, data, body))
-    });
-    let (event, data, body) = read.await?;
-    let list = move || data.as_ref().map(Fields::of_event).unwrap_or_default();
-    let fields = app.room.run(&BodyQueue::Console, true, list).await?;
-    let operation = &snapshot.operation;
-    let event = event.filter(|it| it.operation.as_ref() == Some(&operation.id) || it.id == operation.first_event);
-    viewer.show(&EventPage {
-        page: &viewer,
-        case: Case::new(&viewer, &app.config, &snapshot),
-        event: event.ok_or(PageError::NotFound)?,
-        fields,
-        body: body.map(|body| String::from_utf8_lossy(&body).into_owned()),
-    })
+    let (operation, event) = (case::read(&app, &id).await?.operation, one::find(&app, event).await?);
+    let is_its_own = event.operation.as_ref() == Some(&operation.id) || event.id == operation.first_event;
+    if is_its_own { one::page_of(&viewer, &app, event).await } else { Err(PageError::NotFound) }
 }
 
 #[derive(Template)]

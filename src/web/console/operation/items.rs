@@ -14,11 +14,13 @@ use crate::web::{
     App,
     console::{
         case::{self, Case, Explained},
+        content::shortened,
         shell::{Badge, Page, PageError, PageResult, Query, Viewer},
     },
 };
 
 const ROWS_A_PAGE: usize = 100;
+const LONGEST_WORDS: usize = 160;
 
 pub struct ItemRow {
     item: StoredItem,
@@ -90,6 +92,10 @@ impl<'a> ItemTable<'a> {
         }
     }
 
+    fn last_words(&self, part: &Case) -> Option<String> {
+        part.stage(0).sends().next_back()?.detail.as_deref().map(|words| shortened(words, LONGEST_WORDS))
+    }
+
     /// The next step, if it is a person's.
     fn shortcut(&self, part: &Case) -> Option<(String, Text)> {
         let waits = part.status.state.needs_person() || part.status.state == OperationState::AwaitingApproval;
@@ -98,7 +104,7 @@ impl<'a> ItemTable<'a> {
     }
 
     fn left_out_by(&self, row: &'a ItemRow) -> Option<Explained<'a>> {
-        row.item.left_out_by.as_ref().map(|judgement| Explained { page: self.page, judgement })
+        row.item.left_out_by.as_ref().map(|judgement| Explained { page: self.page, judgement, is_of_event: false })
     }
 }
 

@@ -74,12 +74,16 @@ impl<'a> StageCard<'a> {
             .judgements
             .iter()
             .chain(of_shared)
-            .map(|judgement| Explained { page: self.page, judgement })
+            .map(|judgement| Explained { page: self.page, judgement, is_of_event: false })
             .collect()
     }
 
     fn kept(&self) -> Vec<(String, Option<String>)> {
         if self.case.operation.erased { Vec::new() } else { kept(self.stage) }
+    }
+
+    fn typists(&self) -> String {
+        Vec::from_iter(self.stage.typed_by.iter().map(|name| name.as_str())).join(", ")
     }
 
     fn wait(&self) -> Option<Text> {
@@ -242,7 +246,7 @@ impl<'a> StageCard<'a> {
         }
         let mut actions: Vec<_> = allowed(&[Action::SendNow, Action::Redraft]).collect();
         // A read that found nothing lacks its fields by rights.
-        let may_lack = self.stage.shape.is_read && self.stage.is_confirmed() && case.operation.reviews.is_empty();
+        let may_lack = self.stage.shape.is_read && self.stage.is_confirmed() && case.stage_lacking_field() != at;
         actions.extend(allowed(&[Action::FillIn]).filter(|_| !may_lack));
         if self.stage.shape.is_read && self.stage.hold.is_some() {
             actions.extend([Action::Resume, Action::Resolve, Action::HandOff]);

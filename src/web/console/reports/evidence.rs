@@ -80,8 +80,12 @@ struct EvidencePage<'a> {
 }
 
 impl EvidencePage<'_> {
+    fn has_files(&self, event: &Event) -> bool {
+        event.origin.headers.get("content-type").is_some_and(|it| intake::is_multipart(it))
+    }
+
     fn explain<'a>(&'a self, judgement: &'a Judgement) -> Explained<'a> {
-        Explained { page: self.page, judgement }
+        Explained { page: self.page, judgement, is_of_event: false }
     }
 }
 

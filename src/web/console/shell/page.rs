@@ -217,6 +217,7 @@ impl Page {
             link("/", "inbox", self.outlook.needing_person),
             link("/operations", "operations", Count::default()),
             link("/approvals", "approvals", self.outlook.wanting_approval),
+            link("/events", "events", Count::default()),
             link("/reports", "reports", Count::default()),
             link("/destinations", "destinations", Count::default()),
             link("/audit", "audit", Count::default()),

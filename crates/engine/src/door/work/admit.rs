@@ -9,8 +9,9 @@ use rules::{
     Twins, admit_new, admit_repeat,
 };
 use store::{
+    audit::Entry,
     conflicts::{self, Conflict},
-    events::NewEvent,
+    events::{self, NewEvent},
 };
 
 use crate::door::{
@@ -23,12 +24,15 @@ use crate::door::{
 
 pub struct Admitted {
     pub outcome: EventOutcome,
-    /// None for an ignored event.
+    /// None for an ignored event, or one whose key was imported.
     pub snapshot: Option<Snapshot>,
 }
 
+#[derive(Clone)]
 pub(in crate::door) struct Admit {
     pub arrival: Arc<Arrival>,
+    /// Who runs it, if it was ignored before.
+    pub by: Actor,
     /// The one that it was identified under.
     pub config: Arc<Config>,
     /// Whether its data is that of its operation's first event, once they have been compared.
@@ -40,6 +44,14 @@ pub(in crate::door) enum Admission {
     Stored(Admitted),
     /// Nothing was stored: comparing is slow, and is done outside the lock.
     CompareWith(PayloadId),
+}
+
+/// Who takes an operation's next steps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sequel {
+    AtOnce,
+    /// A job can reserve only one call.
+    LeftToWorker,
 }
 
 /// What the operation of a new arrival starts from. None for an ignored one.
@@ -69,7 +81,11 @@ impl Work for Admit {
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
         if let Identity::Keyed { id, likeness, .. } = &self.arrival.identity {
             needs.operations.push(id);
-            needs.locks.extend(lock_for(likeness));
+            // Postgres has room for few locks, so the elements of all a workflow's batches share one.
+            let workflow = &self.arrival.envelope.workflow;
+            let splits = self.config.workflow_by_id(workflow).is_some_and(|it| it.split.is_some());
+            let lock = if splits { lock_for(&Digest::of(workflow.as_str().as_bytes())) } else { lock_for(likeness) };
+            needs.locks.extend(lock.filter(|lock| needs.locks.last() != Some(lock)));
             needs.likenesses.extend([likeness.clone(), claim_on(id)]);
         }
     }
@@ -79,24 +95,67 @@ impl Work for Admit {
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Admission, DoorError> {
-        let arrival = &*self.arrival;
-        let workflow = self.config.workflow_by_id(&arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)?;
+        if let Some(first) = self.prepare(transaction)? {
+            return Ok(Admission::CompareWith(first));
+        }
+        let admitted = self.store(transaction, Sequel::AtOnce)?;
+        if let Some(ignored) = &self.arrival.reruns {
+            let entry = Entry::new(&self.by, "run_ignored", transaction.circumstances.surroundings.now);
+            let operation_id = admitted.snapshot.as_ref().map(|it| it.operation.id.to_string());
+            transaction.job.ledger.audit.push((Entry { operation_id, ..entry.about(ignored.as_str()) }, None));
+            // Last, since a refusal after it could not take it back.
+            if !events::mark_rerun(transaction.connection, ignored, &self.arrival.envelope.id)? {
+                return Err(Refusal::NothingToDecide.into());
+            }
+        }
+        Ok(Admission::Stored(admitted))
+    }
+}
+
+impl Admit {
+    fn workflow(&self) -> Result<&Workflow, Refusal> {
+        self.config.workflow_by_id(&self.arrival.envelope.workflow).ok_or(Refusal::WorkflowRemoved)
+    }
+
+    /// The operation that its key has, and its data's fingerprint as that one would know it.
+    fn known(&self, transaction: &Transaction) -> Option<(Arc<Operation>, &Digest)> {
+        let Identity::Keyed { id, fingerprint, .. } = &self.arrival.identity else { return None };
+        let known = transaction.operation(id).ok()?;
+        let former = self.arrival.former_fingerprint.as_ref().filter(|it| known.accepted.contains(it));
+        Some((known, former.unwrap_or(fingerprint)))
+    }
+
+    fn dispute_with(&self, fingerprint: &Digest) -> Command {
+        Command::Dispute { event: self.arrival.envelope.id.clone(), fingerprint: fingerprint.clone() }
+    }
+
+    /// Changes nothing. Gives the event that it must be compared with before it can be stored.
+    pub(super) fn prepare(&self, transaction: &mut Transaction) -> Result<Option<PayloadId>, DoorError> {
         // Another server would give the same request another id, and so a second operation.
-        if !transaction.circumstances.definitions.has_key_of(workflow) {
+        if !transaction.circumstances.definitions.has_key_of(self.workflow()?) {
             return Err(DoorError::OutOfDate);
         }
-        let known = arrival.identity.operation().and_then(|id| transaction.operation(id).ok());
-        let (outcome, was_erased) = match (&arrival.identity, known) {
-            (Identity::Keyed { fingerprint, .. }, Some(known)) => {
-                match self.repeat(transaction, &known, fingerprint)? {
-                    Some(judged) => judged,
-                    None => return Ok(Admission::CompareWith(known.first_event.clone())),
-                }
-            }
-            _ => (self.open(transaction, workflow)?, false),
+        let Some((known, fingerprint)) = self.known(transaction) else { return Ok(None) };
+        let linked = transaction.linked(&known, &self.dispute_with(fingerprint))?;
+        let arrived =
+            Redelivery { fingerprint: fingerprint.clone(), same_as_first: self.same_as_first, disputed_before: false };
+        let is_judged = admit_repeat(&known, &as_refs(&linked), &arrived) != Repeat::NotCompared;
+        Ok((!is_judged).then(|| known.first_event.clone()))
+    }
+
+    pub(super) fn store(&self, transaction: &mut Transaction, sequel: Sequel) -> Result<Admitted, DoorError> {
+        let arrival = &*self.arrival;
+        let mut operation = arrival.identity.operation().cloned();
+        let (outcome, was_erased) = match self.known(transaction) {
+            Some((known, fingerprint)) => self.repeat(transaction, &known, fingerprint)?,
+            None if operation.take_if(|id| transaction.was_imported(id)).is_some() => (EventOutcome::Duplicate, false),
+            None => (self.open(transaction, self.workflow()?)?, false),
         };
-        let operation = arrival.identity.operation().cloned();
-        let snapshot = operation.as_ref().map(|id| transaction.finish(id, &Actor::Worker)).transpose()?;
+        let snapshot = match (&operation, sequel) {
+            (None, _) => None,
+            (Some(id), Sequel::AtOnce) => Some(transaction.finish(id, &Actor::Worker)?),
+            (Some(id), Sequel::LeftToWorker) => Some(transaction.note_state(id, &Actor::Worker)?),
+        };
         let known = snapshot.as_ref().map(|snapshot| &snapshot.operation);
         // A redelivery must not bring back what was erased.
         let (envelope, contact) = match was_erased {
@@ -105,11 +164,9 @@ impl Work for Admit {
         };
         let other_contact = contact.filter(|contact| known.is_none_or(|it| it.contact.as_ref() != Some(contact)));
         transaction.job.ledger.events.push(NewEvent { envelope, operation, outcome, other_contact });
-        Ok(Admission::Stored(Admitted { outcome, snapshot }))
+        Ok(Admitted { outcome, snapshot })
     }
-}
 
-impl Admit {
     fn open(&self, transaction: &mut Transaction, workflow: &Workflow) -> Result<EventOutcome, DoorError> {
         let (arrival, circumstances) = (&*self.arrival, transaction.circumstances.clone());
         let Some(opening) = opening_of(arrival, workflow) else { return Ok(EventOutcome::Ignored) };
@@ -134,23 +191,24 @@ impl Admit {
         Ok(outcome)
     }
 
-    /// The outcome, and whether the same data was erased. None if it must first be compared with the first event.
+    /// The outcome, and whether the same data was erased.
     fn repeat(
         &self,
         transaction: &mut Transaction,
         known: &Operation,
         fingerprint: &Digest,
-    ) -> Result<Option<(EventOutcome, bool)>, DoorError> {
-        let dispute = Command::Dispute { event: self.arrival.envelope.id.clone(), fingerprint: fingerprint.clone() };
+    ) -> Result<(EventOutcome, bool), DoorError> {
+        let dispute = self.dispute_with(fingerprint);
         let linked = transaction.linked(known, &dispute)?;
         let line: Vec<_> = linked.iter().map(|reissue| &reissue.id).chain([&known.id]).collect();
-        let disputed_before = self.same_as_first.is_some()
+        let disputed_before = !known.accepted.contains(fingerprint)
             && conflicts::is_known(transaction.connection, &transaction.ledger.conflicts, &line, fingerprint)?;
-        let arrived =
-            Redelivery { fingerprint: fingerprint.clone(), same_as_first: self.same_as_first, disputed_before };
+        // If it was not compared, the operation was opened by an element of the same batch, so fingerprints decide.
+        let same_as_first = self.same_as_first.or(Some(false));
+        let arrived = Redelivery { fingerprint: fingerprint.clone(), same_as_first, disputed_before };
         let erased = || as_refs(&linked).into_iter().chain([known]).filter(|it| it.erased);
         let judged = match admit_repeat(known, &as_refs(&linked), &arrived) {
-            Repeat::NotCompared => return Ok(None),
+            Repeat::NotCompared => unreachable!("it is said whether the data is the same"),
             Repeat::Duplicate => {
                 (EventOutcome::Duplicate, known.erased || erased().any(|it| it.accepted.contains(fingerprint)))
             }
@@ -163,7 +221,7 @@ impl Admit {
             Repeat::NewConflict(of) => (self.dispute(transaction, of, dispute, arrived.fingerprint)?, false),
         };
         transaction.count_event(&known.id)?;
-        Ok(Some(judged))
+        Ok(judged)
     }
 
     fn dispute(

@@ -2,5 +2,6 @@
 
 pub mod act;
 pub mod admit;
+pub(super) mod admit_batch;
 pub mod apply;
 mod audit;
