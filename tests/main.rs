@@ -14,5 +14,6 @@ mod platform;
 mod proof;
 mod released;
 mod reports;
+mod senders;
 mod shapes;
 mod support;

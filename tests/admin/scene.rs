@@ -86,6 +86,8 @@ pub struct Scene {
     pub drafted: String,
     pub undrafted: String,
     pub job: String,
+    /// An event's id, and the digest of the file that came with it.
+    pub upload: (String, String),
 }
 
 impl Scene {
@@ -131,7 +133,20 @@ impl Scene {
             rig.settled_effects();
             id
         });
+        let (content_type, body) = crate::senders::multipart(
+            "b",
+            &[("name=\"request_id\"", b"F-1"), ("name=\"photo\"; filename=\"cup.png\"", b"PNG")],
+        );
+        let headers = [("Authorization", &*format!("Bearer {SECRET}")), ("Content-Type", &content_type)];
+        rig.browser().request("POST", "/hooks/later", &headers, &body).expect(200);
+        rig.browser().request("POST", "/hooks/later", &[], &body).expect(401);
+        let stored = &rig
+            .db
+            .rows("SELECT id, data::json #>> '{photo,sha256}' AS digest FROM events WHERE data LIKE '%cup.png%'")[0];
+        let upload = (stored["id"].as_str().unwrap().to_owned(), stored["digest"].as_str().unwrap().to_owned());
+        rig.settled_effects();
         Self {
+            upload,
             rig,
             with_items,
             waiting,

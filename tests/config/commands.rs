@@ -15,7 +15,7 @@ fn run(folder: &TempDir, args: &[&str]) -> Ran {
 #[test]
 fn every_combination_of_init_is_valid_and_renders_its_sources_event() {
     let person = json!({ "id": 7, "name": "Ana", "email": "ana@example.org" });
-    let checkout = json!({ "object": { "id": "cs_1", "customer_details": person } });
+    let checkout = json!({ "object": { "id": "cs_1", "customer_details": person, "payment_status": "paid" } });
     let sources = [
         ("bearer", event("S-100")),
         ("shopify", json!({ "id": 1, "name": "#1001", "email": "ana@example.org", "customer": null })),
@@ -23,12 +23,37 @@ fn every_combination_of_init_is_valid_and_renders_its_sources_event() {
         ("standard-webhooks", json!({ "data": person })),
         ("stripe", json!({ "type": "checkout.session.completed", "data": checkout })),
         ("github", json!({ "action": "opened", "issue": { "id": 1, "number": 2, "user": { "login": "ana" } } })),
+        ("url", json!({ "request_id": 1, "name": "Ana", "email": "ana@example.org" })),
+        ("hmac", event("S-100")),
+        (
+            "typeform",
+            json!({ "event_type": "form_response", "form_response": { "token": "t", "answers": [{ "email": "ana@example.org", "field": { "ref": "email" } }] } }),
+        ),
+        (
+            "tally",
+            json!({ "data": { "responseId": "r", "fields": [{ "label": "Email", "value": "ana@example.org" }] } }),
+        ),
+        ("woocommerce", json!({ "id": 1, "number": "1", "status": "processing", "billing": person })),
+        (
+            "calendly",
+            json!({ "event": "invitee.created", "payload": { "uri": "u", "name": "Ana", "email": "ana@example.org" } }),
+        ),
+        (
+            "hubspot",
+            json!([{ "subscriptionType": "contact.creation", "portalId": 1, "subscriptionId": 2, "objectId": 3, "occurredAt": 4, "eventId": 5 }]),
+        ),
+        ("meta", json!({ "entry": [{ "changes": [{ "field": "leadgen", "value": { "leadgen_id": 1 } }] }] })),
+        ("slack", json!({ "event_id": "Ev1", "event": { "type": "app_mention" } })),
+        ("telegram", json!({ "update_id": 1, "message": { "text": "Hello" } })),
     ];
+    assert_eq!(sources.len(), definition::Sender::kinds().count());
     let folder = tempfile::tempdir().unwrap();
     for (source, event) in sources {
         fs::write(folder.path().join("event.json"), event.to_string()).unwrap();
         for crm in ["http", "hubspot", "salesforce", "espocrm", "redmine"] {
-            for mail in ["smtp", "postmark", "resend", "mailgun", "sendgrid"] {
+            // The mail's settings read nothing of the source.
+            for mail in &["smtp", "postmark", "resend", "mailgun", "sendgrid"][..if source == "bearer" { 5 } else { 1 }]
+            {
                 let file = format!("--config={source}/{crm}-{mail}.toml");
                 run(&folder, &[&file, "init", "--source", source, "--crm", crm, "--mail", mail]).ok();
                 let headers = ["--header=Svix-Id: msg_1", "--header=X-GitHub-Event: issues"];

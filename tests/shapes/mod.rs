@@ -13,6 +13,7 @@ mod waits;
 
 use serde_json::{Value, json};
 
+pub use self::upkeep::whole_database;
 use crate::support::*;
 
 /// Lines for the task's stage.

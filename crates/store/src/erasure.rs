@@ -38,10 +38,10 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
                          WHERE body IS NOT NULL AND (id = $6 OR operation_id = $1 \
                                                      AND (contact IS NULL OR contact = ANY ($4) OR NOT $2))), \
               corrections AS (UPDATE corrections SET data = NULL WHERE operation_id = $1 OR id = $5), \
-              versions AS (UPDATE versions SET content = NULL, digest = '' WHERE operation_id = $1), \
               taken_over AS (UPDATE versions AS old SET content = NULL, digest = '' \
                              WHERE $2 AND operation_id IN (SELECT part_id FROM items WHERE operation_id = $1) \
                                AND number < (SELECT max(number) FROM versions WHERE operation_id = old.operation_id)), \
+              versions AS (UPDATE versions SET content = NULL, digest = '' WHERE operation_id = $1), \
               notes AS (DELETE FROM notes WHERE audit_id IN (SELECT id FROM audit WHERE operation_id = $1)), \
               items AS (UPDATE items SET left_out_by = NULL, key = CASE WHEN $2 THEN '' ELSE key END \
                         WHERE operation_id = $1), \

@@ -335,7 +335,7 @@ diesel::table! {
     refusals (workflow, cause) {
         workflow -> Text,
         cause -> Text,
-        count -> Int8,
+        count -> BigInt,
         last_at -> Timestamptz,
     }
 }

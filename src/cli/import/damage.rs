@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use intake::KEY_LIMIT;
 use regex_lite::Regex;
 
-use super::sheet::Row;
+use super::sheet::{Line, Row};
 
 /// A spreadsheet keeps this many digits of a number, and writes zeros for the rest.
 const KEPT_DIGITS: usize = 15;
@@ -31,7 +31,7 @@ pub struct Inspection {
     keys: usize,
     rows_without_key: usize,
     /// The first long number, and the zeros past the kept digits of all. None once one has another digit there.
-    rounded: Option<(Option<(u64, String)>, usize)>,
+    rounded: Option<(Option<(Line, String)>, usize)>,
 }
 
 impl Inspection {
@@ -63,7 +63,7 @@ impl Inspection {
             if is_digits && part.len() > KEPT_DIGITS {
                 self.rounded.take_if(|_| part.bytes().skip(KEPT_DIGITS).any(|digit| digit != b'0'));
                 if let Some((first, zeros)) = &mut self.rounded {
-                    first.get_or_insert_with(|| (*number, part.clone()));
+                    first.get_or_insert_with(|| (number.clone(), part.clone()));
                     *zeros += part.len() - KEPT_DIGITS;
                 }
             }

@@ -1,9 +1,11 @@
 //! The keys in a CSV file as spreadsheets save it, read a row at a time.
 
 use std::{
+    fmt,
     fs::File,
-    io::Read,
-    path::{Path, PathBuf},
+    io::{BufReader, Read},
+    path::Path,
+    sync::Arc,
 };
 
 use anyhow::{Context, bail, ensure};
@@ -17,7 +19,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const HEADER_WITHIN: usize = 30;
 
 pub struct Sheet {
-    path: PathBuf,
+    path: Arc<Path>,
     names: Vec<String>,
     layout: Layout,
 }
@@ -30,11 +32,27 @@ struct Layout {
 }
 
 pub struct Row {
-    /// Its line in the file.
-    pub number: u64,
+    pub number: Line,
     pub key: Vec<String>,
     /// It has something in another column.
     pub has_more: bool,
+}
+
+/// A row's line in the file. It is counted only for a complaint, since the CSV reader's own count skips empty lines.
+#[derive(Clone)]
+pub struct Line {
+    path: Arc<Path>,
+    byte: u64,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = decoded(&self.path).into_iter().flat_map(|text| BufReader::new(text).bytes().map_while(Result::ok));
+        let before = bytes.zip(0..).take_while(|(byte, at)| *at < self.byte || matches!(byte, b'\r' | b'\n'));
+        let ends = |(returns, feeds), (byte, _)| (returns + u64::from(byte == b'\r'), feeds + u64::from(byte == b'\n'));
+        let (returns, feeds) = before.fold((0, 0), ends);
+        write!(f, "{}", returns.max(feeds) + 1)
+    }
 }
 
 impl Row {
@@ -43,7 +61,7 @@ impl Row {
     }
 }
 
-fn reader(path: &Path, separator: u8) -> anyhow::Result<Reader<impl Read + use<>>> {
+fn decoded(path: &Path) -> anyhow::Result<impl Read + use<>> {
     let cannot_read = || format!("cannot read {}", path.display());
     let file = File::open(path).with_context(cannot_read)?;
     ensure!(
@@ -51,8 +69,11 @@ fn reader(path: &Path, separator: u8) -> anyhow::Result<Reader<impl Read + use<>
         "{} is not a file: save the keys in one",
         path.display()
     );
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-    Ok(ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text))
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+}
+
+fn reader(path: &Path, separator: u8) -> anyhow::Result<Reader<impl Read + use<>>> {
+    Ok(ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(decoded(path)?))
 }
 
 /// Excel's plain "CSV" is Windows-1252 in English and in Spanish. `="007"` is how a program asks it to keep zeros.
@@ -97,7 +118,7 @@ impl Sheet {
                 names.join(" and ")
             );
         };
-        Ok(Self { path: path.to_owned(), names, layout })
+        Ok(Self { path: path.into(), names, layout })
     }
 
     pub fn rows(&self) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Row>>> {
@@ -110,7 +131,8 @@ impl Sheet {
     }
 
     fn row(&self, record: &ByteRecord) -> anyhow::Result<Row> {
-        let (Layout { columns, width, .. }, number) = (&self.layout, record.position().map_or(0, |it| it.line()));
+        let (Layout { columns, width, .. }, number) =
+            (&self.layout, Line { path: self.path.clone(), byte: record.position().map_or(0, |it| it.byte()) });
         let is_filled = |cell: &[u8]| !cell.trim_ascii().is_empty();
         ensure!(
             !record.iter().skip(*width).any(is_filled),

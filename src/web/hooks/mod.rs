@@ -37,10 +37,10 @@ pub struct EventAnswer {
     operation: Option<OperationJson>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize)]
 #[serde(untagged)]
 #[expect(clippy::large_enum_variant, reason = "each is written out at once")]
-pub enum HookAnswer {
+enum HookAnswer {
     One(EventAnswer),
     /// For a workflow with `split`: one for each element, in their order.
     Batch {
@@ -56,7 +56,7 @@ pub enum HookAnswer {
     params(("workflow" = String, Path, description = "The workflow's name")),
     request_body(content((Object = "application/json"), (Object = "application/x-www-form-urlencoded"), (Object = "multipart/form-data"))),
     responses(
-        (status = 200, description = "Stored", body = HookAnswer),
+        (status = 200, description = "Stored. A workflow with `split` answers with a list of these, as `events`", body = EventAnswer),
         (status = 422, description = "Stored, and in conflict with earlier data (`bearer` sources)", body = EventAnswer),
         (status = 400, description = "Unreadable", body = Problem, content_type = "application/problem+json"),
         (status = 401, description = "Wrong secret or signature", body = Problem, content_type = "application/problem+json"),
