@@ -21,6 +21,8 @@ use super::{
 pub const BODY_TIME_LIMIT: Duration = Duration::from_secs(30);
 /// What a request takes whatever its body.
 const REQUEST_BYTES: usize = 4096;
+/// How many times smaller than its text a real event is packed, at most.
+const MODEST_PACKING: usize = 50;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Unread {
@@ -135,6 +137,12 @@ impl Body {
 
     pub fn is_packed(&self) -> bool {
         self.packing.is_some()
+    }
+
+    /// For a sender that is not known yet, whose few bytes must not cost us many.
+    pub fn modestly_unpacked(self) -> Result<Self, Unread> {
+        let limit = self.limit.min(SMALL_BODY + self.bytes.len() * MODEST_PACKING);
+        Self { limit, ..self }.unpacked()
     }
 
     /// Stops at the limit, however much more there would be. Blocks.

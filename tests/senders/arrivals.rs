@@ -106,3 +106,33 @@ fn a_downloaded_event_is_taken_by_check_with_the_command_that_its_page_shows() {
     let said = Ran::of(std::process::Command::new("sh").args(["-c", &line]).current_dir(&rig.folder), "").ok();
     assert!(said.contains(r#"["it's $(one)"]"#) && said.contains("Cups"), "{said}");
 }
+
+#[test]
+fn an_event_is_not_offered_while_its_condition_reads_a_header_that_was_not_stored() {
+    let rig = Rig::start(Setup::default().workflow(r#"when = "not headers['x-test']""#));
+    assert_eq!(outcome(post_with(&rig, &[("X-Test", "true")], event("S-1").to_string())), "ignored");
+    assert!(rig.sign_in("ops").get(RUN).expect(200).form(RUN).is_none());
+}
+
+#[test]
+fn erasing_a_person_reaches_the_ignored_event_that_was_run() {
+    let rig = Rig::start(Setup::default().workflow(MISTAKEN).without("workflows.campaign.contact"));
+    rig.deliver(&event("S-1"));
+    rig.reload(|setup| setup.workflow(MENDED).workflow(r#"contact = "/contact/id""#));
+    rig.sign_in("ops").submit(RUN, &[]).expect(303);
+    assert_eq!(rig.settled_effects(), (1, 1));
+    rig.run(&["erase", "--workflow", "campaign", "--contact", "C-08"]).ok();
+    assert_eq!(rig.db.count("events WHERE body IS NOT NULL"), 0);
+}
+
+#[test]
+fn an_event_that_a_later_ignored_one_overtook_is_not_ticked() {
+    let rig = Rig::start(Setup::default().workflow(r#"when = "event.message == 'piad'""#));
+    for (key, message) in [("S-1", "paid"), ("S-1", "refunded"), ("S-2", "paid")] {
+        let mut event = event(key);
+        event["message"] = json!(message);
+        rig.deliver(&event).expect(200);
+    }
+    rig.reload(|setup| setup.workflow(r#"when = "event.message == 'paid'""#));
+    assert_eq!(rig.sign_in("ops").get(RUN).texts("input[checked] + span b"), ["S-2"]);
+}

@@ -94,3 +94,19 @@ fn check_and_drill_take_a_batch_and_templates_can_read_all_of_it() {
     rig.run(&["drill", "--event", "batch.json"]).ok();
     assert!(Rig::new(one_task("{{ batch.shop }}")).run(&["check"]).failed().contains("`split`"));
 }
+
+#[test]
+fn a_field_of_the_batch_can_be_part_of_the_key_and_a_repeated_list_loses_nothing() {
+    let rig = Rig::start(splitting("{{ event.request_id }}").workflow(r#"key = ["batch:/shop", "/request_id"]"#));
+    let of = |shop| outcomes(rig.deliver(&json!({ "shop": shop, "events": [event("a")] })));
+    assert_eq!([of("north"), of("south"), of("north")].concat(), ["created", "created", "duplicate"]);
+    let twice = format!(r#"{{"shop": "east", "events": [{}], "events": [{}]}}"#, event("a"), event("b"));
+    assert_eq!(outcomes(post(&rig, JSON, twice)), ["created", "created"]);
+}
+
+#[test]
+fn a_senders_own_key_that_is_one_for_the_whole_batch_is_refused() {
+    let setup = splitting("-").workflow(r#"source = { kind = "github", secret = "s" }"#);
+    let complaint = Rig::new(setup.without("workflows.campaign.key")).run(&["check", "--offline"]).failed();
+    assert!(complaint.contains("the same key"), "{complaint}");
+}

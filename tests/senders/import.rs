@@ -67,6 +67,9 @@ fn a_damaged_or_ambiguous_file_is_refused_with_its_row_and_nothing_is_imported()
         ("1;a\n1.234.567;b", "row 3"),
         ("1;a\n2;b;c", "row 3 has more cells"),
         ("1;a\n\"2;b\n3;c\n", "quote"),
+        ("1;\"a\n2;b\n3;c\n", "quote"),
+        ("1;a\n'4003;b", "row 3"),
+        ("1;a\n1 234 567;b", "row 3"),
         ("", "no key"),
     ] {
         let refusal = import(&rig, format!("request_id;note\n{rows}"), &[]).failed();
@@ -94,4 +97,12 @@ fn a_long_file_shows_its_progress() {
         import(&rig, (0..50_001).fold("request_id\n".to_owned(), |file, number| file + &format!("K{number}x\n")), &[]);
     assert!(ran.stderr.contains("50000 of 50001"), "{}", ran.stderr);
     assert_eq!((imported(&rig), outcome(rig.deliver(&event("K50000x")))), (50_001, json!("duplicate")));
+}
+
+#[test]
+fn rounded_keys_are_noticed_among_whole_ones() {
+    let rig = Rig::start(Setup::default());
+    let file = "request_id\n820982911946154508\n820982911946155000\n820982911946156000\n820982911946157000\n";
+    assert!(import(&rig, file, &[]).failed().contains("row 5 has 820982911946157000"));
+    assert_eq!(imported(&rig), 0);
 }

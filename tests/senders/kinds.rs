@@ -264,21 +264,22 @@ fn a_sender_that_gives_up_at_a_404_is_asked_to_try_again() {
 fn a_forms_answers_are_read_by_name() {
     let typeform = Rig::start(of_kind(
         "typeform",
-        "{{ event.answers.email }} {{ event.answers.size }} {{ event.answers.name | default('-') }}",
+        "{{ event.answers.email }} {{ event.answers.size }} {{ event.answers.many | join }} {{ event.answers.name | default('-') }}",
     ));
     let answers = json!([
         { "type": "choice", "choice": { "label": "Large" }, "field": { "ref": "size" } },
         { "type": "email", "email": "a@example.org", "field": { "ref": "email" } },
+        { "type": "choices", "choices": { "labels": ["A", "B"], "other": "C" }, "field": { "ref": "many" } },
     ]);
     send_as(&typeform, "typeform", &json!({ "form_response": { "token": "t", "answers": answers } }).to_string());
-    assert_eq!(subjects(&typeform), ["a@example.org Large -"]);
+    assert_eq!(subjects(&typeform), ["a@example.org Large ABC -"]);
 
     let subject = "{{ event.answers['Your drinks'] | join('+') }} {{ event.answers.Phone | default('?') }} {{ event.answers.q3 }}";
     let tally = Rig::start(of_kind("tally", subject));
     let options = json!([{ "id": "o1", "text": "Tea" }, { "id": "o2", "text": "Coffee" }]);
     let fields = json!([
         { "key": "q1", "label": "Your drinks ", "value": ["o2", "o1"], "options": options },
-        { "key": "q2", "label": "Phone", "value": "1" },
+        { "key": "q2", "label": "Phone", "value": null },
         { "key": "q3", "label": "Phone", "value": "2" },
     ]);
     send_as(&tally, "tally", &json!({ "data": { "responseId": "r", "fields": fields } }).to_string());

@@ -21,15 +21,19 @@ pub struct EventReads {
     pub batch: BTreeSet<String>,
 }
 
-/// `topics['0']`, `topics[at | string]` and `topics | items`.
+/// `topics['0']`, `topics[at | string]`, `prices[event.plan]` and `topics | items`.
 static AS_TABLE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"([\w-]+)(?:['"]\])?\s*(?:\[\s*['"]\d+['"]\s*\]|\[[^\]]*(?:string|~)|\|\s*(?:items|dictsort)\b)"#;
+    let pattern = r#"([\w-]+)(?:['"]\])?\s*(?:\[\s*['"]\d+['"]\s*\]|\[[^\]]*(?:string|~)|\[\s*event\b|\|\s*(?:items|dictsort)\b)"#;
     Regex::new(pattern).expect("it is valid")
 });
 /// `for at in event.topics`, which reads a table if `topics[at]` follows.
 static LOOP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"for\s+(\w+)\s+in\s+[\w.\['"\]-]*?([\w-]+)(?:['"]\])?[\s|%-]"#).expect("it is valid")
 });
+
+/// `set other = event.topics`, which reads a table if `other` is read as one.
+static ALIAS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"set\s+(\w+)\s*=\s*[\w.\['"\]-]*?([\w-]+)(?:['"]\])?[\s|%]"#).expect("it is valid"));
 
 impl EventReads {
     pub(super) fn of(templates: &[&Template], key: &[KeyPart], contact: Option<&str>) -> Self {
@@ -42,7 +46,7 @@ impl EventReads {
         Self {
             payload_as_text: is_pointed_at || mentions().any(|path| path.strip_prefix("event.") == Some(PAYLOAD_FIELD)),
             tables: templates.iter().flat_map(|template| tables_in(template.source())).collect(),
-            batch: batch.collect(),
+            batch: batch.chain(key.iter().filter_map(KeyPart::batch_field).map(str::to_owned)).collect(),
         }
     }
 }
@@ -51,5 +55,7 @@ fn tables_in(source: &str) -> Vec<String> {
     let packed: String = source.chars().filter(|it| !it.is_whitespace() && !matches!(it, '\'' | '"')).collect();
     let is_indexed = |name: &str, by: &str| ["", "]"].iter().any(|end| packed.contains(&format!("{name}{end}[{by}]")));
     let looped = LOOP.captures_iter(source).filter(|it| is_indexed(&it[2], &it[1])).map(|it| it[2].to_owned());
-    AS_TABLE.captures_iter(source).map(|it| it[1].to_owned()).chain(looped).collect()
+    let named: Vec<_> = AS_TABLE.captures_iter(source).map(|it| it[1].to_owned()).chain(looped).collect();
+    let aliased = ALIAS.captures_iter(source).filter(|it| named.iter().any(|name| *name == it[1]));
+    aliased.map(|it| it[2].to_owned()).chain(named.iter().cloned()).collect()
 }

@@ -6,8 +6,8 @@ use rules::{AccountName, ApprovalTerms, DestinationName, SimilarKeys, StagePlan,
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    Callback, Condition, ConfigError, Destination, EventReads, Expression, Item, Locale, Selector, Source, StageConfig,
-    Versioned,
+    BATCH_FIELD, Callback, Condition, ConfigError, Destination, EventReads, Expression, Item, Locale, Selector, Source,
+    StageConfig, Versioned,
     pointer::parse_pointer,
     reader::DAY,
     stage::{Surroundings, parse_values},
@@ -122,10 +122,14 @@ impl Workflow {
         {
             return Err(item.error("reads `batch`, which only a workflow with `split` has: add that, or read `event`"));
         }
-        if split.is_some() && !key.is_empty() && key.iter().all(|part| part.header().is_some()) {
-            return Err(
-                item.error_at("key", "would be the same for every element of a batch: add a field of the element")
-            );
+        let is_of_batch = |part: &KeyPart| part.header().is_some() || part.batch_field().is_some();
+        let keys = if key.is_empty() { &source.sender.identity[..] } else { std::slice::from_ref(&key) };
+        if split.is_some() && keys.iter().any(|key| key.iter().all(is_of_batch)) {
+            let problem = "would give every element of a batch the same key: name a field of the element in `key`";
+            return Err(item.error_at(if key.is_empty() { "split" } else { "key" }, problem));
+        }
+        if split.is_none() && key.iter().any(|part| part.batch_field().is_some()) {
+            return Err(item.error_at("key", "reads the batch, which only a workflow with `split` has: add that"));
         }
         Ok(Self {
             name: name.to_owned(),
@@ -179,7 +183,10 @@ fn parse_key(item: &Item) -> Result<Vec<KeyPart>, ConfigError> {
             }
             name => Ok(KeyPart::Header(name)),
         },
-        None => parse_pointer(part).map(KeyPart::Pointer),
+        None => match part.text()?.strip_prefix("batch:").filter(|pointer| pointer.starts_with('/')) {
+            Some(pointer) => Ok(KeyPart::Pointer(format!("/{BATCH_FIELD}{pointer}"))),
+            None => parse_pointer(part).map(KeyPart::Pointer),
+        },
     })?;
     if parts.is_empty() {
         return Err(item.error(r#"is an empty list: name a field, as in ["/request_id"]"#));
@@ -188,6 +195,15 @@ fn parse_key(item: &Item) -> Result<Vec<KeyPart>, ConfigError> {
 }
 
 impl KeyPart {
+    fn in_batch(&self) -> Option<&str> {
+        if let Self::Pointer(pointer) = self { pointer[1..].strip_prefix(BATCH_FIELD) } else { None }
+    }
+
+    /// The field of the batch that it reads.
+    pub fn batch_field(&self) -> Option<&str> {
+        self.in_batch()?.split('/').nth(1)
+    }
+
     pub fn header(&self) -> Option<&str> {
         if let Self::Header(name) = self { Some(name) } else { None }
     }
@@ -197,6 +213,7 @@ impl KeyPart {
 impl fmt::Display for KeyPart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            _ if let Some(pointer) = self.in_batch() => write!(f, "batch:{pointer}"),
             Self::Pointer(pointer) => f.write_str(pointer),
             Self::Header(name) => write!(f, "header:{name}"),
         }

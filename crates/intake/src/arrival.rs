@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use definition::{KeyPart, Workflow};
+use definition::{Condition, KeyPart, Workflow};
 use rules::{Digest, Envelope, Gap, IdSecret, OperationId, Origin, PayloadId};
 use serde_json::Value;
 
@@ -138,12 +138,21 @@ impl Arrival {
     }
 }
 
-/// The headers that describe an event or are part of its key.
+/// The names of the headers that describe an event or are part of its key.
+fn harmless_names(workflow: &Workflow) -> Vec<String> {
+    let of_key = workflow.key.iter().filter_map(KeyPart::header).chain(DESCRIPTIVE_HEADERS).map(str::to_owned);
+    workflow.source.sender.telling_headers().chain(of_key).collect()
+}
+
 fn harmless(workflow: &Workflow, headers: &Headers) -> Headers {
-    let of_key = workflow.key.iter().filter_map(KeyPart::header).map(str::to_owned);
-    let telling: Vec<_> = workflow.source.sender.telling_headers().chain(of_key).collect();
-    let is_kept = |name: &String| DESCRIPTIVE_HEADERS.contains(&name.as_str()) || telling.contains(name);
-    headers.iter().filter(|(name, _)| is_kept(name)).map(|(name, value)| (name.clone(), value.clone())).collect()
+    let kept = harmless_names(workflow);
+    headers.iter().filter(|(name, _)| kept.contains(name)).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// Whether the workflow's `when` reads only what is stored with an event.
+pub fn can_judge_again(workflow: &Workflow) -> bool {
+    let kept = harmless_names(workflow);
+    workflow.when.iter().flat_map(Condition::headers_read).all(|name| kept.iter().any(|it| it == name))
 }
 
 /// Equal for keys that differ only in letter case, outer spaces or leading zeros.

@@ -84,6 +84,16 @@ impl Event {
         Ok(elements.into_iter().map(event).collect())
     }
 
+    /// Of an event that was stored with this `data`. None if it is unreadable, or now a batch of several.
+    pub fn read_again(workflow: &Workflow, headers: &Headers, body: Vec<u8>, data: Value) -> Option<Self> {
+        if Self::is_element(&data) {
+            // It is not known any more whether it was.
+            return Some(Self { was_mended: true, ..Self::of(data) });
+        }
+        let [only] = Self::read_all(workflow, headers, body).ok()?.try_into().ok()?;
+        Some(only)
+    }
+
     /// Whether `data` is of one element, and so must not be split again.
     pub fn is_element(data: &Value) -> bool {
         data.get(BATCH_FIELD).is_some()

@@ -10,7 +10,7 @@ mod leaves;
 pub mod receipts;
 pub mod source;
 
-pub use arrival::{Arrival, Identity, Unreadable, claim_on, identify, likeness_of};
+pub use arrival::{Arrival, Identity, Unreadable, can_judge_again, claim_on, identify, likeness_of};
 pub use body::{
     BODY_LIMIT, BodyError, MOST_ELEMENTS, MULTIPART_LIMIT, NESTING_LIMIT, UploadedFile, files_in, is_multipart,
     parse_body,

@@ -37,6 +37,9 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
         "WITH events AS (UPDATE events SET {FORGET_EVENT} \
                          WHERE body IS NOT NULL AND (id = $6 OR operation_id = $1 \
                                                      AND (contact IS NULL OR contact = ANY ($4) OR NOT $2))), \
+              ignored AS (UPDATE events SET {FORGET_EVENT} \
+                          WHERE rerun_as IN (SELECT id FROM events WHERE operation_id = $1 \
+                                               AND (contact IS NULL OR contact = ANY ($4) OR NOT $2))), \
               corrections AS (UPDATE corrections SET data = NULL WHERE operation_id = $1 OR id = $5), \
               taken_over AS (UPDATE versions AS old SET content = NULL, digest = '' \
                              WHERE $2 AND operation_id IN (SELECT part_id FROM items WHERE operation_id = $1) \

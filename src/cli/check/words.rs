@@ -95,6 +95,10 @@ pub fn key_parts(workflow: &Workflow) -> String {
 pub fn workflow(workflow: &Workflow) -> Vec<String> {
     let mut lines = vec![format!("Key: {}.", key_parts(workflow))];
     lines.extend(workflow.split.iter().map(|split| format!("Each element at {split} is an event of its own.")));
+    let in_key = |field: &&String| workflow.key.iter().any(|part| part.batch_field() == Some(field));
+    lines.extend(workflow.reads.batch.iter().filter(|field| !field.is_empty() && !in_key(field)).map(|field| {
+        format!(r#"Elements that differ only in batch.{field} count as one request. If they are not, add "batch:/{field}" to the key."#)
+    }));
     lines.push(match workflow.key.len() {
         0 => "It cannot tell that two different events describe one request: each would run.".to_owned(),
         1 => "It cannot tell apart two requests that reuse the value, nor recognise a retry that gets a new one."

@@ -12,15 +12,18 @@ use super::sheet::{Line, Row};
 const KEPT_DIGITS: usize = 15;
 /// So many such zeros, and no other digit in their place, are no chance.
 const TELLING_ZEROS: usize = 3;
+/// The same among keys that are whole, as when two exports were joined.
+const TELLING_RUN: usize = 9;
 const REMEDY: &str = "Export the file again without opening it in a spreadsheet, or load that column as text. \
                       If the keys really look like this, add --as-written";
 
-static SIGNS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+static SIGNS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
     [
         (r"^-?\d([.,]\d+)?[Ee][+-]\d+$", "a number that has lost its last digits"),
         (r"^(#{3,}|#N/[AD]|#[¡¿]?[A-ZÚ/0]+[!?])$", "a spreadsheet's error"),
-        (r"^[1-9]\d{0,2}([.,]\d{3})+([.,]0+)?$|^\d+[.,]0+$", "a number that was given a format"),
-        (r"^\d{1,2}-[A-Za-z]{3}\.?(-\d{2})?$", "a key that was taken for a date"),
+        (r"^'\d+$", "a number with the apostrophe that marks it as text"),
+        (r"^[1-9]\d{0,2}([., \x{a0}\x{202f}]\d{3})+([.,]0+)?$|^\d+[.,]0+$", "a number that was given a format"),
+        (r"^\d{1,2}-[A-Za-z]{3}\.?(-\d{2})?$|^\d{1,2}/\d{1,2}/\d{4}$", "a key that was taken for a date"),
     ]
     .map(|(pattern, sign)| (Regex::new(pattern).expect("the patterns are valid"), sign))
 });
@@ -29,9 +32,15 @@ static SIGNS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
 pub struct Inspection {
     takes_any: bool,
     keys: usize,
+    /// The last that has a line break within a cell.
+    pub row_over_lines: Option<Line>,
+    /// The first, and the last.
+    pub samples: Vec<String>,
     rows_without_key: usize,
     /// The first long number, and the zeros past the kept digits of all. None once one has another digit there.
     rounded: Option<(Option<(Line, String)>, usize)>,
+    /// Such zeros in the latest long numbers.
+    run: usize,
 }
 
 impl Inspection {
@@ -39,12 +48,17 @@ impl Inspection {
         Self { takes_any, rounded: Some((None, 0)).filter(|_| !takes_any), ..Self::default() }
     }
 
-    pub fn look_at(&mut self, row @ Row { number, key, has_more }: &Row) -> anyhow::Result<()> {
+    pub fn look_at(&mut self, row @ Row { number, key, has_more, spans_lines }: &Row) -> anyhow::Result<()> {
+        if *spans_lines {
+            self.row_over_lines = Some(number.clone());
+        }
         if row.is_blank() {
             self.rows_without_key += usize::from(*has_more);
             return Ok(());
         }
         self.keys += 1;
+        self.samples.truncate(1);
+        self.samples.push(key.join(" · "));
         for part in key {
             ensure!(!part.is_empty(), "row {number} has only a part of its key. Nothing was imported");
             ensure!(
@@ -61,7 +75,13 @@ impl Inspection {
                 bail!("row {number} has {part}, which looks like {sign}. Nothing was imported.\n{REMEDY}");
             }
             if is_digits && part.len() > KEPT_DIGITS {
-                self.rounded.take_if(|_| part.bytes().skip(KEPT_DIGITS).any(|digit| digit != b'0'));
+                let is_whole = part.bytes().skip(KEPT_DIGITS).any(|digit| digit != b'0');
+                self.run = if is_whole { 0 } else { self.run + part.len() - KEPT_DIGITS };
+                ensure!(
+                    self.run < TELLING_RUN || self.rounded.is_some() || self.takes_any,
+                    "row {number} has {part}, which like the keys above it has only zeros after {KEPT_DIGITS} digits, as a spreadsheet leaves them.\n{REMEDY}"
+                );
+                self.rounded.take_if(|_| is_whole);
                 if let Some((first, zeros)) = &mut self.rounded {
                     first.get_or_insert_with(|| (number.clone(), part.clone()));
                     *zeros += part.len() - KEPT_DIGITS;

@@ -5,7 +5,7 @@ mod sheet;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use definition::{KeyPart, Workflow};
 use intake::likeness_of;
 use rules::{IdSecret, OperationId};
@@ -50,6 +50,14 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     for row in sheet.rows()? {
         inspection.look_at(&row?)?;
     }
+    match (&inspection.row_over_lines, sheet.has_unpaired_quote()?) {
+        (Some(row), true) => {
+            bail!("a quote is not closed, and row {row} may have swallowed others. Nothing was imported")
+        }
+        (Some(row), false) => println!("Row {row} has a line break within a cell: see that the count below is right."),
+        (None, _) => {}
+    }
+    let samples = inspection.samples.iter().map(|key| format!("{key:?}")).collect::<Vec<_>>().join(" to ");
     let (total, without_key) =
         inspection.verdict().with_context(|| format!("nothing of {} was imported", args.file.display()))?;
 
@@ -58,6 +66,7 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     let ImportCounts { new, imported_before, known } =
         tokio::task::block_in_place(import).context("the import did not finish. It is safe to run it again")?;
     let done = if args.dry_run { "Keys that would be imported" } else { "Keys imported" };
+    println!("The file's keys run from {samples}. An event's must be written exactly so.");
     println!("{done}: {new}. Imported before, or repeated in the file: {imported_before}.");
     if known > 0 {
         println!("Keys that already have an operation here, which is left as it is: {known}.");
@@ -95,8 +104,11 @@ fn import(
     is_dry_run: bool,
 ) -> anyhow::Result<ImportCounts> {
     let (mut counts, mut read) = (ImportCounts::default(), 0);
-    let digests =
-        |key: Vec<String>| (OperationId::for_key(secret, &workflow.id, &key), likeness_of(secret, workflow, &key));
+    let prefix = if workflow.key.is_empty() { workflow.source.sender.identity_strips.as_str() } else { "" };
+    let digests = |key: Vec<String>| {
+        let key: Vec<_> = key.iter().map(|part| part.strip_prefix(prefix).unwrap_or(part).to_owned()).collect();
+        (OperationId::for_key(secret, &workflow.id, &key), likeness_of(secret, workflow, &key))
+    };
     let mut keys = sheet.rows()?.filter(|row| !row.as_ref().is_ok_and(sheet::Row::is_blank));
     loop {
         let some = keys.by_ref().take(AT_ONCE).map(|row| Ok(digests(row?.key))).collect::<anyhow::Result<Vec<_>>>()?;

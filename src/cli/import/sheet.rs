@@ -36,6 +36,7 @@ pub struct Row {
     pub key: Vec<String>,
     /// It has something in another column.
     pub has_more: bool,
+    pub spans_lines: bool,
 }
 
 /// A row's line in the file. It is counted only for a complaint, since the CSV reader's own count skips empty lines.
@@ -110,15 +111,22 @@ impl Sheet {
         }
         // The first separator wins among equals, which are files of one column.
         let Some(layout) = layouts.into_iter().rev().max_by_key(|layout| layout.width) else {
+            let is_workbook = widest.concat().contains(['\0', '\u{3}']);
+            ensure!(!is_workbook, "{} is not text: if it is a workbook, save its sheet as CSV", path.display());
             let found: String = widest.join(", ").chars().filter(|it| !it.is_control()).take(300).collect();
             bail!(
                 "{} has no header with {}. It begins with: {found}\n\
                  Save it as CSV with a header, and name the key's column with --column",
                 path.display(),
-                names.join(" and ")
+                names.join(", ")
             );
         };
         Ok(Self { path: path.into(), names, layout })
+    }
+
+    pub fn has_unpaired_quote(&self) -> anyhow::Result<bool> {
+        let mut bytes = BufReader::new(decoded(&self.path)?).bytes();
+        Ok(bytes.try_fold(false, |is_open, byte| byte.map(|byte| is_open ^ (byte == b'"')))?)
     }
 
     pub fn rows(&self) -> anyhow::Result<impl Iterator<Item = anyhow::Result<Row>>> {
@@ -139,6 +147,7 @@ impl Sheet {
             "row {number} has more cells than the header, so its key may be cut in two. Nothing was imported"
         );
         let key = columns.iter().map(|at| text(record.get(*at).unwrap_or_default())).collect();
-        Ok(Row { number, key, has_more: record.iter().any(is_filled) })
+        let spans_lines = record.as_slice().iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        Ok(Row { number, key, has_more: record.iter().any(is_filled), spans_lines })
     }
 }

@@ -39,7 +39,6 @@ pub struct EventAnswer {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-#[expect(clippy::large_enum_variant, reason = "each is written out at once")]
 enum HookAnswer {
     One(EventAnswer),
     /// For a workflow with `split`: one for each element, in their order.

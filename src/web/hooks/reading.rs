@@ -99,7 +99,10 @@ async fn authentic(
         match check(&body) {
             Ok(()) => Ok(body.unpacked()?),
             Err(unproven) if !body.is_packed() => Err(Refused::from(unproven)),
-            Err(_) => body.unpacked().map_err(Refused::from).and_then(|body| Ok(check(&body).map(|()| body)?)),
+            Err(unproven) => {
+                let body = body.modestly_unpacked().map_err(|_| unproven)?;
+                Ok(check(&body).map(|()| body)?)
+            }
         }
     };
     app.room.run(route, may_be_slow, verify).await?

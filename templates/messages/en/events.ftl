@@ -3,6 +3,7 @@
 
 nav-events = Events
 arrivals-about = Everything that arrived, newest first, and what became of it.
+arrivals-all = All
 arrivals-ignored = Ignored
 arrivals-result = Operation, or why there is none
 arrivals-none = Nothing here
@@ -50,7 +51,8 @@ rerun-none = None of these would run now
 rerun-none-hint = The workflow’s condition still does not hold for them, or they have been run.
 rerun-wanted = The condition now holds for these: { $count }
 rerun-keyless = No key: it will be held
+rerun-superseded = A later event about it is ignored, so it may be out of date
 rerun-care = Each is taken as if it arrived now, and only once. Untick any that someone has already dealt with by hand.
 rerun-button = Run the ticked events
 rerun-still-ignored = Others, which it still ignores: { $count }.
-rerun-done = Events that were run: { $count }.
+rerun-done = Events that were run: { $count }. New requests among them: { $new }.

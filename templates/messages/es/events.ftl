@@ -3,6 +3,7 @@
 
 nav-events = Eventos
 arrivals-about = Todo lo que ha llegado, de más reciente a más antiguo, y qué fue de ello.
+arrivals-all = Todos
 arrivals-ignored = Ignorados
 arrivals-result = Operación, o por qué no la hay
 arrivals-none = No hay nada aquí
@@ -50,7 +51,8 @@ rerun-none = Ninguno de estos se ejecutaría ahora
 rerun-none-hint = La condición del flujo sigue sin cumplirse para ellos, o ya se ejecutaron.
 rerun-wanted = La condición se cumple ahora para estos: { $count }
 rerun-keyless = Sin clave: quedará retenido
+rerun-superseded = Un evento posterior sobre lo mismo se ignora, así que puede estar desfasado
 rerun-care = Cada uno se toma como si llegara ahora, y una sola vez. Desmarca los que alguien ya haya atendido a mano.
 rerun-button = Ejecutar los eventos marcados
 rerun-still-ignored = Otros, que sigue ignorando: { $count }.
-rerun-done = Eventos ejecutados: { $count }.
+rerun-done = Eventos ejecutados: { $count }. Solicitudes nuevas entre ellos: { $new }.

@@ -87,6 +87,8 @@ pub struct Answers {
     pub names: Vec<String>,
     /// The first that an answer has.
     pub values: Vec<String>,
+    /// What a list of choices gains, if the answer has it.
+    pub other: Option<String>,
     /// Where an answer lists its choices, and where each has its id and its words.
     pub options: Option<[String; 3]>,
 }
@@ -177,11 +179,12 @@ impl Sender {
 
 impl Answers {
     fn parse(item: &Item) -> Result<Self, ConfigError> {
-        item.only(&["list", "name", "value", "options"])?;
+        item.only(&["list", "name", "value", "other", "options"])?;
         Ok(Self {
             list: parse_pointer(&item.need("list", r#""/fields""#)?)?,
             names: item.need("name", r#""/label""#)?.each(parse_pointer)?,
             values: item.need("value", r#""/value""#)?.each(parse_pointer)?,
+            other: item.optional("other", parse_pointer)?,
             options: item.optional("options", |options| texts(options, ["list", "id", "text"]))?,
         })
     }

@@ -75,12 +75,12 @@ fn decimal(number: &Value) -> Option<Decimal> {
 /// `+`, `-` or `*` of two numbers, in decimal: three at 19.90 cost 59.7, not 59.699999999999996.
 pub(super) fn calculate(operator: &str, left: &Value, right: &Value) -> Result<Value, Error> {
     type Operation<T> = fn(T, T) -> Option<T>;
-    let (on_integers, on_decimals, on_floats): (Operation<i128>, Operation<Decimal>, fn(f64, f64) -> f64) =
-        match operator {
-            "+" => (i128::checked_add, Decimal::checked_add, |a, b| a + b),
-            "-" => (i128::checked_sub, Decimal::checked_sub, |a, b| a - b),
-            _ => (i128::checked_mul, Decimal::checked_mul, |a, b| a * b),
-        };
+    type Inexact = fn(f64, f64) -> f64;
+    let (on_integers, on_decimals, on_floats): (Operation<i128>, Operation<Decimal>, Inexact) = match operator {
+        "+" => (i128::checked_add, Decimal::checked_add, |a, b| a + b),
+        "-" => (i128::checked_sub, Decimal::checked_sub, |a, b| a - b),
+        _ => (i128::checked_mul, Decimal::checked_mul, |a, b| a * b),
+    };
     let result = if left.is_integer() && right.is_integer() {
         on_integers(left.clone().try_into()?, right.clone().try_into()?).map(Value::from)
     } else {

@@ -148,6 +148,12 @@ impl Condition {
         &self.template
     }
 
+    /// An empty name stands for any.
+    pub fn headers_read(&self) -> impl Iterator<Item = &str> {
+        let paths = self.template.mentions().filter(|path| root_of(path) == "headers");
+        paths.map(|path| path.split('.').nth(1).unwrap_or_default())
+    }
+
     pub fn holds(&self, event: &Value, headers: &BTreeMap<String, String>) -> Result<bool, Gap> {
         self.with_scope(event, headers, |scope| Ok(!self.template.render_in(scope)?.is_empty()))
     }

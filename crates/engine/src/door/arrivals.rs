@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use definition::KeyPart;
-use intake::{Arrival, Event, Identity, fingerprint};
+use intake::{Arrival, Event, Identity, can_judge_again, fingerprint};
 use rules::{Actor, Epochs, EventOutcome, Operation, Origin, PayloadId, Refusal};
 use store::{DbError, events};
 
@@ -32,9 +32,8 @@ impl Door {
     /// What an ignored event would be if it arrived now. None if it cannot be run, or has been.
     pub async fn read_again(&self, event: events::Event) -> Result<Option<Arrival>, DbError> {
         let is_unrun = event.outcome == EventOutcome::Ignored && event.rerun_as.is_none();
-        let Some(workflow) = self.config().workflow_by_id(&event.workflow).filter(|_| is_unrun).cloned() else {
-            return Ok(None);
-        };
+        let workflow = self.config().workflow_by_id(&event.workflow).filter(|it| is_unrun && can_judge_again(it));
+        let Some(workflow) = workflow.cloned() else { return Ok(None) };
         let (own, id) = (self.clone(), event.workflow.clone());
         let read = move |renderer: &Renderer| {
             let body = events::raw_body(&mut *own.db().connection()?, &event.id)?;
@@ -46,9 +45,8 @@ impl Door {
             for (name, value) in names.flat_map(|name| Some(name.to_lowercase()).zip(event.delivery_id.clone())) {
                 headers.entry(name).or_insert(value);
             }
-            let read =
-                if Event::is_element(&data) { Ok(Event::of(data)) } else { Event::read(&workflow, &headers, body) };
-            let arrival = read.ok().and_then(|read| Arrival::of(own.secret(), &workflow, &headers, peer, read).ok());
+            let read = Event::read_again(&workflow, &headers, body, data);
+            let arrival = read.and_then(|read| Arrival::of(own.secret(), &workflow, &headers, peer, read).ok());
             Ok(arrival.map(|arrival| Arrival { reruns: Some(event.id), ..arrival }))
         };
         self.submitter.renderer.off_thread(&id, read).await

@@ -42,9 +42,12 @@ struct Inputs {
 struct StageInputs {
     template: Digest,
     lacks_wait: bool,
-    /// Once it is settled: its record, its fields, and which state of its items.
-    result: Option<(Option<String>, KeptFields, Option<(u32, u32)>)>,
+    /// Once it is settled.
+    result: Option<StageResult>,
 }
+
+/// Its record, its fields, and which state of its items.
+type StageResult = (Option<String>, KeptFields, Option<(u32, u32)>);
 
 impl Inputs {
     fn of(operation: &Operation, stage: usize) -> Self {

@@ -12,7 +12,10 @@ use super::{
     error::DoorError,
     resources::Resources,
     snapshot::Snapshot,
-    work::act::{Act, TypedData},
+    work::{
+        act::{Act, TypedData},
+        admit::lock_for_key,
+    },
 };
 
 #[derive(Clone, Debug)]
@@ -96,7 +99,8 @@ fn read_typed(data: Value, seen: &Snapshot, workflow: Option<&Workflow>, resourc
         Some([likeness, claim_on(&id)])
     });
     let contact = workflow.and_then(|workflow| contact_of(workflow, &data));
-    TypedData { id: PayloadId::new(fresh_id("cor")), data: Arc::new(data), contact, key }
+    let key_lock = key.as_ref().and_then(|[likeness, _]| lock_for_key(workflow, likeness));
+    TypedData { id: PayloadId::new(fresh_id("cor")), data: Arc::new(data), contact, key, key_lock }
 }
 
 /// An edit must leave the reference where a look-up reads it.

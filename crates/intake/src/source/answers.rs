@@ -11,17 +11,15 @@ const FIELD: &str = "answers";
 pub fn add_answers(answers: &Answers, data: &mut Value) -> bool {
     let (mut named, mut ambiguous) = (Map::new(), HashSet::new());
     for answer in data.pointer(&answers.list).and_then(Value::as_array).into_iter().flatten() {
-        let Some(value) = answers.values.iter().find_map(|it| answer.pointer(it).filter(|it| !it.is_null())) else {
-            continue;
-        };
-        let value = in_words(answers, answer, value);
+        let value = answers.values.iter().find_map(|it| answer.pointer(it).filter(|it| !it.is_null()));
+        let value = value.map(|value| in_words(answers, answer, value)).unwrap_or_default();
         let names: HashSet<_> =
             answers.names.iter().filter_map(|it| Some(answer.pointer(it)?.as_str()?.trim())).collect();
         for name in names {
             ambiguous.extend(named.insert(name.to_owned(), value.clone()).map(|_| name.to_owned()));
         }
     }
-    named.retain(|name, _| !ambiguous.contains(name));
+    named.retain(|name, value| !ambiguous.contains(name) && !value.is_null());
     named.sort_keys();
     data.as_object_mut().map(|fields| fields.insert(FIELD.to_owned(), named.into())).is_some()
 }
@@ -36,8 +34,9 @@ fn in_words(answers: &Answers, answer: &Value, value: &Value) -> Value {
         .collect();
     // Each choice is spelt out once, so that a list of ids cannot grow the event.
     let mut word = |id: &Value| id.as_str().and_then(|id| unused.remove(id)).unwrap_or(id).clone();
+    let other = answers.other.as_ref().and_then(|at| answer.pointer(at)).filter(|it| !it.is_null()).cloned();
     match value {
-        Value::Array(ids) => ids.iter().map(word).collect(),
+        Value::Array(ids) => ids.iter().map(word).chain(other).collect(),
         one => word(one),
     }
 }

@@ -78,9 +78,11 @@ struct EventsPage<'a> {
 }
 
 impl EventsPage<'_> {
-    fn title_of(&self, event: &Event) -> Option<(String, String)> {
+    /// The path, the title and the state of its operation.
+    fn title_of(&self, event: &Event) -> Option<(String, String, Badge)> {
         let known = self.operations.iter().find(|it| Some(&it.operation.id) == event.operation.as_ref())?;
-        Some((format!("/operations/{}", known.operation.id), case::title(self.page, &known.operation)))
+        let (path, state) = (format!("/operations/{}", known.operation.id), self.page.badge(known.status.state));
+        Some((path, case::title(self.page, &known.operation), state))
     }
 
     fn workflow(&self, id: &WorkflowId) -> String {

@@ -14,7 +14,7 @@ use crate::door::{
     job::Work,
     order::{CallKind, CallOrder, PendingFinding},
     snapshot::Snapshot,
-    transaction::{Needs, Transaction, lock_for},
+    transaction::{Needs, Transaction},
 };
 
 /// A request with all the slow work done.
@@ -36,6 +36,7 @@ pub(in crate::door) struct TypedData {
     pub contact: Option<String>,
     /// If it gives a keyless operation a key: that key's likeness, and the claim on its operation.
     pub key: Option<[Digest; 2]>,
+    pub key_lock: Option<i64>,
 }
 
 pub(in crate::door) struct ActDone {
@@ -81,7 +82,7 @@ impl Work for Act {
             _ => {}
         }
         if let Some([likeness, _]) = self.typed.as_ref().and_then(|typed| typed.key.as_ref()) {
-            needs.locks.extend(lock_for(likeness));
+            needs.locks.extend(self.typed.as_ref().and_then(|typed| typed.key_lock));
             needs.likenesses.push(likeness.clone());
         }
     }

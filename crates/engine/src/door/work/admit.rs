@@ -74,6 +74,14 @@ pub(in crate::door) fn opening_of(arrival: &Arrival, workflow: &Workflow) -> Opt
     })
 }
 
+/// Whatever gives a workflow a key takes this lock. Postgres has room for few, so batches have one for all their keys.
+pub(in crate::door) fn lock_for_key(workflow: Option<&Workflow>, likeness: &Digest) -> Option<i64> {
+    match workflow.filter(|workflow| workflow.split.is_some()) {
+        Some(workflow) => lock_for(&Digest::of(workflow.id.as_str().as_bytes())),
+        None => lock_for(likeness),
+    }
+}
+
 impl Work for Admit {
     type Reply = Admission;
     const LANE: Lane = Lane::Arrivals;
@@ -81,10 +89,7 @@ impl Work for Admit {
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
         if let Identity::Keyed { id, likeness, .. } = &self.arrival.identity {
             needs.operations.push(id);
-            // Postgres has room for few locks, so the elements of all a workflow's batches share one.
-            let workflow = &self.arrival.envelope.workflow;
-            let splits = self.config.workflow_by_id(workflow).is_some_and(|it| it.split.is_some());
-            let lock = if splits { lock_for(&Digest::of(workflow.as_str().as_bytes())) } else { lock_for(likeness) };
+            let lock = lock_for_key(self.config.workflow_by_id(&self.arrival.envelope.workflow), likeness);
             needs.locks.extend(lock.filter(|lock| needs.locks.last() != Some(lock)));
             needs.likenesses.extend([likeness.clone(), claim_on(id)]);
         }
