@@ -11,6 +11,7 @@ pub mod problem;
 pub mod receipts;
 mod refusals;
 pub mod room;
+mod sent;
 mod storage;
 
 use actix_web::web::ServiceConfig;

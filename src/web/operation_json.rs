@@ -215,8 +215,8 @@ impl StageJson {
             version: stage.version.as_ref().map(|version| version.number),
             external_id: stage.external_id().map(str::to_owned),
             acceptance: is_mail.then(|| stage.acceptance.as_ref().map(acceptance)),
-            delivery: is_mail.then(|| stage.delivery()),
-            recipients: is_mail.then(|| stage.recipients.iter().map(recipient).collect()),
+            delivery: stage.has_delivery().then(|| stage.delivery()),
+            recipients: stage.has_delivery().then(|| stage.recipients.iter().map(recipient).collect()),
             fields: if stage.shape.for_each {
                 Value::Object(Default::default())
             } else {

@@ -1,15 +1,17 @@
 //! Where delivery reports come in.
 
 use actix_web::{
-    HttpRequest,
+    HttpRequest, HttpResponse,
     http::StatusCode,
     web::{self, Data, Json, Path, Payload, ServiceConfig},
 };
-use definition::DestinationKind;
+use chrono::Utc;
+use definition::{DestinationKind, MessageReceipts, Receipts};
 use engine::door::{DoorError, receipts::Taken};
 use intake::{
     BODY_LIMIT,
-    receipts::{self, Claim, MAILGUN_TOLERANCE, Rejected},
+    receipts::{self, Claim, MAILGUN_TOLERANCE, Posted, Rejected},
+    source::{self, Sent},
 };
 use rules::DestinationName;
 use serde::Serialize;
@@ -18,13 +20,62 @@ use utoipa::ToSchema;
 
 use super::{
     App,
-    body::{Announced, headers_of},
+    body::Announced,
     problem::Problem,
     room::BodyQueue,
+    sent::{plain_answer, sent_by},
 };
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(web::resource(["/receipts/{destination}", "/receipts/{destination}/"]).post(take_reports));
+    let resource = web::resource(["/receipts/{destination}", "/receipts/{destination}/"]);
+    config.service(resource.post(take_reports).get(answer_test).head(answer_test));
+}
+
+#[derive(Clone)]
+enum Reporter {
+    Mail(Receipts),
+    Messages(Box<MessageReceipts>),
+}
+
+impl Reporter {
+    async fn of(app: &App, name: &DestinationName) -> Result<Self, Problem> {
+        let reporter = app.config.destinations.get(name).and_then(|destination| match &destination.kind {
+            DestinationKind::Smtp(smtp) => smtp.receipts.clone().map(Self::Mail),
+            _ => destination.message_receipts().map(|it| Self::Messages(it.clone().into())),
+        });
+        // A provider may take a 404 as final.
+        if reporter.is_none() && app.door.is_destination_elsewhere(name).await? {
+            return Err(Problem::out_of_date());
+        }
+        reporter.ok_or_else(|| not_found(format!("there is no destination {:?} that has `receipts`", name.as_str())))
+    }
+
+    fn check_headers(&self, sent: &Sent) -> Result<(), Rejected> {
+        match self {
+            Self::Mail(settings) => receipts::check_headers(settings, &sent.headers, Utc::now()),
+            Self::Messages(settings) => Ok(source::check_headers(&settings.source, sent, Utc::now())?),
+        }
+    }
+
+    fn read(&self, sent: &Sent, body: &[u8]) -> Result<Posted, Rejected> {
+        match self {
+            Self::Mail(settings) => receipts::read(settings, &sent.headers, body, Utc::now()),
+            Self::Messages(settings) => {
+                Ok(Posted { readings: receipts::messages::read(settings, sent, body, Utc::now())?, claim: None })
+            }
+        }
+    }
+}
+
+/// Services test an address before they save it.
+async fn answer_test(app: Data<App>, name: Path<String>, request: HttpRequest) -> Result<HttpResponse, Problem> {
+    let challenge = match Reporter::of(&app, &DestinationName::new(&*name)).await? {
+        Reporter::Mail(_) => None,
+        Reporter::Messages(it) => {
+            source::answer_handshake(&it.source, request.query_string()).map_err(unauthenticated)?
+        }
+    };
+    Ok(plain_answer(challenge.unwrap_or_else(|| "Send reports here with POST.\n".to_owned())))
 }
 
 /// What the reports said, one entry for each recipient. Empty for a message that is no delivery report.
@@ -35,11 +86,11 @@ pub struct ReceiptsAnswer {
 
 /// Post a delivery report
 ///
-/// A mail provider's webhook or, for `dsn`, a whole report message. Answered only once it is stored and applied.
+/// A mail or message provider's webhook or, for `dsn`, a whole report message. Answered only once it is stored and applied.
 /// Sending it again is always safe.
 #[utoipa::path(
     post, path = "/receipts/{destination}", tag = "events", security(("source" = [])),
-    params(("destination" = String, Path, description = "The name of an `smtp` destination that has `receipts`")),
+    params(("destination" = String, Path, description = "The name of a destination that has `receipts`")),
     request_body(content((String = "message/rfc822"), (Object = "application/json"))),
     responses(
         (status = 200, description = "Stored", body = ReceiptsAnswer),
@@ -58,21 +109,12 @@ pub async fn take_reports(
     payload: Payload,
 ) -> Result<Json<ReceiptsAnswer>, Problem> {
     let name = DestinationName::new(&*name);
-    let settings = match app.config.destinations.get(&name).map(|destination| &destination.kind) {
-        Some(DestinationKind::Smtp(smtp)) => smtp.receipts.clone(),
-        _ => None,
-    };
-    // A provider may take a 404 as final.
-    if settings.is_none() && app.door.is_destination_elsewhere(&name).await? {
-        return Err(Problem::out_of_date());
-    }
-    let unknown = || not_found(format!("there is no destination {:?} that has `receipts`", name.as_str()));
-    let settings = settings.ok_or_else(unknown)?;
-    let (body, headers) = (Announced::new(&request, payload, BODY_LIMIT)?, headers_of(&request));
-    receipts::check_headers(&settings, &headers, chrono::Utc::now()).map_err(refusal)?;
+    let reporter = Reporter::of(&app, &name).await?;
+    let (body, sent) = (Announced::new(&request, payload, BODY_LIMIT)?, sent_by(&app, &request));
+    reporter.check_headers(&sent).map_err(refusal)?;
     let route = BodyQueue::Receipts(name.clone());
     let (body, held) = body.read(&app.room).await?.hold(&app.room, &route).await?;
-    let read = move || receipts::read(&settings, &headers, &body, chrono::Utc::now()).map(|posted| (posted, held));
+    let read = move || reporter.read(&sent, &body).map(|posted| (posted, held));
     let (posted, _held) = app.room.run(&route, true, read).await?.map_err(refusal)?;
     if let Some(Claim { token, event }) = posted.claim {
         // A signed time is believed from one tolerance before it until one after.
@@ -92,9 +134,11 @@ fn refusal(rejected: Rejected) -> Problem {
         Rejected::NotPosted => not_found(rejected),
         Rejected::Unauthenticated(_) => unauthenticated(rejected),
         Rejected::TooManyValues(_) => Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", rejected),
-        Rejected::NotJson(_) | Rejected::Lacks(_) | Rejected::TooManyRecipients | Rejected::OneLine => {
-            Problem::new(StatusCode::BAD_REQUEST, "unreadable", rejected)
-        }
+        Rejected::Body(_)
+        | Rejected::NotJson(_)
+        | Rejected::Lacks(_)
+        | Rejected::TooManyRecipients
+        | Rejected::OneLine => Problem::new(StatusCode::BAD_REQUEST, "unreadable", rejected),
     }
 }
 

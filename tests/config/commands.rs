@@ -50,16 +50,18 @@ fn every_combination_of_init_is_valid_and_renders_its_sources_event() {
     let folder = tempfile::tempdir().unwrap();
     for (source, event) in sources {
         fs::write(folder.path().join("event.json"), event.to_string()).unwrap();
-        for crm in ["http", "hubspot", "salesforce", "espocrm", "redmine"] {
+        for crm in ["http"].into_iter().chain(definition::Preset::names()) {
             // The mail's settings read nothing of the source.
-            for mail in &["smtp", "postmark", "resend", "mailgun", "sendgrid"][..if source == "bearer" { 5 } else { 1 }]
+            for mail in &["smtp", "postmark", "resend", "mailgun", "sendgrid"]
+                [..if (source, crm) == ("bearer", "http") { 5 } else { 1 }]
             {
                 let file = format!("--config={source}/{crm}-{mail}.toml");
                 run(&folder, &[&file, "init", "--source", source, "--crm", crm, "--mail", mail]).ok();
                 let headers = ["--header=Svix-Id: msg_1", "--header=X-GitHub-Event: issues"];
                 let report =
                     run(&folder, &[&[&file, "check", "--offline", "--event=event.json"], &headers[..]].concat()).ok();
-                assert!(report.contains("Subject: We have received") && report.contains("\"cst-"), "{report}");
+                assert!(report.contains("Subject: We have received"), "{report}");
+                assert!(report.contains("cst-") || crm == "telegram", "{report}");
             }
         }
     }

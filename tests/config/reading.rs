@@ -89,7 +89,7 @@ fn settings_are_read_and_secrets_stay_out_of_debug_output() {
     let crm = &config.destinations["crm"];
     assert_eq!(crm.api().unwrap().headers[0].1.expose(), "Bearer hidden-crm-key");
     assert_eq!(crm.api().unwrap().address("/tasks"), "https://crm.example.com/api/tasks");
-    assert_eq!(crm.link("a/b\"").unwrap(), "https://crm.example.com/tasks/a%2Fb%22");
+    assert_eq!(crm.link(Some("a/b\""), &Default::default()).unwrap(), "https://crm.example.com/tasks/a%2Fb%22");
     assert!(!format!("{config:?}").contains("hidden"));
 }
 
@@ -117,7 +117,7 @@ fn a_preset_claims_no_protection_unless_told_and_yields_to_the_user() {
                    token = 'hidden'\nreference_field = 1\n";
     let crm = |extra: &str| parse(&format!("{redmine}{extra}")).map(|config| config.destinations["crm"].clone());
     assert_eq!(crm("").unwrap().policy.protection, Default::default());
-    assert_eq!(crm("").unwrap().link("7").unwrap(), "https://example.com/redmine/issues/7");
+    assert_eq!(crm("").unwrap().link(Some("7"), &Default::default()).unwrap(), "https://example.com/redmine/issues/7");
     assert_eq!(crm("lookup.attempts = 2").unwrap().policy.lookup.unwrap().attempts, 2);
     assert!(crm("lookup = false").unwrap().policy.lookup.is_none());
     assert!(crm("unique_reference = true").unwrap_err().to_string().starts_with("line 7: "));
@@ -126,18 +126,17 @@ fn a_preset_claims_no_protection_unless_told_and_yields_to_the_user() {
 }
 
 #[test]
-fn the_examples_in_the_crm_pages_are_valid() {
-    let pages = [
-        include_str!("../../docs/services/hubspot.md"),
-        include_str!("../../docs/services/salesforce.md"),
-        include_str!("../../docs/services/espocrm.md"),
-        include_str!("../../docs/services/redmine.md"),
-    ];
+fn the_example_on_each_presets_page_is_valid() {
+    let names = definition::Preset::names().map(|name| name.replace("stripe", "stripe-invoices"));
+    let pages = names.map(|name| {
+        std::fs::read_to_string(format!("{}/docs/services/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    });
     for page in pages {
         let example = page.split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
         let text =
             format!("[workflows.campaign]\nsource = {{ kind = 'bearer', secret = 's' }}\nkey = '/id'\n{example}");
-        let config = Config::parse_with(&text, Path::new("."), &|_| Some("set".to_owned())).unwrap();
-        assert!(config.destinations["crm"].preset.is_some());
+        let config =
+            Config::parse_with(&text, Path::new("."), &|_| Some(definition::UNSET_VARIABLE.to_owned())).unwrap();
+        assert!(config.destinations.values().all(|destination| destination.preset.is_some()));
     }
 }

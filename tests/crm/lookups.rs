@@ -1,7 +1,5 @@
 //! What each answer to a look-up proves.
 
-use serde_json::json;
-
 use super::*;
 
 const SEARCH: &str = r#"results = "/results", id = "/id", reference = "/ref", attempts = 1, first = "100ms""#;
@@ -63,7 +61,7 @@ fn only_a_record_with_our_exact_reference_confirms() {
             "inconclusive",
         ),
         (json!([{ "ref": "$REF" }]), "inconclusive"),
-        (json!(null), "inconclusive"),
+        (json!(null), "absent"),
         (ours(1), "inconclusive"),
     ];
     for (results, expected) in &cases {

@@ -1,12 +1,19 @@
 //! The `http` destination and its presets, through the built binary.
 
+mod answers;
+mod credentials;
 mod lookups;
 mod outcomes;
+mod own_presets;
+mod plain_text;
 mod presets;
 mod probe;
-mod stand_ins;
+mod quotas;
+mod recipes;
+mod services;
+pub mod stand_ins;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -23,4 +30,14 @@ fn details(rig: &Rig, id: &str) -> String {
 
 fn external_id(operation: &Value) -> &str {
     operation["stages"][0]["external_id"].as_str().unwrap()
+}
+
+fn started(vendor: &'static stand_ins::Vendor) -> (stand_ins::StandIn, Rig) {
+    let service = stand_ins::StandIn::start(vendor);
+    let rig = Rig::start(service.setup());
+    (service, rig)
+}
+
+fn page(rig: &Rig, id: &str) -> Reply {
+    rig.sign_in("ops").get(&format!("/operations/{id}")).expect(200)
 }

@@ -6,8 +6,6 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use serde_json::json;
-
 use super::*;
 use crate::mail::fronts::Certificate;
 

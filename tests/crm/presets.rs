@@ -1,14 +1,6 @@
 //! Each preset, as `init` writes it, against its stand-in.
 
-use serde_json::json;
-
 use super::{stand_ins::*, *};
-
-fn started(vendor: &'static Vendor) -> (StandIn, Rig) {
-    let crm = StandIn::start(vendor);
-    let rig = Rig::start(crm.setup());
-    (crm, rig)
-}
 
 #[test]
 fn each_finds_its_task_after_a_lost_reply_and_never_concludes_from_a_miss() {

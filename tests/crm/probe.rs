@@ -1,7 +1,5 @@
 //! What `check` learns from a live account.
 
-use serde_json::json;
-
 use super::{stand_ins::*, *};
 
 fn check(crm: &StandIn, setup: Setup) -> Ran {
@@ -52,4 +50,13 @@ fn offline_asks_nothing_and_a_service_that_is_down_is_not_called_sound() {
     assert_eq!(rig.crm.listener.connections(), 0);
     rig.crm.listener.go_down();
     assert!(rig.run(&["check"]).ok().contains("not checked: reaching the service failed"));
+}
+
+#[test]
+fn no_services_name_is_in_the_engines_code() {
+    let names = Vec::from_iter(definition::Preset::names().chain(["sheets"])).join("|");
+    let folders = ["crates/engine/src", "crates/outbound/src", "crates/rules/src"];
+    let mut grep = std::process::Command::new("grep");
+    let found = grep.current_dir(env!("CARGO_MANIFEST_DIR")).args(["-rniwE", &names]).args(folders).output().unwrap();
+    assert_eq!((found.status.code(), String::from_utf8_lossy(&found.stdout).as_ref()), (Some(1), ""));
 }

@@ -6,11 +6,22 @@ use super::{
 };
 
 /// They describe one kind of record, so an action never takes them over from its destination.
-const OWN_KEYS: &[&str] =
-    &["create", "lookup", "describe", "idempotency", "unique_reference", "settles_within", "contacts", "link"];
+const OWN_KEYS: &[&str] = &[
+    "create",
+    "lookup",
+    "describe",
+    "idempotency",
+    "repeatable",
+    "unique_reference",
+    "settles_within",
+    "contacts",
+    "link",
+    "preview",
+    "where_to_look",
+];
 
 /// An action has its destination's, unless it gives its own.
-const INHERITED_KEYS: &[&str] = &["not_applied", "error"];
+const INHERITED_KEYS: &[&str] = &["not_applied", "refused", "unclear", "error", "retry_after", "markup"];
 
 /// The action as if it were a destination, written out with the credentials and limits that it shares.
 pub(super) fn written_out(action: &Item, destination: &Item) -> Result<Node, ConfigError> {

@@ -6,10 +6,11 @@ use std::{
     time::Duration,
 };
 
-use rules::{DestinationName, Policies, WorkflowId};
+use rules::{ActionName, DestinationName, Policies, WorkflowId};
 
 use crate::{
     ConfigError, Destination, Notifications, Server, Variables, Workflow,
+    api::under,
     files::Document,
     reader::{self, Item},
 };
@@ -68,7 +69,8 @@ impl Config {
 
         let mut destinations = BTreeMap::new();
         each_named(documents(), "destinations", |name, item| {
-            destinations.insert(DestinationName::new(name), Destination::parse(item)?);
+            let receipts_url = under(&server.public_url, &format!("/receipts/{name}"));
+            destinations.insert(DestinationName::new(name), Destination::parse(item, &receipts_url)?);
             Ok(())
         })?;
         let mut workflows = BTreeMap::<String, Workflow>::new();
@@ -102,6 +104,12 @@ impl Config {
     /// The workflow's name, or its id if it has left the configuration.
     pub fn workflow_name<'a>(&'a self, id: &'a WorkflowId) -> &'a str {
         self.workflow_by_id(id).map_or(id.as_str(), |workflow| &workflow.name)
+    }
+
+    /// What each stage that goes to `destination` names: an action, or none.
+    pub fn actions_used<'a>(&'a self, destination: &DestinationName) -> Vec<Option<&'a ActionName>> {
+        let plans = self.workflows.values().flat_map(|workflow| &workflow.stages).map(|stage| &stage.plan);
+        plans.filter(|plan| plan.destination == *destination).map(|plan| plan.shape.action.as_ref()).collect()
     }
 
     pub fn workflow_ids(&self) -> rules::WorkflowNames {

@@ -2,16 +2,15 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use rules::{ActionName, Channel, Policy, Protection, Schedule};
-use serde_json::json;
+use rules::{ActionName, Channel, Language, Policy, Protection, Schedule};
+use serde_json::{Value, json};
 
 use super::{
-    Api, ConfigError, Http, Item, Matcher, Model, Preset, Smtp, Template, Versioned, action,
+    Api, ConfigError, Http, Item, Matcher, MessageReceipts, Model, Presentation, Preset, Readable, Smtp, Verdicts,
+    Versioned, action,
     destination_kind::{DestinationKind, External},
-    presets,
     reader::{HOUR, MINUTE},
     settings_ids,
-    template::Escape,
 };
 
 #[derive(Clone, Debug)]
@@ -20,8 +19,8 @@ pub struct Destination {
     pub concurrency: usize,
     pub rate: Option<Rate>,
     pub kind: DestinationKind,
-    pub preset: Option<Preset>,
-    pub link: Option<Template>,
+    pub preset: Option<String>,
+    pub presentation: Presentation,
     pub version: Versioned,
     /// Each is a destination in all but its credentials, limits and pause.
     pub actions: BTreeMap<ActionName, Destination>,
@@ -34,30 +33,35 @@ pub struct Rate {
     pub per: Duration,
 }
 
-const SHARED_KEYS: &[&str] = &["kind", "timeout", "grace", "concurrency", "rate", "retry", "link"];
+const SHARED_KEYS: &[&str] = &["kind", "timeout", "grace", "concurrency", "rate", "retry", "link", "where_to_look"];
 const EXTERNAL_KEYS: &[&str] = &["preset", "claim_within", "idempotency", "unique_reference", "settles_within"];
 
 impl Destination {
-    pub(super) fn parse(written: &Item) -> Result<Self, ConfigError> {
-        let channel = written.optional("kind", Item::choice)?;
-        written.only(&keys(channel, written.get("preset").is_some()))?;
-        let channel: Channel = written.need("kind", r#""http""#)?.choice()?;
-        let preset = written.optional("preset", Item::choice)?;
-        let completed = preset.map(|preset| presets::complete(preset, written, channel)).transpose()?;
+    /// `receipts_url` is where the service can post its reports.
+    pub(super) fn parse(written: &Item, receipts_url: &str) -> Result<Self, ConfigError> {
+        let preset = written.optional("preset", Preset::parse)?;
+        let channel = written.optional("kind", Item::choice)?.or(preset.as_ref().map(|_| Channel::Http));
+        let known = keys(channel);
+        written.only(&[&known[..], &preset.iter().flat_map(Preset::parameters).collect::<Vec<_>>()].concat())?;
+        let channel = channel.map_or_else(|| written.need("kind", r#""http""#)?.choice(), Ok)?;
+        let completed = preset.as_ref().map(|it| it.complete(written, channel, &known, receipts_url)).transpose()?;
         let item = &written.with_node(completed.as_ref().unwrap_or(written.node));
 
-        let mut destination = Self::parse_complete(item, channel, preset)?;
+        let mut destination = Self::parse_complete(item, channel)?;
         for (name, action) in item.named("actions")? {
             let written_out = action::written_out(&action, item)?;
-            let action = Self::parse_complete(&action.with_node(&written_out), channel, None)?;
+            let action = Self::parse_complete(&action.with_node(&written_out), channel)?;
             destination.policy.actions.insert(ActionName::new(name), action.policy.clone());
             destination.actions.insert(ActionName::new(name), action);
         }
-        Ok(Self { version: Versioned::new(written.without_secrets(), json!(destination.policy)), ..destination })
+        let own_preset = preset.as_ref().and_then(|preset| preset.own_settings(written));
+        let derived = own_preset.map_or(json!(destination.policy), |preset| json!([destination.policy, preset]));
+        let version = Versioned::new(written.without_secrets(), derived);
+        Ok(Self { version, preset: preset.map(|preset| preset.name), ..destination })
     }
 
-    /// Without its actions and its version.
-    fn parse_complete(item: &Item, channel: Channel, preset: Option<Preset>) -> Result<Self, ConfigError> {
+    /// Without its actions, its preset and its version.
+    fn parse_complete(item: &Item, channel: Channel) -> Result<Self, ConfigError> {
         let (kind, protection) = parse_kind(item, channel)?;
         let (timeout, retry, concurrency) = match channel {
             Channel::Smtp => (10 * MINUTE, Schedule { attempts: 8, first: MINUTE, max: HOUR }, 4),
@@ -80,15 +84,15 @@ impl Destination {
             lacks_create: matches!(&kind, DestinationKind::Http(http) if http.create.is_none()),
             actions: BTreeMap::new(),
         };
-        check_protection(item, &policy)?;
+        check_protection(item, &policy, kind.api())?;
         Ok(Self {
             version: Versioned::new(json!(null), json!(policy)),
             actions: BTreeMap::new(),
             policy,
             concurrency: item.optional("concurrency", |item| item.number(1..=1024))?.unwrap_or(concurrency),
             rate: item.optional("rate", Rate::parse)?,
-            link: item.optional("link", |item| parse_link(item, kind.api()))?,
-            preset,
+            presentation: Presentation::parse(item, kind.api())?,
+            preset: None,
             kind,
         })
     }
@@ -103,23 +107,40 @@ impl Destination {
         self.kind.api()
     }
 
-    /// Where a person can see the record.
-    pub fn link(&self, external_id: &str) -> Option<String> {
-        let link = self.link.as_ref()?.render(&json!({ "external_id": external_id })).ok()?;
+    pub fn http(&self) -> Option<&Http> {
+        if let DestinationKind::Http(http) = &self.kind { Some(http) } else { None }
+    }
+
+    pub fn message_receipts(&self) -> Option<&MessageReceipts> {
+        self.http()?.receipts.as_ref()
+    }
+
+    /// Whether a record that it makes has an id.
+    pub fn gives_ids(&self) -> bool {
+        self.http().and_then(|http| http.create.as_ref()).is_none_or(|create| create.id.is_some())
+    }
+
+    /// Where a person can see the record. `sent` is its body, or null.
+    pub fn link(&self, external_id: Option<&str>, sent: &Value) -> Option<String> {
+        let link = self.presentation.link(external_id, sent)?;
         if link.starts_with('/') { Some(self.api()?.address(&link)) } else { Some(link) }
+    }
+
+    pub fn readable(&self, language: Language, path: &str, sent: &Value) -> Readable {
+        self.presentation.readable(language, path, sent, self.http().map_or(&[], |http| &http.markup))
     }
 }
 
 /// Until the kind is known, those of every kind.
-fn keys(channel: Option<Channel>, has_preset: bool) -> Vec<&'static str> {
+fn keys(channel: Option<Channel>) -> Vec<&'static str> {
     let own = match channel {
-        Some(Channel::Http) => [Api::KEYS, Http::KEYS].concat(),
+        Some(Channel::Http) => [&Api::keys(), Verdicts::KEYS, Http::KEYS].concat(),
         Some(Channel::Smtp) => Smtp::KEYS.to_vec(),
-        Some(Channel::External) => [Api::KEYS, EXTERNAL_KEYS].concat(),
-        Some(Channel::Model) => Model::KEYS.to_vec(),
-        None => [Api::KEYS, Http::KEYS, Smtp::KEYS, &["claim_within", "model", "options"]].concat(),
+        Some(Channel::External) => [&Api::keys(), EXTERNAL_KEYS].concat(),
+        Some(Channel::Model) => [Api::ACCESS_KEYS, Model::KEYS].concat(),
+        None => [&Api::keys(), Verdicts::KEYS, Http::KEYS, Smtp::KEYS, Model::KEYS, &["claim_within"]].concat(),
     };
-    [SHARED_KEYS, &own, if has_preset { &["reference_field"] } else { &[] }].concat()
+    [SHARED_KEYS, &own].concat()
 }
 
 fn parse_kind(item: &Item, channel: Channel) -> Result<(DestinationKind, Protection), ConfigError> {
@@ -132,7 +153,7 @@ fn parse_kind(item: &Item, channel: Channel) -> Result<(DestinationKind, Protect
         }
         Channel::Model => Ok((DestinationKind::Model(Model::parse(item)?), Protection::default())),
         Channel::External => {
-            let reachable = Api::KEYS.iter().any(|key| item.get(key).is_some());
+            let reachable = Api::keys().iter().any(|key| item.get(key).is_some());
             let api = reachable.then(|| Api::parse(item)).transpose()?;
             // Only the caller sees the refusal, so `true` is enough here.
             item.optional("unique_reference", |item| {
@@ -148,15 +169,18 @@ fn parse_protection(item: &Item) -> Result<Protection, ConfigError> {
         item.only(&["header", "window"])?;
         item.need("window", r#""24h""#)?.duration()
     };
+    if item.get("idempotency").is_some() && item.get("repeatable").is_some() {
+        return Err(item.error_at("repeatable", "and `idempotency` both say that a repeat is safe: keep one"));
+    }
     Ok(Protection {
-        idempotency_window: item.optional("idempotency", window)?,
+        idempotency_window: item.optional("idempotency", window)?.or(item.optional("repeatable", Item::duration)?),
         unique_reference: item.get("unique_reference").is_some_and(|item| item.flag().unwrap_or(true)),
         settles_within: item.optional("settles_within", Item::duration_or_zero)?,
         under: None,
     })
 }
 
-fn check_protection(item: &Item, policy: &Policy) -> Result<(), ConfigError> {
+fn check_protection(item: &Item, policy: &Policy, api: Option<&Api>) -> Result<(), ConfigError> {
     let protection = policy.protection;
     let declared =
         [("unique_reference", protection.unique_reference), ("settles_within", protection.settles_within.is_some())];
@@ -171,21 +195,18 @@ fn check_protection(item: &Item, policy: &Policy) -> Result<(), ConfigError> {
             ));
         }
     }
+    let lookup = api.and_then(|api| api.lookup.as_ref());
+    if protection.settles_within.is_some() && lookup.is_some_and(|it| it.is_narrowed() || it.is_within_text) {
+        let problem = "is unsafe with a look-up that reads `sent` or `since`, or text that people edit: remove it";
+        return Err(item.error_at("settles_within", problem));
+    }
     if protection.idempotency_window.is_some_and(|window| window <= policy.timeout + policy.grace) {
         return Err(item.error_at(
-            "idempotency",
+            if item.get("repeatable").is_some() { "repeatable" } else { "idempotency" },
             "has a window no longer than `timeout` plus `grace`, so no resend fits in it: shorten those, or correct the window",
         ));
     }
     Ok(())
-}
-
-fn parse_link(item: &Item, api: Option<&Api>) -> Result<Template, ConfigError> {
-    let link = item.text()?;
-    if !(link.starts_with("https://") || link.starts_with("http://") || link.starts_with('/') && api.is_some()) {
-        return Err(item.error(r#"must be a web address, such as "https://crm.example.com/tasks/{{ external_id }}""#));
-    }
-    Template::parse(item, Escape::Url, &["external_id"])
 }
 
 impl Rate {

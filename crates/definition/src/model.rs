@@ -18,8 +18,7 @@ const NO_OPTIONS: &[&str] = &["model", "messages", "response_format", "stream", 
 impl Model {
     pub const PATH: &str = "/chat/completions";
 
-    pub(super) const KEYS: &[&str] =
-        &["base_url", "headers", "token", "token_header", "oauth", "ca_file", "error", "model", "options"];
+    pub(super) const KEYS: &[&str] = &["model", "options"];
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
         let options = item.optional("options", Item::entries)?.unwrap_or_default();

@@ -16,6 +16,10 @@ impl Selector {
         if item.text()?.is_empty() { Ok(Self(String::new())) } else { parse_pointer(item).map(Self) }
     }
 
+    pub(super) fn fixed(pointer: &str) -> Self {
+        Self(pointer.to_owned())
+    }
+
     /// One that ends at the elements of a list.
     pub(super) fn parse_elements(item: &Item) -> Result<Self, ConfigError> {
         match parse_pointer(item)? {

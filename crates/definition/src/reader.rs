@@ -248,6 +248,10 @@ impl<'a> Item<'a> {
         self.scalar().and_then(Value::as_bool).ok_or_else(|| self.error("must be true or false, without quotes"))
     }
 
+    pub fn is_false(&self) -> bool {
+        self.scalar() == Some(&Value::Bool(false))
+    }
+
     pub fn number<T: TryFrom<u64> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Result<T, ConfigError> {
         let number = self.scalar().and_then(Value::as_u64).and_then(|number| T::try_from(number).ok());
         number.filter(|number| range.contains(number)).ok_or_else(|| {

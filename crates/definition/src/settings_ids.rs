@@ -6,11 +6,15 @@
 use rules::{SettingsId, SettingsIds};
 use serde_json::{Value, json};
 
-use super::{DestinationKind, JsonTemplate, Lookup};
+use super::{DestinationKind, Http, JsonTemplate, Lookup, Selector};
 
 pub(super) fn of(kind: &DestinationKind) -> SettingsIds {
     let api_address = kind.api().map(|api| api.address("").to_lowercase());
     let (address, key_header) = match kind {
+        // A PUT that is repeatable says nothing of a POST.
+        DestinationKind::Http(Http { is_repeatable: true, create: Some(create), .. }) => {
+            (json!(api_address), json!({ "repeatable": create.method.as_str() }))
+        }
         DestinationKind::Http(http) => (json!(api_address), json!(http.idempotency_header)),
         DestinationKind::Smtp(smtp) => (json!([smtp.host.to_lowercase(), smtp.port]), json!(smtp.provider)),
         DestinationKind::External(_) | DestinationKind::Model(_) => (json!(api_address), Value::Null),
@@ -28,7 +32,8 @@ fn spell_lookup(Lookup { search, reference, .. }: &Lookup) -> Value {
     let mut query: Vec<_> = search.query.iter().map(|(name, value)| (name.as_str(), value.source())).collect();
     query.sort_unstable();
     let body = search.body.as_ref().map(spell_body);
-    json!([search.method.as_str(), search.path.source(), query, body, search.results.as_str(), reference.as_str()])
+    let results = search.results.as_ref().map(Selector::as_str);
+    json!([search.method.as_str(), search.path.source(), query, body, results, reference.as_str()])
 }
 
 fn spell_body(body: &JsonTemplate) -> Value {

@@ -3,11 +3,11 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use definition::{Destination, DestinationKind};
-use rules::{ActionName, Cause, Content, Keep, LookupResult, ReadResult, Reference, SendResult};
+use rules::{ActionName, Cause, Content, Keep, LookupResult, ReadResult, SendResult};
 use tokio::time::Instant;
 
 use crate::{
-    Outgoing,
+    GrantStore, Outgoing, Wanted,
     http::{self, ProbeFinding},
     smtp,
 };
@@ -20,10 +20,11 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(destination: &Destination) -> Result<Self, String> {
+    pub fn new(destination: &Destination, grants: Option<&Arc<dyn GrantStore>>) -> Result<Self, String> {
         let speaks_http = matches!(destination.kind, DestinationKind::Http(_) | DestinationKind::Model(_))
             || destination.policy.lookup.is_some();
-        let connect = |destination, shared| http::Client::new(destination, shared).map_err(|error| error.to_string());
+        let connect =
+            |destination, shared| http::Client::new(destination, shared, grants).map_err(|error| error.to_string());
         let http = speaks_http.then(|| connect(destination, None)).transpose()?;
         let mut actions = BTreeMap::new();
         for (name, action) in &destination.actions {
@@ -61,14 +62,19 @@ impl Client {
         }
     }
 
+    /// Whether its look-up narrows the search by what was sent.
+    pub fn looks_by_content(&self) -> bool {
+        self.http.as_ref().is_some_and(http::Client::looks_by_content)
+    }
+
     /// Searches for each reference in turn. Absence needs every search to say so.
-    pub async fn lookup(&self, references: &[Reference], keep: &Keep, deadline: Instant) -> LookupResult {
+    pub async fn lookup(&self, wanted: &Wanted, deadline: Instant) -> LookupResult {
         let Some(http) = &self.http else {
             return LookupResult::Inconclusive { detail: "the destination has no look-up".to_owned() };
         };
         let mut result = LookupResult::Absent;
-        for reference in references {
-            result = result.and(Box::pin(http.lookup(reference, keep, deadline)).await);
+        for reference in &wanted.references {
+            result = result.and(Box::pin(http.lookup(reference, wanted, deadline)).await);
         }
         result
     }
@@ -76,7 +82,7 @@ impl Client {
 
 /// Reads the live account behind a destination, and creates nothing.
 pub async fn probe(destination: &Destination) -> Result<Vec<ProbeFinding>, String> {
-    Ok(match Client::new(destination)?.http {
+    Ok(match Client::new(destination, None)?.http {
         Some(http) => http.probe().await,
         None => Vec::new(),
     })

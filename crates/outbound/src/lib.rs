@@ -3,6 +3,7 @@
 mod client;
 mod http;
 pub mod imap;
+mod oauth;
 mod outgoing;
 mod smtp;
 pub mod webhook;
@@ -10,6 +11,7 @@ pub mod webhook;
 pub use self::{
     client::{Client, probe},
     http::ProbeFinding,
-    outgoing::Outgoing,
+    oauth::{GrantStore, StoreAnswer, StoredGrant},
+    outgoing::{Outgoing, Wanted},
     smtp::send_notice,
 };

@@ -1,4 +1,4 @@
-//! What one send carries.
+//! What one send carries, and what a look-up knows of it.
 
 use rules::{Content, Keep, Reference, Time};
 use tokio::time::Instant;
@@ -24,4 +24,16 @@ impl Outgoing {
     pub fn key(&self) -> String {
         self.reference.versioned(self.version)
     }
+}
+
+/// The record that a look-up is for.
+#[derive(Debug)]
+pub struct Wanted {
+    /// It may carry any of them.
+    pub references: Vec<Reference>,
+    pub keep: Keep,
+    /// Given only to a client that asks for it, and while it is not erased.
+    pub sent: Option<Content>,
+    /// It was not made before this.
+    pub since: Time,
 }

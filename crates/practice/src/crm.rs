@@ -74,6 +74,8 @@ pub struct CrmTraits {
     pub idempotency_window: Duration,
     /// Refuses a second task with one reference: 400, with `DUPLICATE_VALUE` in the body.
     pub unique_reference: bool,
+    /// A write with a known reference gets that task back, as a PUT by reference does.
+    pub upserts: bool,
     /// How long a new task stays out of searches.
     pub search_lag: Duration,
     /// A search returns every task.
@@ -315,6 +317,9 @@ impl Books {
             Some(stage) => request.reference_of(stage),
             None => request.reference(),
         };
+        if let Some(task) = reference.as_ref().filter(|_| self.traits.upserts).and_then(|it| self.with(it).next()) {
+            return Answer::json(200, &task.to_json());
+        }
         if self.traits.unique_reference && reference.as_ref().is_some_and(|it| self.with(it).next().is_some()) {
             return Answer::json(400, &json!({ "error": "DUPLICATE_VALUE" }));
         }

@@ -174,6 +174,11 @@ pub enum LookupResult {
     Inconclusive {
         detail: String,
     },
+    /// Inconclusive too: the destination asks us to come back later.
+    Deferred {
+        detail: String,
+        retry_after: Duration,
+    },
 }
 
 impl LookupResult {
@@ -187,7 +192,7 @@ impl LookupResult {
         let records = |result: &Self| match result {
             Self::Found { external_id, .. } => vec![external_id.clone()],
             Self::Several { external_ids } => external_ids.clone(),
-            Self::Absent | Self::Inconclusive { .. } => Vec::new(),
+            Self::Absent | Self::Inconclusive { .. } | Self::Deferred { .. } => Vec::new(),
         };
         let (mut external_ids, more) = (records(&self), records(&other));
         let new: Vec<_> = more.into_iter().filter(|id| !external_ids.contains(id)).collect();

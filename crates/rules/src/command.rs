@@ -192,7 +192,7 @@ pub enum Ruling {
     Split { event: PayloadId, id: OperationId, contact: Option<String> },
 }
 
-/// What a report says of one recipient of a mail.
+/// What a report says of one recipient of a mail or a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeliveryReport {
     pub stage: StageName,
@@ -200,6 +200,8 @@ pub struct DeliveryReport {
     pub version: Option<u32>,
     /// The number of the send that the report names, if it names one.
     pub attempt: Option<u32>,
+    /// The message's id, where it keeps one from end to end.
+    pub external_id: Option<String>,
     pub recipient: String,
     /// [`Delivery::Unconfirmed`] for a report that proves acceptance only.
     pub delivery: Delivery,

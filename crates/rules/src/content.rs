@@ -82,9 +82,13 @@ impl Content {
 
     /// Whether each field in which `earlier` carries `reference` is unchanged. Look-ups and unique references read those.
     pub fn keeps_reference_of(&self, earlier: &Self, reference: &Reference) -> bool {
-        fn kept(old: &Value, new: &Value, reference: &str) -> bool {
+        fn kept(old: &Value, new: &Value, reference: &Reference) -> bool {
             match old {
-                Value::String(text) => !text.contains(reference) || old == new,
+                // The prose around it may change.
+                Value::String(text) if text.split_whitespace().count() > 1 && reference.is_word_of(text) => {
+                    new.as_str().is_some_and(|new| reference.is_word_of(new))
+                }
+                Value::String(text) => !text.contains(reference.as_str()) || old == new,
                 Value::Array(items) => items.iter().enumerate().all(|(at, item)| kept(item, &new[at], reference)),
                 Value::Object(fields) => fields.iter().all(|(name, field)| kept(field, &new[name], reference)),
                 _ => true,
@@ -92,7 +96,7 @@ impl Content {
         }
         let (Self::Request(old), Self::Request(new)) = (earlier, self) else { return true };
         let parts = |request: &Request| json!([request.path, serde_json::from_str::<Value>(&request.body).ok()]);
-        kept(&parts(old), &parts(new), reference.as_str())
+        kept(&parts(old), &parts(new), reference)
     }
 
     /// The bare address of each recipient, once.

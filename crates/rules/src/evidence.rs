@@ -1,18 +1,14 @@
-//! What replies, look-ups and reports prove, whenever they come.
+//! What replies and look-ups prove, whenever they come.
 
 use std::{collections::BTreeSet, time::Duration};
 
 use super::{
-    Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Delivery, DeliveryReport, Freed,
-    KeptFields, LookupResult, Outcome, Proof, ReadResult, Reason, Recipient, Refusal, Relation, SendResult, Settlement,
-    Stage,
+    Acceptance, Actor, Attempt, AttemptId, AttemptKind, Cause, Channel, Confirmation, Freed, KeptFields, LookupResult,
+    Outcome, Proof, ReadResult, Reason, Refusal, Relation, SendResult, Settlement, Stage,
     builder::DecisionBuilder,
     guard::{Guard, guarded},
-    refusal::require,
+    quota::LONGEST_RETRY_AFTER,
 };
-
-/// A destination that asks for a longer wait is asked again after this one.
-const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
 
 impl DecisionBuilder<'_> {
     pub(super) fn find(&self, id: &AttemptId, kind: AttemptKind) -> Result<(usize, Attempt), Refusal> {
@@ -142,6 +138,11 @@ impl DecisionBuilder<'_> {
         let wait = policy.map(|policy| policy.retry.wait(stage.round.sends, context.entropy));
         let asked = retry_after.map(|wait| wait.min(LONGEST_RETRY_AFTER));
         stage.round.send_at = Some(context.now + wait.max(asked).unwrap_or_default());
+        let kind = if stage.shape.is_read { AttemptKind::Read } else { AttemptKind::Send };
+        if policy.zip(asked).is_some_and(|(policy, asked)| stage.is_waiting_out(kind, asked, policy.retry, context.now))
+        {
+            stage.round.sends = stage.round.sends.saturating_sub(1);
+        }
     }
 
     pub(super) fn lookup_ended(&mut self, id: &AttemptId, result: LookupResult) -> Result<(), Refusal> {
@@ -186,7 +187,9 @@ impl DecisionBuilder<'_> {
                     self.routine = true;
                 }
             }
-            LookupResult::Absent | LookupResult::Inconclusive { .. } => self.routine = true,
+            LookupResult::Absent | LookupResult::Inconclusive { .. } | LookupResult::Deferred { .. } => {
+                self.routine = true
+            }
         }
         Ok(())
     }
@@ -200,45 +203,29 @@ impl DecisionBuilder<'_> {
                 (Outcome::Several, None, Some(Vec::from_iter(ids).join(", ")))
             }
             LookupResult::Absent => (Outcome::Absent, None, None),
-            LookupResult::Inconclusive { detail } => {
+            LookupResult::Inconclusive { detail } | LookupResult::Deferred { detail, .. } => {
                 (Outcome::Inconclusive, None, Some(detail.clone()).filter(|detail| !detail.is_empty()))
             }
         };
+        let asked = if let LookupResult::Deferred { retry_after, .. } = result { Some(*retry_after) } else { None };
+        let (asked, cause) =
+            (asked.map(|wait| wait.min(LONGEST_RETRY_AFTER)), asked.map(|_| Cause::Deferred).or(cause));
         self.amend(at, id, |lookup| {
             (lookup.outcome, lookup.ended_at, lookup.cause) = (Some(outcome), Some(context.now), cause);
             (lookup.external_id, lookup.detail) = (external_id, detail);
         });
         let stage = self.stage(at);
         if let Some(schedule) = context.policy(stage).and_then(|policy| policy.lookup) {
-            stage.round.lookup_at = Some(context.now + schedule.wait(stage.round.lookups, context.entropy));
+            let wait = schedule.wait(stage.round.lookups, context.entropy).max(asked.unwrap_or_default());
+            stage.round.lookup_at = Some(context.now + wait);
+            if asked.is_some_and(|asked| stage.is_waiting_out(AttemptKind::Lookup, asked, schedule, context.now)) {
+                stage.round.lookups = stage.round.lookups.saturating_sub(1);
+            }
             // A search that stays broken cannot hold up for ever what two people decided.
             let is_last = outcome == Outcome::Absent || stage.round.lookups >= schedule.attempts;
             let began = stage.attempt(id).map(|lookup| lookup.started_at);
             stage.round.last_lookup_at = began.filter(|_| is_last && stage.rests_on_attestation());
         }
-    }
-
-    pub(super) fn reported(&mut self, report: &DeliveryReport) -> Result<(), Refusal> {
-        let at = self.stage_named(report.stage.as_str())?;
-        let erased = self.operation().erased;
-        let stage = self.stage(at);
-        require(stage.channel == Channel::Smtp, Refusal::NoSuchStage)?;
-        let candidates = || {
-            stage.sends().rev().filter(|send| {
-                report.attempt.is_none_or(|number| send.number == number)
-                    && report.version.is_none_or(|version| send.version == Some(version))
-            })
-        };
-        let send = candidates().find(|send| send.final_outcome() != Some(Outcome::NotApplied)).or(candidates().next());
-        let send = send.cloned();
-        // After a restore, a report can name a send that the record has lost.
-        require(send.is_some() || stage.met_restore(), Refusal::NoSuchAttempt)?;
-        let newly_bounced = !erased && note_delivery(stage, report);
-        self.confirm(at, Proof::Report, None, send.as_ref());
-        if newly_bounced {
-            self.hold(at, Reason::Bounced);
-        }
-        Ok(())
     }
 
     /// Proof always counts, whatever the stage's state. `send` is the send that it is about, if it names one.
@@ -298,20 +285,4 @@ fn could_double(stage: &Stage, proven: &Attempt, later: &Attempt) -> bool {
         && protection.idempotency_window.is_some_and(|window| later.deadline < first_sent + window);
     let protected = later.chain() == proven.chain() || protection.unique_reference || same_key;
     !protected && later.final_outcome() != Some(Outcome::NotApplied)
-}
-
-/// Keeps the highest-ranking report of each recipient, and returns whether this is a new bounce.
-fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> bool {
-    let known = stage.recipients.iter().position(|it| it.address.eq_ignore_ascii_case(&report.recipient));
-    let recipient = match known {
-        Some(at) => &mut stage.recipients[at],
-        // An alias or a forwarder: the report names an address that we never wrote to.
-        None => {
-            let address = report.recipient.to_ascii_lowercase();
-            stage.recipients.push_mut(Recipient { address, delivery: Delivery::Unconfirmed })
-        }
-    };
-    let before = recipient.delivery;
-    recipient.delivery = before.max(report.delivery);
-    before != Delivery::Bounced && recipient.delivery == Delivery::Bounced
 }

@@ -139,6 +139,11 @@ impl AttemptId {
 }
 
 impl Reference {
+    /// Whether `text` has it whole, and not as the start of another stage's.
+    pub fn is_word_of(&self, text: &str) -> bool {
+        text.split(|it: char| !it.is_ascii_alphanumeric() && it != '-' && it != '_').any(|word| word == self.as_str())
+    }
+
     pub fn of(operation: &OperationId, stage: &StageName) -> Self {
         Self::new(format!("cst-{}-{stage}", operation.hash()))
     }

@@ -34,9 +34,11 @@ mod prepared;
 #[cfg(test)]
 mod proof;
 mod protection;
+mod quota;
 mod reading;
 mod reason;
 mod refusal;
+mod reports;
 mod restore;
 mod rulings;
 mod settlement;

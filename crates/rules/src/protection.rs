@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use super::{
-    Attempt, AttemptKind, Cause, Context, Outcome, Policy, Protection, Stage, Time,
+    Attempt, AttemptKind, Cause, Context, Operation, Outcome, Policy, Protection, Stage, Time,
     guard::{Guard, guarded},
 };
 
 /// A last look-up that is older than this is made again.
 const LAST_LOOKUP_GOOD_FOR: Duration = Duration::from_secs(600);
+
+const CLOCKS_DIFFER_BY: Duration = Duration::from_secs(600);
+const UNRECORDED_SENDS_WITHIN: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// What makes a resend of an unknown send safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +92,15 @@ impl Stage {
     pub fn last_search_failed(&self) -> bool {
         let latest = self.attempts.iter().rfind(|attempt| attempt.kind == AttemptKind::Lookup && !attempt.is_open());
         latest.is_some_and(|lookup| lookup.outcome == Some(Outcome::Inconclusive))
+    }
+}
+
+impl Operation {
+    /// From when a look-up that reads a list by time must read it. It is a good guess, and no protection rests on it.
+    pub fn earliest_effect(&self, stage: &Stage) -> Time {
+        let first = stage.sends().next().map_or(self.created_at, |send| send.started_at);
+        let has_unrecorded_sends = stage.met_restore() || !stage.tried_by.is_empty();
+        first - if has_unrecorded_sends { UNRECORDED_SENDS_WITHIN } else { CLOCKS_DIFFER_BY }
     }
 }
 

@@ -318,6 +318,11 @@ impl Stage {
         self.sends().find(shares_key).map_or(first.started_at, |earlier| earlier.started_at.min(first.started_at))
     }
 
+    /// It is a mail, or a message that a report has come about.
+    pub fn has_delivery(&self) -> bool {
+        self.channel == Channel::Smtp || !self.recipients.is_empty()
+    }
+
     /// A bounce if any recipient bounced, otherwise what is known of the least advanced recipient.
     pub fn delivery(&self) -> Delivery {
         let each = || self.recipients.iter().map(|recipient| recipient.delivery);

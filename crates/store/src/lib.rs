@@ -13,6 +13,7 @@ pub mod erasure;
 mod error;
 pub mod events;
 pub mod fitness;
+pub mod grants;
 pub mod imports;
 pub mod installation;
 mod installed;

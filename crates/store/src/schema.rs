@@ -229,6 +229,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    grants (id) {
+        id -> Text,
+        generation -> Int8,
+        sealed -> Nullable<Bytea>,
+        leased_until -> Nullable<Timestamptz>,
+    }
+}
+
+diesel::table! {
     installation (only_row) {
         only_row -> Bool,
         secret -> Bytea,

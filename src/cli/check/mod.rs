@@ -54,16 +54,23 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     }
 
     let mut problems = Vec::new();
-    let with_actions = config.destinations.iter().flat_map(|(name, destination)| {
-        let actions = destination.actions.iter().map(move |(action, it)| (format!("{name}, action {action}"), it));
-        [(name.to_string(), destination)].into_iter().chain(actions)
-    });
-    for (name, destination) in with_actions {
-        println!("\nDestination {name}: {}", words::kind(destination));
-        print_indented(words::protection(destination));
-        if unset.is_empty() {
-            let found = inspect(destination, args.offline).await;
-            problems.extend(found.into_iter().map(|problem| format!("destination {name}: {problem}")));
+    for (name, destination) in &config.destinations {
+        // A preset brings kinds of record that an account need not be ready for.
+        let used = config.actions_used(name);
+        let is_shown =
+            |action| used.contains(&action) || destination.preset.is_none() || used.is_empty() && action.is_none();
+        let actions =
+            destination.actions.iter().map(|(action, it)| (Some(action), format!("{name}, action {action}"), it));
+        for (_, title, it) in
+            [(None, name.to_string(), destination)].into_iter().chain(actions).filter(|it| is_shown(it.0))
+        {
+            println!("\nDestination {title}: {}", words::kind(it));
+            print_indented(words::protection(it));
+            print_indented(it.message_receipts().map(|_| words::callbacks(&config.server.public_url, name)));
+            if unset.is_empty() {
+                let found = inspect(it, args.offline).await;
+                problems.extend(found.into_iter().map(|problem| format!("destination {title}: {problem}")));
+            }
         }
     }
     for (name, workflow) in &config.workflows {

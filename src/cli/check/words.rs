@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use definition::{Compare, Destination, DestinationKind, KeyPart, Workflow};
-use rules::{Channel, SimilarKeys};
+use rules::{Channel, DestinationName, SimilarKeys};
+use url::Url;
 
 pub fn span(duration: Duration) -> String {
     // Months and years have no one length, and nobody wrote them.
@@ -17,7 +18,7 @@ pub fn span(duration: Duration) -> String {
 pub fn kind(destination: &Destination) -> String {
     match &destination.kind {
         DestinationKind::Http(http) => {
-            let service = destination.preset.map_or("http", |preset| preset.as_str());
+            let service = destination.preset.as_deref().unwrap_or("http");
             format!("{service} at {}", http.api.address(""))
         }
         DestinationKind::Smtp(smtp) => format!("smtp at {}:{}", smtp.host, smtp.port),
@@ -43,8 +44,9 @@ pub fn protection(destination: &Destination) -> Vec<String> {
         remedies.push("it can be sent again safely, since the destination refuses a duplicate reference".to_owned());
     }
     if let Some(window) = protection.idempotency_window {
-        remedies
-            .push(format!("it can be sent again under its idempotency key, for {} from the first send", span(window)));
+        let is_repeatable = destination.http().is_some_and(|http| http.is_repeatable);
+        let why = if is_repeatable { "since a repeat changes nothing" } else { "under its idempotency key" };
+        remedies.push(format!("it can be sent again {why}, for {} from the first send", span(window)));
     }
     match protection.settles_within {
         Some(wait) => {
@@ -57,12 +59,16 @@ pub fn protection(destination: &Destination) -> Vec<String> {
     }
     let receipts = if let DestinationKind::Smtp(smtp) = &destination.kind { smtp.receipts.as_ref() } else { None };
     remedies.extend(receipts.map(|receipts| format!("a delivery report ({}) confirms it", receipts.kind())));
+    remedies.extend(destination.message_receipts().map(|_| "a delivery callback confirms it".to_owned()));
 
     let mut lines = Vec::new();
     if remedies.is_empty() {
         lines.push(
             "No protection: a send whose outcome is unknown is never repeated, and waits for a person.".to_owned(),
         );
+        if destination.http().is_some() {
+            lines.push("Nothing can find it afterwards, so every lost reply needs someone to look.".to_owned());
+        }
     } else {
         lines.push("When a send's outcome is unknown:".to_owned());
         lines.extend(remedies.into_iter().map(|remedy| format!("- {remedy};")));
@@ -79,6 +85,14 @@ pub fn protection(destination: &Destination) -> Vec<String> {
     let limited = if policy.channel == Channel::External { "look-ups" } else { "attempts" };
     lines.extend(destination.rate.map(|rate| format!("At most {} {limited} start in {}.", rate.calls, span(rate.per))));
     lines
+}
+
+pub fn callbacks(public_url: &Url, destination: &DestinationName) -> String {
+    let warning = match public_url.host_str() {
+        Some("localhost" | "127.0.0.1" | "[::1]") => "\nWarning: no service can reach that address. Set `public_url`.",
+        _ => "",
+    };
+    format!("Its callbacks come to {}/receipts/{destination}.{warning}", public_url.as_str().trim_end_matches('/'))
 }
 
 pub fn key_parts(workflow: &Workflow) -> String {

@@ -1,13 +1,9 @@
-//! For each service, its destination's settings, and a task in its own format.
+//! The settings of the destinations that have no preset to say them.
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Crm {
-    Http,
-    Hubspot,
-    Salesforce,
-    Espocrm,
-    Redmine,
-}
+use definition::{Preset, PresetExample};
+
+/// Stands for any service that has no preset.
+pub const PLAIN_HTTP: &str = "http";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Mail {
@@ -18,11 +14,8 @@ pub enum Mail {
     Sendgrid,
 }
 
-impl Crm {
-    pub fn destination(self) -> &'static str {
-        match self {
-            Self::Http => {
-                r#"kind = "http"
+pub fn example(service: &str) -> PresetExample {
+    let destination = r#"kind = "http"
 base_url = "https://crm.example.com"
 # headers = { Authorization = { env = "CRM_AUTHORIZATION" } }
 timeout = "10s"
@@ -34,63 +27,16 @@ link = "https://crm.example.com/tasks/{{ external_id }}"
 # Each of these allows a resend. Declare only what the service documents.
 # idempotency = { header = "Idempotency-Key", window = "24h" }
 # unique_reference = { status = 400, body_contains = "DUPLICATE_VALUE" }
-# settles_within = "2m""#
-            }
-            Self::Hubspot => {
-                r#"kind = "http"
-preset = "hubspot"                     # see docs/services/hubspot.md
-token = { env = "HUBSPOT_TOKEN" }
-reference_field = "constancia_reference"   # a text property of tasks, which you create"#
-            }
-            Self::Salesforce => {
-                r#"kind = "http"
-preset = "salesforce"                  # see docs/services/salesforce.md
-base_url = "https://your-org.example.com"   # your My Domain address
-oauth = { client_id = { env = "SALESFORCE_CLIENT_ID" }, client_secret = { env = "SALESFORCE_CLIENT_SECRET" } }
-reference_field = "Constancia_Reference__c"   # a text field of Activity, which you create
-# unique_reference = true              # allows safe resends, once `constancia check` says that the field is unique"#
-            }
-            Self::Espocrm => {
-                r#"kind = "http"
-preset = "espocrm"                     # see docs/services/espocrm.md
-base_url = "https://crm.example.com"
-token = { env = "ESPOCRM_API_KEY" }
-reference_field = "cConstanciaReference"   # a varchar field of Task, which you create"#
-            }
-            Self::Redmine => {
-                r#"kind = "http"
-preset = "redmine"                     # see docs/services/redmine.md
-base_url = "https://redmine.example.com"
-token = { env = "REDMINE_API_KEY" }
-reference_field = 1                    # the id of an issue custom field that is "used as a filter""#
-            }
-        }
-    }
-
-    pub fn task(self) -> &'static str {
-        match self {
-            Self::Http => r#"body = { subject = "Follow up $REQUEST with $NAME", ref = "{{ reference }}" }"#,
-            Self::Hubspot => {
-                r#"contact_email = "$EMAIL"   # links the task to the contact with this address
-body.properties.hs_task_subject = "Follow up $REQUEST with $NAME"
-body.properties.hs_timestamp = "{{ operation.created_at | after('1d') }}""#
-            }
-            Self::Salesforce => {
-                r#"contact_email = "$EMAIL"   # links the task to the contact with this address
-body.Subject = "Follow up $REQUEST with $NAME"
-body.ActivityDate = "{{ operation.created_at | after('1d') | date }}""#
-            }
-            Self::Espocrm => {
-                r#"contact_email = "$EMAIL"   # links the task to the contact with this address
-body.name = "Follow up $REQUEST with $NAME"
-body.assignedUserId = "1"              # the id in the address of that user's page"#
-            }
-            Self::Redmine => {
-                r#"body.issue.project_id = "sales"        # the project's identifier
-body.issue.subject = "Follow up $REQUEST with $NAME""#
-            }
-        }
-    }
+# settles_within = "2m""#;
+    let stages = r#"[[workflows.campaign.stages]]
+name = "task"
+destination = "crm"
+body = { subject = "Follow up $REQUEST with $NAME", ref = "{{ reference }}" }"#;
+    Preset::example(service).unwrap_or_else(|| PresetExample {
+        destination_name: "crm".to_owned(),
+        destination: destination.to_owned(),
+        stages: stages.to_owned(),
+    })
 }
 
 impl Mail {

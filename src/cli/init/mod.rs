@@ -12,8 +12,8 @@ use std::{
 
 use anyhow::{Context, bail};
 use clap::builder::PossibleValuesParser;
-use definition::Sender;
-use destinations::{Crm, Mail};
+use definition::{Preset, Sender};
+use destinations::{Mail, PLAIN_HTTP};
 
 use super::Invocation;
 
@@ -22,9 +22,10 @@ pub struct Args {
     /// What sends the events
     #[arg(long, default_value = "bearer", value_parser = PossibleValuesParser::new(Sender::kinds()))]
     source: String,
-    /// Where tasks are created
-    #[arg(long, value_enum, default_value_t = Crm::Http)]
-    crm: Crm,
+    /// Where each request is filed or announced
+    #[arg(long, visible_alias = "destination", value_name = "SERVICE", default_value = PLAIN_HTTP)]
+    #[arg(value_parser = PossibleValuesParser::new([PLAIN_HTTP].into_iter().chain(Preset::names())))]
+    crm: String,
     /// What sends the mail
     #[arg(long, value_enum, default_value_t = Mail::Smtp)]
     mail: Mail,
@@ -53,13 +54,14 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
 }
 
 fn compose(args: &Args) -> String {
-    let source = sources::example(&args.source);
+    let (source, service) = (sources::example(&args.source), destinations::example(&args.crm));
     let secret = data_encoding::HEXLOWER.encode(&rand::random::<[u8; 24]>());
     let parts = [
-        ("$CRM", args.crm.destination()),
+        ("$DESTINATION", service.destination_name.as_str()),
+        ("$SETTINGS", &service.destination),
         ("$MAIL", args.mail.destination()),
         ("$SOURCE", source.settings),
-        ("$TASK", args.crm.task()),
+        ("$STAGES", &service.stages),
         ("$SECRET", &secret),
         ("$NAME", source.name),
         ("$EMAIL", source.email),

@@ -103,7 +103,7 @@ impl History {
         if snapshot.operation.stages.iter().any(|stage| stage.acceptance.is_some()) {
             let delivery = if arriving.fate == Fate::Bounced { Delivery::Bounced } else { Delivery::Delivered };
             let (stage, recipient) = (StageName::new("mail"), ADDRESS.to_owned());
-            let report = DeliveryReport { stage, version: None, attempt: None, recipient, delivery };
+            let report = DeliveryReport { stage, version: None, attempt: None, external_id: None, recipient, delivery };
             door.apply(&snapshot.operation.id, Command::Reported(report)).await?;
         }
         match arriving.fate {

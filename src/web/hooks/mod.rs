@@ -21,6 +21,7 @@ use super::{
     body::headers_of,
     operation_json::OperationJson,
     problem::{Problem, RETRY_AFTER_SECONDS},
+    sent::plain_answer,
 };
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -142,10 +143,7 @@ async fn answer_test(app: Data<App>, request: HttpRequest) -> Result<HttpRespons
     let workflow = workflow_of(&app, &request).await?;
     let challenge = source::answer_handshake(&workflow.source, request.query_string());
     let challenge = challenge.map_err(|error| counted(&app, Some(workflow), error.into()))?;
-    Ok(HttpResponse::Ok()
-        .content_type(mime::TEXT_PLAIN_UTF_8)
-        .insert_header((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        .body(challenge.unwrap_or_else(|| "Send events here with POST.\n".to_owned())))
+    Ok(plain_answer(challenge.unwrap_or_else(|| "Send events here with POST.\n".to_owned())))
 }
 
 async fn post_only() -> HttpResponse {

@@ -9,15 +9,15 @@ use intake::{
     Arrival, BODY_LIMIT, BodyError, Event, KeyTooLong, MULTIPART_LIMIT, Unreadable, is_multipart,
     source::{self, LONGEST_PING, Sent, Unauthenticated},
 };
-use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use store::refusals::RefusalCause;
 
 use crate::web::{
     App,
-    body::{Announced, Body, Unread, headers_of},
+    body::{Announced, Body, Unread},
     problem::Problem,
     room::{BodyQueue, Held, Overloaded},
+    sent::sent_by,
 };
 
 pub(super) enum Posted {
@@ -70,19 +70,6 @@ pub(super) async fn read(
 
 fn pong() -> Posted {
     Posted::Test(Value::Object(Default::default()))
-}
-
-fn sent_by(app: &App, request: &HttpRequest) -> Sent {
-    // Both as they came, since a secret can hold any character.
-    let in_path =
-        request.uri().path().splitn(4, '/').nth(3).map(|it| it.trim_end_matches('/')).filter(|it| !it.is_empty());
-    let in_query = || request.query_string().split('&').find_map(|pair| pair.strip_prefix("token="));
-    let address = request.uri().path_and_query().map_or("", |it| it.as_str());
-    Sent {
-        headers: headers_of(request),
-        url: format!("{}{address}", app.config.server.public_url.as_str().trim_end_matches('/')),
-        secret_in_address: in_path.or_else(in_query).map(|it| percent_decode_str(it).decode_utf8_lossy().into_owned()),
-    }
 }
 
 /// The body, unpacked. A sender may have signed it before or after packing it.

@@ -57,6 +57,7 @@ finding-skip = Skip it
 finding-hint-skip = The operation goes on without it. Whatever is unknown stays on record as unknown.
 resolve-id = The record’s id in { $destination }
 resolve-id-hint = Only if it happened.
+resolve-id-optional = Only if it happened, and you can see one.
 resolve-mail-id = The mail’s id in the log
 resolve-mail-id-hint = Only if it happened, and the log shows one.
 note-resolve = How did you check?

@@ -34,6 +34,7 @@ channel-read = Read · { $destination }
 
 stage-record = Record
 stage-records = Records
+stage-open-at = Open in { $destination }
 stage-opens-outside = (opens the destination in a new tab)
 stage-evidence = Evidence
 stage-approval = Approval

@@ -57,6 +57,7 @@ finding-skip = Omitirla
 finding-hint-skip = La operación continúa sin ella. Lo incierto seguirá constando como incierto.
 resolve-id = Id del registro en { $destination }
 resolve-id-hint = Solo si ocurrió.
+resolve-id-optional = Solo si ocurrió y puedes verlo.
 resolve-mail-id = Id del correo en el registro
 resolve-mail-id-hint = Solo si ocurrió y el registro lo muestra.
 note-resolve = ¿Cómo lo comprobaste?

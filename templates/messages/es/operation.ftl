@@ -34,6 +34,7 @@ channel-read = Lectura · { $destination }
 
 stage-record = Registro
 stage-records = Registros
+stage-open-at = Abrir en { $destination }
 stage-opens-outside = (abre el destino en otra pestaña)
 stage-evidence = Prueba
 stage-approval = Aprobación

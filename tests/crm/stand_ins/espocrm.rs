@@ -1,9 +1,7 @@
-use serde_json::json;
-
 use super::*;
 
 pub const ESPOCRM: Vendor =
-    Vendor { name: "espocrm", key_variable: "ESPOCRM_API_KEY", create_path: "/api/v1/Task", answer };
+    Vendor { name: "espocrm", key_variable: "ESPOCRM_API_KEY", create_path: "/api/v1/Task", answer, ..PLAIN };
 
 const FIELD: &str = "cConstanciaReference";
 

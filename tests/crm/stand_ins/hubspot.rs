@@ -1,9 +1,7 @@
-use serde_json::json;
-
 use super::*;
 
 pub const HUBSPOT: Vendor =
-    Vendor { name: "hubspot", key_variable: "HUBSPOT_TOKEN", create_path: "/crm/v3/objects/tasks", answer };
+    Vendor { name: "hubspot", key_variable: "HUBSPOT_TOKEN", create_path: "/tasks", answer, ..PLAIN };
 
 const FIELD: &str = "constancia_reference";
 const AT: &str = "/properties/constancia_reference";
@@ -25,7 +23,11 @@ fn answer(account: &mut Account, request: &HttpRequest) -> Answer {
         let asked = body["properties"].as_array().is_some_and(|asked| asked.contains(&json!(name)));
         json!({ "id": id, "properties": if asked { json!({ name: value }) } else { json!({}) } })
     };
-    match (request.method.as_str(), request.path()) {
+    match (request.method.as_str(), request.path().replace("/crm/objects/2026-09/", "/crm/v3/objects/").as_str()) {
+        ("POST", path @ ("/crm/v3/objects/contacts" | "/crm/v3/objects/deals")) => {
+            account.others.push((path.to_owned(), body.clone()));
+            Answer::json(201, &json!({ "id": format!("90{}", account.others.len()) }))
+        }
         ("POST", "/crm/v3/objects/tasks") => create(account, body.clone()),
         ("POST", "/crm/v3/objects/tasks/search") if exists && filter["propertyName"] == FIELD => {
             let found = account.search(AT, &filter["value"]).into_iter();

@@ -1,9 +1,7 @@
-use serde_json::json;
-
 use super::*;
 
 pub const REDMINE: Vendor =
-    Vendor { name: "redmine", key_variable: "REDMINE_API_KEY", create_path: "/issues.json", answer };
+    Vendor { name: "redmine", key_variable: "REDMINE_API_KEY", create_path: "/issues.json", answer, ..PLAIN };
 
 const AT: &str = "/issue/custom_field_values/1";
 

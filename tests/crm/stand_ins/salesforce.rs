@@ -1,5 +1,3 @@
-use serde_json::json;
-
 use super::*;
 
 pub const SALESFORCE: Vendor = Vendor {
@@ -7,6 +5,7 @@ pub const SALESFORCE: Vendor = Vendor {
     key_variable: "SALESFORCE_CLIENT_SECRET",
     create_path: "/services/data/v60.0/sobjects/Task",
     answer,
+    ..PLAIN
 };
 
 const FIELD: &str = "Constancia_Reference__c";
@@ -25,6 +24,10 @@ fn answer(account: &mut Account, request: &HttpRequest) -> Answer {
     }
     match (request.method.as_str(), request.path().trim_start_matches("/services/data/v60.0")) {
         ("POST", "/sobjects/Task") => create(account, request.json()),
+        ("POST", path @ ("/sobjects/Contact" | "/sobjects/Opportunity")) => {
+            account.others.push((path.to_owned(), request.json()));
+            Answer::json(201, &json!({ "id": format!("90{}", account.others.len()), "success": true }))
+        }
         ("GET", "/query" | "/queryAll") => query(account, &request.query("q").unwrap()),
         ("GET", "/sobjects/Task/describe") => {
             let mut fields = vec![json!({ "name": "Id", "unique": true, "filterable": true })];

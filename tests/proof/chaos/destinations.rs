@@ -14,12 +14,13 @@ const PACE: &str =
     "timeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
 
 /// Each names a destination, and the workflow whose first stage goes there.
-pub const PROTECTIONS: [(&str, &[&str]); 5] = [
+pub const PROTECTIONS: [(&str, &[&str]); 6] = [
     ("bare", &[]),
     ("lookup", &[PATIENT_LOOKUP]),
     ("key", &[IDEMPOTENCY]),
     ("unique", &[PATIENT_LOOKUP, UNIQUE_REFERENCE]),
     ("settles", &[PATIENT_LOOKUP, SETTLES]),
+    ("upsert", &[r#"repeatable = "1h""#]),
 ];
 
 /// The workflow `NAME-shapes` of each protection. `$TO` is its destination.
@@ -58,11 +59,11 @@ text = "{{ stages.task.each | length }} tasks"
 pub fn request(key: usize) -> (String, Value) {
     let (protection, mut event) = (PROTECTIONS[key % PROTECTIONS.len()].0, event(key));
     event["contact"]["id"] = json!(key);
-    if !key.is_multiple_of(4) {
+    if !(key / PROTECTIONS.len()).is_multiple_of(4) {
         return (protection.to_owned(), event);
     }
     (event["group"], event["lines"]) = (json!(key / 60), json!(["first", "left out", "second"]));
-    event["wants_mail"] = json!(!key.is_multiple_of(3));
+    event["wants_mail"] = json!(!key.is_multiple_of(5));
     (format!("{protection}-shapes"), event)
 }
 
@@ -86,12 +87,14 @@ impl Destinations {
             crm.set(|traits| {
                 traits.unique_reference = name == "unique";
                 traits.idempotency_window = Duration::from_secs(if name == "key" { 24 * 3600 } else { 0 });
+                traits.upserts = name == "upsert";
                 traits.search_lag = Duration::from_millis(700);
             });
             let saves = [302, 408, 409, 500, 503].map(|status| CrmMove::SaveThen(Answer::status(status)));
             let refuses = [422, 429, 429, 500].map(|status| CrmMove::Refuse(Answer::status(status)));
             let others = [
                 CrmMove::SaveThen(Answer::json(200, &json!({}))),
+                CrmMove::Refuse(Answer::status(429).header("Retry-After", 2.5)),
                 CrmMove::LoseReply,
                 CrmMove::CutReply,
                 CrmMove::Hang,

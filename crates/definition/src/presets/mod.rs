@@ -1,74 +1,146 @@
-//! Ready-made settings for known services. A preset is only TOML: whatever the user writes beside it wins.
+//! Ready-made settings for a service: one of these files, or the user's own. Whatever is written beside it wins.
 
-use rules::{Channel, named_enum};
+mod defaults;
+mod parameters;
+
+use std::path::{Path, PathBuf};
+
+use rules::Channel;
 use serde_json::Value;
 
+use self::parameters::Arguments;
 use super::{
     Api, ConfigError, Item,
-    reader::{Node, NodeValue, decode},
+    reader::{FileContext, Node, NodeValue, advice},
 };
 
-named_enum! {
-    pub enum Preset { Hubspot, Salesforce, Espocrm, Redmine }
-}
+pub(crate) use self::defaults::{fill, read_own, remove};
 
 pub(super) const EXTENSION: &str = ".toml";
 
-struct PresetSettings {
-    /// `$FIELD` stands for the user's `reference_field`.
-    settings: &'static str,
-    example_field: &'static str,
-    /// The setting that signs in, and an example of it.
-    credential: (&'static str, &'static str),
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!($name, ".toml")))),*] };
+}
+
+const FILES: &[(&str, &str)] = files!(
+    "hubspot",
+    "salesforce",
+    "espocrm",
+    "redmine",
+    "pipedrive",
+    "jira",
+    "zendesk",
+    "slack",
+    "telegram",
+    "twilio",
+    "whatsapp",
+    "google-sheets",
+    "airtable",
+    "notion",
+    "stripe"
+);
+
+/// The tables of a preset that are about the preset itself.
+const OWN_KEYS: &[&str] = &["parameters", "names", "needs", "init"];
+
+pub struct Preset {
+    /// Of the user's own, its file's name.
+    pub(super) name: String,
+    settings: Node,
+}
+
+/// What `init` writes for a preset.
+pub struct PresetExample {
+    pub destination_name: String,
+    pub destination: String,
+    pub stages: String,
 }
 
 impl Preset {
-    fn definition(self) -> PresetSettings {
-        let token = ("token", r#"{ env = "CRM_TOKEN" }"#);
-        let oauth =
-            ("oauth", r#"{ client_id = { env = "CRM_CLIENT_ID" }, client_secret = { env = "CRM_CLIENT_SECRET" } }"#);
-        let (settings, example_field, credential) = match self {
-            Self::Hubspot => (include_str!("hubspot.toml"), r#""constancia_reference""#, token),
-            Self::Salesforce => (include_str!("salesforce.toml"), r#""Constancia_Reference__c""#, oauth),
-            Self::Espocrm => (include_str!("espocrm.toml"), r#""cConstanciaReference""#, token),
-            Self::Redmine => (include_str!("redmine.toml"), "1 (the custom field's id)", token),
-        };
-        PresetSettings { settings, example_field, credential }
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FILES.iter().map(|(name, _)| *name)
     }
-}
 
-/// The destination as if the user had written out its preset.
-pub(super) fn complete(preset: Preset, item: &Item, channel: Channel) -> Result<Node, ConfigError> {
-    let definition = preset.definition();
-    let field = parse_field(preset, &item.need("reference_field", definition.example_field)?)?;
-    item.need(definition.credential.0, definition.credential.1)?;
-
-    let mut written = item.node.clone();
-    let mut defaults = Node::parse(&definition.settings.replace("$FIELD", &field))?;
-    remove(&mut written, "reference_field");
-    if channel == Channel::External {
-        ["create", "not_applied", "contacts"].into_iter().for_each(|key| remove(&mut defaults, key));
+    pub fn example(name: &str) -> Option<PresetExample> {
+        let settings = Node::parse(FILES.iter().find(|(it, _)| *it == name)?.1).ok()?;
+        let init = Item::root(&settings, &FileContext::new(PathBuf::new(), &|_| None)).get("init")?.json();
+        let text = |key| init[key].as_str().map(|text| text.trim().to_owned());
+        Some(PresetExample {
+            destination_name: text("name")?,
+            destination: text("destination")?,
+            stages: text("stages")?,
+        })
     }
-    // A preset knows how a duplicate is refused. Only the user knows whether their field is unique.
-    match item.get("unique_reference") {
-        Some(unique) if unique.flag().unwrap_or(false) => {
-            if item.with_node(&defaults).get("unique_reference").is_none() {
-                return Err(unique.error(format!("cannot be true, since {preset} has no unique fields: remove it")));
-            }
-            remove(&mut written, "unique_reference");
+
+    pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
+        let name = item.text().unwrap_or_default().trim().to_lowercase();
+        if let Some((_, text)) = FILES.iter().find(|(known, _)| *known == name.replace(['_', ' '], "-")) {
+            return Ok(Self { name, settings: Node::parse(text)? });
         }
-        _ => remove(&mut defaults, "unique_reference"),
+        if !name.ends_with(EXTENSION) {
+            let advice = advice(&name, &Vec::from_iter(Self::names()));
+            return Err(item.error(format!("is no preset: {advice}, or a file of your own that ends in .toml")));
+        }
+        let name = Path::new(&name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { name, settings: read_own(item)? })
     }
-    fill(&mut written, defaults);
-    Ok(written)
-}
 
-/// The file of settings that `item` names.
-pub(super) fn read_own(item: &Item) -> Result<Node, ConfigError> {
-    let path = item.path()?;
-    let bytes = std::fs::read(&path).map_err(|error| item.error(format!("names {}: {error}", path.display())))?;
-    let read = decode(&bytes).and_then(|text| Node::parse(&text));
-    read.map_err(|error| item.error(format!("names {}, which has a mistake: {error}", path.display())))
+    /// Of the user's own file, whose changes make a new version of the destination.
+    pub(super) fn own_settings(&self, written: &Item) -> Option<Value> {
+        self.name.ends_with(EXTENSION).then(|| written.with_node(&self.settings).json())
+    }
+
+    /// The settings that a user gives it, besides those of any destination.
+    pub(super) fn parameters(&self) -> Vec<&str> {
+        let NodeValue::Table(entries) = &self.settings.data else { return Vec::new() };
+        let tables = entries.iter().filter(|(key, _)| key == "parameters");
+        let names = tables.flat_map(|(_, table)| if let NodeValue::Table(it) = &table.data { &it[..] } else { &[] });
+        names.map(|(name, _)| name.as_str()).collect()
+    }
+
+    /// The destination as if the user had written out its preset. `known` are the settings that its kind has.
+    pub(super) fn complete(
+        &self,
+        item: &Item,
+        channel: Channel,
+        known: &[&str],
+        receipts_url: &str,
+    ) -> Result<Node, ConfigError> {
+        let mut defaults = self.settings.clone();
+        defaults::move_to_line(&mut defaults, item.get("preset").map_or(item.node.line, |it| it.node.line));
+        let own = item.with_node(&defaults).part(&self.name);
+        if channel == Channel::Http {
+            own.only(&[OWN_KEYS, known].concat())?;
+        }
+        let arguments = Arguments::read(&own, item)?.with("receipts_url", receipts_url);
+        for (keys, example) in own.optional("needs", Item::entries)?.unwrap_or_default() {
+            let key = keys.split(" or ").find(|key| item.get(key).is_some()).or(keys.split(" or ").next());
+            item.need(key.unwrap_or(keys), example.text()?)?;
+        }
+
+        let mut written = item.node.clone();
+        self.parameters().into_iter().for_each(|key| remove(&mut written, key));
+        if let NodeValue::Table(entries) = &mut defaults.data {
+            // An outside caller may not send as the preset would, so what protects a send is for it to declare.
+            let is_of_senders = |key: &str| channel == Channel::External && key == "idempotency";
+            entries.retain(|(key, _)| known.contains(&key.as_str()) && !is_of_senders(key));
+        }
+        arguments.fill(&mut defaults).map_err(|problem| item.error_at("preset", problem))?;
+        // A preset knows how a duplicate is refused. Only the user knows whether their field is unique.
+        match item.get("unique_reference") {
+            Some(unique) if unique.flag().unwrap_or(false) => {
+                if item.with_node(&defaults).get("unique_reference").is_none() {
+                    return Err(
+                        unique.error(format!("cannot be true, since {} has no unique fields: remove it", self.name))
+                    );
+                }
+                remove(&mut written, "unique_reference");
+            }
+            _ => remove(&mut defaults, "unique_reference"),
+        }
+        fill(&mut written, defaults);
+        Ok(written)
+    }
 }
 
 /// Postmark's message search, as the look-up of an `smtp` destination.
@@ -82,52 +154,4 @@ pub(super) fn postmark_search(item: &Item) -> Result<Api, ConfigError> {
         lookup.schedule = item.schedule(lookup.schedule)?;
     }
     Ok(api)
-}
-
-fn parse_field(preset: Preset, item: &Item) -> Result<String, ConfigError> {
-    let field = match item.json() {
-        Value::String(name) => name.trim().to_owned(),
-        other => other.to_string(),
-    };
-    if preset == Preset::Redmine && field.parse::<u32>().is_err() {
-        return Err(item.error("must be the custom field's id, such as 1: it is in the address of the field's page"));
-    }
-    if field.is_empty() || !field.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-        return Err(item.error(format!("must be the field's API name, such as {}", preset.definition().example_field)));
-    }
-    Ok(field)
-}
-
-pub(super) fn remove(table: &mut Node, key: &str) {
-    if let NodeValue::Table(entries) = &mut table.data {
-        entries.retain(|(name, _)| name != key);
-    }
-}
-
-/// Adds each default that was not written, table by table. Writing `false` removes a default.
-pub(super) fn fill(written: &mut Node, defaults: Node) {
-    let line = written.line;
-    let (NodeValue::Table(entries), NodeValue::Table(defaults)) = (&mut written.data, defaults.data) else { return };
-    for (key, mut default) in defaults {
-        match entries.iter_mut().find(|(name, _)| *name == key) {
-            Some((_, Node { data: NodeValue::Scalar(Value::Bool(false)), .. })) => {
-                entries.retain(|(name, _)| *name != key)
-            }
-            Some((_, node)) => fill(node, default),
-            None => {
-                move_to_line(&mut default, line);
-                entries.push((key, default));
-            }
-        }
-    }
-}
-
-/// A complaint about a default must point into the user's file.
-fn move_to_line(node: &mut Node, line: usize) {
-    node.line = line;
-    match &mut node.data {
-        NodeValue::Scalar(_) => {}
-        NodeValue::List(nodes) => nodes.iter_mut().for_each(|node| move_to_line(node, line)),
-        NodeValue::Table(entries) => entries.iter_mut().for_each(|(_, node)| move_to_line(node, line)),
-    }
 }

@@ -53,6 +53,8 @@ named_enum! {
 pub enum Signed {
     Text(String),
     Body,
+    /// Each name and value of a form, sorted by name.
+    Fields,
     Time,
     Url,
     Header(String),
@@ -137,14 +139,18 @@ fn parse_signed(item: &Item) -> Result<Vec<Signed>, ConfigError> {
     let piece = |piece: &str| match piece.strip_prefix('{').map(|it| it.trim_end_matches('}')) {
         None => Ok(Signed::Text(piece.to_owned())),
         Some("body") => Ok(Signed::Body),
+        Some("fields") => Ok(Signed::Fields),
         Some("time") => Ok(Signed::Time),
         Some("url") => Ok(Signed::Url),
         Some("method") => Ok(Signed::Text("POST".to_owned())),
         Some(other) => match other.strip_prefix("header:") {
             Some(name) => header_pattern(item, name).map(Signed::Header),
-            None => Err(item.error("can hold only {body}, {time}, {method}, {url} and {header:Name} in braces")),
+            None => {
+                Err(item.error("can hold only {body}, {fields}, {time}, {method}, {url} and {header:Name} in braces"))
+            }
         },
     };
     let signed = PIECES.find_iter(item.text()?).map(|it| piece(it.as_str())).collect::<Result<Vec<_>, _>>()?;
-    if signed.contains(&Signed::Body) { Ok(signed) } else { Err(item.error("must hold {body}")) }
+    let covers_body = signed.contains(&Signed::Body) || signed.contains(&Signed::Fields);
+    if covers_body { Ok(signed) } else { Err(item.error("must hold {body} or {fields}")) }
 }

@@ -3,11 +3,13 @@
 use percent_encoding::utf8_percent_encode;
 use rules::{Content, Gap, Mail, Prompt, Query};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     CONTACT_FIELD, JsonTemplate, Template, clean_mailbox,
     content::{checked_mail, checked_path, checked_request, is_address},
+    http::BODY,
+    markup::Escaping,
     merge_json,
     template::{Escape, RESERVED, Scope},
 };
@@ -24,6 +26,11 @@ pub(super) enum ContentSource {
         /// JSON text, so that no store reorders its fields.
         body: String,
         contact_email: Option<String>,
+        /// JSON text too.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        wrap: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        markup: Vec<Escaping>,
     },
     Mail(Mail),
     Query {
@@ -31,6 +38,8 @@ pub(super) enum ContentSource {
         path: String,
         query: Vec<(String, String)>,
         body: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        markup: Vec<Escaping>,
     },
     Prompt(Prompt),
 }
@@ -41,6 +50,7 @@ pub(super) enum ContentTemplates {
         path: Template,
         body: JsonTemplate,
         contact_email: Option<Template>,
+        wrap: Option<JsonTemplate>,
     },
     Mail {
         from: Template,
@@ -72,9 +82,10 @@ impl ContentSource {
     pub fn compile(&self) -> Result<ContentTemplates, Gap> {
         let text = |setting, source: &String| Template::compile(setting, source, Escape::Text);
         Ok(match self {
-            Self::Request { path, body, contact_email } => ContentTemplates::Request {
+            Self::Request { path, body, contact_email, wrap, markup } => ContentTemplates::Request {
                 path: Template::compile("path", path, Escape::Url)?,
-                body: compile_body(body)?,
+                body: compile_body(body)?.escaping(markup, &Default::default()),
+                wrap: wrap.as_deref().map(compile_body).transpose()?,
                 contact_email: contact_email.as_ref().map(|source| text("contact_email", source)).transpose()?,
             },
             Self::Mail(mail) => ContentTemplates::Mail {
@@ -85,13 +96,16 @@ impl ContentSource {
                 text: text("text", &mail.text)?,
                 html: mail.html.as_ref().map(|source| Template::compile("html", source, Escape::Html)).transpose()?,
             },
-            Self::Query { method, path, query, body } => {
-                let parameter = |(name, source): &(String, String)| Ok((name.clone(), text("query", source)?));
+            Self::Query { method, path, query, body, markup } => {
+                let parameter = |(name, source): &(String, String)| {
+                    Ok((name.clone(), text("query", source)?.escaping(&Escaping::of_field(markup, name))))
+                };
+                let body = body.as_deref().map(compile_body).transpose()?;
                 ContentTemplates::Query {
                     method: method.clone(),
                     path: Template::compile("path", path, Escape::Url)?,
                     query: query.iter().map(parameter).collect::<Result<_, Gap>>()?,
-                    body: body.as_deref().map(compile_body).transpose()?,
+                    body: body.map(|body| body.escaping(markup, &Default::default())),
                 }
             }
             Self::Prompt(prompt) => ContentTemplates::Prompt {
@@ -106,8 +120,8 @@ impl ContentSource {
 impl ContentTemplates {
     pub fn templates(&self) -> Vec<&Template> {
         match self {
-            Self::Request { path, body, contact_email } => {
-                body.templates().into_iter().chain([path]).chain(contact_email).collect()
+            Self::Request { path, body, contact_email, wrap } => {
+                wrap.iter().chain([body]).flat_map(JsonTemplate::templates).chain([path]).chain(contact_email).collect()
             }
             Self::Mail { from, to, cc, subject, text, html } => {
                 [from, subject, text].into_iter().chain(to).chain(cc).chain(html).collect()
@@ -122,8 +136,8 @@ impl ContentTemplates {
 
     pub fn render(&self, scope: &Scope) -> Result<Content, Gap> {
         match self {
-            Self::Request { path, body, contact_email } => {
-                let mut body = body.render_in(scope)?;
+            Self::Request { path, body, contact_email, wrap } => {
+                let (path, mut body) = render_request(path, body, wrap.as_ref(), scope)?;
                 if let Some(template) = contact_email {
                     // An address that no contact can have only means that there is nobody to link.
                     let email = template.render_in(scope)?;
@@ -131,7 +145,7 @@ impl ContentTemplates {
                         merge_json(&mut body, json!({ CONTACT_FIELD: email.trim() }));
                     }
                 }
-                checked_request(&path.render_in(scope)?, &body)
+                checked_request(&path, &body)
             }
             Self::Mail { from, to, cc, subject, text, html } => checked_mail(Mail {
                 from: render_mailbox("from", from, scope, false)?,
@@ -155,6 +169,24 @@ impl ContentTemplates {
                 fields: fields.clone(),
             })),
         }
+    }
+}
+
+fn render_request(
+    path: &Template,
+    body: &JsonTemplate,
+    wrap: Option<&JsonTemplate>,
+    scope: &Scope,
+) -> Result<(String, Value), Gap> {
+    let written = body.render_in(scope)?;
+    let with_body = scope.with([(BODY, &written)]);
+    let (path, wrapped) = (path.render_in(&with_body)?, wrap.map(|wrap| wrap.render_in(&with_body)));
+    drop(with_body);
+    match wrapped {
+        // A placeholder is text, whatever kind of value the wrapping expects.
+        Some(Err(_)) if body.templates().into_iter().any(|it| scope.is_pending(it)) => Ok((path, written)),
+        Some(wrapped) => Ok((path, wrapped?)),
+        None => Ok((path, written)),
     }
 }
 

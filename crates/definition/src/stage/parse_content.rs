@@ -1,5 +1,7 @@
 //! Reads the settings that say what a stage sends or asks.
 
+use std::collections::BTreeSet;
+
 use ::http::Method;
 use rules::{AnswerField, Mail, Prompt};
 use serde_json::json;
@@ -9,9 +11,11 @@ use super::{
     parse::{Surroundings, field_name},
 };
 use crate::{
-    ConfigError, Destination, DestinationKind, Item, JsonTemplate,
+    ConfigError, Destination, DestinationKind, Item, JsonTemplate, Markup, Template,
     api::{parse_method, parse_path},
-    clean_mailbox, merge_json,
+    clean_mailbox,
+    http::BODY,
+    merge_json,
     reader::NodeValue,
 };
 
@@ -81,14 +85,14 @@ impl ContentKind {
         match self {
             Self::Request => parse_request(item, destination, around),
             Self::Mail => parse_mail(item),
-            Self::Query => parse_query(&item.need("read", "")?),
+            Self::Query => parse_query(&item.need("read", "")?, destination.http().map_or(&[], |http| &http.markup)),
             Self::Prompt => parse_prompt(item),
         }
     }
 }
 
 fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) -> Result<ContentSource, ConfigError> {
-    let http = if let DestinationKind::Http(http) = &destination.kind { Some(http) } else { None };
+    let http = destination.http();
     let contact_email = item.optional("contact_email", Item::string)?;
     if contact_email.is_some() && http.is_none_or(|http| http.contacts.is_none()) {
         return Err(item.error_at("contact_email", "needs a destination that can find `contacts`: remove it"));
@@ -96,17 +100,29 @@ fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) 
     let Some(http) = http else {
         // The caller is handed the reference, so its body need not carry it.
         let body = item.optional("body", |body| body.entries().map(|_| body.json()))?.unwrap_or(json!({}));
-        return Ok(ContentSource::Request { path: String::new(), body: body.to_string(), contact_email });
+        let (path, body) = (String::new(), body.to_string());
+        return Ok(ContentSource::Request { path, body, contact_email, wrap: None, markup: Vec::new() });
     };
     let Some(create) = &http.create else {
         let problem =
             "names a destination that has no `create`: add one there, or give this stage an `action` or a `read`";
         return Err(item.error_at("destination", problem));
     };
-    let written = item.need("body", r#"{ subject = "{{ event.subject }}", ref = "{{ reference }}" }"#)?;
+    let needed: Vec<_> = create.required.iter().map(|name| format!(r#"{name} = "...""#)).collect();
+    let example = Some(needed.join(", ")).filter(|it| !it.is_empty());
+    let example = example.as_deref().unwrap_or(r#"subject = "{{ event.subject }}", ref = "{{ reference }}""#);
+    let written = item.need("body", &format!("{{ {example} }}"))?;
     written.entries()?;
     let mut body = written.json();
     merge_json(&mut body, create.body.clone().unwrap_or_default());
+    if let Some(name) = create.required.iter().find(|name| body.get(name).is_none()) {
+        written.need(name, r#""...""#)?;
+    }
+    if let Some(name) = http.markup.iter().find_map(|markup| markup.undecided_in(&body)) {
+        return Err(
+            written.error_at(name, "chooses how values are kept from becoming markup, so it cannot be a template")
+        );
+    }
 
     let path = &create.path;
     let blamed = item.need("destination", r#""crm""#)?;
@@ -114,13 +130,34 @@ fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) 
     if item.get("for_each").is_none() && path.reads().any(|it| crate::template::root_of(it) == "item") {
         return Err(blamed.error("has a path that reads `item`: add `for_each` to this stage"));
     }
-    let in_body = JsonTemplate::compile("body", &body).map_err(|gap| written.error(gap))?.reads("reference");
+    let compile = |json| JsonTemplate::compile("body", json).map_err(|gap| written.error(gap));
+    let wrap = create.wrap.as_ref().map(compile).transpose()?;
+    if let Some(wrap) = &wrap {
+        refuse_unsent_fields(&written, &[wrap.templates(), vec![path]].concat())?;
+    }
+    let in_body = wrap.iter().chain([&compile(&body)?]).any(|it| it.reads("reference"));
     if http.api.lookup.is_some() && !in_body && path.reads().all(|variable| variable != "reference") {
         return Err(written.error(
             r#"never carries the reference that the destination's look-up searches for: add a field such as ref = "{{ reference }}""#,
         ));
     }
-    Ok(ContentSource::Request { path: path.source().to_owned(), body: body.to_string(), contact_email })
+    Ok(ContentSource::Request {
+        path: path.source().to_owned(),
+        markup: http.markup.iter().filter(|it| it.applies_to(&body)).map(|it| it.escaping.clone()).collect(),
+        body: body.to_string(),
+        wrap: create.wrap.as_ref().map(ToString::to_string),
+        contact_email,
+    })
+}
+
+/// A field that the wrapping does not read would be dropped without a word.
+fn refuse_unsent_fields(body: &Item, readers: &[&Template]) -> Result<(), ConfigError> {
+    let read: Vec<_> = readers.iter().flat_map(|it| it.mentions()).filter_map(|path| path.strip_prefix(BODY)).collect();
+    if read.contains(&"") {
+        return Ok(());
+    }
+    let fields: BTreeSet<_> = read.iter().filter_map(|path| path.split('.').nth(1)).collect();
+    body.only(&Vec::from_iter(fields))
 }
 
 fn parse_mail(item: &Item) -> Result<ContentSource, ConfigError> {
@@ -146,7 +183,7 @@ fn parse_mailbox(item: &Item) -> Result<String, ConfigError> {
     Ok(source)
 }
 
-fn parse_query(read: &Item) -> Result<ContentSource, ConfigError> {
+fn parse_query(read: &Item, markup: &[Markup]) -> Result<ContentSource, ConfigError> {
     read.only(&["method", "path", "query", "body"])?;
     let method = parse_method(read, &[Method::GET, Method::POST])?;
     let parameter = |(name, value): (&str, Item)| match (&value.node.data, value.text()) {
@@ -158,9 +195,18 @@ fn parse_query(read: &Item) -> Result<ContentSource, ConfigError> {
     if body.is_some() && method == Method::GET {
         return Err(read.error_at("body", r#"cannot be sent with GET: add method = "POST""#));
     }
+    let path = parse_path(&read.need("path", r#""/orders/{{ event.order_id }}""#)?)?;
+    let markup: Vec<_> = markup.iter().filter(|it| it.applies_to(&json!({}))).map(|it| it.escaping.clone()).collect();
+    let is_in_path = |field: &&String| ['?', '&'].iter().any(|start| path.contains(&format!("{start}{field}=")));
+    if let Some(field) = markup.iter().flat_map(|it| &it.fields).find(is_in_path).filter(|_| path.contains("{{")) {
+        return Err(
+            read.error_at("path", format!("has `{field}`, whose values are escaped only in `query`: move it there"))
+        );
+    }
     Ok(ContentSource::Query {
         method: method.to_string(),
-        path: parse_path(&read.need("path", r#""/orders/{{ event.order_id }}""#)?)?.to_owned(),
+        path: path.to_owned(),
+        markup,
         query: read.optional("query", Item::entries)?.into_iter().flatten().map(parameter).collect::<Result<_, _>>()?,
         body,
     })

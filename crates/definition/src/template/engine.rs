@@ -9,6 +9,7 @@ use minijinja::{
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{amounts, faults::invalid, operators, times, values::to_json};
+use crate::markup::Replacements;
 
 const FUEL: u64 = 2_000_000;
 pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -62,6 +63,36 @@ pub(super) fn environment(dialect: Dialect, escape: Escape) -> Environment<'stat
         .set_auto_escape_callback(move |_| if escape == Escape::Html { AutoEscape::Html } else { AutoEscape::None });
     environment.set_formatter(move |output, state, value| print(escape, output, state, value));
     environment
+}
+
+/// Prints each value as plain text within a service's markup, unless the template says that it is `safe`.
+pub(super) fn escape_values(environment: &mut Environment, escape: Escape, replacements: Replacements) {
+    // So that what a macro or a `set` block gives counts as escaped already.
+    environment.set_auto_escape_callback(|_| AutoEscape::Custom("markup".into()));
+    environment.set_formatter(move |output, _, value| {
+        let escaped = |text: String| if value.is_safe() { text } else { replacements.apply(text) };
+        let text = match value.kind() {
+            ValueKind::Undefined => return Ok(()),
+            _ if escape == Escape::Json => {
+                let mut json = serde_json::from_str(&to_json(value)?).map_err(|error| invalid(error.to_string()))?;
+                escape_texts(&mut json, &escaped);
+                json.to_string()
+            }
+            ValueKind::None => return Err(ErrorKind::UndefinedError.into()),
+            ValueKind::Bool | ValueKind::Seq | ValueKind::Map => escaped(to_json(value)?),
+            _ => escaped(value.to_string()),
+        };
+        Ok(output.write_str(&text)?)
+    });
+}
+
+fn escape_texts(json: &mut serde_json::Value, escaped: &impl Fn(String) -> String) {
+    match json {
+        serde_json::Value::String(text) => *text = escaped(std::mem::take(text)),
+        serde_json::Value::Array(items) => items.iter_mut().for_each(|item| escape_texts(item, escaped)),
+        serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| escape_texts(field, escaped)),
+        _ => {}
+    }
 }
 
 fn print(escape: Escape, output: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {

@@ -99,6 +99,11 @@ impl Expression {
         gap
     }
 
+    /// Each field of `variables` is a variable. It does not hold if it cannot be evaluated.
+    pub fn holds_for(&self, variables: &Value) -> bool {
+        self.truth.render(variables).is_ok_and(|text| !text.is_empty())
+    }
+
     pub(crate) fn judge(&self, rule: Rule, scope: &Scope) -> Result<Judgement, Gap> {
         let holds = !self.truth.render_in(scope)?.is_empty();
         Ok(Judgement { rule, expression: self.source.clone(), holds, values: values_read(&self.value, scope) })

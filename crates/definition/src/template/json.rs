@@ -7,7 +7,11 @@ use super::{
     Escape, Expression, Scope, Template,
     limits::{OUTPUT_LIMIT, too_large},
 };
-use crate::{ConfigError, Item, reader::NodeValue};
+use crate::{
+    ConfigError, Item,
+    markup::{Escaping, Replacements},
+    reader::NodeValue,
+};
 
 #[derive(Clone, Debug)]
 pub enum JsonTemplate {
@@ -58,6 +62,24 @@ impl JsonTemplate {
             }
             fixed => Self::Fixed(fixed.clone()),
         })
+    }
+
+    /// `around` is what the field that it stands in asks for.
+    pub(crate) fn escaping(self, markup: &[Escaping], around: &Replacements) -> Self {
+        match self {
+            Self::Fixed(_) => self,
+            Self::Text(template) => Self::Text(template.escaping(around)),
+            Self::Typed(template) => Self::Typed(template.escaping(around)),
+            Self::List(items) => Self::List(items.into_iter().map(|item| item.escaping(markup, around)).collect()),
+            Self::Each(list, element) => Self::Each(list, element.escaping(markup, around).into()),
+            Self::Table(fields) => {
+                let escaped = |(name, field): (String, Self)| {
+                    let field = field.escaping(markup, &Escaping::of_field(markup, &name));
+                    (name, field)
+                };
+                Self::Table(fields.into_iter().map(escaped).collect())
+            }
+        }
     }
 
     /// A table whose templates may read `variables`.

@@ -22,7 +22,7 @@ use rules::Gap;
 use serde_json::Value;
 
 use self::{engine::Dialect, faults::gap_of};
-use super::{ConfigError, Item, reader::advice};
+use super::{ConfigError, Item, markup::Replacements, reader::advice};
 
 pub(super) use engine::{Escape, RESERVED};
 pub use expression::{Condition, Expression};
@@ -37,6 +37,7 @@ const AS_WRITTEN: &str = "as written";
 #[derive(Clone)]
 pub struct Template(Arc<Compiled>);
 
+#[derive(Clone)]
 struct Compiled {
     environment: Environment<'static>,
     source: String,
@@ -51,6 +52,22 @@ struct Compiled {
 impl Template {
     pub(super) fn compile(setting: &str, source: &str, escape: Escape) -> Result<Self, Gap> {
         Self::compile_in(Dialect::Template, escape, setting, source)
+    }
+
+    /// For a field that a service reads as markup.
+    pub(crate) fn escaping(self, replacements: &Replacements) -> Self {
+        if replacements.is_empty() {
+            return self;
+        }
+        let mut compiled = Arc::unwrap_or_clone(self.0);
+        engine::escape_values(&mut compiled.environment, compiled.escape, replacements.clone());
+        // A template takes its kind of escaping from the environment when it is added.
+        let sources: Vec<_> =
+            compiled.environment.templates().map(|(name, it)| (name.to_owned(), it.source().to_owned())).collect();
+        for (name, source) in sources {
+            compiled.environment.add_template_owned(name, source).expect("it has been compiled once");
+        }
+        Self(Arc::new(compiled))
     }
 
     fn compile_in(dialect: Dialect, escape: Escape, setting: &str, source: &str) -> Result<Self, Gap> {

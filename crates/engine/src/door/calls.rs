@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
-use rules::{AttemptId, Cause, Command, Content, Keep, Reference, Refusal, SendResult, Step, next_step};
+use outbound::Wanted;
+use rules::{AttemptId, Cause, Command, Content, Keep, Refusal, SendResult, Step, next_step};
 use tokio::{sync::oneshot, time::Instant};
 
 use super::{
@@ -26,7 +27,7 @@ const COMMIT_LANDS_WITHIN: Duration = Duration::from_secs(15);
 
 enum Ready {
     Send(Reservation),
-    Lookup(Vec<Reference>, Keep, Option<PendingFinding>),
+    Lookup(Wanted, Option<PendingFinding>),
     Read(Content, Keep),
 }
 
@@ -34,7 +35,7 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
     let CallOrder { operation, attempt, client, slot, deadline, kind, sequel } = order;
     let ready = match kind {
         CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
-        CallKind::Lookup { references, keep, checks } => Ready::Lookup(references, keep, checks),
+        CallKind::Lookup { wanted, checks } => Ready::Lookup(wanted, checks),
         CallKind::Read { question, keep } => Ready::Read(question, keep),
     };
     let (finished, call) = oneshot::channel();
@@ -45,12 +46,10 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
             Ready::Read(question, keep) => {
                 (Command::ReadEnded { attempt, result: client.read(&question, &keep, deadline).await }, None)
             }
-            Ready::Lookup(references, keep, checks) => {
-                match (client.lookup(&references, &keep, deadline).await, checks) {
-                    (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
-                    (result, None) => (Command::LookupEnded { attempt, result }, None),
-                }
-            }
+            Ready::Lookup(wanted, checks) => match (client.lookup(&wanted, deadline).await, checks) {
+                (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
+                (result, None) => (Command::LookupEnded { attempt, result }, None),
+            },
         };
         let spent = Some(if was_unreachable(&command) { slot.rest() } else { slot.spend() });
         let data = sequel.as_ref().and_then(|(seen, data)| Some((seen.operation.payload().clone(), data.clone()?)));

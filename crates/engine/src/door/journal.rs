@@ -227,17 +227,18 @@ pub(super) fn note_addresses(operation: &OperationId, addresses: &[String], ledg
 
 fn milestones(old: &Stage, new: &Stage, by: &Actor) -> impl Iterator<Item = MilestoneKind> + use<> {
     let began = |holds: &dyn Fn(&Stage) -> bool| holds(new) && !holds(old);
+    let is_mail = new.channel == Channel::Smtp;
     let accepted = |stage: &Stage| {
         let proven = stage.confirmation().is_some_and(|it| !matches!(it.proof, Proof::Person | Proof::CarriedOver));
         let reported = stage.recipients.iter().any(|it| it.delivery != Delivery::Unconfirmed);
-        stage.channel == Channel::Smtp && (proven || reported || stage.acceptance.is_some())
+        is_mail && (proven || reported || stage.acceptance.is_some())
     };
     let doubt_ended = began(&|stage| stage.doubt().is_none());
     [
         (MilestoneKind::Confirmed, began(&Stage::is_confirmed)),
         (MilestoneKind::Accepted, began(&accepted)),
-        (MilestoneKind::Delivered, began(&|stage| stage.delivery() == Delivery::Delivered)),
-        (MilestoneKind::Bounced, began(&|stage| stage.delivery() == Delivery::Bounced)),
+        (MilestoneKind::Delivered, is_mail && began(&|stage| stage.delivery() == Delivery::Delivered)),
+        (MilestoneKind::Bounced, is_mail && began(&|stage| stage.delivery() == Delivery::Bounced)),
         (MilestoneKind::DoubtBegan, began(&|stage| stage.doubt().is_some())),
         (MilestoneKind::DoubtSettledAlone, doubt_ended && by.person().is_none()),
         (MilestoneKind::DoubtSettledByPerson, doubt_ended && by.person().is_some()),

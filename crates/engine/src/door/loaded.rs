@@ -7,7 +7,7 @@ use std::{
 
 use definition::{Config, Workflow};
 use diesel::PgConnection;
-use outbound::Client;
+use outbound::{Client, GrantStore};
 use rules::{DestinationName, Digest, Policies, WorkflowId};
 use store::{
     DbError,
@@ -58,10 +58,10 @@ pub(super) struct Definitions {
 
 impl LoadedConfig {
     /// Blocks.
-    pub fn new(config: Arc<Config>) -> Result<Self, OpenError> {
+    pub fn new(config: Arc<Config>, grants: &Arc<dyn GrantStore>) -> Result<Self, OpenError> {
         let mut clients = BTreeMap::new();
         for (name, destination) in &config.destinations {
-            let client = Client::new(destination)
+            let client = Client::new(destination, Some(grants))
                 .map_err(|problem| OpenError::Destination { destination: name.clone(), problem })?;
             clients.insert(name.clone(), Arc::new(client));
         }

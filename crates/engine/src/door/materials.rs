@@ -45,10 +45,20 @@ impl Materials {
         at: usize,
     ) -> Result<Content, DbError> {
         let lost = || DbError::Unreadable(format!("the content of {} is missing or altered", operation.id));
-        let digest = &operation.stages[at].version.as_ref().ok_or_else(lost)?.digest;
-        if !self.contents.contains_key(digest) {
+        self.kept_content(connection, operation, at)?.ok_or_else(lost)
+    }
+
+    /// None if it has none, or that was erased.
+    pub fn kept_content(
+        &mut self,
+        connection: &mut PgConnection,
+        operation: &Operation,
+        at: usize,
+    ) -> Result<Option<Content>, DbError> {
+        let Some(version) = &operation.stages[at].version else { return Ok(None) };
+        if !self.contents.contains_key(&version.digest) {
             self.read_contents(connection, &[&operation.id])?;
         }
-        self.contents.get(digest).cloned().ok_or_else(lost)
+        Ok(self.contents.get(&version.digest).cloned())
     }
 }

@@ -10,6 +10,7 @@ mod arrivals;
 mod batch;
 mod calls;
 mod error;
+mod grants;
 mod handle;
 mod job;
 mod journal;

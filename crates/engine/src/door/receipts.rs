@@ -2,16 +2,19 @@
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use intake::receipts::RecipientOutcome;
-use rules::{Command, Delivery, DeliveryReport, DestinationName, Digest, Operation};
+use rules::{Command, Delivery, DeliveryReport, DestinationName, Digest, Operation, Stage, StageName};
 use serde::Serialize;
-use store::receipts::{self, NewReceipt};
+use store::{
+    receipts::{self, NewReceipt},
+    search_terms,
+};
 
 use super::{error::DoorError, handle::Door, snapshot::Snapshot};
 
 /// A provider may post thousands of events at once, and waits only seconds for its answer.
 const AT_ONCE: usize = 8;
 
-/// What a report said of one recipient, and whether it named a mail of ours.
+/// What a report said of one recipient, and whether it named a mail or a message of ours.
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Taken {
     pub recipient: String,
@@ -56,21 +59,44 @@ impl Door {
         name: &DestinationName,
         reading: &RecipientOutcome,
     ) -> Result<Option<(Operation, DeliveryReport)>, DoorError> {
-        let Some(tag) = &reading.tag else { return Ok(None) };
-        let Some(operation) = known(self.read(&tag.operation).await)? else { return Ok(None) };
-        let Some(stage) = operation.stages.iter().find(|it| it.name == tag.stage && it.destination == *name) else {
+        let Some((operation, stage)) = self.subject_of(name, reading).await? else { return Ok(None) };
+        let Some(stage) = operation.stages.iter().find(|it| it.name == stage && it.destination == *name) else {
             return Ok(None);
         };
         let written_to = |address: &&String| stage.recipients.iter().any(|it| it.address.eq_ignore_ascii_case(address));
         let report = DeliveryReport {
-            stage: tag.stage.clone(),
-            version: Some(tag.version),
-            attempt: tag.attempt,
+            stage: stage.name.clone(),
+            version: reading.tag.as_ref().map(|tag| tag.version),
+            attempt: reading.tag.as_ref().and_then(|tag| tag.attempt),
+            external_id: reading.external_id.clone(),
             recipient: reading.original_recipient.as_ref().filter(written_to).unwrap_or(&reading.recipient).clone(),
             delivery: reading.delivery,
         };
-        let told = known(self.apply(&tag.operation, Command::Reported(report.clone())).await)?;
+        let told = known(self.apply(&operation.id, Command::Reported(report.clone())).await)?;
         Ok(told.map(|operation| (operation, report)))
+    }
+
+    /// By its tag or reference, or else by the id that the destination gave for it.
+    async fn subject_of(
+        &self,
+        name: &DestinationName,
+        reading: &RecipientOutcome,
+    ) -> Result<Option<(Operation, StageName)>, DoorError> {
+        let tagged = reading.tag.as_ref().map(|tag| (tag.operation.clone(), tag.stage.clone()));
+        if let Some((id, stage)) = tagged.or_else(|| reading.reference.as_ref()?.parts()) {
+            return Ok(known(self.read(&id).await)?.map(|operation| (operation, stage)));
+        }
+        let Some(record) = reading.external_id.clone() else { return Ok(None) };
+        let is_it = |stage: &&Stage| {
+            stage.destination == *name && stage.sends().any(|send| send.external_id == reading.external_id)
+        };
+        for id in self.db().run(move |connection| search_terms::holders_of_record(connection, &record)).await? {
+            let Some(operation) = known(self.read(&id).await)? else { continue };
+            if let Some(stage) = operation.stages.iter().find(is_it).map(|stage| stage.name.clone()) {
+                return Ok(Some((operation, stage)));
+            }
+        }
+        Ok(None)
     }
 }
 

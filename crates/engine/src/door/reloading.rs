@@ -4,20 +4,23 @@ use std::sync::Arc;
 
 use definition::Config;
 use diesel::PgConnection;
+use outbound::GrantStore;
 use rules::{DestinationName, WorkflowId};
 use store::{Db, DbError, installation};
 
 use super::{
     error::OpenError,
+    grants::StoredGrants,
     handle::Door,
     loaded::{Definitions, LoadedConfig, ReadyConfig},
 };
 
 impl Door {
     pub(crate) async fn make_ready(config: Arc<Config>, db: &Db) -> Result<ReadyConfig, OpenError> {
+        let grants: Arc<dyn GrantStore> = Arc::new(StoredGrants(db.clone()));
         db.run(move |connection| {
             keep_templates(connection, &config)?;
-            Ok(ReadyConfig(Arc::new(LoadedConfig::new(config)?)))
+            Ok(ReadyConfig(Arc::new(LoadedConfig::new(config, &grants)?)))
         })
         .await
     }

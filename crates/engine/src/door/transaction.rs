@@ -8,8 +8,8 @@ use std::{
 
 use diesel::PgConnection;
 use rules::{
-    AccountName, Actor, AttemptId, AttemptKind, Command, Content, Digest, Due, Listing, Operation, OperationId,
-    Prepared, Refusal, Step, decide, next_step, next_to_lock,
+    AccountName, Actor, AttemptId, Command, Content, Digest, Due, Listing, Operation, OperationId, Prepared, Step,
+    decide, next_step, next_to_lock,
 };
 use store::{
     DbError, accounts, conflicts,
@@ -25,9 +25,8 @@ use super::{
     journal::{self, LockedOperation},
     loaded::Duty,
     materials::Materials,
-    order::{CallKind, CallOrder},
+    order::CallOrder,
     rendering::Rendering,
-    reservation::SendOrder,
     resources::Resources,
     slots::Slot,
     snapshot::{Circumstances, Snapshot, approvers_of},
@@ -72,7 +71,7 @@ pub(super) struct Transaction<'a> {
     pub ledger: Ledger,
     pub job: JobInHand,
     /// Taken just before the database's clock was read, so a sender gives up before its attempt expires.
-    started: Instant,
+    pub started: Instant,
     checked: Checked,
     entries: HashMap<OperationId, LockedOperation>,
     /// An operation for each likeness that the jobs asked about.
@@ -348,52 +347,6 @@ impl<'a> Transaction<'a> {
                 return Ok(());
             }
         }
-    }
-
-    /// Whether this process may call the stage's destination, and the job in hand has room for that.
-    pub fn find_room(&mut self, operation: &Operation, at: usize) -> bool {
-        let destination = &operation.stages[at].destination;
-        if !self.circumstances.definitions.allow_call(&operation.workflow, destination) {
-            return false;
-        }
-        if self.job.slot.as_ref().is_none_or(|slot| slot.destination != *destination) {
-            self.job.slot = self.resources.slots(destination).and_then(|slots| slots.try_take());
-        }
-        self.job.slot.is_some()
-    }
-
-    /// Prepares the call for an attempt that was just opened, in the room that [`Self::find_room`] found.
-    pub fn order_call(&mut self, id: &OperationId, at: usize, attempt: AttemptId) -> Result<(), DoorError> {
-        let operation = self.operation(id)?;
-        let stage = &operation.stages[at];
-        // The attempt is recorded under the current settings, so no client made from others may make it.
-        if !self.circumstances.definitions.allow_call(&operation.workflow, &stage.destination) {
-            return Err(DoorError::OutOfDate);
-        }
-        let opened = stage.attempt(&attempt).ok_or(Refusal::NoSuchAttempt)?;
-        let timeout =
-            self.circumstances.context(&operation.workflow).policy(stage).ok_or(Refusal::DestinationRemoved)?.timeout;
-        let client = self.circumstances.loaded.clients.get(&stage.destination);
-        let client =
-            client.and_then(|it| it.for_action(stage.shape.action.as_ref())).ok_or(DoorError::OutOfDate)?.clone();
-        let keep = stage.shape.keep.clone();
-        let kind = match (opened.kind, opened.version) {
-            (AttemptKind::Send, Some(version)) => CallKind::Send(SendOrder {
-                reference: operation.reference(stage),
-                version,
-                attempt: opened.number,
-                content: self.materials.content(self.connection, &operation, at)?,
-                keep,
-                first_sent_at: stage.dated(opened),
-            }),
-            (AttemptKind::Read, _) => {
-                CallKind::Read { question: self.materials.content(self.connection, &operation, at)?, keep }
-            }
-            _ => CallKind::Lookup { references: operation.references(stage), keep, checks: None },
-        };
-        let (slot, deadline) = (self.job.slot.take().ok_or(DoorError::Busy)?, self.started + timeout);
-        self.job.call = Some(CallOrder { operation: id.clone(), attempt, client, slot, deadline, kind, sequel: None });
-        Ok(())
     }
 
     /// Ends a job's work on an operation: takes the steps that are due, notes where that leaves it, and shows it.

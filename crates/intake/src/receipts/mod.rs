@@ -1,6 +1,7 @@
 //! Delivery reports: who may post them, and what they say of each recipient.
 
 pub mod dsn;
+pub mod messages;
 mod mime;
 mod outcome;
 mod providers;

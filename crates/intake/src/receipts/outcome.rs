@@ -1,9 +1,9 @@
 //! What a delivery report says of one recipient, and why one is not taken.
 
 use definition::json_size::TooManyValues;
-use rules::{Delivery, Digest, Tag};
+use rules::{Delivery, Digest, Reference, Tag};
 
-use crate::source::Unauthenticated;
+use crate::{BodyError, source::Unauthenticated};
 
 pub(super) const LONGEST_ADDRESS: usize = 320;
 
@@ -16,6 +16,9 @@ pub(super) const LONGEST_EVIDENCE: usize = 4000;
 pub struct RecipientOutcome {
     /// None if the report names no mail of ours.
     pub tag: Option<Tag>,
+    /// A message carries these in place of a tag.
+    pub reference: Option<Reference>,
+    pub external_id: Option<String>,
     pub recipient: String,
     /// The address that was written to, which an alias may have turned into `recipient`.
     pub original_recipient: Option<String>,
@@ -32,6 +35,8 @@ impl RecipientOutcome {
         let cut = |text: &str, limit| text.chars().take(limit).collect::<String>();
         Self {
             tag: None,
+            reference: None,
+            external_id: None,
             recipient: cut(&recipient.trim().replace(char::is_control, "\u{FFFD}"), LONGEST_ADDRESS),
             original_recipient: None,
             delivery,
@@ -48,6 +53,8 @@ pub enum Rejected {
     NotPosted,
     #[error(transparent)]
     Unauthenticated(#[from] Unauthenticated),
+    #[error(transparent)]
+    Body(#[from] BodyError),
     #[error("the body is not JSON: {0}")]
     NotJson(serde_json::Error),
     #[error("the body is too large: {0}")]

@@ -1,6 +1,6 @@
 //! Each sender's proof of origin, checked over the raw bytes and in constant time. Any one live secret is enough.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use data_encoding::{BASE64, Encoding, HEXLOWER_PERMISSIVE};
 use definition::{
@@ -17,6 +17,9 @@ use super::{
     Headers, Sent,
     headers::{header, header_of},
 };
+
+/// They are sorted before it is known who sent them.
+const MOST_SIGNED_FIELDS: usize = 10_000;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Unauthenticated {
@@ -94,10 +97,12 @@ pub fn signature(
     let key =
         |secret: &Secret| if scheme.secret_is_encoded { webhook_key(secret) } else { Some(secret.expose().into()) };
     let encoding = if scheme.encoding == SignatureEncoding::Hex { &HEXLOWER_PERMISSIVE } else { &BASE64 };
+    let fields = if scheme.signed.contains(&Signed::Fields) { sorted_fields(body) } else { String::new() };
     let holds_for = |url: &str| {
         let parts = scheme.signed.iter().map(|part| match part {
             Signed::Text(text) => Ok(text.as_bytes()),
             Signed::Body => Ok(body),
+            Signed::Fields => Ok(fields.as_bytes()),
             Signed::Time => Ok(time.unwrap_or_default().as_bytes()),
             Signed::Url => Ok(url.as_bytes()),
             Signed::Header(pattern) => value(pattern).map(str::as_bytes),
@@ -114,6 +119,14 @@ pub fn signature(
     }
     let per_second = if scheme.time_in_milliseconds { 1000 } else { 1 };
     time.map_or(Ok(()), |time| window.admits_in(time, per_second))
+}
+
+/// With nothing between them.
+fn sorted_fields(form: &[u8]) -> String {
+    let fields: BTreeSet<_> = form_urlencoded::parse(form).take(MOST_SIGNED_FIELDS + 1).collect();
+    // No signature covers the rest, so none may hold.
+    let excess = form_urlencoded::parse(form).nth(MOST_SIGNED_FIELDS).map(|_| String::from_utf8_lossy(form));
+    fields.into_iter().flat_map(|(name, value)| [name, value]).chain(excess).collect()
 }
 
 fn credentials<'a>(headers: &'a Headers, scheme: &str) -> Option<&'a str> {

@@ -1,10 +1,11 @@
 //! Creates, finds and reads records over HTTP, and asks models. It never retries a write and never follows a redirect.
 
 mod create;
+mod form;
 mod gate;
+mod judge;
 mod lookup;
 mod model;
-mod oauth;
 mod probe;
 mod read;
 mod reply;
@@ -18,8 +19,13 @@ use rules::Policy;
 use session::Session;
 
 use self::session::ClientError;
+use crate::GrantStore;
 
-pub use probe::ProbeFinding;
+pub use self::{
+    probe::ProbeFinding,
+    reply::{Failure, Reader, Reply},
+    session::without_secrets,
+};
 
 pub struct Client {
     /// A destination and its actions have one, and so one access token.
@@ -33,12 +39,16 @@ pub struct Client {
 
 impl Client {
     /// `shared` is the destination's own client, if this is for one of its actions.
-    pub fn new(destination: &Destination, shared: Option<&Self>) -> Result<Self, ClientError> {
+    pub fn new(
+        destination: &Destination,
+        shared: Option<&Self>,
+        grants: Option<&Arc<dyn GrantStore>>,
+    ) -> Result<Self, ClientError> {
         let api = destination.api().ok_or(ClientError::NotHttp)?;
         Ok(Self {
-            session: shared.map_or_else(|| Session::new(api).map(Arc::new), |it| Ok(it.session.clone()))?,
+            session: shared.map_or_else(|| Session::new(api, grants).map(Arc::new), |it| Ok(it.session.clone()))?,
             api: api.clone(),
-            http: if let DestinationKind::Http(http) = &destination.kind { Some(http.clone()) } else { None },
+            http: destination.http().cloned(),
             model: if let DestinationKind::Model(model) = &destination.kind { Some(model.clone()) } else { None },
             policy: destination.policy.clone(),
         })

@@ -6,7 +6,10 @@ use rules::{AnswerField, KeptFields, Prompt};
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{Client, reply::Failure};
+use super::{
+    Client,
+    reply::{Failure, Reply},
+};
 
 impl Client {
     /// Gives the fields, and what the answer cost.
@@ -16,13 +19,20 @@ impl Client {
         prompt: &Prompt,
         deadline: Instant,
     ) -> Result<(KeptFields, String), Failure> {
-        let examine = |answer: &Value| {
+        let examine = |reply: Reply| {
+            let answer = &reply.success_json()?;
             let fields = whole_text(answer).and_then(|text| fields_in(text, prompt)).map_err(Failure::Unusable)?;
             let tokens = answer["usage"]["total_tokens"].as_u64().map(|count| format!(", {count} tokens"));
             Ok((fields, format!("{}{}", answer["model"].as_str().unwrap_or(&model.name), tokens.unwrap_or_default())))
         };
         self.session
-            .read(&Method::POST, &self.api.address(Model::PATH), Some(&request(model, prompt)), deadline, examine)
+            .read(
+                &Method::POST,
+                &self.api.secret_address(Model::PATH),
+                Some(&request(model, prompt)),
+                deadline,
+                examine,
+            )
             .await
     }
 }

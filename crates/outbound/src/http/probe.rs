@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use definition::{Describe, Lookup, Selector};
+use definition::{Describe, Lookup, Probe, Selector};
 use reqwest::{Method, StatusCode};
-use serde_json::{Value, json};
+use rules::{Keep, Reference};
+use serde_json::Value;
 use tokio::time::Instant;
 
-use super::{Client, create::is_lasting, reply::Failure, search::SearchRequest};
+use super::{Client, lookup::variables, reply::Failure, search::SearchRequest};
+use crate::Wanted;
 
 /// Shaped like a reference, and no operation's.
 const UNUSED_REFERENCE: &str = "cst-000000000000000000000000-check";
@@ -40,21 +42,30 @@ impl fmt::Display for ProbeFinding {
 
 impl Client {
     pub async fn probe(&self) -> Vec<ProbeFinding> {
+        if !self.session.can_sign_in() {
+            return vec![ProbeFinding::Doubt(
+                "only `serve` signs in, since that may use up the refresh token".to_owned(),
+            )];
+        }
         if let Err(failure) = self.session.token(self.probe_deadline()).await {
             return vec![self.failed("signing in", &failure)];
         }
         if self.model.is_some() {
             return vec![ProbeFinding::Doubt("the model is not asked, since that may cost money".to_owned())];
         }
-        let Some(lookup) = &self.api.lookup else {
-            return vec![ProbeFinding::Doubt(
-                "without a look-up, there is nothing to ask that creates nothing".to_owned(),
-            )];
+        if let Some(probe) = &self.api.probe
+            && let Err(failure) = self.probe_credentials(probe).await
+        {
+            let step = if matches!(failure, Failure::Silence(_)) { "reaching the service" } else { "signing in" };
+            return vec![self.failed(step, &failure)];
+        }
+        let signed_in = ProbeFinding::Good("the service answers, and accepts the credentials".to_owned());
+        let Some(lookup) = self.api.lookup.as_ref().filter(|lookup| !lookup.reads_sent()) else {
+            let unasked = "without a look-up or a `probe`, there is nothing to ask that creates nothing";
+            return vec![self.api.probe.as_ref().map_or(ProbeFinding::Doubt(unasked.to_owned()), |_| signed_in)];
         };
         let mut findings = match self.probe_lookup(lookup).await {
-            Ok(finding) => {
-                vec![ProbeFinding::Good("the service answers, and accepts the credentials".to_owned()), finding]
-            }
+            Ok(finding) => vec![signed_in, finding],
             Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
                 return vec![self.failed("signing in", &failure)];
             }
@@ -64,12 +75,12 @@ impl Client {
         match &self.api.describe {
             Some(describe) => match self.probe_field(describe).await {
                 Ok(found) => findings.extend(found),
-                // Redmine answers a search with a wrong key as it would a visitor's, and objects only here.
+                // Some services answer a search with a wrong key as they would a visitor's, and object only here.
                 Err(failure) if failure.status() == Some(StatusCode::UNAUTHORIZED) => {
                     return vec![self.failed("signing in", &failure)];
                 }
                 Err(failure) => {
-                    let problem = format!("reading the field's definition failed: {}", self.session.explain(&failure));
+                    let problem = format!("reading the field's definition failed: {}", self.explain(&failure));
                     findings.push(ProbeFinding::Doubt(self.session.detail(&problem)));
                 }
             },
@@ -93,21 +104,30 @@ impl Client {
     }
 
     fn failed(&self, step: &str, failure: &Failure) -> ProbeFinding {
-        let text = self.session.detail(&format!("{step} failed: {}", self.session.explain(failure)));
+        let text = self.session.detail(&format!("{step} failed: {}", self.explain(failure)));
         match failure {
             Failure::Silence(_) => ProbeFinding::Doubt(text),
-            Failure::Refusal(reply) if !is_lasting(reply.status) && !reply.status.is_redirection() => {
+            Failure::Refusal(reply) if self.is_deferral(reply) || reply.status.is_server_error() => {
                 ProbeFinding::Doubt(text)
             }
             Failure::Refusal(_) | Failure::Unusable(_) => ProbeFinding::Fault(text),
         }
     }
 
+    async fn probe_credentials(&self, Probe { path, succeeded }: &Probe) -> Result<(), Failure> {
+        let examine = |reply| self.document(reply, succeeded.as_ref()).map(drop);
+        self.session.read(&Method::GET, &self.api.secret_address(path), None, self.probe_deadline(), examine).await
+    }
+
     async fn probe_lookup(&self, lookup: &Lookup) -> Result<ProbeFinding, Failure> {
-        let question = SearchRequest::new(&self.session, &lookup.search, &json!({ "reference": UNUSED_REFERENCE }))?;
+        let wanted = Wanted { references: Vec::new(), keep: Keep::new(), sent: None, since: chrono::Utc::now() };
+        let variables = variables(&Reference::new(UNUSED_REFERENCE), &wanted);
+        let question = SearchRequest::new(&self.api, &lookup.search, &variables)?;
         let is_empty =
-            question.ask(&self.session, &lookup.search, self.probe_deadline(), |page| Ok(page.records.is_empty()));
-        Ok(if is_empty.await? {
+            self.search(&question, &lookup.search, self.probe_deadline(), |page| Ok(page.records.is_empty())).await?;
+        Ok(if lookup.scans {
+            ProbeFinding::Good("the list in which a record is looked for can be read".to_owned())
+        } else if is_empty {
             ProbeFinding::Good("a search by reference is accepted, and finds nothing for an unused one".to_owned())
         } else {
             let problem =
@@ -121,10 +141,10 @@ impl Client {
         let missing = || {
             vec![ProbeFinding::Fault(format!("the reference field {field} does not exist, or this user cannot see it"))]
         };
-        let url = self.api.address(&describe.path);
+        let url = self.api.secret_address(&describe.path);
         // Not ignoring case: a look-up reads the field from each record by its exact name.
         let is_ours = |definition: &&Value| describe.name.text(definition).as_ref() == Some(field);
-        let find = |document: &Value| Ok(describe.fields.all(document).into_iter().find(is_ours).cloned());
+        let find = |reply| Ok(describe.fields.all(&self.document(reply, None)?).into_iter().find(is_ours).cloned());
         let definition = match self.session.read(&Method::GET, &url, None, self.probe_deadline(), find).await {
             Err(failure) if failure.status() == Some(StatusCode::NOT_FOUND) => None,
             read => read?,

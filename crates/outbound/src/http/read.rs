@@ -8,8 +8,7 @@ use tokio::time::Instant;
 
 use super::{
     Client,
-    create::{is_deferral, is_lasting},
-    reply::Failure,
+    reply::{Failure, Reply},
 };
 
 impl Client {
@@ -37,15 +36,11 @@ impl Client {
         let method: Method = query.method.parse().map_err(|error| unusable(&error))?;
         let body =
             query.body.as_deref().map(serde_json::from_str::<Value>).transpose().map_err(|error| unusable(&error))?;
-        // First, so that a 404 from the token's address is not taken for an empty answer.
-        self.session.token(deadline).await?;
-        let keep = |document: &Value| Ok((kept_fields(keep, document), String::new()));
-        match self.session.read(&method, &self.api.address(&query.path), body.as_ref(), deadline, keep).await {
-            Err(failure) if failure.status() == Some(StatusCode::NOT_FOUND) => {
-                Ok((KeptFields::default(), "HTTP 404".to_owned()))
-            }
-            answer => answer,
-        }
+        let keep = |reply: Reply| match reply.status {
+            StatusCode::NOT_FOUND => Ok((KeptFields::default(), "HTTP 404".to_owned())),
+            _ => Ok((kept_fields(keep, &self.document(reply, None)?), String::new())),
+        };
+        self.session.read(&method, &self.api.secret_address(&query.path), body.as_ref(), deadline, keep).await
     }
 
     fn failed_read(&self, failure: &Failure) -> ReadResult {
@@ -53,11 +48,10 @@ impl Client {
             Failure::Silence(_) => (Cause::NoReply, None),
             Failure::Unusable(_) => (Cause::UnfitAnswer, None),
             Failure::Refusal(reply) => {
-                let is_deferred = self.http.as_ref().is_some_and(|http| is_deferral(http, reply));
-                let is_final = is_lasting(reply.status) && !is_deferred || reply.status.is_redirection();
-                (if is_final { Cause::Refused } else { Cause::Deferred }, reply.retry_after())
+                let is_final = self.is_refusal(reply) || reply.status.is_redirection();
+                (if is_final { Cause::Refused } else { Cause::Deferred }, reply.retry_after(&self.api.verdicts))
             }
         };
-        ReadResult::Failed { cause, detail: self.session.detail(&self.session.explain(failure)), retry_after }
+        ReadResult::Failed { cause, detail: self.explain(failure), retry_after }
     }
 }

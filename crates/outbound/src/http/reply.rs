@@ -2,11 +2,12 @@
 
 use std::{
     error::Error,
+    sync::OnceLock,
     time::{Duration, SystemTime},
 };
 
 use definition::{
-    ErrorText, Selector,
+    Expression, Matcher, ReplyPlace, Selector, Verdicts,
     json_size::{JsonError, parse_within},
     kept_fields,
 };
@@ -15,7 +16,7 @@ use reqwest::{
     header::{HeaderMap, RETRY_AFTER},
 };
 use rules::{Keep, KeptFields};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::{
     runtime::{Handle, RuntimeFlavor},
     sync::{Semaphore, SemaphorePermit},
@@ -35,6 +36,7 @@ pub struct Reply {
     pub status: StatusCode,
     headers: HeaderMap,
     pub body: String,
+    parsed: OnceLock<Result<Value, String>>,
 }
 
 /// Why a request gave us nothing to use.
@@ -81,7 +83,7 @@ impl Reader {
         Ok(unshared(size, move || {
             let text = encoding_rs::UTF_8.decode(&body).0.into_owned();
             drop(body);
-            examine(Reply { status, headers, body: text })
+            examine(Reply { status, headers, body: text, parsed: OnceLock::new() })
         }))
     }
 
@@ -115,43 +117,78 @@ pub fn unshared<T>(size: usize, work: impl FnOnce() -> T) -> T {
 }
 
 impl Reply {
-    pub fn json(&self) -> Result<Value, String> {
-        parse_within(self.body.as_bytes(), REPLY_VALUES).map_err(|error| match error {
-            JsonError::TooManyValues(_) => format!("the answer ({}) has more than {REPLY_VALUES} values", self.status),
-            JsonError::Invalid(_) => format!("the answer ({}) is not JSON", self.status),
-        })
+    /// Null for a 204.
+    pub fn json(&self) -> Result<&Value, String> {
+        let parse = || match parse_within(self.body.as_bytes(), REPLY_VALUES) {
+            _ if self.status == StatusCode::NO_CONTENT => Ok(Value::Null),
+            Ok(json) => Ok(json),
+            Err(JsonError::TooManyValues(_)) => {
+                Err(format!("the answer ({}) has more than {REPLY_VALUES} values", self.status))
+            }
+            Err(JsonError::Invalid(_)) => Err(format!("the answer ({}) is not JSON", self.status)),
+        };
+        self.parsed.get_or_init(parse).as_ref().map_err(String::clone)
     }
 
-    /// For a request that changes nothing. Of a refusal, only the start is kept.
-    pub fn success_json(self) -> Result<Value, Failure> {
+    fn json_or_null(&self) -> &Value {
+        self.json().unwrap_or(&Value::Null)
+    }
+
+    /// Only its start is kept.
+    pub fn into_refusal(self) -> Failure {
+        let body = self.body[..self.body.floor_char_boundary(SMALL_REPLY)].to_owned();
+        Failure::Refusal(Box::new(Self { body, parsed: OnceLock::new(), ..self }))
+    }
+
+    /// For a request that changes nothing.
+    pub fn success_json(mut self) -> Result<Value, Failure> {
         if !self.status.is_success() {
-            let body = self.body[..self.body.floor_char_boundary(SMALL_REPLY)].to_owned();
-            return Err(Failure::Refusal(Box::new(Self { body, ..self })));
+            return Err(self.into_refusal());
         }
-        if self.status == StatusCode::NO_CONTENT { Ok(Value::Null) } else { self.json().map_err(Failure::Unusable) }
+        self.json().map_err(Failure::Unusable)?;
+        Ok(self.parsed.take().and_then(Result::ok).unwrap_or_default())
     }
 
-    fn header(&self, name: &str) -> Option<String> {
+    pub fn header(&self, name: &str) -> Option<String> {
         self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
     }
 
-    /// Given in seconds, or as a date.
-    pub fn retry_after(&self) -> Option<Duration> {
-        let value = self.header(RETRY_AFTER.as_str())?;
-        let until = || httpdate::parse_http_date(value.trim()).ok()?.duration_since(SystemTime::now()).ok();
-        let wait = value.trim().parse().map(Duration::from_secs).ok().or_else(until)?;
+    /// The first that describes it.
+    pub fn listed_in<'a>(&self, matchers: impl IntoIterator<Item = &'a Matcher>) -> Option<&'a Matcher> {
+        matchers.into_iter().find(|it| it.matches(self.status.as_u16(), &self.body, || self.json_or_null()))
+    }
+
+    /// One that is not JSON is given to the expression as text.
+    pub fn fulfils(&self, succeeded: &Expression) -> bool {
+        let reply = self.json().map_or_else(|_| json!(self.body.trim()), Value::clone);
+        succeeded.holds_for(&Value::from_iter([("status", json!(self.status.as_u16())), ("reply", reply)]))
+    }
+
+    fn texts_at(&self, place: &ReplyPlace) -> Vec<String> {
+        match place {
+            ReplyPlace::Header(name) => Vec::from_iter(self.header(name)),
+            ReplyPlace::Body(at) => (at.all(self.json_or_null()).into_iter())
+                .filter_map(|it| it.as_str().map(str::to_owned).or_else(|| Some(it.as_number()?.to_string())))
+                .collect(),
+        }
+    }
+
+    /// What it says in seconds or as a date, or else what is known of such answers.
+    pub fn retry_after(&self, verdicts: &Verdicts) -> Option<Duration> {
+        let seconds = |text: &str| Duration::try_from_secs_f64(text.parse::<f64>().ok()?.min(u32::MAX.into())).ok();
+        let until = |text: &str| httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok();
+        let elsewhere = verdicts.retry_after.iter().flat_map(|place| self.texts_at(place));
+        let mut said = self.header(RETRY_AFTER.as_str()).into_iter().chain(elsewhere);
+        let is_number = |text: &&str| text.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+        let wait =
+            said.find_map(|text| Some(text.trim()).filter(is_number).and_then(seconds).or_else(|| until(text.trim())));
+        let wait = wait.or_else(|| self.listed_in(&verdicts.not_applied)?.wait)?;
         Some(Duration::from_millis(wait.min(LONGEST_WAIT).as_millis() as u64))
     }
 
     /// The status and the destination's own words: those at `places`, or else the whole body.
-    pub fn words(&self, places: &[ErrorText]) -> String {
-        let reads_body = places.iter().any(|place| matches!(place, ErrorText::Body(_)));
-        let json = if reads_body { self.json().unwrap_or_default() } else { Value::Null };
-        let found = places.iter().flat_map(|place| match place {
-            ErrorText::Header(name) => Vec::from_iter(self.header(name)),
-            ErrorText::Body(at) => at.all(&json).into_iter().filter_map(Value::as_str).map(str::to_owned).collect(),
-        });
-        let found = found.collect::<Vec<_>>().join("; ");
+    pub fn words(&self, places: &[ReplyPlace]) -> String {
+        let found = places.iter().flat_map(|place| self.texts_at(place)).collect::<Vec<_>>().join("; ");
         match if found.is_empty() { self.body.trim() } else { &found } {
             "" => format!("HTTP {}", self.status.as_u16()),
             words => format!("HTTP {}: {words}", self.status.as_u16()),
@@ -159,9 +196,13 @@ impl Reply {
     }
 }
 
+pub fn is_fit_id(id: &str) -> bool {
+    (1..=LONGEST_ID).contains(&id.len()) && !id.contains(char::is_control)
+}
+
 /// A record's id, if it is fit to be stored and shown.
 pub fn id_in(record: &Value, at: &Selector) -> Option<String> {
-    at.text(record).filter(|id| id.len() <= LONGEST_ID && !id.contains(char::is_control))
+    at.text(record).filter(|id| is_fit_id(id))
 }
 
 /// The effect stands whatever its record holds, so fields that are too large are only left out.

@@ -1,12 +1,15 @@
 //! One page of a search.
 
-use definition::Search;
+use definition::{Api, Search};
 use reqwest::Method;
 use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{reply::Failure, session::Session};
+use super::{
+    Client,
+    reply::{Failure, Reply},
+};
 
 /// A search with its templates filled in.
 #[derive(Clone)]
@@ -19,37 +22,54 @@ pub struct SearchRequest {
 pub struct ResultPage<'a> {
     pub document: &'a Value,
     pub records: &'a [Value],
+    /// It says that nothing was found, and has no list.
+    pub is_blank: bool,
 }
 
 fn unusable(problem: impl ToString) -> Failure {
     Failure::Unusable(problem.to_string())
 }
 
+impl Client {
+    /// Gives what `examine` makes of the page.
+    pub(super) async fn search<T>(
+        &self,
+        request: &SearchRequest,
+        search: &Search,
+        deadline: Instant,
+        mut examine: impl FnMut(&ResultPage) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        const BLANK: ResultPage = ResultPage { document: &Value::Null, records: &[], is_blank: true };
+        let examine = |reply: Reply| {
+            let (is_listed, is_success) = (reply.listed_in(&search.nothing_found).is_some(), reply.status.is_success());
+            let document = &match self.document(reply, search.succeeded.as_ref()) {
+                Err(_) if is_listed && !is_success => Value::Null,
+                Err(Failure::Unusable(_)) if is_listed => Value::Null,
+                document => document?,
+            };
+            match (&search.results, search.results.as_ref().map_or(Some(document), |at| at.first(document))) {
+                (Some(_), Some(Value::Array(records))) => examine(&ResultPage { document, records, is_blank: false }),
+                (_, results) if is_listed || document.is_null() || results == Some(&Value::Null) => examine(&BLANK),
+                (None, Some(record @ Value::Object(_))) => {
+                    examine(&ResultPage { document, records: std::slice::from_ref(record), is_blank: false })
+                }
+                (None, _) => Err(unusable("the answer is no record")),
+                (Some(at), _) => Err(unusable(format!("the answer has no list at {at}"))),
+            }
+        };
+        self.session.read(&request.method, request.url.as_str(), request.body.as_ref(), deadline, examine).await
+    }
+}
+
 impl SearchRequest {
-    pub fn new(session: &Session, search: &Search, variables: &Value) -> Result<Self, Failure> {
+    pub fn new(api: &Api, search: &Search, variables: &Value) -> Result<Self, Failure> {
         let path = search.path.render(variables).map_err(unusable)?;
-        let mut url = Url::parse(&session.api.address(&path)).map_err(unusable)?;
+        let mut url = Url::parse(&api.secret_address(&path)).map_err(unusable)?;
         for (name, value) in &search.query {
             url.query_pairs_mut().append_pair(name, &value.render(variables).map_err(unusable)?);
         }
         let body = search.body.as_ref().map(|body| body.render(variables)).transpose().map_err(unusable)?;
         Ok(Self { method: search.method.clone(), url, body })
-    }
-
-    /// Gives what `examine` makes of the page.
-    pub async fn ask<T>(
-        &self,
-        session: &Session,
-        search: &Search,
-        deadline: Instant,
-        mut examine: impl FnMut(&ResultPage) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let examine = |document: &Value| {
-            let records = search.results.first(document).and_then(Value::as_array);
-            let records = records.ok_or_else(|| unusable(format!("the answer has no list at {}", search.results)))?;
-            examine(&ResultPage { document, records })
-        };
-        session.read(&self.method, self.url.as_str(), self.body.as_ref(), deadline, examine).await
     }
 
     /// Sets a field of the body if there is one, otherwise of the query.

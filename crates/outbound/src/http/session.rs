@@ -1,8 +1,8 @@
 //! Connections and credentials for one service.
 
-use std::{net::IpAddr, time::Duration};
+use std::{net::IpAddr, sync::Arc, time::Duration};
 
-use definition::Api;
+use definition::{Api, Secret};
 use reqwest::{
     Certificate, Method, RequestBuilder, StatusCode,
     header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue},
@@ -11,13 +11,15 @@ use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{
+use super::reply::{Failure, Reader, Reply, causes};
+use crate::{
+    GrantStore,
     oauth::{Token, Tokens},
-    reply::{Failure, Reader, Reply, causes},
 };
 
 /// Shorter than servers keep an idle connection: a write that races their close would end as unknown.
 const IDLE: Duration = Duration::from_secs(1);
+pub const JSON: &str = "application/json";
 const LONGEST_DETAIL: usize = 2000;
 /// Hiding anything shorter, such as a version number in a header, would only garble the text.
 const SHORTEST_SECRET: usize = 4;
@@ -31,7 +33,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(api: &Api) -> Result<Self, ClientError> {
+    pub fn new(api: &Api, grants: Option<&Arc<dyn GrantStore>>) -> Result<Self, ClientError> {
         let broken = |error: reqwest::Error| ClientError::Setup(causes(&error));
         let mut builder = reqwest::Client::builder()
             .user_agent(concat!("constancia/", env!("CARGO_PKG_VERSION")))
@@ -47,10 +49,11 @@ impl Session {
         if is_local(&api.base_url) {
             builder = builder.no_proxy();
         }
+        let http = builder.build().map_err(broken)?;
         Ok(Self {
-            http: builder.build().map_err(broken)?,
             headers: header_map(api)?,
-            tokens: api.oauth.clone().map(Tokens::new),
+            tokens: api.oauth.clone().map(|oauth| Tokens::new(oauth, http.clone(), grants.cloned())),
+            http,
             api: api.clone(),
             replies: Reader::new(),
         })
@@ -58,13 +61,23 @@ impl Session {
 
     pub async fn token(&self, deadline: Instant) -> Result<Option<Token>, Failure> {
         let Some(tokens) = &self.tokens else { return Ok(None) };
-        tokens.get(&self.http, deadline).await.map(Some)
+        tokens.get(deadline).await.map(Some)
     }
 
-    pub fn request(&self, method: Method, url: &str, token: Option<&Token>) -> RequestBuilder {
+    pub fn can_sign_in(&self) -> bool {
+        self.tokens.as_ref().is_none_or(|tokens| !tokens.is_out_of_reach())
+    }
+
+    pub fn request(
+        &self,
+        method: Method,
+        url: &str,
+        token: Option<&Token>,
+        content_type: &'static str,
+    ) -> RequestBuilder {
         let mut headers = self.headers.clone();
         if method != Method::GET {
-            headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static("application/json"));
+            headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(content_type));
         }
         let request = self.http.request(method, url).headers(headers);
         token.into_iter().fold(request, |request, token| request.bearer_auth(token.value.expose()))
@@ -83,19 +96,19 @@ impl Session {
         url: &str,
         body: Option<&Value>,
         deadline: Instant,
-        mut examine: impl FnMut(&Value) -> Result<T, Failure>,
+        mut examine: impl FnMut(Reply) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let mut may_renew = true;
         loop {
             let token = self.token(deadline).await?;
-            let request = self.request(method.clone(), url, token.as_ref());
+            let request = self.request(method.clone(), url, token.as_ref(), JSON);
             let request = body.into_iter().fold(request, |request, body| request.body(body.to_string()));
             let answer = self.replies.ask(request, deadline, |mut reply| {
                 if self.outlived(token.as_ref(), &reply) && std::mem::take(&mut may_renew) {
                     return None;
                 }
                 hide_token(&mut reply, token.as_ref());
-                Some(reply.success_json().and_then(|document| examine(&document)))
+                Some(examine(reply))
             });
             if let Some(answer) = answer.await? {
                 return answer;
@@ -103,33 +116,26 @@ impl Session {
         }
     }
 
-    pub fn explain(&self, failure: &Failure) -> String {
-        match failure {
-            Failure::Silence(problem) | Failure::Unusable(problem) => problem.clone(),
-            Failure::Refusal(reply) => reply.words(&self.api.error),
-        }
-    }
-
     /// Text that is fit to be stored: bounded, and without our credentials, which some services repeat in their errors.
     pub fn detail(&self, text: &str) -> String {
-        let headers = self.api.headers.iter().map(|(_, value)| value);
-        let secrets = headers.chain(self.api.oauth.iter().map(|oauth| &oauth.client_secret));
-        let hidden = secrets
-            .filter_map(|secret| secret.expose().split_whitespace().next_back())
-            .filter(|secret| secret.len() >= SHORTEST_SECRET)
-            .fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"));
-        hidden.chars().filter(|c| *c != '\0').take(LONGEST_DETAIL).collect()
+        without_secrets(text, &self.api.secrets).chars().filter(|c| *c != '\0').take(LONGEST_DETAIL).collect()
     }
 }
 
+pub fn without_secrets<'a>(text: &str, secrets: impl IntoIterator<Item = &'a Secret>) -> String {
+    let secrets = secrets.into_iter().map(Secret::expose).filter(|secret| secret.len() >= SHORTEST_SECRET);
+    // Some services escape the slashes in their JSON.
+    secrets.fold(text.to_owned(), |text, it| text.replace(it, "[secret]").replace(&it.replace('/', r"\/"), "[secret]"))
+}
+
 pub fn hide_token(reply: &mut Reply, token: Option<&Token>) {
-    if let Some(token) = token.filter(|_| !reply.status.is_success()) {
-        reply.body = reply.body.replace(token.value.expose(), "[secret]");
+    if let Some(token) = token.filter(|token| reply.body.contains(token.value.expose())) {
+        reply.body = without_secrets(&reply.body, [&token.value]);
     }
 }
 
 fn header_map(api: &Api) -> Result<HeaderMap, ClientError> {
-    let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("application/json"))]);
+    let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static(JSON))]);
     for (name, secret) in &api.headers {
         let header = HeaderName::try_from(name).ok().zip(HeaderValue::from_str(secret.expose()).ok());
         let (name, mut value) = header.ok_or_else(|| ClientError::Setup(format!("the header {name} is not valid")))?;

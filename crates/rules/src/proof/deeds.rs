@@ -1,7 +1,7 @@
 //! What people, and the world outside the automation, do in the model.
 
 use super::{
-    scenario::{Deed, Scenario},
+    scenario::{Deed, SECOND, Scenario},
     world::{Progress, World, content, person},
 };
 use crate::*;
@@ -61,14 +61,34 @@ impl World {
                 return Some(Some(Command::Dispute { event, fingerprint: Digest::new("other") }));
             }
             Deed::LoseCommit => {
-                let unmade =
-                    self.calls.iter().position(|it| it.progress == Progress::Travelling && it.attempt.is_some())?;
+                let unmade = self.unanswered_call()?;
                 return Some(Some(Command::NeverMade { attempt: self.calls.remove(unmade).attempt? }));
+            }
+            Deed::Report => {
+                let (external_id, recipient) = (truth.effect.map(|_| "1".to_owned())?.into(), String::new());
+                let delivery = Delivery::Delivered;
+                let report = DeliveryReport { stage, version: None, attempt: None, external_id, recipient, delivery };
+                return Some(Some(Command::Reported(report)));
+            }
+            Deed::PutOff => {
+                let call = self.calls.remove(self.unanswered_call()?);
+                let (attempt, detail, retry_after) = (call.attempt?, String::new(), SECOND);
+                return Some(Some(if call.is_send {
+                    let result =
+                        SendResult::NotApplied { cause: Cause::Deferred, detail, retry_after: Some(retry_after) };
+                    Command::SendEnded { attempt, result }
+                } else {
+                    Command::LookupEnded { attempt, result: LookupResult::Deferred { detail, retry_after } }
+                }));
             }
             Deed::NothingLost if self.epoch == 0 => return None,
             _ => return Some(self.administer(deed).map(|()| Command::CatchUp)),
         };
         Some(Some(Command::Ask { actor: person("operator"), revision: None, request }))
+    }
+
+    fn unanswered_call(&self) -> Option<usize> {
+        self.calls.iter().position(|it| it.progress == Progress::Travelling && it.attempt.is_some())
     }
 
     pub(super) fn administer(&mut self, deed: Deed) -> Option<()> {

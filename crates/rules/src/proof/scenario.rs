@@ -41,6 +41,10 @@ pub enum Deed {
     DisableApprover,
     /// The reply to the commit that reserved a call is lost.
     LoseCommit,
+    /// The destination reports on an effect, by our reference alone.
+    Report,
+    /// It puts a call off for longer than any schedule would.
+    PutOff,
 }
 
 pub struct Scenario {
@@ -160,6 +164,14 @@ impl Scenario {
 
     pub fn lost_commit_replies() -> Self {
         Self { deeds: &[LoseCommit], most_deeds: 2, horizon: 2, ..Self::new(KEY, 2, 1) }
+    }
+
+    pub fn reports_by_reference() -> Self {
+        Self { deeds: &[Report, Attest, Approve, Resume], most_deeds: 3, horizon: 1, ..Self::new(NONE, 2, 0) }
+    }
+
+    pub fn a_quota_under_a_key() -> Self {
+        Self { deeds: &[PutOff], most_deeds: 2, horizon: 3, ..Self::new(KEY, 2, 1) }
     }
 
     pub fn a_move_that_lost_nothing() -> Self {

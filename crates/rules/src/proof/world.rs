@@ -357,11 +357,12 @@ fn forget_history(stage: &mut Stage, awaited: &BTreeSet<&AttemptId>) {
     if let crate::Settlement::Confirmed { confirmation, .. } = &mut stage.settlement {
         confirmation.at = zero;
     }
-    // There are no waits, so these are in the past. Only a caller's `claim_within` counts from one.
-    stage.round.lookup_at = None;
+    // Unless the destination asked for a wait, these are in the past. Only a caller's `claim_within` counts from one.
+    let was_deferred = stage.attempts.iter().any(|it| it.cause == Some(Cause::Deferred));
+    stage.round.lookup_at = stage.round.lookup_at.filter(|_| was_deferred);
     // So does a last look-up.
-    stage.round.send_at =
-        stage.round.send_at.filter(|_| stage.channel == Channel::External || stage.attested_by.is_some());
+    let counts = was_deferred || stage.channel == Channel::External || stage.attested_by.is_some();
+    stage.round.send_at = stage.round.send_at.filter(|_| counts);
     stage.voided_approval = None;
     for attempt in &mut stage.attempts {
         (attempt.ended_at, attempt.actor) = (None, Actor::Worker);

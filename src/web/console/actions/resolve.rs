@@ -1,6 +1,7 @@
 //! Resolve: a person says what they found at the destination.
 
 use askama::Template;
+use definition::Destination;
 use messages::Text;
 use rules::{Ask, Channel, Finding, Reference, Time};
 
@@ -10,6 +11,7 @@ use super::{
 };
 use crate::web::console::{
     case::{Case, is_presumed},
+    content::{Preview, sent},
     shell::{Page, PageResult},
 };
 
@@ -28,6 +30,11 @@ struct ResolvePage<'a> {
     presumed_at: Option<Time>,
     is_mail: bool,
     can_look: bool,
+    needs_id: bool,
+    where_to_look: Option<String>,
+    link: Option<String>,
+    /// For a destination at which only the content tells the record from others.
+    preview: Option<Preview<'a>>,
     /// The operation that has the record which was named.
     holder: Option<Case<'a>>,
     /// Each finding, and why it cannot be chosen.
@@ -35,24 +42,47 @@ struct ResolvePage<'a> {
     kept: KeptInputs<'a>,
 }
 
+impl ResolvePage<'_> {
+    fn id_hint(&self) -> Text {
+        self.page.t(if self.needs_id { "resolve-id-hint" } else { "resolve-id-optional" })
+    }
+}
+
 pub fn show(context: &ActionContext) -> PageResult {
     let (case, stage) = (context.case(), context.stage());
     let lock = |finding| case.would_refuse(Ask::Resolve { stage: stage.name.clone(), finding });
     let findings = [("applied", Finding::applied(None)), ("not_applied", Finding::NotApplied), ("skip", Finding::Skip)];
     let is_offered = |(_, finding): &(_, Finding)| !stage.shape.is_read || *finding == Finding::Skip;
+    let (destination, version) = (case.destination_of(stage), context.current_version());
+    let (sent, reference) = (sent(version), case.operation.reference(stage));
+    let where_to_look =
+        destination.and_then(|it| it.presentation.where_to_look(context.viewer.language, reference.as_str(), &sent));
+    let can_look = case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some());
     context.viewer.show(&ResolvePage {
         page: &context.viewer,
         sheet: context.sheet(),
         context,
-        reference: case.operation.reference(stage),
+        reference,
         first_sent: stage.sends().find(|send| !is_presumed(send)).map(|send| send.started_at),
         presumed_at: stage.sends().rfind(|send| is_presumed(send)).map(|send| send.started_at),
         is_mail: stage.channel == Channel::Smtp,
-        can_look: case.context().policy(stage).is_some_and(|policy| policy.lookup.is_some()),
+        can_look,
+        needs_id: needs_id(context),
+        preview: version.filter(|_| !can_look && where_to_look.is_some()).map(|it| Preview::new(case, it)),
+        where_to_look,
+        link: destination.and_then(|it| it.link(None, &sent)),
         holder: context.record_holder.as_ref().map(|holder| Case::new(&context.viewer, &context.app.config, holder)),
         findings: findings.into_iter().filter(is_offered).map(|(name, finding)| (name, lock(finding))).collect(),
         kept: KeptInputs::of(context),
     })
+}
+
+/// Later stages may quote a record's id. Where a person may see none, the note is the evidence.
+fn needs_id(context: &ActionContext) -> bool {
+    let (case, stage) = (context.case(), context.stage());
+    let hides_ids =
+        |it: &Destination| !it.gives_ids() || it.policy.lookup.is_none() && it.presentation.says_where_to_look();
+    stage.channel != Channel::Smtp && !case.destination_of(stage).is_some_and(hides_ids)
 }
 
 pub fn read(context: &ActionContext) -> Result<Submission, FieldProblem> {
@@ -61,8 +91,7 @@ pub fn read(context: &ActionContext) -> Result<Submission, FieldProblem> {
         (Some("applied"), Some(id)) if id.len() > LONGEST_ID || id.contains(char::is_control) => {
             return Err(context.problem("external_id", "problem-odd-id"));
         }
-        // Later stages may quote a record's id. A mail's log may show none, and then the note is the evidence.
-        (Some("applied"), None) if context.stage().channel != Channel::Smtp => {
+        (Some("applied"), None) if needs_id(context) => {
             return Err(context.problem("external_id", "problem-no-id"));
         }
         (Some("applied"), id) => Finding::Applied {

@@ -5,7 +5,7 @@ use askama::Template;
 use chrono::TimeDelta;
 use definition::{Destination, DestinationKind, Receipts};
 use messages::Text;
-use rules::{Channel, DestinationName, OperationState, Policy, Time, named_enum};
+use rules::{ActionName, Channel, DestinationName, OperationState, Time, named_enum};
 use serde::Deserialize;
 use store::{
     DbError,
@@ -53,6 +53,7 @@ struct Card<'a> {
     page: &'a Page,
     name: &'a DestinationName,
     destination: &'a Destination,
+    used_actions: Vec<&'a ActionName>,
     paused: Option<Paused>,
     traffic: Traffic,
     mailbox: Option<&'a mailboxes::Health>,
@@ -75,26 +76,31 @@ impl Card<'_> {
             _ if policy.lacks_create => {
                 Vec::from_iter(policy.actions.is_empty().then(|| (true, page.t("destination-only-reads"))))
             }
-            _ => self.protection_of(policy),
+            _ => self.protection_of(self.destination),
         };
-        let of_actions = policy.actions.iter().flat_map(|(name, action)| {
-            let named = move |(protects, line)| {
-                (protects, page.t("destination-of-action").with("action", name.as_str()).with("line", line))
-            };
-            self.protection_of(action).into_iter().map(named)
-        });
+        let of_actions = self.destination.actions.iter().filter(|(name, _)| self.used_actions.contains(name)).flat_map(
+            |(name, action)| {
+                let named = move |(protects, line)| {
+                    (protects, page.t("destination-of-action").with("action", name.as_str()).with("line", line))
+                };
+                self.protection_of(action).into_iter().map(named)
+            },
+        );
         own.into_iter().chain(of_actions).collect()
     }
 
-    fn protection_of(&self, policy: &Policy) -> Vec<(bool, Text)> {
-        let page = self.page;
+    fn protection_of(&self, destination: &Destination) -> Vec<(bool, Text)> {
+        let (page, policy) = (self.page, &destination.policy);
+        let is_repeatable = destination.http().is_some_and(|http| http.is_repeatable);
         let lasting = |key, duration| (true, page.t(key).with("duration", page.duration(&duration)));
         let promises = policy.protection;
         let is_unprotected = !promises.unique_reference && promises.idempotency_window.is_none();
         let can_look = policy.lookup.is_some();
         let lines = [
             promises.unique_reference.then(|| (true, page.t("destination-unique"))),
-            promises.idempotency_window.map(|window| lasting("destination-key", window)),
+            promises.idempotency_window.map(|window| {
+                lasting(if is_repeatable { "destination-repeatable" } else { "destination-key" }, window)
+            }),
             is_unprotected.then(|| (false, page.t("destination-unprotected"))),
             Some((can_look, page.t(if can_look { "destination-lookup" } else { "destination-no-lookup" }))),
             promises.settles_within.map(|within| lasting("destination-settles", within)),
@@ -102,6 +108,7 @@ impl Card<'_> {
                 Some(_) => (true, page.t("destination-reports")),
                 None => (false, page.t("destination-no-reports")),
             }),
+            destination.message_receipts().map(|_| (true, page.t("destination-callbacks"))),
         ];
         lines.into_iter().flatten().collect()
     }
@@ -147,7 +154,11 @@ async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
     let (facts, mailboxes, last_unmatched) = read.await?;
     let cards = app.config.destinations.iter().zip(facts).map(|((name, destination), (paused, traffic))| {
         let mailbox = mailboxes.iter().find(|it| it.destination == name.as_str());
-        Card { page: &viewer, name, destination, paused, traffic, mailbox }
+        // A preset brings kinds of record that may never be sent.
+        let used = app.config.actions_used(name);
+        let is_used = |action: &&ActionName| destination.preset.is_none() || used.contains(&Some(action));
+        let used_actions = destination.actions.keys().filter(is_used).collect();
+        Card { page: &viewer, name, destination, used_actions, paused, traffic, mailbox }
     });
     let may_pause = viewer.require(MAY_PAUSE).is_ok();
     viewer.show(&Destinations { page: &viewer, cards: cards.collect(), may_pause, last_unmatched })

@@ -6,7 +6,7 @@ mod story;
 use std::ops::Deref;
 
 use askama::Template;
-use definition::Config;
+use definition::{Config, Destination};
 use engine::door::Snapshot;
 use messages::Text;
 use rules::{Action, Actor, Ask, Attempt, Command, Operation, OperationId, Stage, Time};
@@ -119,6 +119,11 @@ impl<'a> Case<'a> {
 
     pub fn workflow(&self) -> &'a str {
         self.config.workflow_name(&self.snapshot.operation.workflow)
+    }
+
+    /// The stage's destination or action, if it is still configured.
+    pub fn destination_of(&self, stage: &Stage) -> Option<&'a Destination> {
+        self.config.destinations.get(&stage.destination)?.for_action(stage.shape.action.as_ref())
     }
 
     pub fn path(&self) -> String {

@@ -1,5 +1,6 @@
 //! What is known about an operation, and the next safe step, in a sentence each.
 
+use chrono::TimeDelta;
 use definition::MOST_ITEMS;
 use messages::Text;
 use rules::{
@@ -27,6 +28,8 @@ pub struct Story<'a> {
 struct StoryKeys(&'static str, &'static str, &'static [Action]);
 
 const NOTHING: &str = "";
+/// From this on, a wait that the destination asked for is told with its end.
+const LONG_WAIT: TimeDelta = TimeDelta::minutes(1);
 
 impl<'a> Case<'a> {
     pub fn story(&self) -> Story<'a> {
@@ -130,6 +133,9 @@ impl<'a> Case<'a> {
                 StoryKeys("rejected", "part-rejected", &[Edit, Resolve])
             }
             (Reason::Rejected, _) => StoryKeys("rejected", "rejected", &[Edit, Redraft, Cancel]),
+            (Reason::Bounced, Some(at)) if self.stage(at).channel != Channel::Smtp => {
+                StoryKeys("undelivered", "undelivered", &[Acknowledge, Reissue])
+            }
             (Reason::Bounced, _) if self.operation.part.is_some() => {
                 StoryKeys("bounced", "part-bounced", &[Acknowledge])
             }
@@ -168,6 +174,7 @@ impl<'a> Case<'a> {
             _ if self.allows(Resume, Some(at)) => ("protected", &[Resume, Verify]),
             _ if self.allows(Verify, Some(at)) && !looked => ("verify", &[Verify, Resolve]),
             Channel::Smtp => ("mail-log", &[Resolve]),
+            _ if self.destination_of(stage).is_some_and(|it| it.message_receipts().is_some()) => ("report", &[Resolve]),
             _ => ("look-yourself", &[Resolve]),
         };
         StoryKeys(doubt_of(stage), next, actions)
@@ -194,6 +201,9 @@ impl<'a> Case<'a> {
             }
             Step::AwaitApproval { .. } if stage.voided_approval.is_some() => StoryKeys("voided", "approve", &[Approve]),
             Step::AwaitApproval { .. } => StoryKeys("awaiting-approval", "approve", &[Approve]),
+            _ if step.makes_call() && stage.was_deferred() && step.due(self.now()) > Some(self.now() + LONG_WAIT) => {
+                StoryKeys(if in_doubt { doubt_of(stage) } else { "put-off" }, "put-off", &[])
+            }
             Step::Lookup { .. } if !in_doubt => StoryKeys("last-lookup", "will-look", &[]),
             Step::Lookup { .. } => StoryKeys(doubt_of(stage), "will-look", &[]),
             Step::Send { .. } if in_doubt => StoryKeys(doubt_of(stage), "will-resend", &[]),
@@ -218,6 +228,7 @@ impl<'a> Case<'a> {
                 "completed-skipping"
             }
             () if mails().any(|mail| mail.delivery() == Delivery::Bounced) => "completed-bounced",
+            () if operation.stages.iter().any(|it| it.delivery() == Delivery::Bounced) => "completed-failing",
             () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
             () if operation.stages.iter().any(Stage::is_left_out) => "completed-leaving-out",
             () => "completed",
@@ -237,6 +248,7 @@ impl<'a> Case<'a> {
         let page = self.viewer;
         let due = step.due(self.now()).filter(|due| (*due - page.now).num_seconds() > 0);
         let text = text.with("when", due.map_or_else(|| page.t("time-soon"), |due| page.relative(&due)));
+        let text = text.with("until", due.map_or_else(|| page.t("time-soon"), |due| page.time(&due)));
         let text =
             text.with("owner", self.owner()).with("field", self.gap().map_or("", field_of)).with("limit", MOST_ITEMS);
         let Some(stage) = stage else { return text };

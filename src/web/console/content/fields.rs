@@ -1,5 +1,6 @@
 //! Data as a list of fields. The list is bounded, since each name repeats those of its parents.
 
+use definition::Readable;
 use serde_json::Value;
 
 use super::{escaped, label, parsed, plain, shortened};
@@ -7,20 +8,22 @@ use super::{escaped, label, parsed, plain, shortened};
 const MOST_LEAVES: usize = 5000;
 const LONGEST_POINTER: usize = 500;
 /// A page shows a larger body only as text, since parsing it would hold up the other requests on its thread.
-const LARGEST_LISTED_BODY: usize = 256 * 1024;
+pub(super) const LARGEST_LISTED_BODY: usize = 256 * 1024;
 const LONGEST_VALUE: usize = 10_000;
 
 /// Each field's name and value, for reading.
 #[derive(Default)]
 pub struct Fields {
     pub rows: Vec<(String, String)>,
+    /// Texts that are read as a letter is.
+    pub messages: Vec<String>,
     /// Something was left out, so the page must offer the whole text.
     pub is_abridged: bool,
 }
 
 impl Fields {
     pub fn of_event(data: &Value) -> Self {
-        let mut fields = Self::of(data);
+        let mut fields = Self::of(data, Readable::default());
         for (_, value) in fields.rows.iter_mut().filter(|(_, value)| value.chars().nth(LONGEST_VALUE).is_some()) {
             (*value, fields.is_abridged) = (shortened(value, LONGEST_VALUE), true);
         }
@@ -28,16 +31,29 @@ impl Fields {
     }
 
     pub fn of_request(body: &str) -> Self {
-        if body.len() > LARGEST_LISTED_BODY {
-            Self { rows: Vec::new(), is_abridged: true }
-        } else {
-            Self::of(&parsed(body))
-        }
+        Self::readable(body, |_| Readable::default())
     }
 
-    fn of(data: &Value) -> Self {
+    /// `read` gives what its destination knows how to show. Every other field is listed after that.
+    pub fn readable(body: &str, read: impl FnOnce(&Value) -> Readable) -> Self {
+        if body.len() > LARGEST_LISTED_BODY {
+            return Self { is_abridged: true, ..Self::default() };
+        }
+        let sent = parsed(body);
+        Self::of(&sent, read(&sent))
+    }
+
+    fn of(data: &Value, Readable { mut rows, messages, covered }: Readable) -> Self {
         let Leaves { found, is_abridged } = Leaves::of(data);
-        Self { rows: found.into_iter().map(|(pointer, value)| (label(&pointer), plain(value))).collect(), is_abridged }
+        let is_within = |pointer: &str, part: &String| {
+            pointer.strip_prefix(part).is_some_and(|it| it.is_empty() || it.starts_with('/'))
+        };
+        let is_new = |pointer: &str| {
+            !covered.iter().any(|part| is_within(pointer, part)) && (!pointer.is_empty() || rows.is_empty())
+        };
+        let rest: Vec<_> = found.into_iter().filter(|(pointer, _)| is_new(pointer)).collect();
+        rows.extend(rest.into_iter().map(|(pointer, value)| (label(&pointer), plain(value))));
+        Self { rows, messages, is_abridged }
     }
 }
 

@@ -5,10 +5,12 @@ mod editor;
 mod fields;
 
 use askama::Template;
-use rules::{Content, Stage};
+use definition::Destination;
+use rules::{Content, Request, Stage};
 use serde_json::Value;
 use store::versions::StoredVersion;
 
+use self::fields::LARGEST_LISTED_BODY;
 use super::{case::Case, shell::Page};
 
 pub use changes::{FieldChange, changes, common_start};
@@ -23,6 +25,7 @@ const LONGEST_KEPT: usize = 4000;
 pub struct Preview<'a> {
     page: &'a Page,
     content: Option<&'a Content>,
+    destination: Option<&'a Destination>,
     /// Where the version has a page of its own.
     path: String,
 }
@@ -31,11 +34,22 @@ impl askama::filters::HtmlSafe for Preview<'_> {}
 
 impl<'a> Preview<'a> {
     pub fn new(case: Case<'a>, version: &'a StoredVersion) -> Self {
-        Self { page: case.viewer, content: version.content.as_ref(), path: version_path(&case, version) }
+        let stage = case.operation.stages.iter().find(|stage| stage.name == version.stage);
+        let destination = stage.and_then(|stage| case.destination_of(stage));
+        Self { page: case.viewer, content: version.content.as_ref(), destination, path: version_path(&case, version) }
     }
 
-    fn fields(&self, body: &str) -> Fields {
-        Fields::of_request(body)
+    fn fields(&self, request: &Request) -> Fields {
+        let readable = |sent: &Value| self.destination.map(|it| it.readable(self.page.language, &request.path, sent));
+        Fields::readable(&request.body, |sent| readable(sent).unwrap_or_default())
+    }
+}
+
+/// The body that a version sends. Null if it has none, or a page should not parse it.
+pub fn sent(version: Option<&StoredVersion>) -> Value {
+    match version.and_then(|version| version.content.as_ref()) {
+        Some(Content::Request(request)) if request.body.len() <= LARGEST_LISTED_BODY => parsed(&request.body),
+        _ => Value::Null,
     }
 }
 

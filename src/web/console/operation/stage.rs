@@ -13,7 +13,7 @@ use super::{
 };
 use crate::web::console::{
     case::{Buttons, Case, Explained, is_presumed, kind_of},
-    content::{Preview, kept},
+    content::{Preview, kept, sent},
     shell::{Badge, Page},
 };
 
@@ -146,9 +146,21 @@ impl<'a> StageCard<'a> {
         let named =
             attempts().filter_map(|it| it.external_id.as_deref()).chain(several.flat_map(|ids| ids.split(", ")));
         let ids: BTreeSet<_> = named.chain(self.stage.external_id()).collect();
-        let destination = self.case.config.destinations.get(&self.stage.destination);
-        let destination = destination.and_then(|it| it.for_action(self.stage.shape.action.as_ref()));
-        ids.into_iter().map(|id| (id, destination.and_then(|it| it.link(id)))).collect()
+        ids.into_iter().map(|id| (id, self.link(Some(id)))).collect()
+    }
+
+    fn link(&self, id: Option<&str>) -> Option<String> {
+        self.case.destination_of(self.stage)?.link(id, &sent(self.version))
+    }
+
+    /// Where a record that has no id can be seen.
+    fn place(&self) -> Option<String> {
+        self.link(None).filter(|_| self.stage.is_confirmed() && !self.stage.shape.is_read)
+    }
+
+    fn shows_delivery(&self) -> bool {
+        let is_reported = self.case.destination_of(self.stage).is_some_and(|it| it.message_receipts().is_some());
+        (self.stage.has_delivery() || is_reported) && self.stage.sends().next().is_some()
     }
 
     /// How we know, or why nothing is known yet.
