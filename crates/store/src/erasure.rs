@@ -34,7 +34,7 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
     let is_split = operation.linked(rules::Relation::SplitFrom).is_some();
     // An event about another contact, which came under this key, is that contact's to erase.
     diesel::sql_query(format!(
-        "WITH events AS (UPDATE events SET {FORGET_EVENT} \
+        "WITH own_events AS (UPDATE events SET {FORGET_EVENT} \
                          WHERE body IS NOT NULL AND (id = $6 OR operation_id = $1 \
                                                      AND (contact IS NULL OR contact = ANY ($4) OR NOT $2))), \
               ignored AS (UPDATE events SET {FORGET_EVENT} \
