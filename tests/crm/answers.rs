@@ -103,6 +103,56 @@ fn a_repeatable_request_is_repeated_only_within_its_time_and_with_its_method() {
 }
 
 #[test]
+fn a_request_written_before_the_upsert_is_not_repeated() {
+    let rig = Rig::start(task_only().stage(0, "approval = true"));
+    let (id, approver) = (rig.begin(&event("S-1")), rig.sign_in("approver"));
+    rig.reach(&id, "awaiting_approval");
+    rig.reload(|setup| setup.crm("create = { path = '/tasks/upsert', id = '/id' }\nrepeatable = '1h'"));
+    rig.crm.on_write.next([CrmMove::LoseReply]);
+    approver.submit(&action(&id, "task", "approve"), &[]).expect(303);
+    rig.held(&id, "outcome_unknown");
+    assert_eq!(rig.settled_effects(), (1, 0));
+}
+
+#[test]
+fn a_repeat_keeps_its_distance_whatever_the_schedule() {
+    let put = "create = { method = 'PUT', path = '/tasks/{{ reference }}', id = '/id' }";
+    let rig = Rig::start(task_only().crm(put).crm("repeatable = { within = '1h', after = '20m' }"));
+    rig.crm.set(|crm| crm.upserts = true);
+    rig.crm.on_write.next([CrmMove::LoseReply]);
+    let id = rig.begin(&event("S-1"));
+    rig.reach(&id, "reconciling");
+    rig.db.shift_clock("19 minutes");
+    rig.reach(&rig.begin(&event("S-2")), "completed");
+    assert_eq!(rig.crm.writes().len(), 2);
+    rig.db.shift_clock("2 minutes");
+    assert_eq!(attempts(&rig.reach(&id, "completed"), 0), ["send:unknown", "send:confirmed"]);
+}
+
+#[test]
+fn an_unreadable_success_is_unknown_though_its_status_is_listed() {
+    let create = "create = { path = '/tasks', id = '/id', succeeded = 'reply.ok' }\nrefused = [{ status = 200 }]";
+    let rig = Rig::start(task_only().crm(create));
+    assert_eq!(ending(&rig, "S-1", Answer::text(200, r#"{"ok":false}"#)).0, "refused");
+    assert_eq!(ending(&rig, "S-2", Answer::text(200, r#"{"ok":true,"#)).0, "outcome_unknown");
+}
+
+#[test]
+fn an_empty_page_with_a_cursor_is_not_the_end() {
+    let paged = "attempts = 1, pages = { next = '/next', parameter = 'after' }, nothing_found = [{ status = 404 }]";
+    let rig = Rig::start(task_only().crm(&LOOKUP.replace("attempts = 3", paged)));
+    let empty = |results: Value| SearchMove::Answer(Answer::json(200, &json!({ "results": results, "next": "a" })));
+
+    rig.crm.on_write.next([CrmMove::LoseReply]);
+    rig.crm.on_search.next([empty(Value::Null)]);
+    assert_eq!(attempts(&rig.reach(&rig.begin(&event("S-1")), "completed"), 0), ["send:unknown", "lookup:found"]);
+
+    rig.crm.on_write.next([CrmMove::LoseReply]);
+    rig.crm.on_search.next([empty(json!([])), SearchMove::Answer(Answer::status(404))]);
+    assert_eq!(attempts(&rig.held(&rig.begin(&event("S-2")), "outcome_unknown"), 0)[1], "lookup:inconclusive");
+}
+
+#[test]
 fn nothing_found_has_several_shapes_and_any_other_is_inconclusive() {
     let lookup =
         LOOKUP.replace("attempts = 3", "attempts = 1, nothing_found = [{ status = 404, body_contains = 'no such' }]");

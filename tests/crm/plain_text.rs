@@ -20,12 +20,14 @@ fn sent(vendor: &'static Vendor, lines: &str, name: &str) -> (Value, String) {
 #[test]
 fn slack_gets_no_mention_and_no_disguised_link() {
     let lines = r#"body.text = "<!here> *{{ event.contact.name }}* {{ '<@U1>' | safe }}"
-        body.blocks = [{ type = "section", text = { type = "mrkdwn", text = "{{ event.contact.name }}" } }]"#;
+        body.blocks = [{ type = "section", text = { type = "mrkdwn", text = "{{ event.contact.name }}" } }]
+        body.attachments = "{{ [{'text': '@@' ~ event.contact.name}] }}""#;
     let (message, preview) = sent(&SLACK, lines, "<!channel> @all <https://a.example|b> & a@b.example");
     let escaped = "&lt;!channel&gt; @\u{200b}all &lt;https://a.example|b&gt; &amp; a@b.example";
     assert_eq!(message["text"], format!("<!here> *{escaped}* <@U1>"));
     assert_eq!(message["blocks"][0]["text"]["text"], escaped);
-    assert!(preview.starts_with("Channel | C0123456789 | blocks.0.type") && !preview.contains("metadata"), "{preview}");
+    assert_eq!(message["attachments"][0]["text"], format!("@\u{200b}@\u{200b}{escaped}"));
+    assert!(preview.starts_with("Channel | C0123456789 | ") && !preview.contains("metadata"), "{preview}");
     assert!(preview.contains("@here *<!channel> @\u{200b}all <https://a.example|b> & a@b.example*"), "{preview}");
 }
 
@@ -101,6 +103,7 @@ fn a_value_cannot_leave_its_quotes_in_a_formula_or_a_query() {
             service
                 .setup()
                 .without("workflows.campaign.stages.0.body")
+                .without("workflows.campaign.stages.0.approval")
                 .stage(0, &format!("keep.id = '/id'\nread = {read}"))
         };
         let rig = Rig::start(reading(format!("{{ path = '{path}', query.{parameter} = {} }}", json!(template))));

@@ -52,6 +52,13 @@ fn not_found_is_an_empty_answer() {
 }
 
 #[test]
+fn a_failure_inside_a_success_is_no_answer() {
+    let rig = Rig::start(reading().crm("reads = { succeeded = 'reply.ok' }"));
+    rig.crm.on_search.next([answer(json!({ "ok": false })), answer(json!({ "ok": true, "total": 5 }))]);
+    assert_eq!(rig.reach(&rig.begin(&event("A")), "completed")["stages"][0]["fields"]["total"], 5);
+}
+
+#[test]
 fn a_refused_read_is_resumed_or_filled_in() {
     let rig = Rig::start(reading());
     let ops = rig.sign_in("ops");

@@ -172,12 +172,27 @@ fn parse_protection(item: &Item) -> Result<Protection, ConfigError> {
     if item.get("idempotency").is_some() && item.get("repeatable").is_some() {
         return Err(item.error_at("repeatable", "and `idempotency` both say that a repeat is safe: keep one"));
     }
+    let (repeats_within, repeats_after) = item.optional("repeatable", parse_repeatable)?.unzip();
     Ok(Protection {
-        idempotency_window: item.optional("idempotency", window)?.or(item.optional("repeatable", Item::duration)?),
+        idempotency_window: item.optional("idempotency", window)?.or(repeats_within),
+        repeats_after,
         unique_reference: item.get("unique_reference").is_some_and(|item| item.flag().unwrap_or(true)),
         settles_within: item.optional("settles_within", Item::duration_or_zero)?,
         under: None,
     })
+}
+
+/// For how long, and after what pause.
+fn parse_repeatable(item: &Item) -> Result<(Duration, Duration), ConfigError> {
+    if item.entries().is_err() {
+        return Ok((item.duration()?, Duration::ZERO));
+    }
+    item.only(&["within", "after"])?;
+    let within = item.need("within", r#""15m""#)?.duration()?;
+    match item.optional("after", Item::duration_or_zero)?.unwrap_or_default() {
+        after if after < within => Ok((within, after)),
+        _ => Err(item.error_at("after", "must be shorter than `within`, or no resend fits")),
+    }
 }
 
 fn check_protection(item: &Item, policy: &Policy, api: Option<&Api>) -> Result<(), ConfigError> {

@@ -11,15 +11,15 @@ use super::{DestinationKind, Http, JsonTemplate, Lookup, Selector};
 pub(super) fn of(kind: &DestinationKind) -> SettingsIds {
     let api_address = kind.api().map(|api| api.address("").to_lowercase());
     let (address, key_header) = match kind {
-        // A PUT that is repeatable says nothing of a POST.
-        DestinationKind::Http(Http { is_repeatable: true, create: Some(create), .. }) => {
-            (json!(api_address), json!({ "repeatable": create.method.as_str() }))
-        }
         DestinationKind::Http(http) => (json!(api_address), json!(http.idempotency_header)),
         DestinationKind::Smtp(smtp) => (json!([smtp.host.to_lowercase(), smtp.port]), json!(smtp.provider)),
         DestinationKind::External(_) | DestinationKind::Model(_) => (json!(api_address), Value::Null),
     };
-    let lookup = json!(kind.api().and_then(|api| api.lookup.as_ref()).map(spell_lookup));
+    let mut lookup = json!(kind.api().and_then(|api| api.lookup.as_ref()).map(spell_lookup));
+    // That one request is repeatable says nothing of another.
+    if let DestinationKind::Http(Http { is_repeatable: true, create: Some(create), .. }) = kind {
+        lookup = json!([lookup, create.method.as_str(), create.path.source(), create.body, create.wrap]);
+    }
     SettingsIds {
         address: SettingsId::of(&address),
         lookup: SettingsId::of(&lookup),

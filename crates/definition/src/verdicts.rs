@@ -1,5 +1,6 @@
 //! What a service's answers mean, where their status alone does not say.
 
+use crate::{Expression, search::parse_succeeded};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -18,6 +19,8 @@ pub struct Verdicts {
     pub refused: Vec<Matcher>,
     /// They look like refusals, and prove nothing.
     pub unclear: Vec<Matcher>,
+    /// What a 2xx to a read stage must fulfil.
+    pub read_succeeded: Option<Expression>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,18 +40,23 @@ pub struct Matcher {
 }
 
 impl Verdicts {
-    /// Those about writes.
-    pub(super) const KEYS: &[&str] = &["retry_after", "not_applied", "refused", "unclear"];
+    /// Besides `error`, which any API has.
+    pub(super) const KEYS: &[&str] = &["retry_after", "not_applied", "refused", "unclear", "reads"];
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
         let places = |key| item.optional(key, |list| list.each(ReplyPlace::parse));
         let usual_waits = ["/retry_after", "/parameters/retry_after"].map(|at| ReplyPlace::Body(Selector::fixed(at)));
+        let reads = |reads: &Item| {
+            reads.only(&["succeeded"])?;
+            parse_succeeded(&reads.need("succeeded", r#""reply.ok""#)?)
+        };
         let verdicts = Self {
             error: places("error")?.unwrap_or_default(),
             retry_after: places("retry_after")?.unwrap_or(usual_waits.into()),
             not_applied: Matcher::list(item, "not_applied")?,
             refused: Matcher::list(item, "refused")?,
             unclear: Matcher::list(item, "unclear")?,
+            read_succeeded: item.optional("reads", reads)?,
         };
         match verdicts.refused.iter().chain(&verdicts.unclear).any(|it| it.wait.is_some()) {
             true => Err(item.error("has a `wait` for an answer that is not tried again: it is only for `not_applied`")),
@@ -89,7 +97,7 @@ impl Matcher {
     }
 
     /// Any success of its status would match it.
-    pub(super) fn takes_any_success(&self) -> bool {
+    pub fn takes_any_success(&self) -> bool {
         self.status < 300 && self.body_contains.is_none() && self.field.is_none()
     }
 

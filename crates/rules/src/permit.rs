@@ -138,8 +138,8 @@ pub(super) fn may_send(operation: &Operation, at: usize, context: &Context) -> P
     require(context.workflow_configured, Refusal::WorkflowRemoved)?;
     require(!operation.erased, Refusal::Erased)?;
     if stage.standing_send().is_some() && guarded(Guard::NoStandingSend) && !stage.is_covered(policy, context.now) {
-        let had_key = matches!(stage.cover(policy), Some(Cover::Key { .. }));
-        return Err(if had_key { Refusal::ProtectionLapsed } else { Refusal::CouldDuplicate });
+        let has_lapsed = matches!(stage.cover(policy), Some(Cover::Key { until }) if until <= context.now);
+        return Err(if has_lapsed { Refusal::ProtectionLapsed } else { Refusal::CouldDuplicate });
     }
     require(!stage.suspect || !guarded(Guard::SuspectAfterRestore), Refusal::CouldDuplicate)?;
     not_held_at_intake(operation)?;

@@ -54,7 +54,7 @@ impl SettingsId {
 pub struct SettingsIds {
     /// Where sends go. An approval is given for it.
     pub address: SettingsId,
-    /// What the look-up asks and reads. A stage's template is written for it.
+    /// What the look-up asks and reads, and a request that is repeatable. A stage's template is written for them.
     pub lookup: SettingsId,
     /// Both, and the header of the idempotency key. A protection covers sends made under it.
     pub protection: SettingsId,
@@ -95,6 +95,9 @@ impl Schedule {
 pub struct Protection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub idempotency_window: Option<Duration>,
+    /// Set if the window rests on what the request does, as an upsert's, and on no key. The pause between two sends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats_after: Option<Duration>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unique_reference: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -114,6 +117,7 @@ impl Protection {
         Self {
             under: self.under,
             idempotency_window: self.idempotency_window.zip(other.idempotency_window).map(|(a, b)| a.min(b)),
+            repeats_after: self.repeats_after.max(other.repeats_after),
             unique_reference: self.unique_reference && other.unique_reference,
             settles_within: self.settles_within.zip(other.settles_within).map(|(a, b)| a.max(b)),
         }

@@ -49,9 +49,16 @@ impl Stage {
     pub fn is_covered(&self, policy: &Policy, start: Time) -> bool {
         match self.cover(policy) {
             Some(Cover::UniqueReference) => true,
-            Some(Cover::Key { until }) => start < until,
+            Some(Cover::Key { until }) => start < until && self.repeats_from(policy).is_none_or(|from| from <= start),
             None => false,
         }
+    }
+
+    /// From when a repeatable request may be repeated: one that overlaps the last may create as well.
+    pub(super) fn repeats_from(&self, policy: &Policy) -> Option<Time> {
+        let doubt = self.doubt()?;
+        let pause = self.protection(doubt, policy).repeats_after.filter(|pause| !pause.is_zero())?;
+        Some(self.chain(doubt).map(|send| send.ended_at.unwrap_or(send.deadline)).max()? + pause)
     }
 
     /// From when an empty look-up proves that the send in doubt had no effect.
@@ -111,6 +118,10 @@ impl Policy {
         // A template written for another look-up may put the reference where this one does not search.
         if stage.written_for != Some(self.settings.lookup) && guarded(Guard::TemplateFitsLookup) {
             (protection.unique_reference, protection.settles_within) = (false, None);
+            // Or it may be the plain create that came before an upsert.
+            if protection.repeats_after.take().is_some() {
+                protection.idempotency_window = None;
+            }
         }
         Protection { under: (protection != Protection::default()).then_some(self.settings.protection), ..protection }
     }

@@ -165,7 +165,7 @@ fn step_from_doubt(
     if let Some(first_look) = look.filter(|_| stage.round.lookups == 0) {
         return first_look;
     }
-    let start = stage.round.send_at.unwrap_or(context.now).max(context.now);
+    let start = sendable_from(stage, policy, context.now).max(context.now);
     let worth_resending = may_send
         && !matches!(doubt.cause, Some(Cause::Duplicate | Cause::Refused))
         && stage.round.sends < policy.retry.attempts
@@ -184,7 +184,7 @@ fn step_from_doubt(
 }
 
 fn send(stage: &Stage, at: usize, unclaimed: Reason, policy: &Policy, context: &Context) -> Step {
-    let from = stage.round.send_at.unwrap_or(context.now);
+    let from = sendable_from(stage, policy, context.now);
     if stage.channel != Channel::External {
         return Step::Send { stage: at, at: from };
     }
@@ -194,6 +194,10 @@ fn send(stage: &Stage, at: usize, unclaimed: Reason, policy: &Policy, context: &
         until = until.min(lapses);
     }
     Step::AwaitCaller { stage: at, until, reason: unclaimed }
+}
+
+fn sendable_from(stage: &Stage, policy: &Policy, now: Time) -> Time {
+    stage.round.send_at.max(stage.repeats_from(policy)).unwrap_or(now)
 }
 
 /// The next look-up on the destination's schedule, plus one at the moment when absence starts to be proof.

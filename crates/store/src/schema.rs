@@ -231,7 +231,7 @@ diesel::table! {
 diesel::table! {
     grants (id) {
         id -> Text,
-        generation -> Int8,
+        generation -> BigInt,
         sealed -> Nullable<Bytea>,
         leased_until -> Nullable<Timestamptz>,
     }

@@ -83,7 +83,9 @@ pub fn protection(destination: &Destination) -> Vec<String> {
         lines.push("Without `receipts`, only acceptance is known: never delivery, nor a bounce.".to_owned());
     }
     let limited = if policy.channel == Channel::External { "look-ups" } else { "attempts" };
-    lines.extend(destination.rate.map(|rate| format!("At most {} {limited} start in {}.", rate.calls, span(rate.per))));
+    lines.extend(
+        destination.rate.map(|rate| format!("Its {limited} are limited to {} in {}.", rate.calls, span(rate.per))),
+    );
     lines
 }
 

@@ -48,3 +48,14 @@ pub(super) fn move_to_line(node: &mut Node, line: usize) {
         NodeValue::Table(entries) => entries.iter_mut().for_each(|(_, node)| move_to_line(node, line)),
     }
 }
+
+/// An action that the user wrote whole takes nothing from one that the preset has, or gains, under the same name.
+pub(super) fn yield_to_own_actions(defaults: &mut Node, written: &Item) {
+    let NodeValue::Table(entries) = &mut defaults.data else { return };
+    let Some((_, Node { data: NodeValue::Table(actions), .. })) = entries.iter_mut().find(|(key, _)| key == "actions")
+    else {
+        return;
+    };
+    let own_path = |name: &str| written.get("actions")?.get(name)?.get("create")?.get("path");
+    actions.retain(|(name, _)| own_path(name).is_none());
+}

@@ -138,6 +138,7 @@ impl Preset {
             }
             _ => remove(&mut defaults, "unique_reference"),
         }
+        defaults::yield_to_own_actions(&mut defaults, item);
         fill(&mut written, defaults);
         Ok(written)
     }

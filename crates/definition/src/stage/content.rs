@@ -98,7 +98,7 @@ impl ContentSource {
             },
             Self::Query { method, path, query, body, markup } => {
                 let parameter = |(name, source): &(String, String)| {
-                    Ok((name.clone(), text("query", source)?.escaping(&Escaping::of_field(markup, name))))
+                    Ok((name.clone(), text("query", source)?.escaping(&Escaping::of_field(markup, name), &[])))
                 };
                 let body = body.as_deref().map(compile_body).transpose()?;
                 ContentTemplates::Query {

@@ -9,7 +9,7 @@ use minijinja::{
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{amounts, faults::invalid, operators, times, values::to_json};
-use crate::markup::Replacements;
+use crate::markup::{Escaping, Replacements};
 
 const FUEL: u64 = 2_000_000;
 pub(crate) const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -66,7 +66,12 @@ pub(super) fn environment(dialect: Dialect, escape: Escape) -> Environment<'stat
 }
 
 /// Prints each value as plain text within a service's markup, unless the template says that it is `safe`.
-pub(super) fn escape_values(environment: &mut Environment, escape: Escape, replacements: Replacements) {
+pub(super) fn escape_values(
+    environment: &mut Environment,
+    escape: Escape,
+    replacements: Replacements,
+    within: Vec<Escaping>,
+) {
     // So that what a macro or a `set` block gives counts as escaped already.
     environment.set_auto_escape_callback(|_| AutoEscape::Custom("markup".into()));
     environment.set_formatter(move |output, _, value| {
@@ -75,7 +80,9 @@ pub(super) fn escape_values(environment: &mut Environment, escape: Escape, repla
             ValueKind::Undefined => return Ok(()),
             _ if escape == Escape::Json => {
                 let mut json = serde_json::from_str(&to_json(value)?).map_err(|error| invalid(error.to_string()))?;
-                escape_texts(&mut json, &escaped);
+                if !value.is_safe() {
+                    escape_texts(&mut json, &replacements, &within);
+                }
                 json.to_string()
             }
             ValueKind::None => return Err(ErrorKind::UndefinedError.into()),
@@ -86,11 +93,16 @@ pub(super) fn escape_values(environment: &mut Environment, escape: Escape, repla
     });
 }
 
-fn escape_texts(json: &mut serde_json::Value, escaped: &impl Fn(String) -> String) {
+fn escape_texts(json: &mut serde_json::Value, around: &Replacements, within: &[Escaping]) {
     match json {
-        serde_json::Value::String(text) => *text = escaped(std::mem::take(text)),
-        serde_json::Value::Array(items) => items.iter_mut().for_each(|item| escape_texts(item, escaped)),
-        serde_json::Value::Object(fields) => fields.values_mut().for_each(|field| escape_texts(field, escaped)),
+        serde_json::Value::String(text) => *text = around.apply(std::mem::take(text)),
+        serde_json::Value::Array(items) => items.iter_mut().for_each(|item| escape_texts(item, around, within)),
+        serde_json::Value::Object(fields) => {
+            for (name, field) in fields {
+                let own = Escaping::of_field(within, name);
+                escape_texts(field, if own.is_empty() { around } else { &own }, within);
+            }
+        }
         _ => {}
     }
 }

@@ -68,8 +68,8 @@ impl JsonTemplate {
     pub(crate) fn escaping(self, markup: &[Escaping], around: &Replacements) -> Self {
         match self {
             Self::Fixed(_) => self,
-            Self::Text(template) => Self::Text(template.escaping(around)),
-            Self::Typed(template) => Self::Typed(template.escaping(around)),
+            Self::Text(template) => Self::Text(template.escaping(around, &[])),
+            Self::Typed(template) => Self::Typed(template.escaping(around, markup)),
             Self::List(items) => Self::List(items.into_iter().map(|item| item.escaping(markup, around)).collect()),
             Self::Each(list, element) => Self::Each(list, element.escaping(markup, around).into()),
             Self::Table(fields) => {

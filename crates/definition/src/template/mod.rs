@@ -22,7 +22,11 @@ use rules::Gap;
 use serde_json::Value;
 
 use self::{engine::Dialect, faults::gap_of};
-use super::{ConfigError, Item, markup::Replacements, reader::advice};
+use super::{
+    ConfigError, Item,
+    markup::{Escaping, Replacements},
+    reader::advice,
+};
 
 pub(super) use engine::{Escape, RESERVED};
 pub use expression::{Condition, Expression};
@@ -54,13 +58,13 @@ impl Template {
         Self::compile_in(Dialect::Template, escape, setting, source)
     }
 
-    /// For a field that a service reads as markup.
-    pub(crate) fn escaping(self, replacements: &Replacements) -> Self {
-        if replacements.is_empty() {
+    /// For a field that a service reads as markup. `within` is for the fields of a table that it gives.
+    pub(crate) fn escaping(self, replacements: &Replacements, within: &[Escaping]) -> Self {
+        if replacements.is_empty() && within.is_empty() {
             return self;
         }
         let mut compiled = Arc::unwrap_or_clone(self.0);
-        engine::escape_values(&mut compiled.environment, compiled.escape, replacements.clone());
+        engine::escape_values(&mut compiled.environment, compiled.escape, replacements.clone(), within.to_vec());
         // A template takes its kind of escaping from the environment when it is added.
         let sources: Vec<_> =
             compiled.environment.templates().map(|(name, it)| (name.to_owned(), it.source().to_owned())).collect();

@@ -98,7 +98,8 @@ impl Client {
     /// Of an answer to a request that changes nothing. It may quote any words, so only a field tells a failure.
     pub(super) fn document(&self, reply: Reply, succeeded: Option<&Expression>) -> Result<Value, Failure> {
         let verdicts = &self.api.verdicts;
-        let failures = verdicts.refused.iter().chain(&verdicts.not_applied).filter(|it| it.field.is_some());
+        let lists = [&verdicts.refused, &verdicts.not_applied, &verdicts.unclear];
+        let failures = lists.into_iter().flatten().filter(|it| it.field.is_some());
         let has_failed = reply.listed_in(failures).is_some() || succeeded.is_some_and(|it| !reply.fulfils(it));
         if has_failed { Err(reply.into_refusal()) } else { reply.success_json() }
     }

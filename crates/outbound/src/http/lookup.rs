@@ -67,14 +67,14 @@ impl Client {
         let lookup = lookup.ok_or_else(|| Failure::Unusable("the destination has no look-up".to_owned()))?;
         let mut question = SearchRequest::new(&self.api, &lookup.search, &variables(reference, wanted))?;
         let mut reading = SearchTally::default();
-        for _ in 0..MOST_PAGES {
+        for turned in 0..MOST_PAGES {
             let asked = question.clone();
             let rest = self.search(&asked, &lookup.search, deadline, |page| {
-                let is_first = reading.records == 0;
                 reading.take_in(page, lookup, reference, &wanted.keep)?;
-                // Later on, it may only mean that the cursor has expired.
                 match page.is_blank {
-                    true => Ok(if is_first { Rest::Nothing } else { Rest::Unknown }),
+                    true if promises_more(page, lookup) => reading.turn(page, lookup, &mut question),
+                    // Later on, it may only mean that the cursor has expired.
+                    true => Ok(if turned == 0 { Rest::Nothing } else { Rest::Unknown }),
                     false => reading.turn(page, lookup, &mut question),
                 }
             });
@@ -99,6 +99,20 @@ fn carries(record: &Value, lookup: &Lookup, reference: &Reference) -> bool {
     let values = lookup.reference.all(record);
     let is_within = |value: &&Value| value.as_str().is_some_and(|text| reference.is_word_of(text));
     is_among(&values, reference) || lookup.is_within_text && values.iter().any(is_within)
+}
+
+fn given<'a>(page: &ResultPage<'a>, at: &Selector) -> Option<&'a Value> {
+    at.first(page.document).filter(|next| !next.is_null() && *next != "" && *next != false)
+}
+
+fn promises_more(page: &ResultPage, lookup: &Lookup) -> bool {
+    match &lookup.pages {
+        Some(Paging::Cursor { next: at, .. } | Paging::Link { next: at } | Paging::After { more: at, .. }) => {
+            given(page, at).is_some()
+        }
+        Some(Paging::Offset { total, .. }) => total.text(page.document).is_some_and(|total| total != "0"),
+        None => false,
+    }
 }
 
 impl SearchTally {
@@ -133,8 +147,7 @@ impl SearchTally {
 
     /// Points `question` at the next page, if there is one.
     fn turn(&mut self, page: &ResultPage, lookup: &Lookup, question: &mut SearchRequest) -> Result<Rest, Failure> {
-        let given =
-            |at: &Selector| at.first(page.document).filter(|next| !next.is_null() && *next != "" && *next != false);
+        let given = |at| given(page, at);
         match &lookup.pages {
             None if self.records == 0 || lookup.scans => return Ok(Rest::Nothing),
             None => return Ok(Rest::Unknown),

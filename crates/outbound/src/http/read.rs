@@ -38,7 +38,10 @@ impl Client {
             query.body.as_deref().map(serde_json::from_str::<Value>).transpose().map_err(|error| unusable(&error))?;
         let keep = |reply: Reply| match reply.status {
             StatusCode::NOT_FOUND => Ok((KeptFields::default(), "HTTP 404".to_owned())),
-            _ => Ok((kept_fields(keep, &self.document(reply, None)?), String::new())),
+            _ => Ok((
+                kept_fields(keep, &self.document(reply, self.api.verdicts.read_succeeded.as_ref())?),
+                String::new(),
+            )),
         };
         self.session.read(&method, &self.api.secret_address(&query.path), body.as_ref(), deadline, keep).await
     }

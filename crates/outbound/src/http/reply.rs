@@ -155,7 +155,9 @@ impl Reply {
 
     /// The first that describes it.
     pub fn listed_in<'a>(&self, matchers: impl IntoIterator<Item = &'a Matcher>) -> Option<&'a Matcher> {
-        matchers.into_iter().find(|it| it.matches(self.status.as_u16(), &self.body, || self.json_or_null()))
+        let matches = |it: &&Matcher| it.matches(self.status.as_u16(), &self.body, || self.json_or_null());
+        // A 2xx that cannot be read fails `succeeded` whatever happened, so its status alone proves nothing.
+        matchers.into_iter().filter(matches).find(|it| !it.takes_any_success() || self.json().is_ok())
     }
 
     /// One that is not JSON is given to the expression as text.

@@ -49,7 +49,8 @@ impl Client {
             };
             match (&search.results, search.results.as_ref().map_or(Some(document), |at| at.first(document))) {
                 (Some(_), Some(Value::Array(records))) => examine(&ResultPage { document, records, is_blank: false }),
-                (_, results) if is_listed || document.is_null() || results == Some(&Value::Null) => examine(&BLANK),
+                _ if is_listed || document.is_null() => examine(&BLANK),
+                (_, Some(Value::Null)) => examine(&ResultPage { document, ..BLANK }),
                 (None, Some(record @ Value::Object(_))) => {
                     examine(&ResultPage { document, records: std::slice::from_ref(record), is_blank: false })
                 }

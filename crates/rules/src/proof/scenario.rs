@@ -63,8 +63,13 @@ pub struct Scenario {
 }
 
 const RECOVERY: &[Deed] = &[Verify, Resume, HandOff, Release, Attest, Approve, Skip, Cancel, Pause];
-const NONE: Protection =
-    Protection { idempotency_window: None, unique_reference: false, settles_within: None, under: None };
+const NONE: Protection = Protection {
+    idempotency_window: None,
+    repeats_after: None,
+    unique_reference: false,
+    settles_within: None,
+    under: None,
+};
 const KEY: Protection = Protection { idempotency_window: Some(Duration::from_secs(3)), ..NONE };
 const UNIQUE: Protection = Protection { unique_reference: true, ..NONE };
 const SETTLES: Protection = Protection { settles_within: Some(SECOND), ..NONE };
