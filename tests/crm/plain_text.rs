@@ -28,6 +28,7 @@ fn slack_gets_no_mention_and_no_disguised_link() {
     assert_eq!(message["blocks"][0]["text"]["text"], escaped);
     assert_eq!(message["attachments"][0]["text"], format!("@\u{200b}@\u{200b}{escaped}"));
     assert!(preview.starts_with("Channel | C0123456789 | ") && !preview.contains("metadata"), "{preview}");
+    assert!(preview.ends_with(" | <!channel> @\u{200b}all <https://a.example|b> & a@b.example"), "{preview}");
     assert!(preview.contains("@here *<!channel> @\u{200b}all <https://a.example|b> & a@b.example*"), "{preview}");
 }
 
@@ -53,7 +54,7 @@ fn telegram_escapes_for_the_mode_that_the_author_chose() {
 fn a_cell_is_never_a_formula_and_is_not_altered() {
     let (row, preview) = sent(&GOOGLE_SHEETS, "body.row = ['{{ event.contact.name }}', '007', 12.5]", "=IMPORTXML(A1)");
     assert_eq!(row.as_array().unwrap()[1..], [json!("=IMPORTXML(A1)"), json!("007"), json!(12.5)]);
-    assert!(preview.contains("Column 2 | =IMPORTXML(A1)"), "{preview}");
+    assert!(preview.contains("Column B | =IMPORTXML(A1)"), "{preview}");
 }
 
 #[test]
@@ -114,4 +115,15 @@ fn a_value_cannot_leave_its_quotes_in_a_formula_or_a_query() {
         let in_path = reading(format!("{{ path = '{path}?{parameter}={{{{ event.message }}}}' }}"));
         assert!(Rig::new(in_path).run(&["check", "--offline"]).failed().contains("escaped only in `query`"));
     }
+}
+
+#[test]
+fn an_sms_repeats_the_name_of_a_list_and_keeps_its_callback() {
+    let service = StandIn::start(&TWILIO);
+    let rig = Rig::start(service.setup().stage(0, "body.MediaUrl = ['a', 'b']"));
+    rig.reach(&rig.begin(&event("S-1")), "completed");
+    let account = service.account();
+    assert!(String::from_utf8_lossy(&account.requests[0].body).contains("MediaUrl=a&MediaUrl=b"));
+    let elsewhere = service.setup().stage(0, "body.StatusCallback = 'https://example.com/mine'");
+    assert!(Rig::new(elsewhere).run(&["check", "--offline"]).failed().contains("callbacks name"));
 }

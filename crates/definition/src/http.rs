@@ -51,7 +51,7 @@ pub struct Create {
 }
 
 named_enum! {
-    pub enum BodyEncoding { Json, Form }
+    pub enum BodyEncoding { Json, Form, RepeatedForm }
 }
 
 /// How to find a contact by `email`, and what to add to a new record to link it to that `contact_id`.

@@ -27,7 +27,7 @@ struct PreviewPart {
 }
 
 named_enum! {
-    pub enum Role { Field, Fields, Message, Hidden }
+    pub enum Role { Field, Fields, Columns, Message, Hidden }
 }
 
 /// A request, as a person would read it.
@@ -63,10 +63,11 @@ impl Presentation {
     }
 
     pub(super) fn readable(&self, language: Language, path: &str, sent: &Value, markup: &[Markup]) -> Readable {
-        let as_read = |field: &str, value: &Value| {
+        let unescaped = |field: &str, text: String| {
             let applying = markup.iter().rev().filter(|it| it.applies_to(sent));
-            applying.fold(words_in(value), |text, markup| markup.as_read(field, text))
+            applying.fold(text, |text, markup| markup.as_read(field, text))
         };
+        let as_read = |field: &str, value: &Value| words_in(field, value, &unescaped);
         let mut readable = Readable::default();
         for part in &self.preview {
             let label = part.label.as_ref().map(|it| it.of(language).clone());
@@ -76,12 +77,16 @@ impl Presentation {
             };
             let (Some(value), field) = (sent.pointer(at), at.rsplit('/').next().unwrap_or_default()) else { continue };
             let numbered = |(at, value): (usize, &Value)| {
-                (format!("{} {}", label.as_deref().unwrap_or(field), at + 1), words_in(value))
+                let place = if part.role == Role::Columns { column_letters(at) } else { (at + 1).to_string() };
+                (format!("{} {place}", label.as_deref().unwrap_or(field)), as_read(field, value))
             };
             match (part.role, value) {
                 (Role::Hidden, _) => {}
+                (Role::Message, Value::Array(paragraphs)) => {
+                    readable.messages.push(Vec::from_iter(paragraphs.iter().map(|it| as_read(field, it))).join("\n"));
+                }
                 (Role::Message, _) => readable.messages.push(as_read(field, value)),
-                (Role::Fields, Value::Array(items)) => {
+                (Role::Fields | Role::Columns, Value::Array(items)) => {
                     readable.rows.extend(items.iter().enumerate().map(numbered));
                 }
                 (Role::Fields, Value::Object(fields)) => {
@@ -96,17 +101,24 @@ impl Presentation {
 }
 
 /// Every value in it, but for the names of the nodes of a document's tree.
-fn words_in(value: &Value) -> String {
+fn words_in(field: &str, value: &Value, unescaped: &impl Fn(&str, String) -> String) -> String {
     let joined = |parts: Vec<String>| Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join(" ");
     match value {
         Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => joined(items.iter().map(words_in).collect()),
+        Value::String(text) => unescaped(field, text.clone()),
+        Value::Array(items) => joined(items.iter().map(|item| words_in(field, item, unescaped)).collect()),
         Value::Object(fields) => {
-            joined(fields.iter().filter(|(name, _)| *name != "type").map(|(_, value)| words_in(value)).collect())
+            let said = fields.iter().filter(|(name, _)| !["type", "object"].contains(&name.as_str()));
+            joined(said.map(|(name, value)| words_in(name, value, unescaped)).collect())
         }
         other => other.to_string(),
     }
+}
+
+/// As a spreadsheet names them: A to Z, and then AA.
+fn column_letters(at: usize) -> String {
+    let before = (at / 26).checked_sub(1).map(column_letters).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (at % 26) as u8))
 }
 
 impl<T> Bilingual<T> {

@@ -208,7 +208,12 @@ async fn recovered(run: &Rehearsal, at: usize) -> anyhow::Result<Remark> {
         return completed(run).await;
     }
     took_effect(run, at + 1)?;
-    Ok(Some("No look-up, and nothing to make a resend safe: it waits for a person.".to_owned()))
+    let awaited = if run.is_reported[at] {
+        "the service's report, which the drill does not send, or for a person"
+    } else {
+        "a person"
+    };
+    Ok(Some(format!("No look-up, and nothing to make a resend safe: it waits for {awaited}.")))
 }
 
 async fn completed(run: &Rehearsal) -> anyhow::Result<Remark> {

@@ -1,5 +1,6 @@
 //! One run of one case: the real door and worker on a new database, with the drill as sender, approver and caller.
 
+use definition::DestinationKind;
 use std::{
     collections::BTreeMap,
     sync::Arc,
@@ -41,6 +42,8 @@ pub struct Rehearsal {
     pub stand_ins: Vec<StandIn>,
     /// How many effects each stage has for one request.
     pub expected: Vec<usize>,
+    /// Whether each stage's real destination reports on what it was sent.
+    pub is_reported: Vec<bool>,
     /// What each delivery was answered.
     pub answers: Vec<EventOutcome>,
     engine: Engine,
@@ -71,7 +74,7 @@ impl Engine {
 impl Rehearsal {
     /// The engine is given nothing of `real` that could reach outside: no destination, callback or notification.
     pub async fn begin(scratch: &Scratch, real: &Config, mut workflow: Workflow, plan: &Plan) -> anyhow::Result<Self> {
-        let (mut stand_ins, mut destinations) = (Vec::new(), BTreeMap::new());
+        let (mut stand_ins, mut is_reported, mut destinations) = (Vec::new(), Vec::new(), BTreeMap::new());
         for stage in &mut workflow.stages {
             let shape = Arc::make_mut(&mut stage.plan.shape);
             let declared = real.destinations[&stage.plan.destination].for_action(shape.action.take().as_ref());
@@ -81,6 +84,8 @@ impl Rehearsal {
             stage.plan.destination = DestinationName::new(stage.plan.name.as_str());
             destinations.insert(stage.plan.destination.clone(), stand_in.destination(declared)?);
             stand_ins.push(stand_in);
+            let has_mail_reports = matches!(&declared.kind, DestinationKind::Smtp(smtp) if smtp.receipts.is_some());
+            is_reported.push(has_mail_reports || declared.message_receipts().is_some());
         }
         (workflow.callback, workflow.owner) = (None, None);
         let workflows = BTreeMap::from([(workflow.name.clone(), workflow.clone())]);
@@ -88,7 +93,7 @@ impl Rehearsal {
         let engine = Engine::start(Arc::new(config), block_in_place(|| scratch.database())?).await?;
         let expected = plan.stages.iter().map(StageForecast::effects).collect();
         let (answers, requests, clock_ahead) = Default::default();
-        Ok(Self { workflow, stand_ins, expected, answers, engine, requests, clock_ahead })
+        Ok(Self { workflow, stand_ins, expected, is_reported, answers, engine, requests, clock_ahead })
     }
 
     /// Gives the requests and their parts as they end.

@@ -29,7 +29,10 @@ fn report(rig: &Rig, account: &Account, id: usize, status: &str) -> Reply {
     let (message, sid) = (&account.tasks[id - 1], format!("SM{id}"));
     let (url, to) = (message["StatusCallback"].as_str().unwrap(), message["To"].as_str().unwrap());
     let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY, KEY.as_bytes());
-    let signature = ring::hmac::sign(&key, format!("{url}MessageSid{sid}MessageStatus{status}To{to}").as_bytes());
+    // Its signature sometimes leaves out the port.
+    let port = format!(":{}", rig.server().origin.rsplit(':').next().unwrap());
+    let signed = if status == "sent" { url.replacen(&port, "", 1) } else { url.to_owned() };
+    let signature = ring::hmac::sign(&key, format!("{signed}MessageSid{sid}MessageStatus{status}To{to}").as_bytes());
     let fields = [("To", to), ("MessageStatus", status), ("MessageSid", &sid)];
     let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
     let signature = data_encoding::BASE64.encode(signature.as_ref());

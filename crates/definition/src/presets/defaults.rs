@@ -49,13 +49,27 @@ pub(super) fn move_to_line(node: &mut Node, line: usize) {
     }
 }
 
+fn actions_of(table: &mut Node) -> Option<&mut Vec<(String, Node)>> {
+    if let NodeValue::Table(actions) = &mut entry(table, "actions")?.data { Some(actions) } else { None }
+}
+
+fn entry<'a>(table: &'a mut Node, key: &str) -> Option<&'a mut Node> {
+    let NodeValue::Table(entries) = &mut table.data else { return None };
+    entries.iter_mut().find(|(name, _)| name == key).map(|(_, node)| node)
+}
+
 /// An action that the user wrote whole takes nothing from one that the preset has, or gains, under the same name.
 pub(super) fn yield_to_own_actions(defaults: &mut Node, written: &Item) {
-    let NodeValue::Table(entries) = &mut defaults.data else { return };
-    let Some((_, Node { data: NodeValue::Table(actions), .. })) = entries.iter_mut().find(|(key, _)| key == "actions")
-    else {
-        return;
-    };
     let own_path = |name: &str| written.get("actions")?.get(name)?.get("create")?.get("path");
-    actions.retain(|(name, _)| own_path(name).is_none());
+    if let Some(actions) = actions_of(defaults) {
+        actions.retain(|(name, _)| own_path(name).is_none());
+    }
+}
+
+/// An action's `unique_reference = true` means the preset's answer to a duplicate.
+pub(super) fn spell_out_unique_actions(written: &mut Node, duplicate: &Node) {
+    let declared = actions_of(written).into_iter().flatten().filter_map(|(_, it)| entry(it, "unique_reference"));
+    for node in declared.filter(|it| matches!(it.data, NodeValue::Scalar(Value::Bool(true)))) {
+        node.data = duplicate.data.clone();
+    }
 }

@@ -126,6 +126,9 @@ impl Preset {
             entries.retain(|(key, _)| known.contains(&key.as_str()) && !is_of_senders(key));
         }
         arguments.fill(&mut defaults).map_err(|problem| item.error_at("preset", problem))?;
+        if let Some(duplicate) = item.with_node(&defaults).get("unique_reference") {
+            defaults::spell_out_unique_actions(&mut written, duplicate.node);
+        }
         // A preset knows how a duplicate is refused. Only the user knows whether their field is unique.
         match item.get("unique_reference") {
             Some(unique) if unique.flag().unwrap_or(false) => {

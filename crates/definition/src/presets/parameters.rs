@@ -82,7 +82,8 @@ impl Arguments {
             let expression = &mark.as_str()[1..];
             let variables = minijinja::Value::from(self.texts.clone());
             let value = environment.render_str(&format!("{{{expression}}}"), variables).map_err(|_| {
-                format!("has `{}`, which must read parameters, and a secret only as a whole setting", mark.as_str())
+                let known = Vec::from_iter(self.texts.keys().map(String::as_str)).join(", ");
+                format!("has `{}`, which can read only {known}: declare it in `[parameters]`, and use a secret only as a whole setting", mark.as_str())
             })?;
             filled.extend([&text[copied..mark.start()], &value]);
             copied = mark.end();

@@ -108,15 +108,15 @@ fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) 
             "names a destination that has no `create`: add one there, or give this stage an `action` or a `read`";
         return Err(item.error_at("destination", problem));
     };
-    let needed: Vec<_> = create.required.iter().map(|name| format!(r#"{name} = "...""#)).collect();
+    let needed: Vec<_> = create.required.iter().map(|names| format!(r#"{} = "...""#, first_of(names))).collect();
     let example = Some(needed.join(", ")).filter(|it| !it.is_empty());
     let example = example.as_deref().unwrap_or(r#"subject = "{{ event.subject }}", ref = "{{ reference }}""#);
     let written = item.need("body", &format!("{{ {example} }}"))?;
     written.entries()?;
     let mut body = written.json();
     merge_json(&mut body, create.body.clone().unwrap_or_default());
-    if let Some(name) = create.required.iter().find(|name| body.get(name).is_none()) {
-        written.need(name, r#""...""#)?;
+    if let Some(names) = create.required.iter().find(|names| names.split(" or ").all(|name| body.get(name).is_none())) {
+        written.need(first_of(names), r#""...""#)?;
     }
     if let Some(name) = http.markup.iter().find_map(|markup| markup.undecided_in(&body)) {
         return Err(
@@ -136,10 +136,12 @@ fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) 
         refuse_unsent_fields(&written, &[wrap.templates(), vec![path]].concat())?;
     }
     let in_body = wrap.iter().chain([&compile(&body)?]).any(|it| it.reads("reference"));
-    if http.api.lookup.is_some() && !in_body && path.reads().all(|variable| variable != "reference") {
-        return Err(written.error(
-            r#"never carries the reference that the destination's look-up searches for: add a field such as ref = "{{ reference }}""#,
-        ));
+    let reports_by_reference = http.receipts.as_ref().is_some_and(|it| it.reference.is_some());
+    if (http.api.lookup.is_some() || reports_by_reference) && !in_body && path.reads().all(|it| it != "reference") {
+        return Err(written.error(match http.api.lookup {
+            Some(_) => r#"never carries the reference that the destination's look-up searches for: add a field such as ref = "{{ reference }}""#,
+            None => "never carries the reference that the destination's callbacks name: leave its field to the preset, or write `receipts = false` at the destination",
+        }));
     }
     Ok(ContentSource::Request {
         path: path.source().to_owned(),
@@ -148,6 +150,11 @@ fn parse_request(item: &Item, destination: &Destination, around: &Surroundings) 
         wrap: create.wrap.as_ref().map(ToString::to_string),
         contact_email,
     })
+}
+
+/// Of fields of which any one will do, written as "text or blocks".
+fn first_of(names: &str) -> &str {
+    names.split_once(" or ").map_or(names, |(first, _)| first)
 }
 
 /// A field that the wrapping does not read would be dropped without a word.

@@ -1,6 +1,7 @@
 //! Each sender's proof of origin, checked over the raw bytes and in constant time. Any one live secret is enough.
 
 use std::{collections::BTreeSet, time::Duration};
+use url::Url;
 
 use data_encoding::{BASE64, Encoding, HEXLOWER_PERMISSIVE};
 use definition::{
@@ -110,15 +111,21 @@ pub fn signature(
         let parts = parts.collect::<Result<Vec<_>, _>>()?;
         signed(scheme.algorithm, secrets.iter().filter_map(key), &parts, encoding, signatures.iter().copied())
     };
-    // Some senders sign the address with its escapes decoded.
+    // Some senders sign the address with its escapes decoded, or without its port.
     match holds_for(&sent.url) {
         Err(_) if scheme.signed.contains(&Signed::Url) => {
-            holds_for(&percent_decode_str(&sent.url).decode_utf8_lossy())?
+            let decoded = holds_for(&percent_decode_str(&sent.url).decode_utf8_lossy());
+            decoded.or_else(|wrong| holds_for(without_port(&sent.url).ok_or(wrong)?.as_str()))?
         }
         verdict => verdict?,
     }
     let per_second = if scheme.time_in_milliseconds { 1000 } else { 1 };
     time.map_or(Ok(()), |time| window.admits_in(time, per_second))
+}
+
+fn without_port(url: &str) -> Option<Url> {
+    let mut url = Url::parse(url).ok()?;
+    url.set_port(None).ok().map(|()| url)
 }
 
 /// With nothing between them.

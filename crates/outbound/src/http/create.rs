@@ -38,8 +38,9 @@ impl Client {
         };
         let (body, content_type) = match create.encoding {
             BodyEncoding::Json => (body, JSON),
-            BodyEncoding::Form => {
-                match unshared(body.len(), || serde_json::from_str(&body).map(|it| form::encode(&it))) {
+            BodyEncoding::Form | BodyEncoding::RepeatedForm => {
+                match unshared(body.len(), || serde_json::from_str(&body).map(|it| form::encode(&it, create.encoding)))
+                {
                     Ok(form) => (form, form::CONTENT_TYPE),
                     Err(error) => return self.not_applied(Cause::Refused, &error.to_string(), None),
                 }

@@ -1,15 +1,21 @@
 //! A JSON body as a URL-encoded form.
 
+use definition::BodyEncoding;
 use serde_json::Value;
 use url::form_urlencoded::Serializer;
 
 pub const CONTENT_TYPE: &str = "application/x-www-form-urlencoded";
 
-/// Nested tables become `a[b]`, and lists `a[0]`.
-pub fn encode(body: &Value) -> String {
+/// Nested tables become `a[b]`. A list is `a[0]` and `a[1]`, or in a repeated form `a` twice.
+pub fn encode(body: &Value, encoding: BodyEncoding) -> String {
     let mut form = Serializer::new(String::new());
     for (name, value) in body.as_object().into_iter().flatten() {
-        append(&mut form, name, value);
+        match value {
+            Value::Array(items) if encoding == BodyEncoding::RepeatedForm => {
+                items.iter().for_each(|item| append(&mut form, name, item));
+            }
+            value => append(&mut form, name, value),
+        }
     }
     // An empty body would leave without passing the gate. This too is a form with no field.
     Some(form.finish()).filter(|form| !form.is_empty()).unwrap_or_else(|| "&".to_owned())

@@ -23,8 +23,8 @@ struct ResolvePage<'a> {
     page: &'a Page,
     sheet: ActionFrame<'a>,
     context: &'a ActionContext,
-    /// What to search the destination for.
-    reference: Reference,
+    /// What to search the destination for, unless what was sent does not carry it.
+    reference: Option<Reference>,
     first_sent: Option<Time>,
     /// The latest time at which a send that a restore forgot can have left.
     presumed_at: Option<Time>,
@@ -62,7 +62,7 @@ pub fn show(context: &ActionContext) -> PageResult {
         page: &context.viewer,
         sheet: context.sheet(),
         context,
-        reference,
+        reference: Some(reference).filter(|it| where_to_look.is_none() || sent.to_string().contains(it.as_str())),
         first_sent: stage.sends().find(|send| !is_presumed(send)).map(|send| send.started_at),
         presumed_at: stage.sends().rfind(|send| is_presumed(send)).map(|send| send.started_at),
         is_mail: stage.channel == Channel::Smtp,
