@@ -120,10 +120,10 @@ fn a_value_cannot_leave_its_quotes_in_a_formula_or_a_query() {
 #[test]
 fn an_sms_repeats_the_name_of_a_list_and_keeps_its_callback() {
     let service = StandIn::start(&TWILIO);
-    let rig = Rig::start(service.setup().stage(0, "body.MediaUrl = ['a', 'b']"));
+    let rig = Rig::start(service.setup().stage(0, "body = { To = '+1', Body = '-', MediaUrl = ['a', 'b'] }"));
     rig.reach(&rig.begin(&event("S-1")), "completed");
     let account = service.account();
     assert!(String::from_utf8_lossy(&account.requests[0].body).contains("MediaUrl=a&MediaUrl=b"));
-    let elsewhere = service.setup().stage(0, "body.StatusCallback = 'https://example.com/mine'");
+    let elsewhere = service.setup().stage(0, "body = { To = '+1', Body = '-', StatusCallback = 'https://example.com' }");
     assert!(Rig::new(elsewhere).run(&["check", "--offline"]).failed().contains("callbacks name"));
 }
