@@ -79,6 +79,7 @@ impl Demo {
 
         let (secret, history) = (fresh_secret(), History::start()?);
         let folder = TempDir::with_prefix("constancia-demo-")?;
+        std::fs::write(folder.path().join("terms.txt"), "A quote holds for thirty days. Delivery is included.\n")?;
         let parse = |origin: &str| {
             let text = (CONFIGURATION.replace("$LISTEN", &listen.to_string()).replace("$ORIGIN", origin))
                 .replace("$CRM_URL", &crm.url())

@@ -4,6 +4,7 @@ pub mod api;
 mod app;
 pub mod body;
 pub mod console;
+mod files;
 pub mod health;
 pub mod hooks;
 mod operation_json;

@@ -52,6 +52,14 @@ impl Problem {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, "configuration_out_of_date", detail).retry(Some(RETRY_AFTER_SECONDS))
     }
 
+    /// For a sender that would take a 503 as final.
+    pub fn saying_later_with(self, status: Option<StatusCode>) -> Self {
+        match status.filter(|_| self.status == StatusCode::SERVICE_UNAVAILABLE) {
+            Some(status) => Self::new(status, self.code, self.detail).retry(self.retry_after),
+            None => self,
+        }
+    }
+
     /// Says whether asking again can help and, if so, after how many seconds.
     pub fn retry(self, after: Option<u32>) -> Self {
         Self { retryable: Some(after.is_some()), retry_after: after, ..self }

@@ -33,8 +33,8 @@ fn a_provider_brings_its_server_and_its_user_name() {
 #[test]
 fn a_mailbox_is_read_over_tls_unless_told_otherwise() {
     let lines = "host = 'mail.test'\nreceipts = { kind = 'imap', host = 'imap.test', username = 'a', password = 'b' }";
-    let Some(Receipts::Imap(imap)) = smtp(lines).receipts else { panic!("not imap") };
-    assert_eq!((imap.port, imap.tls, &*imap.folder, imap.every.as_secs()), (993, Tls::Implicit, "INBOX", 60));
+    let Some(Receipts::Imap(imap, every)) = smtp(lines).mailing.receipts else { panic!("not imap") };
+    assert_eq!((imap.port, imap.tls, &*imap.folder.unwrap(), every.as_secs()), (993, Tls::Implicit, "INBOX", 60));
 }
 
 #[test]

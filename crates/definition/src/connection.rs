@@ -1,5 +1,6 @@
 //! How a server is reached: its host, its TLS and the login.
 
+use super::{Grant, OAuth};
 use std::net::IpAddr;
 
 use rules::named_enum;
@@ -17,7 +18,40 @@ pub type Authorities = Vec<CertificateDer<'static>>;
 #[derive(Clone, Debug)]
 pub struct Login {
     pub username: Secret,
-    pub password: Secret,
+    pub credential: Credential,
+}
+
+#[derive(Clone, Debug)]
+pub enum Credential {
+    Password(Secret),
+    /// For XOAUTH2.
+    Token(Box<OAuth>),
+}
+
+impl Credential {
+    /// None if the table gives neither `password` nor `oauth`.
+    pub(super) fn parse(item: &Item) -> Result<Option<Self>, ConfigError> {
+        match (item.get("password"), item.get("oauth").filter(|it| !it.is_false())) {
+            (Some(password), Some(_)) => {
+                Err(password.error("and `oauth` are two ways to sign in: remove it, or write oauth = false"))
+            }
+            (Some(password), None) => Ok(Some(Self::Password(password.secret()?))),
+            (None, Some(oauth)) => Ok(Some(Self::Token(OAuth::parse(&oauth, None)?.into()))),
+            (None, None) => Ok(None),
+        }
+    }
+}
+
+impl Login {
+    /// A service account acts for the mailbox that signs in, unless its `subject` names another.
+    pub(super) fn new(username: Secret, mut credential: Credential) -> Self {
+        if let Credential::Token(oauth) = &mut credential
+            && let Grant::Jwt(signer) = &mut oauth.grant
+        {
+            signer.subject.get_or_insert_with(|| username.expose().to_owned());
+        }
+        Self { username, credential }
+    }
 }
 
 pub(super) fn parse_host(item: &Item) -> Result<String, ConfigError> {

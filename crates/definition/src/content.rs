@@ -1,14 +1,14 @@
 //! What any content must satisfy before it is frozen, whether a template, a person or a token wrote it.
 
-use lettre::{Address, message::Mailbox};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use rules::{Content, Gap, Mail, Request};
 use serde_json::Value;
 
+use super::mailbox::{clean_mailbox, is_address};
+
 /// In a request's body, the address of the contact to link. The client puts the link itself in its place.
 pub const CONTACT_FIELD: &str = "$contact_email";
 
-const LONGEST_ADDRESS: usize = 254;
 const NOT_IN_A_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'\\');
 
 /// Validates content, and gives it the one form in which it is stored and sent.
@@ -65,53 +65,17 @@ pub(super) fn checked_mail(mail: Mail) -> Result<Content, Gap> {
         subject: one_line(&mail.subject),
         text: clean_lines(&mail.text),
         html: mail.html.as_deref().filter(|html| !html.trim().is_empty()).map(clean_lines),
+        reply_to: mailboxes("reply_to", &mail.reply_to)?,
+        bcc: mailboxes("bcc", &mail.bcc)?,
+        attachments: mail.attachments,
     }))
 }
 
-fn one_line(text: &str) -> String {
+pub(super) fn one_line(text: &str) -> String {
     let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     text.split(is_break).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn clean_lines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}")
-}
-
-/// One bare address. Quoted local parts and address literals are refused, since mail software disagrees about them.
-pub(super) fn is_address(text: &str) -> bool {
-    let is_odd = |c: char| {
-        c.is_whitespace()
-            || c.is_control()
-            || "\"\\<>()[],;:".contains(c)
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}')
-    };
-    text.len() <= LONGEST_ADDRESS && !text.contains(is_odd) && text.parse::<Address>().is_ok()
-}
-
-/// Exactly one mailbox, `a@example.com` or `Name <a@example.com>`, with its name quoted where it must be.
-pub fn clean_mailbox(text: &str) -> Option<String> {
-    let text = text.trim();
-    let (name, address) = text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).unwrap_or(("", text));
-    let (name, address) = (unquoted(name.trim()), address.trim());
-    let hides_an_address = name.contains(['<', '>']) || name.contains('@') && name.contains([',', ';', ' ']);
-    if hides_an_address || name.contains(char::is_control) || !is_address(address) {
-        return None;
-    }
-    // Delivery reports name a domain in its ASCII form.
-    let (local, domain) = address.rsplit_once('@')?;
-    let domain = if domain.is_ascii() { domain.to_owned() } else { url::Host::parse(domain).ok()?.to_string() };
-    let mailbox = Mailbox::new(Some(name), Address::new(local, domain).ok()?).to_string();
-    mailbox.parse::<Mailbox>().is_ok().then_some(mailbox)
-}
-
-fn unquoted(name: &str) -> String {
-    match name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(inside) => inside.split(r"\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join("\\"),
-        None => name.to_owned(),
-    }
-}
-
-/// A bare address as a person typed it, without the space around it.
-pub fn typed_address(text: &str) -> Option<String> {
-    text.trim().parse::<Address>().ok().map(|address| address.to_string())
 }

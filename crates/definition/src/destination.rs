@@ -1,5 +1,6 @@
 //! `[destinations.NAME]`: what all kinds share, and what each guarantees.
 
+use rules::named_enum;
 use std::{collections::BTreeMap, time::Duration};
 
 use rules::{ActionName, Channel, Language, Policy, Protection, Schedule};
@@ -12,6 +13,7 @@ use super::{
     reader::{HOUR, MINUTE},
     settings_ids,
 };
+use super::{MailApi, Mailing};
 
 #[derive(Clone, Debug)]
 pub struct Destination {
@@ -36,21 +38,45 @@ pub struct Rate {
 const SHARED_KEYS: &[&str] = &["kind", "timeout", "grace", "concurrency", "rate", "retry", "link", "where_to_look"];
 const EXTERNAL_KEYS: &[&str] = &["preset", "claim_within", "idempotency", "unique_reference", "settles_within"];
 
+named_enum! {
+    /// What `kind` can say.
+    pub enum KindName { Http, Smtp, MailApi, External, Model }
+}
+
+impl KindName {
+    fn channel(self) -> Channel {
+        match self {
+            Self::Http => Channel::Http,
+            // To the rules a mail is a mail, whichever way it leaves.
+            Self::Smtp | Self::MailApi => Channel::Smtp,
+            Self::External => Channel::External,
+            Self::Model => Channel::Model,
+        }
+    }
+}
+
 impl Destination {
     /// `receipts_url` is where the service can post its reports.
     pub(super) fn parse(written: &Item, receipts_url: &str) -> Result<Self, ConfigError> {
         let preset = written.optional("preset", Preset::parse)?;
-        let channel = written.optional("kind", Item::choice)?.or(preset.as_ref().map(|_| Channel::Http));
-        let known = keys(channel);
+        let of_preset = preset.as_ref().map(|preset| preset.kind(written)).transpose()?;
+        let kind = written.optional("kind", Item::choice)?.or(of_preset);
+        if let Some(meant) = of_preset.filter(|it| Some(it.channel()) != kind.map(KindName::channel))
+            && [kind, of_preset].iter().flatten().any(|it| it.channel() == Channel::Smtp)
+        {
+            return Err(written.error_at("kind", format!(r#"does not suit this preset: write "{meant}""#)));
+        }
+        let known = keys(kind);
         written.only(&[&known[..], &preset.iter().flat_map(Preset::parameters).collect::<Vec<_>>()].concat())?;
-        let channel = channel.map_or_else(|| written.need("kind", r#""http""#)?.choice(), Ok)?;
-        let completed = preset.as_ref().map(|it| it.complete(written, channel, &known, receipts_url)).transpose()?;
+        let kind = kind.map_or_else(|| written.need("kind", r#""http""#)?.choice(), Ok)?;
+        let completed =
+            preset.as_ref().map(|it| it.complete(written, kind.channel(), &known, receipts_url)).transpose()?;
         let item = &written.with_node(completed.as_ref().unwrap_or(written.node));
 
-        let mut destination = Self::parse_complete(item, channel)?;
+        let mut destination = Self::parse_complete(item, kind)?;
         for (name, action) in item.named("actions")? {
             let written_out = action::written_out(&action, item)?;
-            let action = Self::parse_complete(&action.with_node(&written_out), channel)?;
+            let action = Self::parse_complete(&action.with_node(&written_out), kind)?;
             destination.policy.actions.insert(ActionName::new(name), action.policy.clone());
             destination.actions.insert(ActionName::new(name), action);
         }
@@ -61,9 +87,12 @@ impl Destination {
     }
 
     /// Without its actions, its preset and its version.
-    fn parse_complete(item: &Item, channel: Channel) -> Result<Self, ConfigError> {
-        let (kind, protection) = parse_kind(item, channel)?;
+    fn parse_complete(item: &Item, name: KindName) -> Result<Self, ConfigError> {
+        let ((kind, protection), channel) = (parse_kind(item, name)?, name.channel());
         let (timeout, retry, concurrency) = match channel {
+            Channel::Smtp if name == KindName::MailApi => {
+                (MINUTE, Schedule { attempts: 8, first: MINUTE / 4, max: HOUR }, 4)
+            }
             Channel::Smtp => (10 * MINUTE, Schedule { attempts: 8, first: MINUTE, max: HOUR }, 4),
             // Each try costs money.
             Channel::Model => (2 * MINUTE, Schedule { attempts: 3, first: Duration::from_secs(5), max: 5 * MINUTE }, 4),
@@ -77,7 +106,7 @@ impl Destination {
             timeout: item.optional("timeout", Item::duration)?.unwrap_or(timeout),
             grace: item.optional("grace", Item::duration_or_zero)?.unwrap_or(Duration::from_secs(5)),
             retry: item.optional("retry", parse_retry)?.unwrap_or(retry),
-            lookup: kind.api().and_then(|api| api.lookup.as_ref()).map(|lookup| lookup.schedule),
+            lookup: kind.lookup_schedule(),
             protection,
             claim_within: item.optional("claim_within", Item::duration)?.unwrap_or(HOUR),
             settings: settings_ids::of(&kind),
@@ -111,6 +140,28 @@ impl Destination {
         if let DestinationKind::Http(http) = &self.kind { Some(http) } else { None }
     }
 
+    /// None if it sends no mail.
+    pub fn mailing(&self) -> Option<&Mailing> {
+        match &self.kind {
+            DestinationKind::Smtp(smtp) => Some(&smtp.mailing),
+            DestinationKind::MailApi(api) => Some(&api.mailing),
+            _ => None,
+        }
+    }
+
+    pub fn mail_receipts(&self) -> Option<&super::Receipts> {
+        self.mailing()?.receipts.as_ref()
+    }
+
+    /// Its look-up reads a mailbox, whose owner may delete mail. So a mail that is not there is not missing.
+    pub fn looks_in_mailbox(&self) -> bool {
+        match &self.kind {
+            DestinationKind::Smtp(smtp) => smtp.sent_folder.is_some(),
+            DestinationKind::MailApi(_) => self.policy.lookup.is_some(),
+            _ => false,
+        }
+    }
+
     pub fn message_receipts(&self) -> Option<&MessageReceipts> {
         self.http()?.receipts.as_ref()
     }
@@ -132,27 +183,34 @@ impl Destination {
 }
 
 /// Until the kind is known, those of every kind.
-fn keys(channel: Option<Channel>) -> Vec<&'static str> {
-    let own = match channel {
-        Some(Channel::Http) => [&Api::keys(), Verdicts::KEYS, Http::KEYS].concat(),
-        Some(Channel::Smtp) => Smtp::KEYS.to_vec(),
-        Some(Channel::External) => [&Api::keys(), EXTERNAL_KEYS].concat(),
-        Some(Channel::Model) => [Api::ACCESS_KEYS, Model::KEYS].concat(),
-        None => [&Api::keys(), Verdicts::KEYS, Http::KEYS, Smtp::KEYS, Model::KEYS, &["claim_within"]].concat(),
+fn keys(kind: Option<KindName>) -> Vec<&'static str> {
+    let own = match kind {
+        Some(KindName::Http) => [&Api::keys(), Verdicts::KEYS, Http::KEYS].concat(),
+        Some(KindName::Smtp) => [Smtp::KEYS, Mailing::KEYS].concat(),
+        Some(KindName::MailApi) => {
+            [Api::ACCESS_KEYS, &["lookup", "probe"], Verdicts::KEYS, MailApi::KEYS, Mailing::KEYS].concat()
+        }
+        Some(KindName::External) => [&Api::keys(), EXTERNAL_KEYS].concat(),
+        Some(KindName::Model) => [Api::ACCESS_KEYS, Model::KEYS].concat(),
+        None => {
+            [&Api::keys(), Verdicts::KEYS, Http::KEYS, Smtp::KEYS, Model::KEYS, &["claim_within", "attachments_mb"]]
+                .concat()
+        }
     };
     [SHARED_KEYS, &own].concat()
 }
 
-fn parse_kind(item: &Item, channel: Channel) -> Result<(DestinationKind, Protection), ConfigError> {
-    match channel {
-        Channel::Http => Ok((DestinationKind::Http(Http::parse(item)?), parse_protection(item)?)),
-        Channel::Smtp => {
+fn parse_kind(item: &Item, kind: KindName) -> Result<(DestinationKind, Protection), ConfigError> {
+    match kind {
+        KindName::Http => Ok((DestinationKind::Http(Http::parse(item)?), parse_protection(item)?)),
+        KindName::Smtp => {
             let smtp = Smtp::parse(item)?;
             let protection = smtp.protection();
             Ok((DestinationKind::Smtp(smtp), protection))
         }
-        Channel::Model => Ok((DestinationKind::Model(Model::parse(item)?), Protection::default())),
-        Channel::External => {
+        KindName::MailApi => Ok((DestinationKind::MailApi(MailApi::parse(item)?), parse_protection(item)?)),
+        KindName::Model => Ok((DestinationKind::Model(Model::parse(item)?), Protection::default())),
+        KindName::External => {
             let reachable = Api::keys().iter().any(|key| item.get(key).is_some());
             let api = reachable.then(|| Api::parse(item)).transpose()?;
             // Only the caller sees the refusal, so `true` is enough here.

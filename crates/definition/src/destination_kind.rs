@@ -1,12 +1,15 @@
 //! The protocols that a destination can speak.
 
-use super::{Api, Http, Model, Smtp};
+use rules::Schedule;
+
+use super::{Api, Http, MailApi, Model, Smtp};
 
 #[derive(Clone, Debug)]
 #[expect(clippy::large_enum_variant, reason = "a handful exist, made once")]
 pub enum DestinationKind {
     Http(Http),
     Smtp(Smtp),
+    MailApi(MailApi),
     External(External),
     Model(Model),
 }
@@ -23,7 +26,16 @@ impl DestinationKind {
             Self::Http(http) => Some(&http.api),
             Self::Model(model) => Some(&model.api),
             Self::Smtp(smtp) => smtp.search.as_ref(),
+            Self::MailApi(mail) => Some(&mail.http.api),
             Self::External(external) => external.api.as_ref(),
+        }
+    }
+
+    /// None if it has no look-up.
+    pub(super) fn lookup_schedule(&self) -> Option<Schedule> {
+        match self {
+            Self::Smtp(Smtp { sent_folder: Some(folder), .. }) => Some(folder.schedule),
+            _ => Some(self.api()?.lookup.as_ref()?.schedule),
         }
     }
 }

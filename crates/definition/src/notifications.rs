@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use rules::Language;
 
-use super::{ConfigError, Destination, DestinationKind, Item, SecretUrl, Smtp, clean_mailbox};
+use super::{ConfigError, Destination, Item, SecretUrl, clean_mailbox};
 
 const USUAL_DIGEST_EVERY: Duration = Duration::from_secs(5 * 60);
 
@@ -21,7 +21,7 @@ pub struct Notifications {
 
 #[derive(Clone, Debug)]
 pub struct NoticeMail {
-    pub smtp: Smtp,
+    pub destination: rules::DestinationName,
     pub timeout: Duration,
     pub from: String,
 }
@@ -48,11 +48,12 @@ impl Notifications {
 impl NoticeMail {
     fn parse(item: &Item, destinations: &Destinations) -> Result<Self, ConfigError> {
         let name = item.need("destination", r#""mail""#)?;
-        let Some(Destination { kind: DestinationKind::Smtp(smtp), policy, .. }) = destinations.get(name.text()?) else {
-            return Err(name.error("must name an smtp destination"));
+        let Some(Destination { policy, .. }) = destinations.get(name.text()?).filter(|it| it.mailing().is_some())
+        else {
+            return Err(name.error("must name an smtp destination, or a mail_api one"));
         };
         let from = item.need("from", r#""Constancia <constancia@example.com>""#)?;
         let from = clean_mailbox(from.text()?).ok_or_else(|| from.error("is not a mail address"))?;
-        Ok(Self { smtp: Smtp::clone(smtp), timeout: policy.timeout, from })
+        Ok(Self { destination: rules::DestinationName::new(name.text()?), timeout: policy.timeout, from })
     }
 }

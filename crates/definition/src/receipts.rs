@@ -1,56 +1,77 @@
-//! An `smtp` destination's `receipts`: where its delivery reports come from.
+//! A mail destination's `receipts`: where its delivery reports come from.
 
 use std::time::Duration;
 
 use data_encoding::BASE64;
 use rules::named_enum;
 
-use super::{Authorities, ConfigError, Item, Login, Provider, Secret, Tls, connection, reader::MINUTE, source};
+use url::Url;
+
+use super::{ConfigError, Imap, Item, Login, Provider, Secret, reader::MINUTE, source};
 
 named_enum! {
-    pub enum ReceiptsKind { Dsn, Imap, Postmark, Resend, Mailgun, Sendgrid }
+    pub enum ReceiptsKind { Dsn, Imap, Postmark, Resend, Mailgun, Sendgrid, Ses, Brevo }
 }
 
 #[derive(Clone, Debug)]
 pub enum Receipts {
     /// Whole report messages, posted with one of these secrets.
     Dsn(Vec<Secret>),
-    Imap(Imap),
+    /// A folder, and how often it is read.
+    Imap(Imap, Duration),
     Webhook(Provider, Vec<Secret>),
+    /// Amazon SES's events.
+    Sns(SnsTopic),
 }
 
 #[derive(Clone, Debug)]
-pub struct Imap {
-    pub host: String,
-    pub port: u16,
-    pub tls: Tls,
-    pub authorities: Authorities,
-    pub login: Login,
-    pub folder: String,
-    pub every: Duration,
+pub struct SnsTopic {
+    /// Any customer of SNS can have a message signed, so only this topic's are believed.
+    pub arn: String,
+    /// The only server that a message can make us fetch from.
+    pub endpoint: Url,
 }
 
 impl Receipts {
-    pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
+    /// A mailbox is on the server of the `sent` folder, and opened with the destination's `login`, unless it says otherwise.
+    pub(super) fn parse(item: &Item, sent: Option<&Imap>, login: Option<&Login>) -> Result<Self, ConfigError> {
         let secrets = || item.only(&["kind", "secret"]).and_then(|()| source::secrets(item, "RECEIPTS_SECRET"));
         Ok(match item.need("kind", r#""imap""#)?.choice()? {
             ReceiptsKind::Dsn => Self::Dsn(secrets()?),
-            ReceiptsKind::Imap => Self::Imap(Imap::parse(item)?),
+            ReceiptsKind::Imap => {
+                item.only(&[&["kind", "every"], Imap::KEYS].concat())?;
+                let mut imap = Imap::parse(item, sent, login)?;
+                imap.folder.get_or_insert_with(|| "INBOX".to_owned());
+                Self::Imap(imap, item.optional("every", Item::duration)?.unwrap_or(MINUTE))
+            }
             ReceiptsKind::Postmark => Self::Webhook(Provider::Postmark, secrets()?),
             ReceiptsKind::Resend => Self::Webhook(Provider::Resend, secrets()?),
             ReceiptsKind::Mailgun => Self::Webhook(Provider::Mailgun, secrets()?),
             ReceiptsKind::Sendgrid => Self::Webhook(Provider::Sendgrid, secrets()?),
+            ReceiptsKind::Brevo => Self::Webhook(Provider::Brevo, secrets()?),
+            ReceiptsKind::Ses => Self::Sns(SnsTopic::parse(item)?),
         })
     }
 
     pub fn kind(&self) -> ReceiptsKind {
         match self {
             Self::Dsn(_) => ReceiptsKind::Dsn,
-            Self::Imap(_) => ReceiptsKind::Imap,
+            Self::Imap(..) => ReceiptsKind::Imap,
             Self::Webhook(Provider::Postmark, _) => ReceiptsKind::Postmark,
             Self::Webhook(Provider::Resend, _) => ReceiptsKind::Resend,
             Self::Webhook(Provider::Mailgun, _) => ReceiptsKind::Mailgun,
             Self::Webhook(Provider::Sendgrid, _) => ReceiptsKind::Sendgrid,
+            Self::Webhook(Provider::Brevo, _) => ReceiptsKind::Brevo,
+            Self::Webhook(Provider::Ses, _) | Self::Sns(_) => ReceiptsKind::Ses,
+        }
+    }
+
+    /// Whose webhooks they are.
+    pub fn provider(&self) -> Option<Provider> {
+        match self {
+            Self::Dsn(_) | Self::Imap(..) => None,
+            Self::Webhook(provider, _) => Some(*provider),
+            Self::Sns(_) => Some(Provider::Ses),
         }
     }
 
@@ -78,22 +99,28 @@ pub fn sendgrid_key(key: &Secret) -> Option<Vec<u8>> {
     BASE64.decode(text.as_bytes()).ok()?.strip_prefix(P256_HEADING).map(<[u8]>::to_vec)
 }
 
-impl Imap {
+impl SnsTopic {
     fn parse(item: &Item) -> Result<Self, ConfigError> {
-        item.only(&["kind", "host", "port", "tls", "ca_file", "username", "password", "folder", "every"])?;
-        let tls = item.optional("tls", Item::choice)?.unwrap_or(Tls::Implicit);
-        let usual_port = if tls == Tls::Implicit { 993 } else { 143 };
-        Ok(Self {
-            host: connection::parse_host(&item.need("host", r#""imap.example.com""#)?)?,
-            port: item.optional("port", |item| item.number(1..=u16::MAX))?.unwrap_or(usual_port),
-            tls,
-            authorities: item.optional("ca_file", connection::parse_authorities)?.unwrap_or_default(),
-            login: Login {
-                username: item.need("username", r#""hello@example.com""#)?.secret()?,
-                password: item.need("password", r#"{ env = "IMAP_PASSWORD" }"#)?.secret()?,
-            },
-            folder: item.optional("folder", Item::string)?.unwrap_or_else(|| "INBOX".to_owned()),
-            every: item.optional("every", Item::duration)?.unwrap_or(MINUTE),
-        })
+        const EXAMPLE: &str = r#""arn:aws:sns:eu-west-1:123456789012:mail-events""#;
+        item.only(&["kind", "topic", "endpoint"])?;
+        let topic = item.need("topic", EXAMPLE)?;
+        let arn = topic.string()?;
+        let is_region = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let usual = match arn.split(':').collect::<Vec<_>>()[..] {
+            ["arn", partition, "sns", region, _, _] if is_region(region) && !region.is_empty() => {
+                let country = if partition == "aws-cn" { ".cn" } else { "" };
+                Url::parse(&format!("https://sns.{region}.amazonaws.com{country}")).ok()
+            }
+            _ => None,
+        };
+        let usual = usual.ok_or_else(|| topic.error(format!("must be the ARN of a topic, such as {EXAMPLE}")))?;
+        Ok(Self { endpoint: item.optional("endpoint", Item::url)?.unwrap_or(usual), arn })
+    }
+
+    /// `address`, if it is at the topic's own SNS.
+    pub fn own_address(&self, address: &str) -> Option<Url> {
+        let is_own =
+            |url: &Url| url.origin() == self.endpoint.origin() && url.username().is_empty() && url.password().is_none();
+        Url::parse(address).ok().filter(is_own)
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 
 /// Besides `reference`. They narrow a list that cannot be searched for it.
-const NARROWING: &[&str] = &["sent", "since", "since_unix"];
+const NARROWING: &[&str] = &["sent", "message_ids", "since", "since_unix"];
 
 /// A request that changes nothing, and whose answer holds records.
 #[derive(Clone, Debug)]
@@ -135,7 +135,7 @@ impl Lookup {
     }
 
     pub fn reads_sent(&self) -> bool {
-        self.search.reads(&["sent"])
+        self.search.reads(&["sent", "message_ids"])
     }
 
     /// It sees only a part of the records, which may not hold ours.

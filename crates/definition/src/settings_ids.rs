@@ -6,19 +6,26 @@
 use rules::{SettingsId, SettingsIds};
 use serde_json::{Value, json};
 
-use super::{DestinationKind, Http, JsonTemplate, Lookup, Selector};
+use super::{DestinationKind, Http, JsonTemplate, Lookup, MailApi, Selector, SentFolder, Smtp};
 
 pub(super) fn of(kind: &DestinationKind) -> SettingsIds {
     let api_address = kind.api().map(|api| api.address("").to_lowercase());
     let (address, key_header) = match kind {
         DestinationKind::Http(http) => (json!(api_address), json!(http.idempotency_header)),
         DestinationKind::Smtp(smtp) => (json!([smtp.host.to_lowercase(), smtp.port]), json!(smtp.provider)),
+        // The path may name the mailbox that sends.
+        DestinationKind::MailApi(MailApi { http, .. }) => {
+            (json!([api_address, http.create.as_ref().map(|it| it.path.source())]), json!(http.idempotency_header))
+        }
         DestinationKind::External(_) | DestinationKind::Model(_) => (json!(api_address), Value::Null),
     };
     let mut lookup = json!(kind.api().and_then(|api| api.lookup.as_ref()).map(spell_lookup));
     // That one request is repeatable says nothing of another.
     if let DestinationKind::Http(Http { is_repeatable: true, create: Some(create), .. }) = kind {
         lookup = json!([lookup, create.method.as_str(), create.path.source(), create.body, create.wrap]);
+    }
+    if let DestinationKind::Smtp(Smtp { sent_folder: Some(SentFolder { imap, .. }), .. }) = kind {
+        lookup = json!([imap.host.to_lowercase(), imap.port, imap.folder]);
     }
     SettingsIds {
         address: SettingsId::of(&address),

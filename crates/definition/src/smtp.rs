@@ -4,9 +4,9 @@ use lettre::Address;
 use rules::Protection;
 
 use super::{
-    Api, ConfigError, Item, Receipts,
+    Api, ConfigError, Credential, Item, Mailing, Matcher, SentFolder,
     connection::{Authorities, Login, Tls, parse_authorities, parse_host},
-    content::is_address,
+    mailbox::is_address,
     presets,
     provider::Provider,
     reader::DAY,
@@ -24,7 +24,12 @@ pub struct Smtp {
     /// Where delivery reports go. None is each mail's `from`.
     pub return_path: Option<Address>,
     pub provider: Option<Provider>,
-    pub receipts: Option<Receipts>,
+    /// Of Amazon SES: it names where the mail's events go.
+    pub configuration_set: Option<String>,
+    /// The 5xx replies that are limits which pass, and no refusals.
+    pub not_applied: Vec<Matcher>,
+    pub mailing: Mailing,
+    pub sent_folder: Option<SentFolder>,
     /// The provider's search, as the look-up for an unknown send.
     pub search: Option<Api>,
 }
@@ -41,18 +46,24 @@ impl Smtp {
         "ehlo_name",
         "return_path",
         "provider",
-        "receipts",
+        "preset",
+        "oauth",
+        "sent_folder",
+        "not_applied",
+        "configuration_set",
         "lookup",
     ];
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
-        let receipts = item.optional("receipts", Receipts::parse)?;
-        let provider = parse_provider(item, receipts.as_ref())?;
+        let provider = parse_provider(item)?;
+        if item.get("lookup").is_some() && item.get("sent_folder").is_some() {
+            return Err(item.error_at("sent_folder", "and `lookup` are two ways to find a mail: keep one"));
+        }
         if item.get("lookup").is_some() && provider != Some(Provider::Postmark) {
             return Err(item.error_at("lookup", r#"needs provider = "postmark", the one that has a search: remove it"#));
         }
         // A host of the user's own may be a relay, with other ports and names than the provider's.
-        let direct = provider.filter(|_| item.get("host").is_none());
+        let direct = provider.and_then(Provider::host).filter(|_| item.get("host").is_none());
         let port = item.optional("port", |item| item.number(1..=u16::MAX))?;
         let starts_plain = matches!(port, Some(25 | 587 | 2525 | 2587)) || provider == Some(Provider::Postmark);
         let tls =
@@ -62,20 +73,27 @@ impl Smtp {
             Tls::Starttls => 587,
             Tls::None => 25,
         };
-        let signs_in = direct.is_some() || item.get("username").or(item.get("password")).is_some();
+        let credential = Credential::parse(item)?;
+        let signs_in = direct.is_some() || credential.is_some() || item.get("username").is_some();
+        let login = signs_in.then(|| parse_login(item, provider, credential)).transpose()?;
+        let sent_folder = item.optional("sent_folder", |item| SentFolder::parse(item, login.as_ref()))?;
+        let listed = item.optional("not_applied", |list| list.each(parse_limit))?.unwrap_or_default();
         Ok(Self {
             host: match direct {
-                Some(provider) => provider.host().to_owned(),
+                Some(host) => host.to_owned(),
                 None => parse_host(&item.need("host", r#""smtp.example.com""#)?)?,
             },
             port: port.unwrap_or(usual_port),
             tls,
             authorities: item.optional("ca_file", parse_authorities)?.unwrap_or_default(),
-            login: signs_in.then(|| parse_login(item, provider)).transpose()?,
             ehlo_name: item.optional("ehlo_name", parse_host)?,
             return_path: item.optional("return_path", parse_address)?,
             provider,
-            receipts,
+            configuration_set: item.optional("configuration_set", |item| parse_configuration_set(item, provider))?,
+            not_applied: listed.into_iter().chain(provider.into_iter().flat_map(Provider::not_applied)).collect(),
+            mailing: Mailing::parse(item, sent_folder.as_ref().map(|it| &it.imap), login.as_ref())?,
+            sent_folder,
+            login,
             search: item.optional("lookup", presets::postmark_search)?,
         })
     }
@@ -87,9 +105,10 @@ impl Smtp {
 }
 
 /// A provider's webhooks name only the mail that carried its headers, so `receipts` implies `provider`.
-fn parse_provider(item: &Item, receipts: Option<&Receipts>) -> Result<Option<Provider>, ConfigError> {
+fn parse_provider(item: &Item) -> Result<Option<Provider>, ConfigError> {
     let written = item.optional("provider", Item::choice)?;
-    let Some(&Receipts::Webhook(reporter, _)) = receipts else { return Ok(written) };
+    let reporter = item.get("receipts").and_then(|receipts| receipts.get("kind")?.choice::<Provider>().ok());
+    let Some(reporter) = reporter else { return Ok(written) };
     match written {
         Some(provider) if provider != reporter => {
             Err(item
@@ -99,13 +118,35 @@ fn parse_provider(item: &Item, receipts: Option<&Receipts>) -> Result<Option<Pro
     }
 }
 
-fn parse_login(item: &Item, provider: Option<Provider>) -> Result<Login, ConfigError> {
-    let password = item.need("password", r#"{ env = "SMTP_PASSWORD" }"#)?.secret()?;
-    let username = match provider.and_then(|provider| provider.username(&password)) {
+fn parse_login(item: &Item, provider: Option<Provider>, given: Option<Credential>) -> Result<Login, ConfigError> {
+    let credential = match given {
+        Some(credential) => credential,
+        None => Credential::Password(item.need("password", r#"{ env = "SMTP_PASSWORD" }"#)?.secret()?),
+    };
+    let usual = if let Credential::Password(it) = &credential { provider.and_then(|by| by.username(it)) } else { None };
+    let username = match usual {
         Some(usual) if item.get("username").is_none() => usual,
         _ => item.need("username", r#""hello@example.com""#)?.secret()?,
     };
-    Ok(Login { username, password })
+    Ok(Login::new(username, credential))
+}
+
+fn parse_limit(item: &Item) -> Result<Matcher, ConfigError> {
+    let matcher = Matcher::parse(item)?;
+    item.only(&["status", "body_contains", "wait"])?;
+    match matcher.status {
+        400.. => Ok(matcher),
+        _ => Err(item.error_at("status", "must be a 4xx or 5xx reply: no other proves that the mail was not taken")),
+    }
+}
+
+fn parse_configuration_set(item: &Item, provider: Option<Provider>) -> Result<String, ConfigError> {
+    let name = item.string()?;
+    match name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)) {
+        _ if provider != Some(Provider::Ses) => Err(item.error(r#"is for provider = "ses": remove it"#)),
+        true => Ok(name),
+        false => Err(item.error("must be a configuration set's name: letters, digits, `_` and `-`")),
+    }
 }
 
 fn parse_address(item: &Item) -> Result<Address, ConfigError> {

@@ -87,6 +87,8 @@ struct Books {
     extensions: Vec<String>,
     refused: HashMap<String, String>,
     messages: Vec<Message>,
+    /// The headers of each of them.
+    heads: Vec<String>,
     offered: usize,
     idempotency_window: Duration,
     keys: Keys<usize>,
@@ -134,6 +136,11 @@ impl MailServer {
         lock(&self.shared.books).messages.clone()
     }
 
+    /// Joins what `tell` says of each message's number, from 1, and headers.
+    pub(super) fn each_head(&self, tell: impl Fn(usize, &str) -> Option<String>) -> String {
+        lock(&self.shared.books).heads.iter().zip(1..).filter_map(|(head, number)| tell(number, head)).collect()
+    }
+
     pub fn message_count(&self) -> usize {
         lock(&self.shared.books).messages.len()
     }
@@ -175,6 +182,8 @@ impl Books {
         if let Some(number) = key.as_ref().and_then(|key| self.keys.recall(key, self.idempotency_window)) {
             return *number;
         }
+        let text = String::from_utf8_lossy(&message.raw);
+        self.heads.push(text.split_inclusive("\r\n\r\n").next().unwrap_or_default().to_owned());
         self.messages.push(message);
         if let Some(key) = key {
             self.keys.remember(&key, self.messages.len());

@@ -1,5 +1,6 @@
 //! What a stage sends, frozen.
 
+use super::Attachment;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -56,15 +57,22 @@ pub struct Request {
     pub body: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mail {
-    /// A mailbox: `hello@example.com` or `Shop <hello@example.com>`. So are the entries of `to` and `cc`.
+    /// A mailbox: `hello@example.com` or `Shop <hello@example.com>`. So are the entries of each list.
     pub from: String,
     pub to: Vec<String>,
     pub cc: Vec<String>,
     pub subject: String,
     pub text: String,
     pub html: Option<String>,
+    // Left out when empty, so that the digest of a mail without them never changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reply_to: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bcc: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
 }
 
 impl Content {
@@ -99,11 +107,15 @@ impl Content {
         kept(&parts(old), &parts(new), reference)
     }
 
+    pub fn attachments(&self) -> &[Attachment] {
+        if let Self::Mail(mail) = self { &mail.attachments } else { &[] }
+    }
+
     /// The bare address of each recipient, once.
     pub fn recipients(&self) -> Vec<String> {
         let Self::Mail(mail) = self else { return Vec::new() };
         let mut addresses: Vec<String> = Vec::new();
-        for address in mail.to.iter().chain(&mail.cc).map(|mailbox| bare_address(mailbox)) {
+        for address in mail.to.iter().chain(&mail.cc).chain(&mail.bcc).map(|mailbox| bare_address(mailbox)) {
             if !addresses.iter().any(|known| known.eq_ignore_ascii_case(address)) {
                 addresses.push(address.to_owned());
             }

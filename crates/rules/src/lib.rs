@@ -7,6 +7,7 @@ mod action;
 mod admission;
 mod approval;
 mod approving;
+mod attachment;
 mod attempt;
 mod automation;
 mod builder;
@@ -54,6 +55,7 @@ pub use admission::{
     EventOutcome, MOST_OPEN_CONFLICTS, Redelivery, Repeat, SimilarKeys, Twins, admit_new, admit_repeat,
 };
 pub use approval::{Approval, Authorship, VoidedApproval, VoidedBy};
+pub use attachment::{Attachment, File};
 pub use attempt::{Attempt, AttemptKind, Cause, Freed, LookupResult, Outcome, ReadResult, SendResult};
 pub use builder::Decision;
 pub use command::{Ask, Command, DeliveryReport, Erasure, Finding, Ruling, Supplied};

@@ -19,13 +19,13 @@ impl DecisionBuilder<'_> {
         let is_news =
             |id: &String| !stage.is_confirmed() || stage.sends().all(|it| it.external_id.as_ref() != Some(id));
         let external_id = report.external_id.clone().filter(is_news);
-        let newly_bounced = !erased && note_delivery(stage, report);
+        let failure = if erased { None } else { note_delivery(stage, report) };
         if let Some(send) = send.as_ref().filter(|send| send.external_id.is_none()) {
             self.amend(at, &send.id, |send| send.external_id.clone_from(&external_id));
         }
         self.confirm(at, Proof::Report, external_id, send.as_ref());
-        if newly_bounced {
-            self.hold(at, Reason::Bounced);
+        if let Some(failure) = failure {
+            self.hold(at, if failure == Delivery::Bounced { Reason::Bounced } else { Reason::Contradicted });
         }
         Ok(())
     }
@@ -45,8 +45,8 @@ fn send_behind<'a>(stage: &'a Stage, report: &DeliveryReport) -> Option<&'a Atte
     stage.sends().rev().filter(fits).min_by_key(unlikeliness)
 }
 
-/// Keeps the highest-ranking report of each recipient, and returns whether this is a new bounce.
-fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> bool {
+/// Keeps the highest-ranking report of each recipient, and returns this one if it is a new failure.
+fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> Option<Delivery> {
     let known = stage.recipients.iter().position(|it| it.address.eq_ignore_ascii_case(&report.recipient));
     let recipient = match known {
         Some(at) => &mut stage.recipients[at],
@@ -58,5 +58,5 @@ fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> bool {
     };
     let before = recipient.delivery;
     recipient.delivery = before.max(report.delivery);
-    before != Delivery::Bounced && recipient.delivery == Delivery::Bounced
+    Some(recipient.delivery).filter(|now| now.is_failure() && *now != before)
 }

@@ -12,7 +12,19 @@ use super::{
 
 named_enum! {
     /// What reports say of one recipient. A later variant outranks an earlier one.
-    pub enum Delivery { Unconfirmed, Delayed, Relayed, Delivered, Bounced }
+    pub enum Delivery {
+        Unconfirmed, Delayed, Relayed, Delivered,
+        /// The provider took the mail and then dropped it, for a reason of its own. The address is not at fault.
+        Unsent,
+        Bounced,
+    }
+}
+
+impl Delivery {
+    /// The mail will not arrive.
+    pub fn is_failure(self) -> bool {
+        self >= Self::Unsent
+    }
 }
 
 /// A stage as the workflow declared it when the operation began.
@@ -323,9 +335,9 @@ impl Stage {
         self.channel == Channel::Smtp || !self.recipients.is_empty()
     }
 
-    /// A bounce if any recipient bounced, otherwise what is known of the least advanced recipient.
+    /// The worst failure of any recipient, otherwise what is known of the least advanced recipient.
     pub fn delivery(&self) -> Delivery {
         let each = || self.recipients.iter().map(|recipient| recipient.delivery);
-        each().find(|delivery| *delivery == Delivery::Bounced).or(each().min()).unwrap_or(Delivery::Unconfirmed)
+        each().max().filter(|worst| worst.is_failure()).or(each().min()).unwrap_or(Delivery::Unconfirmed)
     }
 }

@@ -32,6 +32,17 @@ impl Tag {
         Some(Self { operation, stage, version: version.parse().ok()?, attempt })
     }
 
+    /// A tag's text for a field that allows no dots.
+    pub fn undotted(text: &str) -> String {
+        text.replace('.', "_")
+    }
+
+    /// Read from the end, since a stage's name may hold `_v` too.
+    pub fn parse_undotted(text: &str) -> Option<Self> {
+        let (reference, numbers) = text.rsplit_once("_v")?;
+        Self::parse(&format!("{reference}.v{}", numbers.replace('_', ".")))
+    }
+
     /// With or without the angle brackets.
     pub fn in_message_id(id: &str) -> Option<Self> {
         Self::parse(id.trim().trim_start_matches('<').split_once('@')?.0)

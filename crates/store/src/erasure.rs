@@ -45,6 +45,7 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
                              WHERE $2 AND operation_id IN (SELECT part_id FROM items WHERE operation_id = $1) \
                                AND number < (SELECT max(number) FROM versions WHERE operation_id = old.operation_id)), \
               versions AS (UPDATE versions SET content = NULL, digest = '' WHERE operation_id = $1), \
+         files AS (DELETE FROM files WHERE operation_id = $1), \
               notes AS (DELETE FROM notes WHERE audit_id IN (SELECT id FROM audit WHERE operation_id = $1)), \
               items AS (UPDATE items SET left_out_by = NULL, key = CASE WHEN $2 THEN '' ELSE key END \
                         WHERE operation_id = $1), \

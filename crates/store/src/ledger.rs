@@ -99,6 +99,9 @@ pub struct Ledger {
     pub versions: Vec<(Place, Version, Content)>,
     pub terms: Vec<SearchTerm>,
     pub milestones: Vec<(Place, MilestoneKind)>,
+    /// What reports now say of an accepted mail. Each replaces the one before.
+    pub fates: Vec<(Place, Option<MilestoneKind>)>,
+    pub files: Vec<crate::files::HeldFile>,
     pub new_waits: Vec<NewWait>,
     pub ended_waits: Vec<(OperationId, Actor)>,
     pub announcements: Vec<NewAnnouncement>,
@@ -132,6 +135,8 @@ impl Ledger {
             versions,
             terms,
             milestones,
+            fates,
+            files,
             new_waits,
             ended_waits,
             announcements,
@@ -152,6 +157,8 @@ impl Ledger {
         self.versions.extend(versions);
         self.terms.extend(terms);
         self.milestones.extend(milestones);
+        self.fates.extend(fates);
+        self.files.extend(files);
         self.new_waits.extend(new_waits);
         self.announcements.extend(announcements);
         self.audit.extend(audit);

@@ -47,6 +47,8 @@ impl Ledger {
         rest.insert(announcements(&announcement_ids, now))?;
         rest.insert(items(&self.items))?;
         rest.execute(connection)?;
+        crate::reports::fates::replace(connection, &self.fates)?;
+        self.files.iter().try_for_each(|file| file.write(connection))?;
         parts::recall(connection, &self.recalling)?;
         parts::wake_waiters(connection, &self.ended_parts)?;
 

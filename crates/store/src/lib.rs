@@ -12,6 +12,7 @@ pub mod embedded;
 pub mod erasure;
 mod error;
 pub mod events;
+pub mod files;
 pub mod fitness;
 pub mod grants;
 pub mod imports;

@@ -208,6 +208,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    files (sha256, operation_id) {
+        sha256 -> Text,
+        operation_id -> Text,
+        event_id -> Text,
+        bytes -> Bytea,
+    }
+}
+
+diesel::table! {
     fresh_tallies (quarter) {
         quarter -> Timestamptz,
         workflow -> Text,

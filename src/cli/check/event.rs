@@ -170,6 +170,9 @@ fn lines(content: Content) -> Vec<String> {
         Content::Mail(mail) => {
             let mut lines = vec![format!("From: {}", mail.from), format!("To: {}", mail.to.join(", "))];
             lines.extend((!mail.cc.is_empty()).then(|| format!("Cc: {}", mail.cc.join(", "))));
+            lines.extend((!mail.bcc.is_empty()).then(|| format!("Bcc: {}", mail.bcc.join(", "))));
+            lines.extend((!mail.reply_to.is_empty()).then(|| format!("Reply-To: {}", mail.reply_to.join(", "))));
+            lines.extend(mail.attachments.iter().map(|it| format!("Attachment: {} ({} bytes)", it.name, it.size)));
             lines.push(format!("Subject: {}\n\n{}", mail.subject, mail.text));
             lines.extend(mail.html.map(|html| format!("\nHTML:\n{html}")));
             lines

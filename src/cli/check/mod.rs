@@ -8,7 +8,7 @@ mod words;
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::bail;
-use definition::{Destination, DestinationKind};
+use definition::Destination;
 use engine::door;
 
 use self::words::print_indented;
@@ -115,10 +115,8 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
 /// Prints what the live service says, and gives the problems.
 async fn inspect(destination: &Destination, offline: bool) -> Vec<String> {
     let mut problems = Vec::new();
-    if let DestinationKind::Smtp(smtp) = &destination.kind {
-        let unusable = smtp.receipts.as_ref().and_then(|receipts| receipts.unusable_secret());
-        problems.extend(unusable.map(|problem| format!("receipts: {problem}")));
-    }
+    let unusable = destination.mail_receipts().and_then(|receipts| receipts.unusable_secret());
+    problems.extend(unusable.map(|problem| format!("receipts: {problem}")));
     if offline {
         return problems;
     }

@@ -22,6 +22,13 @@ pub fn kind(destination: &Destination) -> String {
             format!("{service} at {}", http.api.address(""))
         }
         DestinationKind::Smtp(smtp) => format!("smtp at {}:{}", smtp.host, smtp.port),
+        DestinationKind::MailApi(api) => {
+            format!(
+                "mail through {} at {}",
+                destination.preset.as_deref().unwrap_or("an API"),
+                api.http.api.address("")
+            )
+        }
         DestinationKind::Model(model) => format!("the model {} at {}", model.name, model.api.address("")),
         DestinationKind::External(_) => "external, so the caller performs the effect".to_owned(),
     }
@@ -37,8 +44,10 @@ pub fn protection(destination: &Destination) -> Vec<String> {
     }
     let mut remedies = Vec::new();
     if let Some(lookup) = policy.lookup {
-        remedies
-            .push(format!("it is looked up by its reference, up to {} times; a record confirms it", lookup.attempts));
+        remedies.push(match destination.looks_in_mailbox() {
+            true => format!("it is looked for in the Sent folder, up to {} times; a copy confirms it", lookup.attempts),
+            false => format!("it is looked up by its reference, up to {} times; a record confirms it", lookup.attempts),
+        });
     }
     if protection.unique_reference {
         remedies.push("it can be sent again safely, since the destination refuses a duplicate reference".to_owned());
@@ -57,7 +66,7 @@ pub fn protection(destination: &Destination) -> Vec<String> {
         }
         None => {}
     }
-    let receipts = if let DestinationKind::Smtp(smtp) = &destination.kind { smtp.receipts.as_ref() } else { None };
+    let receipts = destination.mail_receipts();
     remedies.extend(receipts.map(|receipts| format!("a delivery report ({}) confirms it", receipts.kind())));
     remedies.extend(destination.message_receipts().map(|_| "a delivery callback confirms it".to_owned()));
 
@@ -66,6 +75,9 @@ pub fn protection(destination: &Destination) -> Vec<String> {
         lines.push(
             "No protection: a send whose outcome is unknown is never repeated, and waits for a person.".to_owned(),
         );
+        if policy.channel == Channel::Smtp {
+            lines.push("A `sent_folder` or `receipts` would settle most such doubts with no person.".to_owned());
+        }
         if destination.http().is_some() {
             lines.push("Nothing can find it afterwards, so every lost reply needs someone to look.".to_owned());
         }
@@ -82,6 +94,7 @@ pub fn protection(destination: &Destination) -> Vec<String> {
     if policy.channel == Channel::Smtp && receipts.is_none() {
         lines.push("Without `receipts`, only acceptance is known: never delivery, nor a bounce.".to_owned());
     }
+    lines.extend(destination.mailing().map(|it| format!("A mail's attachments may come to {} MB.", it.attachments_mb)));
     let limited = if policy.channel == Channel::External { "look-ups" } else { "attempts" };
     lines.extend(
         destination.rate.map(|rate| format!("Its {limited} are limited to {} in {}.", rate.calls, span(rate.per))),

@@ -15,6 +15,14 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A sample only describes its files, so blank ones of their sizes stand in.
+    pub fn blank_files(&self) -> Vec<rules::File> {
+        let drafts = self.stages.iter().flat_map(|stage| stage.prepared.iter().flatten()).flat_map(Prepared::drafts);
+        let sizes = drafts.flat_map(|draft| draft.content.attachments()).map(|it| (it.sha256.clone(), it.size));
+        let blank = |(sha256, size)| rules::File { sha256, bytes: vec![0; size as usize].into() };
+        sizes.collect::<std::collections::BTreeMap<_, _>>().into_iter().map(blank).collect()
+    }
+
     /// What the user did not give is made up. A read finds nothing, so that most stages run, unless one needs its field.
     pub fn new(workflow: &Workflow, sample: &Sample, mut answers: Answers) -> Self {
         let key = intake::key_of(workflow, &sample.headers, &sample.data).unwrap_or_default();
@@ -58,7 +66,15 @@ fn wanted_by(workflow: &Workflow, stage: &str, forecast: &StageForecast) -> Vec<
         {
             let is_query =
                 workflow.stages.iter().any(|it| it.plan.name.as_str() == name && it.plan.channel != Channel::Model);
-            Vec::from_iter(is_query.then(|| (name.to_owned(), field.to_owned(), MADE_UP.into())))
+            let kept = workflow
+                .stages
+                .iter()
+                .find(|it| it.plan.name.as_str() == name)
+                .and_then(|it| it.plan.shape.keep.get(field));
+            let file = kept.and_then(|kept| definition::FilePlace::of(kept));
+            let file =
+                file.map(|_| json!(rules::File::new(MADE_UP.as_bytes()).described(field.to_owned(), String::new())));
+            Vec::from_iter(is_query.then(|| (name.to_owned(), field.to_owned(), file.unwrap_or(MADE_UP.into()))))
         }
         _ => Vec::new(),
     }

@@ -91,6 +91,9 @@ impl Rehearsal {
         let workflows = BTreeMap::from([(workflow.name.clone(), workflow.clone())]);
         let config = Config { destinations, workflows, ..Config::parse("", "/".as_ref())? };
         let engine = Engine::start(Arc::new(config), block_in_place(|| scratch.database())?).await?;
+        for file in plan.blank_files() {
+            engine.door.db().run(move |connection| store::files::keep_fixed(connection, &file)).await?;
+        }
         let expected = plan.stages.iter().map(StageForecast::effects).collect();
         let (answers, requests, clock_ahead) = Default::default();
         Ok(Self { workflow, stand_ins, expected, is_reported, answers, engine, requests, clock_ahead })

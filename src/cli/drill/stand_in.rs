@@ -2,15 +2,10 @@
 //!
 //! Each stage has its own, so whatever it holds is that stage's effect, whatever the templates say.
 
-use std::{
-    io::{BufReader, Write},
-    path::Path,
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::Context;
-use definition::{Config, Destination, DestinationKind};
+use definition::{Config, Destination};
 use practice::{Answer, Crm, CrmMove, HttpRequest, Listener, MailMove, MailServer, SearchMove};
 use rules::{Channel, Policy, Prompt, StagePlan};
 use serde_json::{Map, Value, json};
@@ -30,7 +25,7 @@ impl StandIn {
         if policy.channel == Channel::Smtp {
             let server = Arc::new(MailServer::start(0)?);
             server.honour_keys(window);
-            return Ok(Self::Mail { search: mail_search(server.clone())?, server });
+            return Ok(Self::Mail { search: practice::serve_sent_folder(server.clone(), 0)?, server });
         }
         let crm = Crm::start(0)?;
         crm.set(|crm| {
@@ -128,30 +123,11 @@ fn crm_settings(crm: &Crm, policy: &Policy) -> String {
     lines.iter().filter(|(applies, _)| *applies).map(|(_, line)| format!("{line}\n")).collect()
 }
 
-fn mail_settings(server: &MailServer, search: &Listener, real: &Destination) -> String {
+/// Whichever way the real mail leaves, its look-up is played by a Sent folder, and its key by a header.
+fn mail_settings(server: &MailServer, search: &Listener, Destination { policy, .. }: &Destination) -> String {
     let mut settings = format!("kind = 'smtp'\nhost = '127.0.0.1'\nport = {}\ntls = 'none'\n", server.port());
-    if let DestinationKind::Smtp(smtp) = &real.kind {
-        settings.extend(smtp.provider.map(|provider| format!("provider = '{provider}'\n")));
-    }
-    let lookup = format!("lookup = {{ token = 'practice', base_url = 'http://127.0.0.1:{}' }}", search.port());
-    settings.extend(real.policy.lookup.map(|_| lookup));
+    settings.extend(policy.protection.idempotency_window.map(|_| "provider = 'resend'\n"));
+    let folder = format!("host = '127.0.0.1', port = {}, tls = 'none', username = 'a', password = 'b'", search.port());
+    settings.extend(policy.lookup.map(|_| format!("sent_folder = {{ {folder} }}")));
     settings
-}
-
-/// Answers as Postmark's search does, the one look-up that mail can have.
-fn mail_search(server: Arc<MailServer>) -> std::io::Result<Listener> {
-    Listener::start(0, move |mut stream| {
-        let mut reader = BufReader::new(stream);
-        while HttpRequest::read(&mut reader)?.is_some() {
-            let listed: Vec<_> = (server.messages().iter().zip(1..))
-                .map(|(message, number)| {
-                    let reference = message.header("X-PM-Metadata-reference");
-                    json!({ "MessageID": format!("Q{number}"), "Metadata": { "reference": reference } })
-                })
-                .collect();
-            stream
-                .write_all(&Answer::json(200, &json!({ "TotalCount": listed.len(), "Messages": listed })).to_bytes())?;
-        }
-        Ok(())
-    })
 }

@@ -12,6 +12,13 @@ pub enum Mail {
     Resend,
     Mailgun,
     Sendgrid,
+    Ses,
+    Brevo,
+    ResendApi,
+    #[value(name = "microsoft-365")]
+    Microsoft365,
+    MicrosoftGraph,
+    GoogleWorkspace,
 }
 
 pub fn example(service: &str) -> PresetExample {
@@ -43,31 +50,76 @@ impl Mail {
     pub fn destination(self) -> &'static str {
         match self {
             Self::Smtp => {
-                r#"host = "smtp.example.com"              # see docs/services/smtp.md
+                r#"kind = "smtp"
+host = "smtp.example.com"              # see docs/services/smtp.md
 # username = "hello@example.com"
 # password = { env = "SMTP_PASSWORD" }
+# If the server files a copy of what it sends, this settles a lost reply.
+# sent_folder = { host = "imap.example.com" }
 # Delivery and bounces are known only from reports. This reads them from the sender's mailbox.
 # receipts = { kind = "imap", host = "imap.example.com", username = "hello@example.com", password = { env = "IMAP_PASSWORD" } }"#
             }
             Self::Postmark => {
-                r#"provider = "postmark"                  # see docs/services/postmark.md
+                r#"kind = "smtp"
+provider = "postmark"                  # see docs/services/postmark.md
 password = { env = "POSTMARK_SERVER_TOKEN" }
 lookup = { token = { env = "POSTMARK_SERVER_TOKEN" } }
 receipts = { kind = "postmark", secret = { env = "RECEIPTS_SECRET" } }"#
             }
             Self::Resend => {
-                r#"provider = "resend"                    # see docs/services/resend.md
+                r#"kind = "smtp"
+provider = "resend"                    # see docs/services/resend.md
 password = { env = "RESEND_API_KEY" }
 receipts = { kind = "resend", secret = { env = "RESEND_WEBHOOK_SECRET" } }"#
             }
             Self::Mailgun => {
-                r#"provider = "mailgun"                   # see docs/services/mailgun.md
+                r#"kind = "smtp"
+provider = "mailgun"                   # see docs/services/mailgun.md
 username = "postmaster@mg.example.com"
 password = { env = "MAILGUN_SMTP_PASSWORD" }
 receipts = { kind = "mailgun", secret = { env = "MAILGUN_SIGNING_KEY" } }"#
             }
+            Self::Ses => {
+                r#"kind = "smtp"
+provider = "ses"                       # see docs/services/ses.md
+host = "email-smtp.eu-west-1.amazonaws.com"
+username = { env = "SES_SMTP_USER" }
+password = { env = "SES_SMTP_PASSWORD" }
+configuration_set = "constancia"
+receipts = { kind = "ses", topic = "arn:aws:sns:eu-west-1:123456789012:mail-events" }"#
+            }
+            Self::Brevo => {
+                r#"kind = "smtp"
+provider = "brevo"                     # see docs/services/brevo.md
+username = { env = "BREVO_SMTP_LOGIN" }
+password = { env = "BREVO_SMTP_KEY" }
+receipts = { kind = "brevo", secret = { env = "RECEIPTS_SECRET" } }"#
+            }
+            Self::ResendApi => {
+                r#"preset = "resend-api"                  # see docs/services/resend.md
+token = { env = "RESEND_API_KEY" }
+receipts = { kind = "resend", secret = { env = "RESEND_WEBHOOK_SECRET" } }"#
+            }
+            Self::Microsoft365 => {
+                r#"preset = "microsoft-365"               # see docs/services/microsoft-365.md
+tenant = "contoso.onmicrosoft.com"
+mailbox = "hello@example.com"
+oauth = { client_id = { env = "MICROSOFT_CLIENT_ID" }, client_secret = { env = "MICROSOFT_CLIENT_SECRET" } }"#
+            }
+            Self::MicrosoftGraph => {
+                r#"preset = "microsoft-graph"             # see docs/services/microsoft-365.md
+tenant = "contoso.onmicrosoft.com"
+mailbox = "hello@example.com"
+oauth = { client_id = { env = "MICROSOFT_CLIENT_ID" }, client_secret = { env = "MICROSOFT_CLIENT_SECRET" } }"#
+            }
+            Self::GoogleWorkspace => {
+                r#"preset = "google-workspace"            # see docs/services/google-workspace.md
+mailbox = "hello@example.com"
+oauth = { service_account = { env = "GOOGLE_SERVICE_ACCOUNT" } }"#
+            }
             Self::Sendgrid => {
-                r#"provider = "sendgrid"                  # see docs/services/sendgrid.md
+                r#"kind = "smtp"
+provider = "sendgrid"                  # see docs/services/sendgrid.md
 password = { env = "SENDGRID_API_KEY" }
 receipts = { kind = "sendgrid", secret = { env = "SENDGRID_VERIFICATION_KEY" } }"#
             }

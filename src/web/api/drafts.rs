@@ -53,7 +53,11 @@ pub struct Versions {
 pub(super) fn content_json(content: &Content) -> Result<Value, DbError> {
     match content {
         Content::Request(request) => serde_json::from_str(&request.body),
-        Content::Mail(mail) => serde_json::to_value(mail),
+        Content::Mail(mail) => serde_json::to_value(mail).map(|mut fields| {
+            // The stored form leaves out those that are empty.
+            definition::merge_json(&mut fields, serde_json::json!({ "reply_to": [], "bcc": [], "attachments": [] }));
+            fields
+        }),
         Content::Query(query) => serde_json::to_value(query),
         Content::Prompt(prompt) => serde_json::to_value(prompt),
     }
@@ -96,12 +100,42 @@ pub async fn list_versions(_: AnyToken, app: Data<App>, path: Path<StagePath>) -
     Ok(Json(Versions { versions }))
 }
 
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct AttachmentPath {
+    /// The version's number
+    version: String,
+    /// The attachment's place in the list, from 1
+    position: String,
+}
+
+/// Download an attachment
+#[utoipa::path(
+    get, path = "/api/v1/operations/{id}/stages/{stage}/versions/{version}/attachments/{position}", tag = "drafts",
+    params(StagePath, AttachmentPath),
+    responses((status = 200, description = "Its bytes", body = String, content_type = "application/octet-stream"))
+)]
+pub async fn get_attachment(
+    _: AnyToken,
+    app: Data<App>,
+    path: Path<StagePath>,
+    which: Path<AttachmentPath>,
+) -> Result<HttpResponse, Problem> {
+    let snapshot = path.read(&app).await?;
+    let stored = versions_of(&app, &snapshot, stage_of(&snapshot, &path.stage)?.1).await?;
+    let missing =
+        || Problem::new(StatusCode::NOT_FOUND, "no_such_attachment", "there is no such attachment, or it was erased");
+    let version = stored.iter().find(|it| which.version.parse() == Ok(it.number)).ok_or_else(missing)?;
+    crate::web::files::attachment_of(&app, version, &which.position).await?.ok_or_else(missing)
+}
+
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(example = json!({ "content": { "text": "Thank you for your order." }, "based_on": 1 }))]
 pub struct Draft {
-    /// For a request, its whole body. For a mail, any of `from`, `to`, `cc`, `subject`, `text` and `html`: those left
-    /// out keep their value, and `"html": null` removes the HTML.
+    /// For a request, its whole body. For a mail, any of `from`, `to`, `cc`, `bcc`, `reply_to`, `subject`, `text`,
+    /// `html` and `attachments`: those left out keep their value, and `"html": null` removes the HTML. Attachments can
+    /// only be left out.
     #[schema(value_type = Object)]
     content: Map<String, Value>,
     /// The version that you read. If another has come since, the draft is refused, and does not overwrite it.
@@ -128,7 +162,7 @@ impl Draft {
             Content::Mail(_) => {
                 for (name, value) in &self.content {
                     let field = fields.get_mut(name).ok_or_else(|| {
-                        bad_field(format!("content: a mail has from, to, cc, subject, text and html, but no {name:?}"))
+                        bad_field(format!("content: a mail has from, to, cc, bcc, reply_to, subject, text, html and attachments, but no {name:?}"))
                     })?;
                     *field =
                         if field.is_array() && value.is_string() { vec![value.clone()].into() } else { value.clone() };
@@ -137,6 +171,12 @@ impl Draft {
                 Content::Mail(mail.map_err(|error| bad_field(format!("content.{error}")))?)
             }
         };
+        let mut available = current.attachments().iter();
+        if !merged.attachments().iter().all(|file| available.any(|it| it == file)) {
+            return Err(bad_field(
+                "content.attachments: a draft can leave attachments out, but cannot add, move or change one",
+            ));
+        }
         check_content(merged).map_err(|gap| bad_field(format!("content: {gap}")))
     }
 }

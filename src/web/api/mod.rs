@@ -37,6 +37,11 @@ pub fn routes(config: &mut ServiceConfig) {
         .service(endpoint(Method::POST, "/v1/operations/{id}/stages/{stage}/reserve", external::reserve))
         .service(endpoint(Method::POST, "/v1/attempts/{id}/report", external::report))
         .service(versions.get(drafts::list_versions).post(drafts::propose_version))
+        .service(endpoint(
+            Method::GET,
+            "/v1/operations/{id}/stages/{stage}/versions/{version}/attachments/{position}",
+            drafts::get_attachment,
+        ))
         .service(endpoint(Method::POST, "/v1/operations/{id}/notes", drafts::add_note))
         .service(endpoint(Method::GET, "/v1/openapi.json", openapi::serve))
         .service(endpoint(Method::GET, "/docs", reference::show).wrap(from_fn(frame)))

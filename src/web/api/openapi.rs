@@ -31,7 +31,7 @@ use crate::web::{
         hooks::take_event, receipts::take_reports, health::health,
         reading::list_operations, reading::get_operation, cancel::cancel,
         external::reserve, external::report,
-        drafts::list_versions, drafts::propose_version, drafts::add_note,
+        drafts::list_versions, drafts::get_attachment, drafts::propose_version, drafts::add_note,
         metrics::figures, metrics::prometheus,
     ),
     components(schemas(Problem)),

@@ -40,6 +40,7 @@ delivery-unconfirmed = No report yet
 delivery-delayed = Delayed
 delivery-relayed = Passed on
 delivery-delivered = Delivered
+delivery-unsent = Dropped by the provider
 delivery-bounced = Bounced
 
 attempt-send = Send

@@ -40,6 +40,7 @@ delivery-unconfirmed = Aún sin aviso
 delivery-delayed = Con retraso
 delivery-relayed = Retransmitido
 delivery-delivered = Entregado
+delivery-unsent = Descartado por el proveedor
 delivery-bounced = Devuelto
 
 attempt-send = Envío

@@ -9,6 +9,7 @@ use rules::Channel;
 use serde_json::Value;
 
 use self::parameters::Arguments;
+use super::destination::KindName;
 use super::{
     Api, ConfigError, Item,
     reader::{FileContext, Node, NodeValue, advice},
@@ -40,6 +41,7 @@ const FILES: &[(&str, &str)] = files!(
     "stripe"
 );
 
+const MAIL_FILES: &[(&str, &str)] = files!("microsoft-365", "microsoft-graph", "google-workspace", "resend-api");
 /// The tables of a preset that are about the preset itself.
 const OWN_KEYS: &[&str] = &["parameters", "names", "needs", "init"];
 
@@ -74,15 +76,23 @@ impl Preset {
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
         let name = item.text().unwrap_or_default().trim().to_lowercase();
-        if let Some((_, text)) = FILES.iter().find(|(known, _)| *known == name.replace(['_', ' '], "-")) {
+        if let Some((_, text)) =
+            FILES.iter().chain(MAIL_FILES).find(|(known, _)| *known == name.replace(['_', ' '], "-"))
+        {
             return Ok(Self { name, settings: Node::parse(text)? });
         }
         if !name.ends_with(EXTENSION) {
-            let advice = advice(&name, &Vec::from_iter(Self::names()));
+            let advice = advice(&name, &Vec::from_iter(FILES.iter().chain(MAIL_FILES).map(|(name, _)| *name)));
             return Err(item.error(format!("is no preset: {advice}, or a file of your own that ends in .toml")));
         }
         let name = Path::new(&name).file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, settings: read_own(item)? })
+    }
+
+    /// The kind of destination that it describes.
+    pub(super) fn kind(&self, written: &Item) -> Result<KindName, ConfigError> {
+        let own = written.with_node(&self.settings).part(&self.name);
+        Ok(own.optional("kind", Item::choice)?.unwrap_or(KindName::Http))
     }
 
     /// Of the user's own file, whose changes make a new version of the destination.
@@ -109,7 +119,7 @@ impl Preset {
         let mut defaults = self.settings.clone();
         defaults::move_to_line(&mut defaults, item.get("preset").map_or(item.node.line, |it| it.node.line));
         let own = item.with_node(&defaults).part(&self.name);
-        if channel == Channel::Http {
+        if channel != Channel::External {
             own.only(&[OWN_KEYS, known].concat())?;
         }
         let arguments = Arguments::read(&own, item)?.with("receipts_url", receipts_url);

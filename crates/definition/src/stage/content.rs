@@ -1,21 +1,20 @@
 //! The templates of what a stage sends or asks.
 
+use super::mail::{MailSource, MailTemplates};
+use crate::mailbox::is_address;
 use percent_encoding::utf8_percent_encode;
-use rules::{Content, Gap, Mail, Prompt, Query};
+use rules::{Content, Gap, Prompt, Query};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    CONTACT_FIELD, JsonTemplate, Template, clean_mailbox,
-    content::{checked_mail, checked_path, checked_request, is_address},
+    CONTACT_FIELD, JsonTemplate, Template,
+    content::{checked_path, checked_request},
     http::BODY,
     markup::Escaping,
     merge_json,
     template::{Escape, RESERVED, Scope},
 };
-
-/// Stands for an address that a stage which has not run will give.
-pub const PLACEHOLDER_ADDRESS: &str = "not-known-yet@example.invalid";
 
 /// Stored as JSON: a new field needs a default, and none is ever renamed.
 #[derive(Debug, Serialize, Deserialize)]
@@ -32,7 +31,7 @@ pub(super) enum ContentSource {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         markup: Vec<Escaping>,
     },
-    Mail(Mail),
+    Mail(Box<MailSource>),
     Query {
         method: String,
         path: String,
@@ -46,31 +45,10 @@ pub(super) enum ContentSource {
 
 #[derive(Debug)]
 pub(super) enum ContentTemplates {
-    Request {
-        path: Template,
-        body: JsonTemplate,
-        contact_email: Option<Template>,
-        wrap: Option<JsonTemplate>,
-    },
-    Mail {
-        from: Template,
-        to: Vec<Template>,
-        cc: Vec<Template>,
-        subject: Template,
-        text: Template,
-        html: Option<Template>,
-    },
-    Query {
-        method: String,
-        path: Template,
-        query: Vec<(String, Template)>,
-        body: Option<JsonTemplate>,
-    },
-    Prompt {
-        instructions: Option<Template>,
-        text: Template,
-        fields: Vec<(String, rules::AnswerField)>,
-    },
+    Request { path: Template, body: JsonTemplate, contact_email: Option<Template>, wrap: Option<JsonTemplate> },
+    Mail(Box<MailTemplates>),
+    Query { method: String, path: Template, query: Vec<(String, Template)>, body: Option<JsonTemplate> },
+    Prompt { instructions: Option<Template>, text: Template, fields: Vec<(String, rules::AnswerField)> },
 }
 
 fn compile_body(json: &str) -> Result<JsonTemplate, Gap> {
@@ -88,14 +66,7 @@ impl ContentSource {
                 wrap: wrap.as_deref().map(compile_body).transpose()?,
                 contact_email: contact_email.as_ref().map(|source| text("contact_email", source)).transpose()?,
             },
-            Self::Mail(mail) => ContentTemplates::Mail {
-                from: text("from", &mail.from)?,
-                to: mail.to.iter().map(|source| text("to", source)).collect::<Result<_, _>>()?,
-                cc: mail.cc.iter().map(|source| text("cc", source)).collect::<Result<_, _>>()?,
-                subject: text("subject", &mail.subject)?,
-                text: text("text", &mail.text)?,
-                html: mail.html.as_ref().map(|source| Template::compile("html", source, Escape::Html)).transpose()?,
-            },
+            Self::Mail(mail) => ContentTemplates::Mail(mail.compile()?.into()),
             Self::Query { method, path, query, body, markup } => {
                 let parameter = |(name, source): &(String, String)| {
                     Ok((name.clone(), text("query", source)?.escaping(&Escaping::of_field(markup, name), &[])))
@@ -123,9 +94,7 @@ impl ContentTemplates {
             Self::Request { path, body, contact_email, wrap } => {
                 wrap.iter().chain([body]).flat_map(JsonTemplate::templates).chain([path]).chain(contact_email).collect()
             }
-            Self::Mail { from, to, cc, subject, text, html } => {
-                [from, subject, text].into_iter().chain(to).chain(cc).chain(html).collect()
-            }
+            Self::Mail(mail) => mail.templates(),
             Self::Query { path, query, body, .. } => {
                 let parameters = query.iter().map(|(_, value)| value);
                 body.iter().flat_map(JsonTemplate::templates).chain([path]).chain(parameters).collect()
@@ -147,17 +116,7 @@ impl ContentTemplates {
                 }
                 checked_request(&path, &body)
             }
-            Self::Mail { from, to, cc, subject, text, html } => checked_mail(Mail {
-                from: render_mailbox("from", from, scope, false)?,
-                to: to
-                    .iter()
-                    .map(|entry| render_mailbox("to", entry, scope, to.len() > 1))
-                    .collect::<Result<_, _>>()?,
-                cc: cc.iter().map(|entry| render_mailbox("cc", entry, scope, true)).collect::<Result<_, _>>()?,
-                subject: subject.render_in(scope)?,
-                text: text.render_in(scope)?,
-                html: html.as_ref().map(|html| html.render_in(scope)).transpose()?,
-            }),
+            Self::Mail(mail) => mail.render(scope),
             Self::Query { method, path, query, body } => Ok(Content::Query(Query {
                 method: method.clone(),
                 path: render_address(path, query, scope)?,
@@ -204,17 +163,4 @@ fn render_address(path: &Template, query: &[(String, Template)], scope: &Scope) 
             &format!("{separator}{}={}", utf8_percent_encode(name, RESERVED), utf8_percent_encode(&value, RESERVED));
     }
     Ok(address)
-}
-
-/// One template gives one mailbox at most, so no value can add a recipient.
-fn render_mailbox(setting: &str, template: &Template, scope: &Scope, may_be_blank: bool) -> Result<String, Gap> {
-    if scope.is_pending(template) {
-        return Ok(PLACEHOLDER_ADDRESS.to_owned());
-    }
-    let text = template.render_in(scope)?;
-    if may_be_blank && text.trim().is_empty() || clean_mailbox(&text).is_some() {
-        return Ok(text);
-    }
-    let field = if let [only] = template.reads().collect::<Vec<_>>()[..] { only } else { setting };
-    Err(Gap::InvalidAddress { field: field.to_owned() })
 }

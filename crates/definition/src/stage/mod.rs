@@ -1,7 +1,9 @@
 //! `[[workflows.NAME.stages]]`: one step of a workflow, and how it is rendered.
 
+mod attachments;
 mod content;
 mod logic;
+mod mail;
 mod parse;
 mod parse_content;
 mod prepare;
@@ -18,8 +20,8 @@ use self::{
     logic::Logic,
 };
 
-pub use content::PLACEHOLDER_ADDRESS;
 pub use logic::LogicSource;
+pub use mail::PLACEHOLDER_ADDRESS;
 pub(crate) use parse::{Surroundings, parse_values};
 pub use prepare::MOST_ITEMS;
 pub use variables::Given;
@@ -59,6 +61,16 @@ struct Compiled {
 impl StageTemplate {
     pub fn digest(&self) -> Digest {
         Digest::of(&serde_json::to_vec(self).expect("strings and lists always serialise"))
+    }
+
+    pub fn has_attachments(&self) -> bool {
+        matches!(&self.source.content, ContentSource::Mail(mail) if mail.attachments.is_some())
+    }
+
+    /// The files that it names by their path. A template that came from the database has none.
+    pub fn fixed_files(&self) -> &[rules::File] {
+        let ContentSource::Mail(mail) = &self.source.content else { return &[] };
+        mail.attachments.as_ref().map_or(&[], |attachments| &attachments.bytes)
     }
 
     pub fn logic(&self) -> &LogicSource {

@@ -12,7 +12,7 @@ use super::{
     reads::{is_model, names},
 };
 use crate::{
-    ConfigError, Destination, Expression, Item, Locale, Selector, Template,
+    ConfigError, Destination, Expression, FilePlace, Item, Locale, Template,
     reader::advice,
     template::{Escape, STAGE_VARIABLES, parse_time},
 };
@@ -200,5 +200,5 @@ fn parse_keep(item: &Item, content: &ContentSource) -> Result<Keep, ConfigError>
             item.error_at("keep", r#"is empty, so the read would give nothing: name a field, as in { id = "/id" }"#)
         );
     }
-    entries.iter().map(|(name, it)| Ok((field_name(it, name)?, Selector::parse(it)?.as_str().to_owned()))).collect()
+    entries.iter().map(|(name, it)| Ok((field_name(it, name)?, FilePlace::parse_kept(it, is_query)?))).collect()
 }

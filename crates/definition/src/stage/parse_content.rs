@@ -1,9 +1,10 @@
 //! Reads the settings that say what a stage sends or asks.
 
+use super::mail::MailSource;
 use std::collections::BTreeSet;
 
 use ::http::Method;
-use rules::{AnswerField, Mail, Prompt};
+use rules::{AnswerField, Prompt};
 use serde_json::json;
 
 use super::{
@@ -13,7 +14,6 @@ use super::{
 use crate::{
     ConfigError, Destination, DestinationKind, Item, JsonTemplate, Markup, Template,
     api::{parse_method, parse_path},
-    clean_mailbox,
     http::BODY,
     merge_json,
     reader::NodeValue,
@@ -35,7 +35,7 @@ impl ContentKind {
     fn keys(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
             Self::Request => (&["body", "contact_email"], &["action", "keep"]),
-            Self::Mail => (&["from", "to", "cc", "subject", "text", "html"], &[]),
+            Self::Mail => (&["from", "to", "cc", "bcc", "reply_to", "subject", "text", "html"], &["attachments"]),
             Self::Query => (&["read"], &["keep"]),
             Self::Prompt => (&["prompt", "instructions"], &["fields"]),
         }
@@ -53,7 +53,7 @@ impl ContentKind {
     /// Refuses the settings that do not go with it.
     pub fn of(item: &Item, destination: &Destination) -> Result<Self, ConfigError> {
         let kind = match destination.kind {
-            DestinationKind::Smtp(_) => Self::Mail,
+            DestinationKind::Smtp(_) | DestinationKind::MailApi(_) => Self::Mail,
             DestinationKind::Model(_) => Self::Prompt,
             DestinationKind::Http(_) if item.get("read").is_some() => Self::Query,
             DestinationKind::Http(_) | DestinationKind::External(_) => Self::Request,
@@ -84,7 +84,10 @@ impl ContentKind {
         }
         match self {
             Self::Request => parse_request(item, destination, around),
-            Self::Mail => parse_mail(item),
+            Self::Mail => {
+                let mailing = destination.mailing().ok_or_else(|| item.error_at("destination", "sends no mail"))?;
+                Ok(ContentSource::Mail(MailSource::parse(item, mailing, variables, around)?.into()))
+            }
             Self::Query => parse_query(&item.need("read", "")?, destination.http().map_or(&[], |http| &http.markup)),
             Self::Prompt => parse_prompt(item),
         }
@@ -165,29 +168,6 @@ fn refuse_unsent_fields(body: &Item, readers: &[&Template]) -> Result<(), Config
     }
     let fields: BTreeSet<_> = read.iter().filter_map(|path| path.split('.').nth(1)).collect();
     body.only(&Vec::from_iter(fields))
-}
-
-fn parse_mail(item: &Item) -> Result<ContentSource, ConfigError> {
-    let to = item.need("to", r#""{{ event.contact.email }}""#)?.each(parse_mailbox)?;
-    if to.is_empty() {
-        return Err(item.error_at("to", "is an empty list: name at least one recipient"));
-    }
-    Ok(ContentSource::Mail(Mail {
-        from: parse_mailbox(&item.need("from", r#""Shop <hello@example.com>""#)?)?,
-        to,
-        cc: item.optional("cc", |cc| cc.each(parse_mailbox))?.unwrap_or_default(),
-        subject: item.need("subject", r#""Your request""#)?.string()?,
-        text: item.need("text", r#""Hello {{ event.contact.name }}""#)?.text()?.to_owned(),
-        html: item.optional("html", Item::string)?,
-    }))
-}
-
-fn parse_mailbox(item: &Item) -> Result<String, ConfigError> {
-    let source = item.string()?;
-    if !source.contains('{') && clean_mailbox(&source).is_none() {
-        return Err(item.error(r#"is not one mail address: write "Name <name@example.com>", and several as a list"#));
-    }
-    Ok(source)
 }
 
 fn parse_query(read: &Item, markup: &[Markup]) -> Result<ContentSource, ConfigError> {

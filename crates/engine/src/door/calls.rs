@@ -41,10 +41,15 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
     let (finished, call) = oneshot::channel();
     let own = submitter.clone();
     let task = async move {
+        let mut files = Vec::new();
         let (command, note) = match ready {
-            Ready::Send(reservation) => (Command::SendEnded { attempt, result: reservation.send(&client).await }, None),
+            Ready::Send(reservation) => {
+                (Command::SendEnded { attempt, result: reservation.send(&client, &own.resources.db).await }, None)
+            }
             Ready::Read(question, keep) => {
-                (Command::ReadEnded { attempt, result: client.read(&question, &keep, deadline).await }, None)
+                let result;
+                (result, files) = client.read(&question, &keep, deadline).await;
+                (Command::ReadEnded { attempt, result }, None)
             }
             Ready::Lookup(wanted, checks) => match (client.lookup(&wanted, deadline).await, checks) {
                 (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
@@ -53,8 +58,9 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
         };
         let spent = Some(if was_unreachable(&command) { slot.rest() } else { slot.spend() });
         let data = sequel.as_ref().and_then(|(seen, data)| Some((seen.operation.payload().clone(), data.clone()?)));
-        let rendering = render_sequel(&own, sequel, &command).await;
-        let outcome = Apply { operation, command, note, data };
+        // What comes next may attach these files, and would not find them yet.
+        let rendering = render_sequel(&own, sequel.filter(|_| files.is_empty()), &command).await;
+        let outcome = Apply { operation, command, note, data, files };
         let _ = finished.send(record_outcome(&own, outcome, Extras { slot: None, spent, rendering }).await);
     };
     submitter.resources.calls.spawn_on(task, &submitter.resources.runtime);

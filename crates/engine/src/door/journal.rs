@@ -180,6 +180,10 @@ pub(super) fn note_progress(
         let place = || Place::new(operation, Some(stage));
         let is_effect = !stage.shape.is_read && !stage.shape.has_parts();
         ledger.milestones.extend(milestones(old, stage, by).filter(|_| is_effect).map(|kind| (place(), kind)));
+        // Erasure forgets the recipients, and not what became of their mail.
+        if is_effect && !operation.erased && fate(stage) != fate(old) {
+            ledger.fates.push((place(), fate(stage)));
+        }
         if let Some(id) = stage.external_id().filter(|id| old.external_id() != Some(id) && is_effect) {
             ledger.terms.push(SearchTerm::new(SearchTermKind::ExternalId, id, &operation.id));
         }
@@ -237,12 +241,19 @@ fn milestones(old: &Stage, new: &Stage, by: &Actor) -> impl Iterator<Item = Mile
     [
         (MilestoneKind::Confirmed, began(&Stage::is_confirmed)),
         (MilestoneKind::Accepted, began(&accepted)),
-        (MilestoneKind::Delivered, is_mail && began(&|stage| stage.delivery() == Delivery::Delivered)),
-        (MilestoneKind::Bounced, is_mail && began(&|stage| stage.delivery() == Delivery::Bounced)),
         (MilestoneKind::DoubtBegan, began(&|stage| stage.doubt().is_some())),
         (MilestoneKind::DoubtSettledAlone, doubt_ended && by.person().is_none()),
         (MilestoneKind::DoubtSettledByPerson, doubt_ended && by.person().is_some()),
     ]
     .into_iter()
     .filter_map(|(kind, reached)| reached.then_some(kind))
+}
+
+/// What reports say of a mail as a whole, if they have had their say.
+fn fate(stage: &Stage) -> Option<MilestoneKind> {
+    match stage.delivery() {
+        _ if stage.channel != Channel::Smtp => None,
+        Delivery::Delivered => Some(MilestoneKind::Delivered),
+        delivery => delivery.is_failure().then_some(MilestoneKind::Bounced),
+    }
 }

@@ -150,3 +150,10 @@ impl Definitions {
         self.numbers.get(workflow.version.digest.as_str()).map(|number| number.unsigned_abs())
     }
 }
+
+impl super::Door {
+    /// For what is no stage's effect: a notification, or the reading of a mailbox.
+    pub(crate) fn client(&self, destination: &DestinationName) -> Option<&Client> {
+        self.loaded.clients.get(destination).map(Arc::as_ref)
+    }
+}

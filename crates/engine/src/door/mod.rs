@@ -7,6 +7,7 @@
 //! 4. Make the one call that this buys, holding no connection, and bring its outcome the same way (`calls`).
 
 mod arrivals;
+mod attachments;
 mod batch;
 mod calls;
 mod error;
@@ -31,7 +32,7 @@ mod submitter;
 mod transaction;
 mod work;
 
-pub use outbound::{ProbeFinding, probe};
+pub use outbound::{ProbeFinding, fetch_text, probe};
 
 pub use self::{
     error::{DoorError, OpenError},

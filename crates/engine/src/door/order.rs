@@ -80,7 +80,8 @@ impl Transaction<'_> {
                 let needs_content = client.looks_by_content();
                 let sent = needs_content.then(|| self.materials.kept_content(self.connection, &operation, at));
                 let (references, since) = (operation.references(stage), operation.earliest_effect(stage));
-                let wanted = Wanted { references, keep, sent: sent.transpose()?.flatten(), since };
+                let version = stage.version.as_ref().map_or(1, |version| version.number);
+                let wanted = Wanted { references, keep, sent: sent.transpose()?.flatten(), since, version };
                 CallKind::Lookup { wanted, checks: None }
             }
         };

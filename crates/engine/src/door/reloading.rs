@@ -81,6 +81,7 @@ fn keep_templates(connection: &mut PgConnection, config: &Config) -> Result<(), 
     for stage in config.workflows.values().flat_map(|workflow| &workflow.stages) {
         let definition =
             serde_json::to_string(&stage.template).map_err(|error| DbError::Unreadable(error.to_string()))?;
+        stage.template.fixed_files().iter().try_for_each(|file| store::files::keep_fixed(connection, file))?;
         installation::keep_template(connection, &stage.plan.template, &definition)?;
     }
     Ok(())

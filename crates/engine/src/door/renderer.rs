@@ -132,7 +132,9 @@ impl Renderer {
 
     fn needs_no_query(&self, operation: &Operation) -> bool {
         let templates = lock(&self.templates);
-        let is_at_hand = |stage: &Stage| templates.contains_key(&stage.template) && !stage.shape.for_each;
+        let is_at_hand = |stage: &Stage| {
+            templates.get(&stage.template).is_some_and(|it| !it.has_attachments()) && !stage.shape.for_each
+        };
         operation.baseline().is_none() && operation.stages.iter().all(is_at_hand)
     }
 
@@ -154,6 +156,7 @@ impl Renderer {
         let given = Given { event: &data, operation, secret: &self.secret, items: &items };
         let mut rendering = Rendering::new(&templates, given, stage);
         drop(data);
+        rendering.gather_files(&self.db, operation)?;
         if let Some(baseline) = operation.baseline().filter(|_| rendering.has_drafts()) {
             let config = self.loaded.borrow().config.clone();
             let (data, workflow) = (self.data(baseline)?, config.workflow_by_id(&operation.workflow));

@@ -23,6 +23,8 @@ pub(super) struct Rendering {
     pub command: Command,
     /// The recipients of later stages, so that a search finds the operation by them already.
     pub later_recipients: Vec<String>,
+    /// The attachments that the operation has no copy of yet.
+    pub files: Vec<rules::File>,
     /// Roughly the bytes that its parts add to a transaction.
     pub weight: usize,
 }
@@ -106,11 +108,27 @@ impl Rendering {
             weight: parts.map(|part| part.draft.content.to_json().len() + ROWS_OF_A_DRAFT).sum(),
             command: Command::Rendered { stage, prepared },
             later_recipients: Vec::new(),
+            files: Vec::new(),
         }
     }
 
     pub fn fits(&self, operation: &Operation, stage: usize) -> bool {
         self.operation == operation.id && self.inputs == Inputs::of(operation, stage)
+    }
+
+    /// Finds the bytes of its attachments, or else becomes a gap.
+    pub fn gather_files(&mut self, db: &store::Db, operation: &Operation) -> Result<(), DbError> {
+        let Command::Rendered { prepared, .. } = &mut self.command else { return Ok(()) };
+        let drafts = prepared.iter().flat_map(Prepared::drafts);
+        let wanted: Vec<_> = drafts.flat_map(|draft| draft.content.attachments()).collect();
+        if !wanted.is_empty() {
+            match super::attachments::gather(&mut *db.connection()?, operation, &wanted)? {
+                Ok(files) => self.files = files,
+                Err(gap) => *prepared = Err(gap),
+            }
+        }
+        self.weight += self.files.iter().map(|file| file.bytes.len()).sum::<usize>();
+        Ok(())
     }
 
     pub fn has_drafts(&self) -> bool {

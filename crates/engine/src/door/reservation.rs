@@ -25,10 +25,13 @@ pub(super) struct SendOrder {
 impl Reservation {
     pub fn new(_: &Committed, order: SendOrder, deadline: Instant) -> Self {
         let SendOrder { reference, version, attempt, content, keep, first_sent_at } = order;
-        Self(Outgoing { reference, version, attempt, content, keep, first_sent_at, deadline })
+        Self(Outgoing { reference, version, attempt, content, files: Vec::new(), keep, first_sent_at, deadline })
     }
 
-    pub async fn send(self, client: &Client) -> SendResult {
-        client.send(self.0).await
+    pub async fn send(self, client: &Client, db: &store::Db) -> SendResult {
+        match super::attachments::load(db, &self.0.content).await {
+            Ok(files) => client.send(Outgoing { files, ..self.0 }).await,
+            Err(not_sent) => not_sent,
+        }
     }
 }

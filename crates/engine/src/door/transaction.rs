@@ -332,6 +332,10 @@ impl<'a> Transaction<'a> {
             if step == (Step::Render { stage: at }) {
                 let Some(rendering) = self.job.rendering.take_if(|it| it.fits(&operation, at)) else { return Ok(()) };
                 journal::note_addresses(id, &rendering.later_recipients, &mut self.job.ledger);
+                self.job
+                    .ledger
+                    .files
+                    .extend(rendering.files.iter().map(|it| store::files::HeldFile::new(&operation, it)));
                 self.decide(id, rendering.command.clone(), &Actor::Worker)?;
                 continue;
             }

@@ -1,9 +1,9 @@
 //! Reads delivery reports from IMAP mailboxes. A place is passed only once its report is stored and applied.
 
-use definition::{DestinationKind, Imap, Receipts};
+use definition::{Imap, Receipts};
 use futures_util::future::join_all;
 use intake::receipts::dsn;
-use outbound::imap::{Folder, ImapError};
+use outbound::imap::{Folder, ImapError, Mailbox};
 use rules::{DestinationName, Digest};
 use store::{DbError, receipts::mailboxes};
 use tokio_util::sync::CancellationToken;
@@ -26,9 +26,8 @@ enum Failure {
 
 pub async fn run(door: Door, stop: CancellationToken) {
     let readers = door.config().destinations.iter().filter_map(|(name, destination)| {
-        let DestinationKind::Smtp(smtp) = &destination.kind else { return None };
-        let Some(Receipts::Imap(imap)) = &smtp.receipts else { return None };
-        Some(Reader { door: &door, name, imap }.watch())
+        let Some(Receipts::Imap(imap, every)) = destination.mail_receipts() else { return None };
+        Some(Reader { door: &door, name, imap, every: *every, mailbox: door.client(name)?.reports()? }.watch())
     });
     stop.run_until_cancelled(join_all(readers)).await;
 }
@@ -37,6 +36,8 @@ struct Reader<'a> {
     door: &'a Door,
     name: &'a DestinationName,
     imap: &'a Imap,
+    every: std::time::Duration,
+    mailbox: &'a Mailbox,
 }
 
 impl Reader<'_> {
@@ -45,12 +46,12 @@ impl Reader<'_> {
             if let Err(error) = self.take_turn().await {
                 tracing::warn!(destination = %self.name, %error, "the mailbox of delivery reports was not read");
             }
-            tokio::time::sleep(self.imap.every).await;
+            tokio::time::sleep(self.every).await;
         }
     }
 
     async fn take_turn(&self) -> Result<(), Failure> {
-        let (name, every) = (self.name.clone(), self.imap.every);
+        let (name, every) = (self.name.clone(), self.every);
         if !self.door.db().run(move |connection| mailboxes::take_turn(connection, &name, every)).await? {
             return Ok(());
         }
@@ -62,7 +63,7 @@ impl Reader<'_> {
 
     async fn read(&self) -> Result<(), Failure> {
         let Imap { host, port, login, folder: folder_name, .. } = self.imap;
-        let mut folder = Folder::open(self.imap).await?;
+        let (mut folder, folder_name) = (self.mailbox.open().await?, folder_name.as_deref().unwrap_or_default());
         let place = format!("{host}\n{port}\n{}\n{folder_name}\n{}", login.username.expose(), folder.validity);
         let key = || (self.name.clone(), Digest::of(place.as_bytes()));
         let (name, numbering) = key();

@@ -45,7 +45,7 @@ pub struct Comparison {
 /// A doubled record always holds its operation. With `hold_missing`, so does a missing one.
 pub async fn compare(door: &Door, period: &ComparedPeriod, hold_missing: bool) -> Result<Comparison, DoorError> {
     let (able, unable): (Vec<_>, Vec<_>) =
-        door.config().destinations.iter().partition(|(_, it)| it.policy.can_look_up());
+        door.config().destinations.iter().partition(|(_, it)| it.policy.can_look_up() && !it.looks_in_mailbox());
     let mut whole =
         Comparison { not_compared: unable.into_iter().map(|(name, _)| name.clone()).collect(), ..<_>::default() };
     for part in try_join_all(able.into_iter().map(|(name, _)| compare_at(door, name, period, hold_missing))).await? {

@@ -5,6 +5,7 @@ pub mod messages;
 mod mime;
 mod outcome;
 mod providers;
+pub mod sns;
 
 use std::time::Duration;
 
@@ -44,7 +45,7 @@ pub struct Claim {
 /// Refuses what no body could put right. It does not replace the checks in [`read`].
 pub fn check_headers(receipts: &Receipts, headers: &Headers, now: Time) -> Result<(), Rejected> {
     let checked = match receipts {
-        Receipts::Imap(_) => return Err(Rejected::NotPosted),
+        Receipts::Imap(..) => return Err(Rejected::NotPosted),
         Receipts::Dsn(secrets) => signature::bearer(secrets, headers),
         Receipts::Webhook(Provider::Postmark, secrets) => signature::basic(secrets, headers),
         Receipts::Webhook(Provider::Resend, secrets) => {
@@ -52,7 +53,8 @@ pub fn check_headers(receipts: &Receipts, headers: &Headers, now: Time) -> Resul
         }
         Receipts::Webhook(Provider::Sendgrid, _) => signed_by_sendgrid(&[], headers, &[]),
         // Its signature is in the body.
-        Receipts::Webhook(Provider::Mailgun, _) => Ok(()),
+        Receipts::Webhook(Provider::Mailgun | Provider::Ses, _) | Receipts::Sns(_) => Ok(()),
+        Receipts::Webhook(Provider::Brevo, secrets) => bearer_or_basic(secrets, headers),
     };
     Ok(checked.or_else(Unauthenticated::unless_about_body)?)
 }
@@ -67,7 +69,7 @@ fn json(body: &[u8]) -> Result<Value, Rejected> {
 pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> Result<Posted, Rejected> {
     let explain = |error: Unauthenticated| error.or_blame(receipts.unusable_secret());
     let readings = match receipts {
-        Receipts::Imap(_) => return Err(Rejected::NotPosted),
+        Receipts::Imap(..) => return Err(Rejected::NotPosted),
         Receipts::Dsn(secrets) => {
             signature::bearer(secrets, headers)?;
             dsn::read(body)?
@@ -84,9 +86,19 @@ pub fn read(receipts: &Receipts, headers: &Headers, body: &[u8], now: Time) -> R
             signed_by_sendgrid(keys, headers, body).map_err(explain)?;
             providers::sendgrid(&json(body)?)?
         }
+        Receipts::Webhook(Provider::Brevo, secrets) => {
+            bearer_or_basic(secrets, headers)?;
+            providers::brevo(&json(body)?)?
+        }
+        // These need a certificate first: see `sns`.
+        Receipts::Webhook(Provider::Ses, _) | Receipts::Sns(_) => return Err(Unauthenticated::WrongSignature.into()),
         Receipts::Webhook(Provider::Mailgun, secrets) => return read_mailgun(secrets, body, now),
     };
     Ok(Posted { readings, claim: None })
+}
+
+fn bearer_or_basic(secrets: &[Secret], headers: &Headers) -> Result<(), Unauthenticated> {
+    signature::basic(secrets, headers).or_else(|_| signature::bearer(secrets, headers))
 }
 
 /// The signed time is not judged: a retry may keep its first signature, and a replay adds nothing.
@@ -103,23 +115,28 @@ fn signed_by_sendgrid(keys: &[Secret], headers: &Headers, body: &[u8]) -> Result
 fn read_mailgun(secrets: &[Secret], body: &[u8], now: Time) -> Result<Posted, Rejected> {
     #[derive(Deserialize)]
     struct Seal {
-        timestamp: String,
+        /// Text or a number.
+        timestamp: Value,
         token: String,
         signature: String,
+        /// Of a subaccount's report, under its parent's key.
+        #[serde(rename = "parent-signature")]
+        parent_signature: Option<String>,
     }
     let body = json(body)?;
     let seal =
         Seal::deserialize(&body["signature"]).map_err(|_| Unauthenticated::Missing("the field signature".into()))?;
+    let timestamp = seal.timestamp.as_str().map_or_else(|| seal.timestamp.to_string(), str::to_owned);
     // The two are signed with nothing between them, so only together do they name the signature.
-    let signed = format!("{}{}", seal.timestamp, seal.token);
+    let signed = format!("{timestamp}{}", seal.token);
     signature::signed(
         Algorithm::Sha256,
         signature::as_text(secrets),
         &[signed.as_bytes()],
         &HEXLOWER_PERMISSIVE,
-        [&*seal.signature],
+        [&*seal.signature].into_iter().chain(seal.parent_signature.as_deref()),
     )?;
-    Window { now, tolerance: MAILGUN_TOLERANCE }.admits(&seal.timestamp)?;
+    Window { now, tolerance: MAILGUN_TOLERANCE }.admits(&timestamp)?;
     let event = &body["event-data"];
     let claim = Claim { token: Digest::of(signed.as_bytes()), event: providers::digest(event) };
     Ok(Posted { readings: providers::mailgun(event)?, claim: Some(claim) })

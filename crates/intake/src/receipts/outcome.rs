@@ -63,6 +63,8 @@ pub enum Rejected {
     Lacks(&'static str),
     #[error("the report names more than {} recipients", MOST_RECIPIENTS)]
     TooManyRecipients,
+    #[error("the message is not from the configured SNS topic: {0}")]
+    OtherTopic(&'static str),
     #[error("the report has lost its line breaks: post it unchanged, with --data-binary if you use curl")]
     OneLine,
 }

@@ -10,8 +10,9 @@ use super::outcome::{MOST_RECIPIENTS, RecipientOutcome, Rejected};
 
 pub fn postmark(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
     let delivery = match (required(event, "/RecordType")?, text(event, "/Type").unwrap_or_default()) {
-        ("Delivery", _) => Delivered,
-        ("Bounce", "Transient") => Delayed,
+        // The recipient's filter calls it spam, and so has it.
+        ("Delivery", _) | ("Bounce", "SpamNotification") => Delivered,
+        ("Bounce", "Transient" | "DnsError") => Delayed,
         // Postmark files these answers as bounces, though nothing failed.
         (
             "Bounce",
@@ -31,20 +32,96 @@ pub fn resend(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
         "email.sent" | "email.complained" => Unconfirmed,
         "email.delivery_delayed" => Delayed,
         "email.delivered" => Delivered,
+        "email.bounced" if is_automatic_reply(&event["data"]["bounce"]) => Unconfirmed,
+        "email.failed" if text(event, "/data/failed/reason").is_some_and(|why| !why.contains("recipient")) => {
+            Delivery::Unsent
+        }
         "email.bounced" | "email.failed" | "email.suppressed" => Bounced,
         _ => return Ok(Vec::new()),
     };
-    let header = |name: &str| {
-        let mut headers = event["data"]["headers"].as_array()?.iter();
-        text(headers.find(|header| text(header, "/name").is_some_and(|it| it.eq_ignore_ascii_case(name)))?, "/value")
-    };
+    let header = |name| header_among(&event["data"]["headers"], name);
     let message_ids = [text(event, "/data/message_id"), header("Message-ID")];
     let tag = header(Tag::HEADER).and_then(Tag::parse);
+    let tag = tag.or_else(|| Tag::parse_undotted(event["data"]["tags"][Tag::FIELD].as_str()?));
     let tag = tag.or_else(|| message_ids.into_iter().flatten().find_map(Tag::in_message_id));
     let recipients = event["data"]["to"].as_array().ok_or(Rejected::Lacks("/data/to"))?;
     let words = ["/type", "/data/bounce/message", "/data/failed/reason"];
     let each = recipients.iter().filter_map(Value::as_str).map(rules::bare_address);
-    readings(event, tag, &each.collect::<Vec<_>>(), delivery, &words)
+    let external_id = text(event, "/data/email_id").filter(|id| tag.is_none() && id.len() < 256).map(str::to_owned);
+    let readings = readings(event, tag, &each.collect::<Vec<_>>(), delivery, &words)?.into_iter();
+    Ok(readings.map(|reading| RecipientOutcome { external_id: external_id.clone(), ..reading }).collect())
+}
+
+/// Amazon SES, which Resend passes on, files an out-of-office answer as a transient bounce of no particular kind.
+/// A real one quotes the server that refused.
+fn is_automatic_reply(bounce: &Value) -> bool {
+    let first = |names: [&str; 2]| names.into_iter().find_map(|name| bounce[name].as_str());
+    let is_code = |word: &str| word.len() >= 3 && word.starts_with(['4', '5']);
+    let words = text(bounce, "/message").unwrap_or_default().split(|c: char| !c.is_ascii_digit() && c != '.');
+    let recipients = bounce["bouncedRecipients"].as_array().into_iter().flatten();
+    let is_diagnosed = |it: &Value| {
+        ["/diagnosticCode", "/diagnosticCode/0", "/status"].iter().any(|pointer| text(it, pointer).is_some())
+    };
+    first(["type", "bounceType"]) == Some("Transient")
+        && first(["subType", "bounceSubType"]).is_none_or(|kind| kind == "General")
+        && !words.into_iter().any(is_code)
+        && !recipients.chain([bounce]).any(is_diagnosed)
+}
+
+/// In a list of names and values.
+fn header_among<'a>(headers: &'a Value, name: &str) -> Option<&'a str> {
+    let mut headers = headers.as_array()?.iter();
+    text(headers.find(|header| text(header, "/name").is_some_and(|it| it.eq_ignore_ascii_case(name)))?, "/value")
+}
+
+pub fn ses(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
+    let kind = text(event, "/eventType").or(text(event, "/notificationType")).unwrap_or_default();
+    let (delivery, list) = match kind {
+        "Send" => (Unconfirmed, "/mail/destination"),
+        "Delivery" => (Delivered, "/delivery/recipients"),
+        "DeliveryDelay" => (Delayed, "/deliveryDelay/delayedRecipients"),
+        "Bounce" if is_automatic_reply(&event["bounce"]) => (Unconfirmed, "/bounce/bouncedRecipients"),
+        "Bounce" => (Bounced, "/bounce/bouncedRecipients"),
+        "Complaint" => (Unconfirmed, "/complaint/complainedRecipients"),
+        // It found a virus.
+        "Reject" => (Delivery::Unsent, "/mail/destination"),
+        _ => return Ok(Vec::new()),
+    };
+    let tag = event["mail"]["tags"][Tag::FIELD][0].as_str().and_then(Tag::parse_undotted);
+    let tag = tag.or_else(|| Tag::parse(header_among(&event["mail"]["headers"], Tag::HEADER)?));
+    let listed = event.pointer(list).and_then(Value::as_array).ok_or(Rejected::Lacks(list))?.iter();
+    let recipients = listed.filter_map(|it| it.as_str().or(text(it, "/emailAddress"))).map(rules::bare_address);
+    let words = [
+        "/eventType",
+        "/notificationType",
+        "/bounce/bounceSubType",
+        "/bounce/bouncedRecipients/0/diagnosticCode",
+        "/delivery/smtpResponse",
+        "/deliveryDelay/delayType",
+        "/reject/reason",
+    ];
+    readings(event, tag, &recipients.collect::<Vec<_>>(), delivery, &words)
+}
+
+/// One event, or a list of them.
+pub fn brevo(body: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
+    let read = |event: &Value| {
+        let delivery = match text(event, "/event")? {
+            "request" | "spam" => Unconfirmed,
+            "deferred" => Delayed,
+            "delivered" => Delivered,
+            "error" => Delivery::Unsent,
+            "soft_bounce" | "hard_bounce" | "blocked" | "invalid_email" => Bounced,
+            _ => return None,
+        };
+        let tag = text(event, "/X-Mailin-custom").and_then(Tag::parse);
+        let tag = tag.or_else(|| Tag::in_message_id(text(event, "/message-id")?));
+        Some(reading(event, tag, text(event, "/email")?, delivery, &["/event", "/reason"]))
+    };
+    match body {
+        Value::Array(events) => Ok(events.iter().filter_map(read).collect()),
+        one => required(one, "/event").map(|_| Vec::from_iter(read(one))),
+    }
 }
 
 pub fn mailgun(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {

@@ -55,13 +55,16 @@ impl Client {
             hide_token(&mut reply, token);
             self.judge(&Write { http, create, request, outgoing: &outgoing, token }, &reply)
         });
-        match judged.await {
-            Ok(result) => result,
-            Err(failure) if gate.withdraw() => {
-                self.not_applied(Cause::Unreachable, &format!("nothing was sent: {}", self.explain(&failure)), None)
+        judged.await.unwrap_or_else(|failure| self.unanswered(gate, &failure))
+    }
+
+    pub(super) fn unanswered(&self, gate: Gate, failure: &Failure) -> SendResult {
+        match failure {
+            _ if gate.withdraw() => {
+                self.not_applied(Cause::Unreachable, &format!("nothing was sent: {}", self.explain(failure)), None)
             }
-            Err(Failure::Silence(problem)) => self.unknown(Cause::NoReply, &problem),
-            Err(failure) => self.unknown(Cause::UnclearReply, &self.explain(&failure)),
+            Failure::Silence(problem) => self.unknown(Cause::NoReply, problem),
+            _ => self.unknown(Cause::UnclearReply, &self.explain(failure)),
         }
     }
 
@@ -118,7 +121,7 @@ impl Client {
     }
 
     /// The write never left, so the only question is whether to try again.
-    fn unprepared(&self, step: &str, failure: &Failure) -> SendResult {
+    pub(super) fn unprepared(&self, step: &str, failure: &Failure) -> SendResult {
         let detail = format!("{step} failed: {}", self.explain(failure));
         match failure {
             Failure::Silence(_) | Failure::Unusable(_) => self.not_applied(Cause::Unreachable, &detail, None),

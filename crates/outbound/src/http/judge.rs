@@ -27,7 +27,7 @@ impl Client {
         let lists = [&verdicts.not_applied, &verdicts.refused, &verdicts.unclear];
         let listed = || reply.listed_in(lists.into_iter().flatten().chain(&write.http.duplicate));
         if !reply.status.is_success() || succeeded.is_some_and(|it| !reply.fulfils(it)) {
-            return self.judge_failure(write, reply);
+            return self.judge_failure(write.http.duplicate.as_ref(), write.token, reply);
         }
         // A success may quote what was sent, and a customer can have written anything there.
         let is_echo =
@@ -35,17 +35,22 @@ impl Client {
         match succeeded.map_or_else(listed, |_| None) {
             None => self.judge_success(write, reply),
             Some(matcher) if is_echo(matcher) => self.unknown(Cause::UnclearReply, &reply.words(&verdicts.error)),
-            Some(_) => self.judge_failure(write, reply),
+            Some(_) => self.judge_failure(write.http.duplicate.as_ref(), write.token, reply),
         }
     }
 
-    fn judge_failure(&self, write: &Write, reply: &Reply) -> SendResult {
+    pub(super) fn judge_failure(
+        &self,
+        duplicate: Option<&Matcher>,
+        token: Option<&Token>,
+        reply: &Reply,
+    ) -> SendResult {
         let words = reply.words(&self.api.verdicts.error);
-        if reply.listed_in(&write.http.duplicate).is_some() {
+        if reply.listed_in(duplicate).is_some() {
             self.unknown(Cause::Duplicate, &words)
         } else if reply.listed_in(&self.api.verdicts.unclear).is_some() {
             self.unknown(Cause::UnclearReply, &words)
-        } else if self.session.outlived(write.token, reply) || self.is_deferral(reply) {
+        } else if self.session.outlived(token, reply) || self.is_deferral(reply) {
             self.not_applied(Cause::Deferred, &words, Some(reply))
         } else if self.is_refusal(reply) {
             self.not_applied(Cause::Refused, &words, None)
@@ -127,7 +132,7 @@ pub(super) fn is_among(values: &[&Value], reference: &Reference) -> bool {
 }
 
 /// Of an address. Any other value is taken whole.
-fn last_segment(value: &str) -> Option<String> {
+pub(super) fn last_segment(value: &str) -> Option<String> {
     let value = value.trim();
     let id = match value.starts_with('/') || value.contains("://") {
         true => {

@@ -89,10 +89,10 @@ impl Client {
     }
 }
 
-pub(super) fn variables(reference: &Reference, Wanted { sent, since, .. }: &Wanted) -> Value {
+pub(super) fn variables(reference: &Reference, wanted @ Wanted { sent, since, .. }: &Wanted) -> Value {
     let sent = if let Some(Content::Request(it)) = sent { serde_json::from_str::<Value>(&it.body).ok() } else { None };
     let (since, since_unix) = (since.to_rfc3339_opts(SecondsFormat::Secs, true), since.timestamp());
-    json!({ "reference": reference, "sent": sent, "since": since, "since_unix": since_unix })
+    json!({ "reference": reference, "sent": sent, "message_ids": wanted.message_ids(reference), "since": since, "since_unix": since_unix })
 }
 
 fn carries(record: &Value, lookup: &Lookup, reference: &Reference) -> bool {

@@ -1,10 +1,12 @@
 //! Creates, finds and reads records over HTTP, and asks models. It never retries a write and never follows a redirect.
 
 mod create;
+mod download;
 mod form;
 mod gate;
 mod judge;
 mod lookup;
+mod mail;
 mod model;
 mod probe;
 mod read;
@@ -23,8 +25,8 @@ use crate::GrantStore;
 
 pub use self::{
     probe::ProbeFinding,
-    reply::{Failure, Reader, Reply},
-    session::without_secrets,
+    reply::{Failure, Reader, Reply, unshared},
+    session::{client_for, without_secrets},
 };
 
 pub struct Client {
@@ -48,7 +50,11 @@ impl Client {
         Ok(Self {
             session: shared.map_or_else(|| Session::new(api, grants).map(Arc::new), |it| Ok(it.session.clone()))?,
             api: api.clone(),
-            http: destination.http().cloned(),
+            http: if let DestinationKind::MailApi(it) = &destination.kind {
+                Some(it.http.clone())
+            } else {
+                destination.http().cloned()
+            },
             model: if let DestinationKind::Model(model) = &destination.kind { Some(model.clone()) } else { None },
             policy: destination.policy.clone(),
         })

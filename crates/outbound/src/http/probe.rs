@@ -120,7 +120,8 @@ impl Client {
     }
 
     async fn probe_lookup(&self, lookup: &Lookup) -> Result<ProbeFinding, Failure> {
-        let wanted = Wanted { references: Vec::new(), keep: Keep::new(), sent: None, since: chrono::Utc::now() };
+        let wanted =
+            Wanted { references: Vec::new(), keep: Keep::new(), sent: None, version: 1, since: chrono::Utc::now() };
         let variables = variables(&Reference::new(UNUSED_REFERENCE), &wanted);
         let question = SearchRequest::new(&self.api, &lookup.search, &variables)?;
         let is_empty =

@@ -1,8 +1,8 @@
 //! A stage's read. It changes nothing, so the only question about a failure is whether to ask again.
 
-use definition::kept_fields;
+use definition::{FilePlace, kept_fields};
 use reqwest::{Method, StatusCode};
-use rules::{Cause, Content, Keep, KeptFields, Query, ReadResult};
+use rules::{Cause, Content, File, Keep, KeptFields, Query, ReadResult};
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -12,9 +12,12 @@ use super::{
 };
 
 impl Client {
-    pub async fn read(&self, question: &Content, keep: &Keep, deadline: Instant) -> ReadResult {
+    pub async fn read(&self, question: &Content, keep: &Keep, files: &mut Vec<File>, deadline: Instant) -> ReadResult {
         let deadline = deadline.min(Instant::now() + self.policy.timeout);
         let answer = match (question, &self.model) {
+            (Content::Query(query), None) if keep.values().any(|kept| FilePlace::of(kept).is_some()) => {
+                self.download(query, keep, files, deadline).await
+            }
             (Content::Query(query), None) => self.fetch(query, keep, deadline).await,
             (Content::Prompt(prompt), Some(model)) => self.ask_model(model, prompt, deadline).await,
             _ => Err(Failure::Unusable("this destination cannot be asked this".to_owned())),

@@ -81,9 +81,9 @@ impl Reader {
         drop(response);
         let _turn = if size > SMALL_REPLY { self.turn.acquire().await.ok() } else { None };
         Ok(unshared(size, move || {
-            let text = encoding_rs::UTF_8.decode(&body).0.into_owned();
+            let reply = Reply::new(status, headers, &body);
             drop(body);
-            examine(Reply { status, headers, body: text, parsed: OnceLock::new() })
+            examine(reply)
         }))
     }
 
@@ -117,6 +117,10 @@ pub fn unshared<T>(size: usize, work: impl FnOnce() -> T) -> T {
 }
 
 impl Reply {
+    pub fn new(status: StatusCode, headers: HeaderMap, body: &[u8]) -> Self {
+        Self { status, headers, body: encoding_rs::UTF_8.decode(body).0.into_owned(), parsed: OnceLock::new() }
+    }
+
     /// Null for a 204.
     pub fn json(&self) -> Result<&Value, String> {
         let parse = || match parse_within(self.body.as_bytes(), REPLY_VALUES) {

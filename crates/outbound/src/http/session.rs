@@ -1,5 +1,6 @@
 //! Connections and credentials for one service.
 
+use definition::Authorities;
 use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use definition::{Api, Secret};
@@ -34,22 +35,9 @@ pub struct Session {
 
 impl Session {
     pub fn new(api: &Api, grants: Option<&Arc<dyn GrantStore>>) -> Result<Self, ClientError> {
-        let broken = |error: reqwest::Error| ClientError::Setup(causes(&error));
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("constancia/", env!("CARGO_PKG_VERSION")))
-            .retry(reqwest::retry::never())
-            .redirect(reqwest::redirect::Policy::none())
-            .pool_idle_timeout(IDLE);
         let token_url = api.oauth.as_ref().map(|oauth| oauth.token_url.as_str());
         let uses_tls = api.base_url.scheme() == "https" || token_url.is_some_and(|url| url.starts_with("https"));
-        let authorities = api.authorities.iter().map(|der| Certificate::from_der(der));
-        let authorities = authorities.collect::<Result<Vec<_>, _>>().map_err(broken)?;
-        // Plain HTTP must work on a machine that has no certificates.
-        builder = if uses_tls { builder.tls_certs_merge(authorities) } else { builder.tls_certs_only([]) };
-        if is_local(&api.base_url) {
-            builder = builder.no_proxy();
-        }
-        let http = builder.build().map_err(broken)?;
+        let http = build_client(&api.base_url, uses_tls, &api.authorities).map_err(ClientError::Setup)?;
         Ok(Self {
             headers: header_map(api)?,
             tokens: api.oauth.clone().map(|oauth| Tokens::new(oauth, http.clone(), grants.cloned())),
@@ -120,6 +108,29 @@ impl Session {
     pub fn detail(&self, text: &str) -> String {
         without_secrets(text, &self.api.secrets).chars().filter(|c| *c != '\0').take(LONGEST_DETAIL).collect()
     }
+}
+
+/// For a single address, such as a token endpoint's.
+pub fn client_for(url: &str, authorities: &Authorities) -> Result<reqwest::Client, String> {
+    let url = Url::parse(url).map_err(|error| error.to_string())?;
+    build_client(&url, url.scheme() == "https", authorities)
+}
+
+fn build_client(url: &Url, uses_tls: bool, authorities: &Authorities) -> Result<reqwest::Client, String> {
+    let broken = |error: reqwest::Error| causes(&error);
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("constancia/", env!("CARGO_PKG_VERSION")))
+        .retry(reqwest::retry::never())
+        .redirect(reqwest::redirect::Policy::none())
+        .pool_idle_timeout(IDLE);
+    let authorities = authorities.iter().map(|der| Certificate::from_der(der));
+    let authorities = authorities.collect::<Result<Vec<_>, _>>().map_err(broken)?;
+    // Plain HTTP must work on a machine that has no certificates.
+    builder = if uses_tls { builder.tls_certs_merge(authorities) } else { builder.tls_certs_only([]) };
+    if is_local(url) {
+        builder = builder.no_proxy();
+    }
+    builder.build().map_err(broken)
 }
 
 pub fn without_secrets<'a>(text: &str, secrets: impl IntoIterator<Item = &'a Secret>) -> String {

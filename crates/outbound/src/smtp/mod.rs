@@ -1,25 +1,18 @@
 //! The `smtp` destination.
 
 mod conversation;
-mod message;
+mod wire;
 
-use std::time::Duration;
+use std::sync::Arc;
 
-use data_encoding::BASE64;
-use definition::{Provider, Smtp, Tls};
-use lettre::transport::smtp::{
-    client::{Certificate, TlsParameters},
-    extension::ClientId,
-};
-use rules::{Cause, Content, Mail, SendResult, Tag};
+use definition::{Provider, Smtp};
+use lettre::transport::smtp::extension::ClientId;
+use rules::{Cause, SendResult, Tag};
 use serde_json::json;
 use tokio::time::Instant;
 
-use self::{
-    conversation::{Peer, Reports},
-    message::Letter,
-};
-use crate::Outgoing;
+use self::conversation::{Peer, Reports};
+use crate::{GrantStore, Outgoing, ProbeFinding, http::unshared, letter::Posting, sign_in::SignIn, tls::Connector};
 
 const LONGEST_DETAIL: usize = 2000;
 
@@ -27,44 +20,33 @@ pub struct Client {
     peer: Peer,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("TLS cannot be set up for the mail server: {0}")]
-pub struct SetupError(#[from] lettre::transport::smtp::Error);
-
 impl Client {
-    pub fn new(smtp: &Smtp) -> Result<Self, SetupError> {
-        let mut tls = TlsParameters::builder(smtp.host.clone());
-        for authority in &smtp.authorities {
-            tls = tls.add_root_certificate(Certificate::from_der(authority.to_vec())?);
-        }
-        let tls = (smtp.tls != Tls::None).then(|| tls.build()).transpose()?;
-        Ok(Self {
-            peer: Peer {
-                smtp: smtp.clone(),
-                name: smtp.ehlo_name.clone().map(ClientId::Domain).unwrap_or_default(),
-                tls,
-            },
-        })
+    pub fn new(smtp: &Smtp, grants: Option<&Arc<dyn GrantStore>>) -> Result<Self, String> {
+        let peer = Peer {
+            name: smtp.ehlo_name.clone().map(ClientId::Domain).unwrap_or_default(),
+            connector: Connector::new(&smtp.host, smtp.port, &smtp.authorities),
+            sign_in: smtp.login.as_ref().map(|login| SignIn::new(login, &smtp.authorities, grants)).transpose()?,
+            smtp: smtp.clone(),
+        };
+        Ok(Self { peer })
     }
 
-    pub async fn send(&self, outgoing: Outgoing) -> SendResult {
-        let Content::Mail(mail) = &outgoing.content else {
-            return not_sent(Cause::Refused, "the stage's content is not a mail");
-        };
+    pub async fn send(&self, outgoing: &Outgoing, posting: Posting<'_>) -> SendResult {
         let tag = Tag::of_send(&outgoing.key(), outgoing.attempt);
-        let headers = self.provider_headers(&outgoing, &tag);
-        let letter = match message::compose(mail, &outgoing.key(), outgoing.first_sent_at, headers) {
-            Ok(letter) => letter,
-            Err(error) => return not_sent(Cause::Refused, error),
-        };
+        let posting = Posting { headers: self.naming_headers(outgoing, &tag), ..posting };
         // Reports of success would only fill the sender's mailbox if nothing reads them.
-        let notify = if self.peer.smtp.receipts.is_some() { "SUCCESS,FAILURE,DELAY" } else { "FAILURE,DELAY" };
-        self.deliver(&letter, Some(Reports { envelope_id: tag, notify }), outgoing.deadline).await
+        let notify = if self.peer.smtp.mailing.receipts.is_some() { "SUCCESS,FAILURE,DELAY" } else { "FAILURE,DELAY" };
+        self.deliver(&posting, Some(Reports { envelope_id: tag, notify }), outgoing.deadline).await
     }
 
-    /// What makes the provider name this send in its webhooks and its search, and know a repeat.
-    fn provider_headers(&self, outgoing: &Outgoing, tag: &str) -> Vec<(&'static str, String)> {
-        match self.peer.smtp.provider {
+    pub async fn send_notice(&self, posting: &Posting<'_>, deadline: Instant) -> SendResult {
+        self.deliver(posting, None, deadline).await
+    }
+
+    /// What names this send in the provider's webhooks, its search and the Sent folder, and lets it know a repeat.
+    fn naming_headers(&self, outgoing: &Outgoing, tag: &str) -> Vec<(&'static str, String)> {
+        let smtp = &self.peer.smtp;
+        let mut headers = match smtp.provider {
             None => Vec::new(),
             Some(Provider::Postmark) => vec![
                 ("X-PM-Metadata-constancia", tag.to_owned()),
@@ -73,45 +55,62 @@ impl Client {
             ],
             // No attempt number: a resend must have the same bytes.
             Some(Provider::Resend) => {
-                vec![("Resend-Idempotency-Key", outgoing.key()), (Tag::HEADER, outgoing.key())]
+                return vec![("Resend-Idempotency-Key", outgoing.key()), (Tag::HEADER, outgoing.key())];
             }
             Some(Provider::Mailgun) => vec![("X-Mailgun-Variables", json!({ Tag::FIELD: tag }).to_string())],
             Some(Provider::Sendgrid) => vec![("X-SMTPAPI", json!({ "unique_args": { Tag::FIELD: tag } }).to_string())],
-        }
+            Some(Provider::Ses) => vec![("X-SES-MESSAGE-TAGS", format!("{}={}", Tag::FIELD, Tag::undotted(tag)))],
+            Some(Provider::Brevo) => vec![("X-Mailin-custom", tag.to_owned())],
+        };
+        headers.extend(smtp.configuration_set.clone().map(|name| ("X-SES-CONFIGURATION-SET", name)));
+        // It outlasts a server that replaces the Message-ID.
+        let needs_tag = smtp.sent_folder.is_some() || smtp.provider == Some(Provider::Ses);
+        headers.extend(needs_tag.then(|| (Tag::HEADER, tag.to_owned())));
+        headers
     }
 
-    async fn deliver(&self, letter: &Letter, reports: Option<Reports>, deadline: Instant) -> SendResult {
-        let mut result = conversation::deliver(&self.peer, letter, reports, deadline).await;
+    async fn deliver(&self, posting: &Posting<'_>, reports: Option<Reports>, deadline: Instant) -> SendResult {
+        let compose = || posting.compose(false).map(|letter| (wire::with_final_dot(&letter.bytes), letter));
+        let mut result = match unshared(posting.size(), compose) {
+            Err(error) => {
+                SendResult::NotApplied { cause: Cause::Refused, detail: error.to_string(), retry_after: None }
+            }
+            Ok((data, letter)) => match self.peer.open(deadline).await {
+                Ok(conversation) => conversation.deliver(&letter, &data, reports).await,
+                Err(unsent) => unsent.into(),
+            },
+        };
         if let SendResult::Confirmed { reply: Some(words), .. }
         | SendResult::NotApplied { detail: words, .. }
         | SendResult::Unknown { detail: words, .. } = &mut result
         {
-            *words = self.without_password(words).chars().take(LONGEST_DETAIL).collect();
+            words.truncate(words.floor_char_boundary(LONGEST_DETAIL));
         }
         result
     }
 
-    /// A server may quote the command that it refuses.
-    fn without_password(&self, words: &str) -> String {
-        let Some(login) = &self.peer.smtp.login else { return words.to_owned() };
-        let password = login.password.expose();
-        let plain = format!("\0{}\0{password}", login.username.expose());
-        let forms = [BASE64.encode(plain.as_bytes()), BASE64.encode(password.as_bytes()), password.to_owned()];
-        forms.iter().fold(words.to_owned(), |words, form| words.replace(form, "[secret]"))
+    /// Signs in, and sends nothing.
+    pub async fn probe(&self, deadline: Instant) -> Vec<ProbeFinding> {
+        let Peer { sign_in, smtp, .. } = &self.peer;
+        if sign_in.as_ref().is_some_and(SignIn::is_out_of_reach) {
+            return vec![ProbeFinding::Doubt("only `serve` signs in, since that may use up the refresh token".into())];
+        }
+        let conversation = match self.peer.open(deadline).await {
+            Ok(conversation) => conversation,
+            Err(unsent) => {
+                let text = format!("the mail server: {}", unsent.detail);
+                let lasts = unsent.cause == Cause::Refused || unsent.detail.starts_with("the server");
+                return vec![if lasts { ProbeFinding::Fault(text) } else { ProbeFinding::Doubt(text) }];
+            }
+        };
+        let accepts = if sign_in.is_some() { ", and accepts the credentials" } else { "" };
+        let mut findings = vec![ProbeFinding::Good(format!("the mail server answers{accepts}"))];
+        let wants_reports = smtp.mailing.receipts.as_ref().is_some_and(|it| it.provider().is_none());
+        if wants_reports && conversation.offers("DSN").is_none() {
+            let text = "reports of success: the mail server does not offer DSN, so expect only bounces";
+            findings.push(ProbeFinding::Doubt(text.to_owned()));
+        }
+        conversation.quit();
+        findings
     }
-}
-
-/// A notification to staff. It is no stage's effect, so it needs no reservation and asks for no report.
-pub async fn send_notice(smtp: &Smtp, mail: &Mail, id: &str, timeout: Duration) -> SendResult {
-    let deadline = Instant::now() + timeout;
-    let headers = vec![("Auto-Submitted", "auto-generated".to_owned())];
-    match (Client::new(smtp), message::compose(mail, id, chrono::Utc::now(), headers)) {
-        (Ok(client), Ok(letter)) => client.deliver(&letter, None, deadline).await,
-        (Err(error), _) => not_sent(Cause::Unreachable, error),
-        (_, Err(error)) => not_sent(Cause::Refused, error),
-    }
-}
-
-fn not_sent(cause: Cause, why: impl ToString) -> SendResult {
-    SendResult::NotApplied { cause, detail: why.to_string().chars().take(LONGEST_DETAIL).collect(), retry_after: None }
 }

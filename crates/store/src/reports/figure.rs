@@ -8,7 +8,7 @@ use crate::ledger::MilestoneKind;
 named_enum! {
     pub enum Figure {
         Events, Repeats, Conflicts, Ignored, Operations, Sends, Lookups, EffectsConfirmed,
-        MailAccepted, MailDelivered, MailBounced,
+        MailAccepted, MailDelivered, MailBounced, MailUnreported,
         Unresolved, UnresolvedOldestSeconds, UnresolvedAtEnd,
         UnknownOutcomes, SettledAlone, SettledByPerson, SettledAlonePercent, UnknownOpen,
         Holds, Recoveries, WaitMedianSeconds, WaitP90Seconds, ResolutionMedianSeconds, ResolutionP90Seconds,
@@ -30,6 +30,8 @@ pub(super) enum Measure {
     Tally,
     /// Of the two tallies of settled outcomes.
     ShareAlone,
+    /// The tally of accepted mail, less those of its fates.
+    RestOfMail,
     Count,
     Total,
     Median,
@@ -53,6 +55,7 @@ impl Figure {
             Self::MailAccepted => (Tally, FigureSource::Milestones(&[Accepted])),
             Self::MailDelivered => (Tally, FigureSource::Milestones(&[Delivered])),
             Self::MailBounced => (Tally, FigureSource::Milestones(&[Bounced])),
+            Self::MailUnreported => (RestOfMail, FigureSource::UnreportedMail),
             Self::Unresolved => (Count, FigureSource::Unresolved),
             Self::UnresolvedOldestSeconds => (Longest, FigureSource::Unresolved),
             Self::UnresolvedAtEnd => (Count, FigureSource::UnresolvedAtEnd),
@@ -85,7 +88,7 @@ impl Figure {
 
     pub fn unit(self) -> Unit {
         match self.recipe().0 {
-            Measure::Tally | Measure::Count => Unit::Count,
+            Measure::Tally | Measure::RestOfMail | Measure::Count => Unit::Count,
             Measure::ShareAlone => Unit::Percent,
             Measure::Total | Measure::Median | Measure::P90 | Measure::Longest => Unit::Seconds,
         }
@@ -98,7 +101,7 @@ impl Figure {
 
     /// Its value over two periods is the sum of its values in each.
     pub fn adds_up(self) -> bool {
-        let sums = matches!(self.recipe().0, Measure::Tally | Measure::Count | Measure::Total);
+        let sums = matches!(self.recipe().0, Measure::Tally | Measure::RestOfMail | Measure::Count | Measure::Total);
         sums && !self.is_present() && self != Self::UnresolvedAtEnd
     }
 
@@ -112,7 +115,7 @@ impl Figure {
         match self.recipe().1 {
             FigureSource::Events(_) => "report-event",
             FigureSource::Attempts(_) => "outcome",
-            FigureSource::Milestones(_) => "report-milestone",
+            FigureSource::Milestones(_) | FigureSource::UnreportedMail => "report-milestone",
             FigureSource::Overrides => "report-override",
             _ => "state",
         }
@@ -128,7 +131,7 @@ impl Measure {
     /// Over a source's rows. None for what is read from the tallies.
     pub fn sql(self) -> Option<&'static str> {
         match self {
-            Self::Tally | Self::ShareAlone => None,
+            Self::Tally | Self::ShareAlone | Self::RestOfMail => None,
             Self::Count => Some("count(*)"),
             Self::Total => Some("round(coalesce(sum(seconds), 0))::bigint"),
             Self::Median => Some("round(percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds))::bigint"),

@@ -2,6 +2,7 @@
 
 pub mod effort;
 pub mod evidence;
+pub(crate) mod fates;
 mod figure;
 mod period;
 mod queries;

@@ -13,7 +13,6 @@ use utoipa::ToSchema;
 
 use super::{
     Age, Figure, NONE, ReportScope,
-    figure::Measure,
     scope::{AGE, FigureQuery},
     source::{FigureSource, LASTING},
 };
@@ -50,12 +49,15 @@ pub fn figures(connection: &mut PgConnection, scope: &ReportScope, wanted: &[Fig
         let sql = format!("SELECT {} FROM {}", columns.join(","), source.rows());
         found.extend(scope.ask(&sql).load::<Figures>(connection)?.into_iter().flatten());
     }
-    if wanted.iter().any(|figure| matches!(figure.recipe().0, Measure::Tally | Measure::ShareAlone)) {
+    if wanted.iter().any(|figure| figure.recipe().0.sql().is_none()) {
         let sql = format!("SELECT {} FROM {TALLIES}", tally_sums());
         found.extend(scope.ask(&sql).load::<Figures>(connection)?.into_iter().flatten());
         let [alone, by_person] = [Figure::SettledAlone, Figure::SettledByPerson].map(|it| found[&it].unwrap_or(0));
         // Rounded down, so that 100 means all.
         found.insert(Figure::SettledAlonePercent, (alone * 100).checked_div(alone + by_person));
+        let [accepted, delivered, bounced] =
+            [Figure::MailAccepted, Figure::MailDelivered, Figure::MailBounced].map(|it| found[&it].unwrap_or(0));
+        found.insert(Figure::MailUnreported, Some(accepted - delivered - bounced));
     }
     found.retain(|figure, _| wanted.contains(figure));
     Ok(found)

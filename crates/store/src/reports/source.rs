@@ -10,6 +10,8 @@ pub(super) enum FigureSource {
     Operations,
     Attempts(AttemptKind),
     Milestones(&'static [MilestoneKind]),
+    /// Accepted, and neither delivered nor bounced.
+    UnreportedMail,
     Unresolved,
     UnknownOpen,
     HoldsOpen,
@@ -101,7 +103,13 @@ impl FigureSource {
                 }
                 .from(&format!("milestones WHERE kind IN ({})", kinds.join(",")))
             }
-            Self::Unresolved => waiting(UNRESOLVED),
+            Self::UnreportedMail => {
+                Select { at: "at", id: "operation_id || stage", destination, detail: Some("kind"), ..<_>::default() }.from(
+                    "milestones AS mail WHERE kind = 'accepted' AND NOT EXISTS (SELECT FROM milestones \
+                     WHERE (operation_id, stage) = (mail.operation_id, mail.stage) AND kind IN ('delivered', 'bounced'))",
+                )
+            }
+Self::Unresolved => waiting(UNRESOLVED),
             Self::UnknownOpen => {
                 waiting(&format!("{UNRESOLVED} AND (state = 'reconciling' OR reason = 'outcome_unknown')"))
             }

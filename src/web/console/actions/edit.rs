@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
 use crate::web::console::{
-    content::{Editor, leaves, parsed},
+    content::{Editor, leaves, parsed, version_path},
     shell::{Page, PageResult},
 };
 
@@ -17,6 +17,7 @@ struct EditPage<'a> {
     page: &'a Page,
     sheet: ActionFrame<'a>,
     mail: Option<&'a Mail>,
+    version_path: String,
     editor: Option<Editor<'a>>,
     second_person: bool,
 }
@@ -49,6 +50,7 @@ pub fn show(context: &ActionContext) -> PageResult {
         page: &context.viewer,
         sheet: context.sheet(),
         mail: mail.as_ref(),
+        version_path: context.current_version().map(|it| version_path(&context.case(), it)).unwrap_or_default(),
         editor: body.as_ref().map(|body| editor(context, body)),
         second_person: context.snapshot.operation.terms.second_person,
     })
@@ -71,6 +73,7 @@ pub fn read(context: &ActionContext) -> FormResult {
 
 fn edited_mail(context: &ActionContext, mail: Mail) -> Content {
     let typed = |field| context.viewer.typed(field).map(str::to_owned);
+    let is_kept = |position: &usize| context.viewer.checked("detach", &position.to_string(), false).is_empty();
     Content::Mail(Mail {
         from: typed("from").unwrap_or(mail.from),
         to: typed("to").map_or(mail.to, |list| mailboxes(&list)),
@@ -78,17 +81,28 @@ fn edited_mail(context: &ActionContext, mail: Mail) -> Content {
         subject: typed("subject").unwrap_or(mail.subject),
         text: typed("text").unwrap_or(mail.text),
         html: typed("html").or(mail.html),
+        bcc: typed("bcc").map_or(mail.bcc, |list| mailboxes(&list)),
+        reply_to: typed("reply_to").map_or(mail.reply_to, |list| mailboxes(&list)),
+        attachments: mail
+            .attachments
+            .into_iter()
+            .zip(1..)
+            .filter(|(_, at)| is_kept(at))
+            .map(|(file, _)| file)
+            .collect(),
     })
 }
 
 /// One a line, or as mail programs copy them. A comma ends a mailbox only after its address: `Ruiz, Ana <a@b.c>`.
 fn mailboxes(list: &str) -> Vec<String> {
     let mut found = vec![String::new()];
-    let mut quoted = false;
+    let (mut quoted, mut escaped) = (false, false);
     for letter in list.chars() {
-        quoted ^= letter == '"';
+        quoted ^= letter == '"' && !escaped;
+        escaped = letter == '\\' && !escaped;
         let last = found.len() - 1;
-        if letter == '\n' || !quoted && matches!(letter, ',' | ';') && found[last].contains('@') {
+        if letter == '\n' || !quoted && matches!(letter, ',' | ';') && definition::clean_mailbox(&found[last]).is_some()
+        {
             found.push(String::new());
         } else {
             found[last].push(letter);

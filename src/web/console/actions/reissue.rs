@@ -26,7 +26,7 @@ struct ReissuePage<'a> {
 
 impl ReissuePage<'_> {
     fn bounced(&self, stage: &Stage) -> bool {
-        stage.delivery() == Delivery::Bounced
+        stage.delivery().is_failure()
     }
 
     fn kind(&self, stage: &Stage) -> messages::Text {

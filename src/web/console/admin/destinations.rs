@@ -114,12 +114,11 @@ impl Card<'_> {
     }
 
     fn receipts(&self) -> Option<&Receipts> {
-        let DestinationKind::Smtp(smtp) = &self.destination.kind else { return None };
-        smtp.receipts.as_ref()
+        self.destination.mail_receipts()
     }
 
     fn reads_mailbox(&self) -> bool {
-        matches!(self.receipts(), Some(Receipts::Imap(_)))
+        matches!(self.receipts(), Some(Receipts::Imap(..)))
     }
 
     fn mailbox_read_at(&self) -> Option<&Time> {

@@ -125,6 +125,9 @@ impl<'a> Case<'a> {
                 StoryKeys("doubled", "keep-record", &[Acknowledge])
             }
             (Reason::Doubled, _) => StoryKeys("doubled", "doubled", &[Acknowledge]),
+            (Reason::Contradicted, Some(at)) if self.stage(at).delivery() == Delivery::Unsent => {
+                StoryKeys("unsent", "unsent", &[Reissue, Acknowledge])
+            }
             (Reason::Contradicted, _) => StoryKeys("contradicted", "contradicted", &[Acknowledge, Verify]),
             (Reason::Refused | Reason::RetriesExhausted, Some(at)) if self.stage(at).shape.is_read => {
                 StoryKeys("read-failed", "read-failed", &[Resume, FillIn, Resolve])
@@ -228,7 +231,7 @@ impl<'a> Case<'a> {
                 "completed-skipping"
             }
             () if mails().any(|mail| mail.delivery() == Delivery::Bounced) => "completed-bounced",
-            () if operation.stages.iter().any(|it| it.delivery() == Delivery::Bounced) => "completed-failing",
+            () if operation.stages.iter().any(|it| it.delivery().is_failure()) => "completed-failing",
             () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
             () if operation.stages.iter().any(Stage::is_left_out) => "completed-leaving-out",
             () => "completed",

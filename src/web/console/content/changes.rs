@@ -1,5 +1,6 @@
 //! What changed between two versions, word by word.
 
+use super::mail_html::MailOutline;
 use std::{
     collections::HashMap,
     time::{Duration, Instant},
@@ -23,6 +24,7 @@ pub struct FieldChange {
 }
 
 pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<FieldChange> {
+    let layout = layout_change(page, old, new);
     let listed = |content: &Content| match content {
         Content::Request(request) => Some(Fields::of_request(&request.body)).filter(|fields| !fields.is_abridged),
         _ => None,
@@ -37,7 +39,10 @@ pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<FieldChange> {
     let sides = new.iter().map(|(field, text)| (field, before.get(field.as_str()).map_or("", |it| it), text.as_str()));
     let sides = sides.chain(removed.map(|(field, text)| (field, text.as_str(), "")));
     let (changed, deadline) = (sides.filter(|(_, old, new)| old != new), Instant::now() + PATIENCE);
-    changed.map(|(field, old, new)| FieldChange { field: field.clone(), runs: runs(old, new, deadline) }).collect()
+    changed
+        .map(|(field, old, new)| FieldChange { field: field.clone(), runs: runs(old, new, deadline) })
+        .chain(layout)
+        .collect()
 }
 
 fn parts(page: &Page, content: &Content, fields: Option<Fields>) -> Vec<(String, String)> {
@@ -48,14 +53,23 @@ fn parts(page: &Page, content: &Content, fields: Option<Fields>) -> Vec<(String,
             [named("path", request.path.clone())].into_iter().chain(body).collect()
         }
         Content::Query(_) | Content::Prompt(_) => vec![named("bytes", content.to_json())],
-        Content::Mail(mail) => vec![
-            named("from", mail.from.clone()),
-            named("to", mail.to.join(", ")),
-            named("cc", mail.cc.join(", ")),
-            named("subject", mail.subject.clone()),
-            named("text", mail.text.clone()),
-            named("html", mail.html.clone().unwrap_or_default()),
-        ],
+        Content::Mail(mail) => {
+            let files = mail.attachments.iter().map(|it| {
+                format!("{} ({}, {})", it.name, super::file_size(&it.size), it.sha256.get(..8).unwrap_or_default())
+            });
+            let plain = [
+                named("from", mail.from.clone()),
+                named("to", mail.to.join(", ")),
+                named("cc", mail.cc.join(", ")),
+                named("bcc", mail.bcc.join(", ")),
+                named("reply_to", mail.reply_to.join(", ")),
+                named("subject", mail.subject.clone()),
+                named("attachments", files.collect::<Vec<_>>().join("\n")),
+                named("text", mail.text.clone()),
+            ];
+            let html = mail.html.iter().flat_map(|html| html_parts(html)).map(|(name, text)| named(name, text));
+            plain.into_iter().chain(html).collect()
+        }
     }
 }
 
@@ -103,4 +117,23 @@ fn words(text: &str) -> Vec<&str> {
     let starts = text.match_indices(char::is_whitespace).map(|(at, _)| at);
     let cuts: Vec<_> = [0].into_iter().chain(starts).chain([text.len()]).collect();
     cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]).filter(|word| !word.is_empty()).collect()
+}
+
+/// What a reader sees and where it leads. The source stands in only for a mail that is too large to take apart.
+fn html_parts(html: &str) -> Vec<(&'static str, String)> {
+    let Some(MailOutline { words, links, pictures, .. }) = MailOutline::of(html) else {
+        return vec![("html", html.to_owned())];
+    };
+    let links: Vec<_> = links.iter().map(|link| format!("{} → {}", link.words, link.address)).collect();
+    vec![("html-words", words), ("links", links.join("\n")), ("pictures", pictures.join("\n"))]
+}
+
+/// A change of style can hide words or move them, so it is told, though not spelt out.
+fn layout_change(page: &Page, old: &Content, new: &Content) -> Option<FieldChange> {
+    let (Content::Mail(old), Content::Mail(new)) = (old, new) else { return None };
+    let (old, new) = old.html.as_deref().zip(new.html.as_deref()).filter(|(old, new)| old != new)?;
+    (MailOutline::of(old)?.layout != MailOutline::of(new)?.layout).then(|| FieldChange {
+        field: page.t("content-layout").to_string(),
+        runs: vec![("span", page.t("content-layout-changed").to_string())],
+    })
 }

@@ -3,7 +3,9 @@
 mod changes;
 mod editor;
 mod fields;
+pub mod mail_html;
 
+use self::mail_html::MailOutline;
 use askama::Template;
 use definition::Destination;
 use rules::{Content, Request, Stage};
@@ -33,6 +35,10 @@ pub struct Preview<'a> {
 impl askama::filters::HtmlSafe for Preview<'_> {}
 
 impl<'a> Preview<'a> {
+    fn outline(&self, html: &str) -> Option<MailOutline> {
+        MailOutline::of(html)
+    }
+
     pub fn new(case: Case<'a>, version: &'a StoredVersion) -> Self {
         let stage = case.operation.stages.iter().find(|stage| stage.name == version.stage);
         let destination = stage.and_then(|stage| case.destination_of(stage));
@@ -87,4 +93,13 @@ pub fn label(pointer: &str) -> String {
 /// Text without its quotes; anything else as JSON.
 pub fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// A file's size, in the unit that suits it.
+pub fn file_size(bytes: &u64) -> String {
+    match bytes {
+        ..1000 => format!("{bytes} B"),
+        1000..1_000_000 => format!("{} kB", bytes / 1000),
+        _ => format!("{:.1} MB", *bytes as f64 / 1e6),
+    }
 }

@@ -1,10 +1,7 @@
 //! One arrival: its data, its origin, and its files.
 
-use actix_web::{
-    HttpResponse,
-    http::header::{self, Charset, ContentDisposition, DispositionParam, DispositionType, ExtendedValue},
-    web,
-};
+use crate::web::files::attachment;
+use actix_web::web;
 use askama::Template;
 use intake::{UploadedFile, files_in, is_multipart};
 use rules::PayloadId;
@@ -93,17 +90,4 @@ pub async fn file(_: Viewer, path: web::Path<(PayloadId, String)>, app: web::Dat
     let search = move || files_in(&content_type, &body).into_iter().find(|file| file.sha256 == sha256);
     let file = app.room.run(&BodyQueue::Console, true, search).await?.ok_or(PageError::NotFound)?;
     Ok(attachment(&file.name, file.bytes))
-}
-
-/// Whatever it holds, a browser saves it and does not show it.
-pub fn attachment(name: &str, bytes: web::Bytes) -> HttpResponse {
-    let name = ExtendedValue { charset: Charset::Ext("UTF-8".to_owned()), language_tag: None, value: name.into() };
-    HttpResponse::Ok()
-        .content_type(mime::APPLICATION_OCTET_STREAM)
-        .insert_header(ContentDisposition {
-            disposition: DispositionType::Attachment,
-            parameters: vec![DispositionParam::FilenameExt(name)],
-        })
-        .insert_header((header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"))
-        .body(bytes)
 }

@@ -1,9 +1,9 @@
 //! An operation's events and versions, one at a time.
 
-use actix_web::{HttpResponse, http::header, web};
+use actix_web::web;
 use askama::Template;
 use engine::door::Snapshot;
-use rules::{Content, Mail, PayloadId};
+use rules::PayloadId;
 use serde::Deserialize;
 use store::{events::Event, versions::StoredVersion};
 
@@ -19,16 +19,12 @@ use crate::web::{
 
 const EVENTS_A_PAGE: usize = 100;
 
-/// A mail's HTML runs no script, loads nothing (so no tracking pixel fires), and has no origin of ours.
-const MAIL_POLICY: &str =
-    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; frame-ancestors 'self'";
-
 pub fn routes(config: &mut web::ServiceConfig) {
+    super::mail::routes(config);
     config
         .route("/operations/{id}/events", web::get().to(events))
         .route("/operations/{id}/events/{event}", web::get().to(event))
-        .route("/operations/{id}/stages/{stage}/versions/{number}", web::get().to(version))
-        .route("/operations/{id}/stages/{stage}/versions/{number}/html", web::get().to(mail_html));
+        .route("/operations/{id}/stages/{stage}/versions/{number}", web::get().to(version));
 }
 
 #[derive(Deserialize)]
@@ -76,10 +72,12 @@ struct VersionPage<'a> {
     preview: Preview<'a>,
 }
 
-type VersionPath = web::Path<(String, String, String)>;
+pub(super) type VersionPath = web::Path<(String, String, String)>;
 
-async fn find_version(app: &App, path: VersionPath) -> PageResult<(Snapshot, StoredVersion)> {
-    let (id, stage, number) = path.into_inner();
+pub(super) async fn find_version(
+    app: &App,
+    (id, stage, number): (String, String, String),
+) -> PageResult<(Snapshot, StoredVersion)> {
     let snapshot = case::read(app, &id).await?;
     let id = snapshot.operation.id.clone();
     let mut versions = app.db.run(move |connection| store::versions::of_operation(connection, &id)).await?.into_iter();
@@ -88,18 +86,7 @@ async fn find_version(app: &App, path: VersionPath) -> PageResult<(Snapshot, Sto
 }
 
 async fn version(viewer: Viewer, path: VersionPath, app: web::Data<App>) -> PageResult {
-    let (snapshot, version) = find_version(&app, path).await?;
+    let (snapshot, version) = find_version(&app, path.into_inner()).await?;
     let case = Case::new(&viewer, &app.config, &snapshot);
     viewer.show(&VersionPage { page: &viewer, case, version: &version, preview: Preview::new(case, &version) })
-}
-
-async fn mail_html(_: Viewer, path: VersionPath, app: web::Data<App>) -> PageResult {
-    let Some(Content::Mail(Mail { html: Some(html), .. })) = find_version(&app, path).await?.1.content else {
-        return Err(PageError::NotFound);
-    };
-    let mut response = HttpResponse::Ok();
-    Ok(response
-        .content_type(mime::TEXT_HTML_UTF_8)
-        .insert_header((header::CONTENT_SECURITY_POLICY, MAIL_POLICY))
-        .body(html))
 }

@@ -3,6 +3,7 @@
 mod evidence;
 mod history;
 mod items;
+mod mail;
 mod stage;
 pub mod timeline;
 

@@ -46,8 +46,8 @@ fn against_doubt(destination: &Destination) -> &'static str {
     let policy = &destination.policy;
     let can_resend = policy.protection.unique_reference || policy.protection.idempotency_window.is_some();
     match &destination.kind {
-        DestinationKind::Smtp(smtp) if smtp.receipts.is_none() => "receipts",
-        DestinationKind::Smtp(_) => "timeout",
+        DestinationKind::Smtp(_) | DestinationKind::MailApi(_) if destination.mail_receipts().is_none() => "receipts",
+        DestinationKind::Smtp(_) | DestinationKind::MailApi(_) => "timeout",
         _ if can_resend => "retry",
         _ if policy.lookup.is_none() => "lookup",
         _ if policy.protection.settles_within.is_none() => "settles_within",

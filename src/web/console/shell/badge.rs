@@ -69,7 +69,7 @@ impl Badged for Delivery {
             Self::Delayed => Tone::Waiting,
             Self::Relayed => Tone::Busy,
             Self::Delivered => Tone::Good,
-            Self::Bounced => Tone::Bad,
+            Self::Unsent | Self::Bounced => Tone::Bad,
         };
         ("delivery", self.as_str(), tone)
     }

@@ -19,6 +19,8 @@ pub(in crate::door) struct Apply {
     pub note: Option<String>,
     /// Handed on to the next call, if this reserves one.
     pub data: Option<(PayloadId, EventData)>,
+    /// Those that a read has fetched.
+    pub files: Vec<rules::File>,
 }
 
 pub(in crate::door) struct Applied {
@@ -34,7 +36,7 @@ pub(super) fn record_lock(command: &Command) -> Option<i64> {
 
 impl Apply {
     pub fn new(operation: &OperationId, command: Command) -> Self {
-        Self { operation: operation.clone(), command, note: None, data: None }
+        Self { operation: operation.clone(), command, note: None, data: None, files: Vec::new() }
     }
 
     /// A part's retention runs out by itself, but a person's erasure must not leave any behind.
@@ -67,9 +69,11 @@ impl Work for Apply {
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Applied, DoorError> {
-        let Self { operation: id, command, note, data } = self;
+        let Self { operation: id, command, note, data, files } = self;
         transaction.materials.data.extend(data.clone());
         let operation = transaction.operation(id)?;
+        let kept = files.iter().filter(|_| !operation.erased);
+        transaction.job.ledger.files.extend(kept.map(|file| store::files::HeldFile::new(&operation, file)));
         let ended = match command {
             Command::SendEnded { attempt, .. }
             | Command::LookupEnded { attempt, .. }

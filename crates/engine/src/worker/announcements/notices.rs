@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use definition::NoticeMail;
-use outbound::{send_notice, webhook::Webhook};
+use outbound::webhook::Webhook;
 use rules::{Language, Mail, Schedule, SendResult};
 use serde_json::json;
 use store::{
@@ -55,10 +55,12 @@ impl Notice {
             return self.settle(&door, DispatchOutcome::Overtaken).await;
         };
         let (subject, text) = self.wording(&door).mail();
-        let mail =
-            Mail { from: settings.from, to: vec![account.email.clone()], cc: Vec::new(), subject, text, html: None };
+        let mail = Mail { from: settings.from, to: vec![account.email.clone()], subject, text, ..Mail::default() };
         let timeout = settings.timeout.min(LONGEST_MAIL_WAIT);
-        let result = send_notice(&settings.smtp, &mail, &fresh_id("notice"), timeout).await;
+        let Some(client) = door.client(&settings.destination) else {
+            return self.settle(&door, DispatchOutcome::Overtaken).await;
+        };
+        let result = client.send_notice(&mail, fresh_id("notice"), timeout).await;
         self.record(&door, result).await
     }
 

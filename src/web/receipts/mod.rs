@@ -1,12 +1,14 @@
 //! Where delivery reports come in.
 
+mod sns;
+
 use actix_web::{
     HttpRequest, HttpResponse,
     http::StatusCode,
     web::{self, Data, Json, Path, Payload, ServiceConfig},
 };
 use chrono::Utc;
-use definition::{DestinationKind, MessageReceipts, Receipts};
+use definition::{MessageReceipts, Provider, Receipts};
 use engine::door::{DoorError, receipts::Taken};
 use intake::{
     BODY_LIMIT,
@@ -33,15 +35,15 @@ pub fn routes(config: &mut ServiceConfig) {
 
 #[derive(Clone)]
 enum Reporter {
-    Mail(Receipts),
+    Mail(Box<Receipts>),
     Messages(Box<MessageReceipts>),
 }
 
 impl Reporter {
     async fn of(app: &App, name: &DestinationName) -> Result<Self, Problem> {
-        let reporter = app.config.destinations.get(name).and_then(|destination| match &destination.kind {
-            DestinationKind::Smtp(smtp) => smtp.receipts.clone().map(Self::Mail),
-            _ => destination.message_receipts().map(|it| Self::Messages(it.clone().into())),
+        let reporter = app.config.destinations.get(name).and_then(|destination| match destination.mail_receipts() {
+            Some(receipts) => Some(Self::Mail(receipts.clone().into())),
+            None => destination.message_receipts().map(|it| Self::Messages(it.clone().into())),
         });
         // A provider may take a 404 as final.
         if reporter.is_none() && app.door.is_destination_elsewhere(name).await? {
@@ -99,6 +101,7 @@ pub struct ReceiptsAnswer {
         (status = 404, description = "No such destination", body = Problem, content_type = "application/problem+json"),
         (status = 408, description = "Sent too slowly", body = Problem, content_type = "application/problem+json"),
         (status = 413, description = "Over 5 MiB, or too many values", body = Problem, content_type = "application/problem+json"),
+        (status = 429, description = "In place of 503, for a provider that would not retry that", body = Problem, content_type = "application/problem+json"),
         (status = 503, description = "The database is away, or the server is full", body = Problem, content_type = "application/problem+json"),
     )
 )]
@@ -109,13 +112,34 @@ pub async fn take_reports(
     payload: Payload,
 ) -> Result<Json<ReceiptsAnswer>, Problem> {
     let name = DestinationName::new(&*name);
-    let reporter = Reporter::of(&app, &name).await?;
-    let (body, sent) = (Announced::new(&request, payload, BODY_LIMIT)?, sent_by(&app, &request));
+    let provider = app.config.destinations.get(&name).and_then(|it| it.mail_receipts()?.provider());
+    let later = provider.is_some_and(Provider::retries_only_429).then_some(StatusCode::TOO_MANY_REQUESTS);
+    take(&app, name, &request, payload).await.map_err(|problem| problem.saying_later_with(later))
+}
+
+async fn take(
+    app: &App,
+    name: DestinationName,
+    request: &HttpRequest,
+    payload: Payload,
+) -> Result<Json<ReceiptsAnswer>, Problem> {
+    let reporter = Reporter::of(app, &name).await?;
+    let (body, sent) = (Announced::new(request, payload, BODY_LIMIT)?, sent_by(app, request));
     reporter.check_headers(&sent).map_err(refusal)?;
     let route = BodyQueue::Receipts(name.clone());
     let (body, held) = body.read(&app.room).await?.hold(&app.room, &route).await?;
-    let read = move || reporter.read(&sent, &body).map(|posted| (posted, held));
-    let (posted, _held) = app.room.run(&route, true, read).await?.map_err(refusal)?;
+    let (posted, _held) = match &reporter {
+        Reporter::Mail(receipts) if let Receipts::Sns(topic) = &**receipts => {
+            let own = topic.clone();
+            let read = move || receipts::sns::Unverified::read(&own, &body).map(|message| (message, held));
+            let (message, held) = app.room.run(&route, true, read).await?.map_err(refusal)?;
+            (sns::take(app, &route, topic, message).await?, held)
+        }
+        _ => {
+            let read = move || reporter.read(&sent, &body).map(|posted| (posted, held));
+            app.room.run(&route, true, read).await?.map_err(refusal)?
+        }
+    };
     if let Some(Claim { token, event }) = posted.claim {
         // A signed time is believed from one tolerance before it until one after.
         if !app.db.run(move |connection| tokens::bind(connection, &token, &event, 2 * MAILGUN_TOLERANCE)).await? {
@@ -132,7 +156,7 @@ pub async fn take_reports(
 fn refusal(rejected: Rejected) -> Problem {
     match rejected {
         Rejected::NotPosted => not_found(rejected),
-        Rejected::Unauthenticated(_) => unauthenticated(rejected),
+        Rejected::Unauthenticated(_) | Rejected::OtherTopic(_) => unauthenticated(rejected),
         Rejected::TooManyValues(_) => Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", rejected),
         Rejected::Body(_)
         | Rejected::NotJson(_)
