@@ -70,6 +70,13 @@ fn operation_routes(scene: &Scene) -> Vec<Route> {
         page("/operations/{id}/events/{event}", SIGNED_IN).with(&[awaiting, event.as_str().unwrap()]),
         page("/operations/{id}/stages/{stage}/versions/{number}", SIGNED_IN).with(&[awaiting, "mail", "1"]),
         page("/operations/{id}/stages/{stage}/versions/{number}/html", SIGNED_IN).with(&[awaiting, "mail", "1"]),
+        page("/operations/{id}/stages/{stage}/versions/{number}/attachments/{position}", SIGNED_IN)
+            .with(&[awaiting, "mail", "1", "1"]),
+        Route {
+            get: None,
+            ..form("/operations/{id}/stages/{stage}/versions/{number}/preview", SIGNED_IN)
+                .with(&[awaiting, "mail", "1"])
+        },
         page("/operations/{id}/evidence", SIGNED_IN).with(&[bounced]),
         page("/operations/{id}/evidence.json", SIGNED_IN).with(&[bounced]),
         form("/operations/{id}/time", OPERATOR).with(&[refused]).read_by(SIGNED_IN),

@@ -92,7 +92,11 @@ pub struct Scene {
 
 impl Scene {
     pub fn new() -> Self {
-        let html = r#"html = "<p>Hello {{ event.contact.name }}</p>""#;
+        let html = concat!(
+            "html = '<p>Hello {{ event.contact.name }}</p>'\nattachments = [{ path = '",
+            env!("CARGO_MANIFEST_DIR"),
+            "/clippy.toml' }]"
+        );
         let rig = Rig::start(with_shapes(Setup::default().crm(LOOKUP).mail(RECEIPTS).approval().stage(1, html)));
         let (ops, approver) = (rig.sign_in("ops"), rig.sign_in("approver"));
         rig.account("spare");

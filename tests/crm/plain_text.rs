@@ -124,6 +124,7 @@ fn an_sms_repeats_the_name_of_a_list_and_keeps_its_callback() {
     rig.reach(&rig.begin(&event("S-1")), "completed");
     let account = service.account();
     assert!(String::from_utf8_lossy(&account.requests[0].body).contains("MediaUrl=a&MediaUrl=b"));
-    let elsewhere = service.setup().stage(0, "body = { To = '+1', Body = '-', StatusCallback = 'https://example.com' }");
+    let elsewhere =
+        service.setup().stage(0, "body = { To = '+1', Body = '-', StatusCallback = 'https://example.com' }");
     assert!(Rig::new(elsewhere).run(&["check", "--offline"]).failed().contains("callbacks name"));
 }

@@ -1,11 +1,17 @@
 //! Sources, sending mail, and delivery reports.
 
+mod amazon;
+mod apis;
+mod attachments;
 pub mod fronts;
+mod preview;
 mod providers;
 mod real_servers;
+mod replies;
 mod report_forms;
 mod reports;
 mod sending;
+mod sent_folder;
 mod settings;
 mod sources;
 mod transport;
@@ -79,4 +85,28 @@ fn parse(setup: &Setup) -> Result<Config, ConfigError> {
         .replace("$PUBLIC_URL", "http://127.0.0.1:1")
         .replace("$CRM_URL", "http://127.0.0.1:1");
     Config::parse(&text, Path::new(env!("CARGO_MANIFEST_DIR")))
+}
+
+#[track_caller]
+fn post_as_resend(rig: &Rig, event: &Value) {
+    let (body, time) = (event.to_string(), unix_now());
+    let signature = webhook_signature(WEBHOOK_SECRET, "m", time, &body);
+    let headers = [("svix-id", "m"), ("svix-timestamp", &time.to_string()), ("svix-signature", &signature)];
+    rig.browser().request("POST", "/receipts/mail", &headers, body.as_bytes()).expect(200);
+}
+
+/// An HTTP service on this machine. With no answer, it hangs up.
+fn service(answer: impl Fn(&HttpRequest) -> Option<Answer> + Send + Sync + 'static) -> Listener {
+    let serve = move |mut stream: &std::net::TcpStream| {
+        let mut reader = std::io::BufReader::new(stream);
+        while let Some(answer) = HttpRequest::read(&mut reader)?.as_ref().and_then(&answer) {
+            std::io::Write::write_all(&mut stream, &answer.to_bytes())?;
+        }
+        Ok(())
+    };
+    Listener::start(0, serve).unwrap()
+}
+
+fn address_of(service: &Listener) -> String {
+    format!("http://127.0.0.1:{}", service.port())
 }

@@ -63,6 +63,8 @@ fn postmark_reports_with_basic_authentication() {
         (bounce("HardBounce"), "bounced"),
         (bounce("SMTPApiError"), "bounced"),
         (bounce("Transient"), "delayed"),
+        (bounce("DnsError"), "delayed"),
+        (bounce("SpamNotification"), "delivered"),
         (bounce("AutoResponder"), ""),
         (json!({ "RecordType": "Open", "Recipient": CONTACT }), ""),
     ];
@@ -231,4 +233,72 @@ fn sendgrid_reports_in_signed_batches() {
     rig.reconfigure(|_| reporting("sendgrid", "SG.an-api-key"));
     rig.restart();
     assert!(signed("[]", "[]").expect(401).body.contains("not a SendGrid verification key"));
+}
+
+#[test]
+fn resends_quota_and_an_automatic_reply_blame_no_address() {
+    let rig = Rig::start(reporting("resend", WEBHOOK_SECRET));
+    let bounce = |bounce| json!({ "type": "email.bounced", "data": { "bounce": bounce } });
+    let events = [
+        (json!({ "type": "email.failed", "data": { "failed": { "reason": "reached_daily_quota" } } }), "unsent"),
+        (bounce(json!({ "type": "Transient", "subType": "General", "message": "A general bounce." })), "unconfirmed"),
+        (
+            bounce(json!({ "type": "Transient", "subType": "General", "diagnosticCode": ["smtp; 554 4.4.7"] })),
+            "bounced",
+        ),
+        (bounce(json!({ "type": "Transient", "subType": "MailboxFull" })), "bounced"),
+    ];
+    for (number, (mut report, delivery)) in events.into_iter().enumerate() {
+        let id = rig.begin(&event(number));
+        rig.reach(&id, "completed");
+        (report["data"]["to"], report["data"]["message_id"]) =
+            (json!([CONTACT]), json!(mail_of(&rig, &id).message_id()));
+        post_as_resend(&rig, &report);
+        assert_eq!(rig.operation(&id)["stages"][0]["delivery"], delivery);
+        let page = rig.sign_in("ops").get(&format!("/operations/{id}")).text();
+        assert_eq!(page.contains("The address is not at fault"), delivery == "unsent", "{page}");
+    }
+    assert_eq!(rig.db.count("operations WHERE reason = 'bounced'"), 2);
+}
+
+#[test]
+fn a_mailgun_subaccount_signs_under_its_parents_key_with_a_number_for_the_time() {
+    let rig = Rig::start(reporting("mailgun", SECRET));
+    each_event_settles(
+        &rig,
+        &[(json!({ "event": "delivered", "recipient": CONTACT }), "delivered")],
+        |mail, fields| {
+            let time = unix_now();
+            let sign = |key: &str| HEXLOWER.encode(&hmac(key.as_bytes(), &format!("{time}t")));
+            let seal =
+                json!({ "timestamp": time, "token": "t", "signature": sign("own"), "parent-signature": sign(SECRET) });
+            let event = merged(json!({ "message": { "headers": { "message-id": mail.message_id() } } }), fields);
+            post(&rig, &[], &json!({ "signature": seal, "event-data": event }).to_string())
+        },
+    );
+}
+
+#[test]
+fn brevo_reports_with_a_token_and_is_told_429_to_try_again() {
+    let (rig, bearer) = (Rig::start(reporting("brevo", SECRET)), format!("Bearer {SECRET}"));
+    let meanings = [
+        ("request", "unconfirmed"),
+        ("deferred", "delayed"),
+        ("delivered", "delivered"),
+        ("hard_bounce", "bounced"),
+        ("error", "unsent"),
+        ("opened", ""),
+    ];
+    each_event_settles(
+        &rig,
+        &meanings.map(|(event, delivery)| (json!({ "event": event }), delivery)),
+        |mail, fields| {
+            let event = merged(json!({ "email": CONTACT, "X-Mailin-custom": header(mail, "X-Mailin-custom") }), fields);
+            post(&rig, &[("Authorization", &bearer)], &json!([event]).to_string())
+        },
+    );
+    let event = json!({ "event": "delivered", "email": CONTACT }).to_string();
+    post(&rig, &[("Authorization", "Bearer wrong")], &event).expect(401);
+    rig.db.execute("CREATE TRIGGER broken BEFORE INSERT ON receipts EXECUTE FUNCTION refuse_change()");
+    post(&rig, &[("Authorization", &bearer)], &event).expect(429);
 }

@@ -13,7 +13,7 @@ use super::{
     *,
 };
 
-const SENDER: &str = "hello@example.com";
+pub const SENDER: &str = "hello@example.com";
 
 fn reading(smtp_port: u16, imap_port: u16) -> Setup {
     let mailbox = format!(
@@ -34,7 +34,7 @@ fn maildir(postfix: &Postfix) -> PathBuf {
     postfix.folder.path().join("mail").join(SENDER)
 }
 
-fn make_maildir(postfix: &Postfix, folder: &str) {
+pub fn make_maildir(postfix: &Postfix, folder: &str) {
     let owner = fs::metadata(postfix.folder.path().join("mail")).unwrap();
     for part in ["", "new", "cur", "tmp"].map(|part| maildir(postfix).join(folder).join(part)) {
         fs::create_dir_all(&part).unwrap();
@@ -42,7 +42,7 @@ fn make_maildir(postfix: &Postfix, folder: &str) {
     }
 }
 
-fn put(postfix: &Postfix, folder: &str, name: &str, message: &str) {
+pub fn put(postfix: &Postfix, folder: &str, name: &str, message: &str) {
     let at = |part| maildir(postfix).join(folder).join(part).join(name);
     fs::write(at("tmp"), message).unwrap();
     fs::rename(at("tmp"), at("new")).unwrap();

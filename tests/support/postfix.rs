@@ -137,6 +137,11 @@ pub struct Dovecot {
 impl Dovecot {
     #[track_caller]
     pub fn start(postfix: &Postfix) -> Self {
+        Self::start_with(postfix, "")
+    }
+
+    #[track_caller]
+    pub fn start_with(postfix: &Postfix, more_settings: &str) -> Self {
         let (folder, port) = (real_server_folder(), Port::reserve());
         let (config, log) = (folder.path().join("dovecot.conf"), folder.path().join("log"));
         let users = ["contact@example.org", "hello@example.com"].map(|name| format!("{name}:{{PLAIN}}{PASSWORD}\n"));
@@ -152,7 +157,7 @@ impl Dovecot {
             mail = mail.display(),
             port = port.number,
         );
-        fs::write(&config, text).unwrap();
+        fs::write(&config, text + more_settings).unwrap();
         let master = Process::spawn(Process::command("/usr/sbin/dovecot").arg("-F").arg("-c").arg(config), &log);
         await_listening(&master, &port, &log);
         Self { _master: master, port, folder }

@@ -5,7 +5,6 @@ use rules::Schedule;
 use super::{Api, Http, MailApi, Model, Smtp};
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a handful exist, made once")]
 pub enum DestinationKind {
     Http(Http),
     Smtp(Smtp),

@@ -18,7 +18,6 @@ pub use http::{Answer, HttpRequest};
 pub use listener::Listener;
 pub use mail::{MailMove, MailServer, Phase, SessionMove};
 pub use message::{Message, ReportKind};
-pub use sent_folder::serve_sent_folder;
 
 /// A panic in one connection's thread must not hide from the others what has been counted.
 pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

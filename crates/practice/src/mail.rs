@@ -136,9 +136,10 @@ impl MailServer {
         lock(&self.shared.books).messages.clone()
     }
 
-    /// Joins what `tell` says of each message's number, from 1, and headers.
-    pub(super) fn each_head(&self, tell: impl Fn(usize, &str) -> Option<String>) -> String {
-        lock(&self.shared.books).heads.iter().zip(1..).filter_map(|(head, number)| tell(number, head)).collect()
+    /// Shows its messages over IMAP, as the Sent folder.
+    pub fn serve_sent_folder(&self, port: u16) -> io::Result<Listener> {
+        let shared = self.shared.clone();
+        crate::sent_folder::serve(port, move |command| crate::sent_folder::answer(&lock(&shared.books).heads, command))
     }
 
     pub fn message_count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! A message as the practice mail server got it, and the delivery reports that a real server would write about it.
 
-use mail_parser::MessageParser;
+use mail_parser::{MessageParser, MimeHeaders};
 
 use super::http::reference_in;
 
@@ -28,6 +28,15 @@ pub(super) fn address_in(command: &str) -> &str {
 }
 
 impl Message {
+    /// Each one's name, type and bytes.
+    pub fn attachments(&self) -> Vec<(String, String, Vec<u8>)> {
+        let describe = |part: &mail_parser::MessagePart| {
+            let media = part.content_type().map(|it| format!("{}/{}", it.ctype(), it.subtype().unwrap_or_default()));
+            (part.attachment_name().unwrap_or_default().to_owned(), media.unwrap_or_default(), part.contents().to_vec())
+        };
+        self.parsed().attachments().map(describe).collect()
+    }
+
     pub fn parsed(&self) -> mail_parser::Message<'_> {
         MessageParser::default().parse(&self.raw).unwrap_or_default()
     }

@@ -1,38 +1,38 @@
 //! Just enough IMAP to show a practice mail server's messages as its Sent folder.
 
-use std::{
-    io::{self, BufRead, BufReader, Write},
-    sync::Arc,
-};
+use std::io::{self, BufRead, BufReader, Write};
 
-use super::{Listener, MailServer};
+use super::Listener;
 
-pub fn serve_sent_folder(server: Arc<MailServer>, port: u16) -> io::Result<Listener> {
+pub(super) fn serve(port: u16, answer: impl Fn(&str) -> String + Send + Sync + 'static) -> io::Result<Listener> {
     Listener::start(port, move |mut stream| {
         stream.write_all(b"* OK practice.test\r\n")?;
         for line in BufReader::new(stream).lines() {
             let line = line?;
             let (tag, command) = line.split_once(' ').unwrap_or_default();
-            stream.write_all(format!("{}{tag} OK Done\r\n", answer(&server, command)).as_bytes())?;
+            stream.write_all(format!("{}{tag} OK Done\r\n", answer(command)).as_bytes())?;
         }
         Ok(())
     })
 }
 
 /// A message's UID is its place in the list, from 1.
-fn answer(server: &MailServer, command: &str) -> String {
+pub(super) fn answer(heads: &[String], command: &str) -> String {
+    let each_head = |tell: &dyn Fn(usize, &str) -> Option<String>| -> String {
+        heads.iter().zip(1..).filter_map(|(head, uid)| tell(uid, head)).collect()
+    };
     match command.splitn(4, ' ').collect::<Vec<_>>()[..] {
         ["LIST", ..] => "* LIST (\\Sent) \"/\" \"Sent\"\r\n".to_owned(),
         ["EXAMINE", ..] => "* OK [UIDVALIDITY 1] Valid\r\n".to_owned(),
         ["UID", "SEARCH", ..] => {
             let sought: Vec<_> = command.split('"').skip(1).step_by(2).collect();
             let is_hit = |head: &str| sought.is_empty() || sought.iter().any(|text| head.contains(text));
-            format!("* SEARCH{}\r\n", server.each_head(|uid, head| is_hit(head).then(|| format!(" {uid}"))))
+            format!("* SEARCH{}\r\n", each_head(&|uid, head| is_hit(head).then(|| format!(" {uid}"))))
         }
         ["UID", "FETCH", range, _] => {
             let (first, last) = range.split_once(':').unwrap_or_default();
             let range = first.parse().unwrap_or(1)..=last.parse().unwrap_or(0);
-            server.each_head(|uid, head| {
+            each_head(&|uid, head| {
                 range
                     .contains(&uid)
                     .then(|| format!("* {uid} FETCH (UID {uid} BODY[HEADER] {{{}}}\r\n{head})\r\n", head.len()))

@@ -1,6 +1,5 @@
 //! One run of one case: the real door and worker on a new database, with the drill as sender, approver and caller.
 
-use definition::DestinationKind;
 use std::{
     collections::BTreeMap,
     sync::Arc,
@@ -84,7 +83,7 @@ impl Rehearsal {
             stage.plan.destination = DestinationName::new(stage.plan.name.as_str());
             destinations.insert(stage.plan.destination.clone(), stand_in.destination(declared)?);
             stand_ins.push(stand_in);
-            let has_mail_reports = matches!(&declared.kind, DestinationKind::Smtp(smtp) if smtp.receipts.is_some());
+            let has_mail_reports = declared.mail_receipts().is_some();
             is_reported.push(has_mail_reports || declared.message_receipts().is_some());
         }
         (workflow.callback, workflow.owner) = (None, None);

@@ -25,7 +25,7 @@ impl StandIn {
         if policy.channel == Channel::Smtp {
             let server = Arc::new(MailServer::start(0)?);
             server.honour_keys(window);
-            return Ok(Self::Mail { search: practice::serve_sent_folder(server.clone(), 0)?, server });
+            return Ok(Self::Mail { search: server.serve_sent_folder(0)?, server });
         }
         let crm = Crm::start(0)?;
         crm.set(|crm| {

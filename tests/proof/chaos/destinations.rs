@@ -70,6 +70,7 @@ pub fn request(key: usize) -> (String, Value) {
 pub struct Destinations {
     /// One for each protection, and then another host for each, which knows nothing of the first.
     pub crms: Vec<Crm>,
+    pub imap: Port,
     _ports: Vec<Port>,
 }
 
@@ -107,7 +108,7 @@ impl Destinations {
             let silent = [SearchMove::LoseReply, SearchMove::CutReply, SearchMove::Hang];
             crm.on_search.by(sometimes(seed + 100, 10, [&unreadable[..], &silent].concat()));
         }
-        Self { crms, _ports: ports }
+        Self { crms, imap: Port::reserve(), _ports: ports }
     }
 
     pub fn task_count(&self) -> usize {
@@ -139,7 +140,7 @@ impl Destinations {
                 .set(&format!("workflows.{name}-shapes"), &toml::to_string(&default["workflows"]["campaign"]).unwrap())
                 .set(&format!("workflows.{name}-shapes"), &SHAPES.replace("$TO", name));
         }
-        setup
+        PROTECTIONS.iter().zip(0..).fold(setup, |setup, ((name, _), at)| super::mail::vary(setup, name, at, &self.imap))
     }
 }
 
@@ -151,5 +152,10 @@ pub fn misbehave(mail: &MailServer, seed: u64) {
     mail.on_session.by(sometimes(seed * 1000 + 500, 30, faults.chain([SessionMove::Close(Phase::Body)]).collect()));
     let refuses = ["451 later", "451 later", "554 no"].map(|reply| MailMove::Refuse(reply.into()));
     let silent = [MailMove::LoseReply, MailMove::Hang, MailMove::LoseMessage];
-    mail.on_message.by(sometimes(seed * 1000 + 501, 50, [&refuses[..], &silent].concat()));
+    let mut usual = sometimes(seed * 1000 + 501, 50, [&refuses[..], &silent].concat());
+    let mut lossy = sometimes(seed * 1000 + 502, 4, vec![MailMove::LoseReply]);
+    mail.on_message.by(move |message| match lossy(&()) {
+        MailMove::LoseReply if super::mail::can_settle(message) => MailMove::LoseReply,
+        _ => usual(&()),
+    });
 }

@@ -5,6 +5,7 @@
 mod destinations;
 mod failover;
 mod faults;
+mod mail;
 mod verdict;
 
 use std::{
@@ -43,6 +44,8 @@ struct Chaos {
     /// An acknowledgement that is given now may be forgotten.
     at_risk: AtomicBool,
     repointings: AtomicUsize,
+    /// How many of the mails have been seen by what reports on them.
+    reported: AtomicUsize,
     over: AtomicBool,
 }
 
@@ -58,6 +61,7 @@ fn nothing_is_doubled_lost_or_hidden() {
     let rig = Rig::new(destinations.setup().private_postgres());
     let proxy = Proxy::before(&rig);
     destinations::misbehave(&rig.mail, seed);
+    let _sent_folder = rig.mail.serve_sent_folder(destinations.imap.number).unwrap();
     rig.account("ops");
     (0..3).for_each(|_| drop(rig.serve()));
     let operators = ["ops", "ops2"].map(|name| rig.sign_in(name));
@@ -73,10 +77,17 @@ fn nothing_is_doubled_lost_or_hidden() {
         failover: Mutex::default(),
         at_risk: false.into(),
         repointings: 0.into(),
+        reported: 0.into(),
         over: false.into(),
     };
     thread::scope(|scope| {
         scope.spawn(|| faults::strike_until_over(chaos, rng(100)));
+        scope.spawn(|| {
+            while !chaos.over.load(SeqCst) {
+                thread::sleep(Duration::from_secs(1));
+                mail::report_new(chaos);
+            }
+        });
         for (operator, stream) in operators.iter().zip(200..) {
             scope.spawn(move || chaos.press_buttons(operator, rng(stream)));
         }

@@ -24,6 +24,7 @@ pub fn judge(chaos: &Chaos) -> Value {
             rig.db.value(left).as_i64().filter(|now| *now != due)
         });
     }
+    super::mail::report_new(chaos);
     let tasks = destinations.crms.iter().flat_map(Crm::tasks).map(|task| (task.reference.unwrap(), Some(task.id)));
     let mails = rig.mail.messages().into_iter().map(|message| (message.reference().unwrap(), None));
     let mut effects = HashMap::new();
@@ -77,7 +78,9 @@ pub fn judge(chaos: &Chaos) -> Value {
     assert!(chaos.repointings.load(SeqCst) > 0, "the configuration never changed");
     assert!(chaos.presses.load(SeqCst) > 0, "no button worked, so the operators proved nothing");
     assert!(chaos.proxy.lost_replies() > 0, "no reply to a COMMIT was lost");
-    figures(chaos, effects.len())
+    let mut figures = figures(chaos, effects.len());
+    figures["mail"] = super::mail::judge(chaos, &effects);
+    figures
 }
 
 fn check_stages(operation: &Operation, effects: &HashMap<String, Option<String>>) {

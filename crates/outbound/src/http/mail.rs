@@ -56,9 +56,8 @@ impl Client {
 
     async fn send_draft(&self, path: &str, draft: String, deadline: Instant) -> SendResult {
         let path = path.replace(MailApi::DRAFT_ID, &utf8_percent_encode(&draft, NON_ALPHANUMERIC).to_string());
-        // With no body, the gate could not hold the request back once its time is up.
         let post =
-            Post { method: Method::POST, path, body: "{}".to_owned(), content_type: JSON, key: None, create: None };
+            Post { method: Method::POST, path, body: String::new(), content_type: JSON, key: None, create: None };
         match self.post(post, deadline).await {
             SendResult::Confirmed { reply, fields, .. } => {
                 SendResult::Confirmed { external_id: Some(draft), reply, fields }
@@ -75,8 +74,15 @@ impl Client {
             Ok(token) => token,
             Err(failure) => return self.unprepared("signing in", &failure),
         };
-        let (gate, url, token) = (Gate::new(post.body, deadline), self.api.secret_address(&post.path), token.as_ref());
-        let request = self.session.request(post.method, &url, token, post.content_type).body(gate.body());
+        let (url, token) = (self.api.secret_address(&post.path), token.as_ref());
+        let request = self.session.request(post.method, &url, token, post.content_type);
+        // A request with no body takes effect by its head, which no gate can hold back or vouch for.
+        let gate = (!post.body.is_empty()).then(|| Gate::new(post.body, deadline));
+        let request = match &gate {
+            Some(gate) => request.body(gate.body()),
+            None if Instant::now() < deadline => request.header(reqwest::header::CONTENT_LENGTH, 0),
+            None => return self.not_applied(Cause::Unreachable, "the time ran out before the draft was sent", None),
+        };
         let request = post.key.into_iter().fold(request, |request, (header, key)| request.header(header, key));
         let judged = self.session.replies.ask(request, deadline, |mut reply| {
             hide_token(&mut reply, token);
@@ -86,7 +92,10 @@ impl Client {
                 false => self.judge_failure(None, token, &reply),
             }
         });
-        judged.await.unwrap_or_else(|failure: Failure| self.unanswered(gate, &failure))
+        judged.await.unwrap_or_else(|failure: Failure| match gate {
+            Some(gate) => self.unanswered(gate, &failure),
+            None => self.unknown(Cause::NoReply, &self.explain(&failure)),
+        })
     }
 
     fn accepted(&self, create: Option<&Create>, reply: &Reply) -> SendResult {

@@ -73,7 +73,7 @@ pub fn read(context: &ActionContext) -> FormResult {
 
 fn edited_mail(context: &ActionContext, mail: Mail) -> Content {
     let typed = |field| context.viewer.typed(field).map(str::to_owned);
-    let is_kept = |position: &usize| context.viewer.checked("detach", &position.to_string(), false).is_empty();
+    let is_kept = |position: &usize| context.viewer.checked("detach", position.to_string(), false).is_empty();
     Content::Mail(Mail {
         from: typed("from").unwrap_or(mail.from),
         to: typed("to").map_or(mail.to, |list| mailboxes(&list)),
