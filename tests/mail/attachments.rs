@@ -52,7 +52,7 @@ fn too_much_or_no_file_holds_the_operation_before_any_effect() {
         [(large, "1.1 MB"), (rig.begin(&text), "neither an uploaded file"), (rig.begin(&event("S-3")), "photo")]
     {
         rig.held(&id, "missing_data");
-        assert!(rig.sign_in("ops").get(&format!("/operations/{id}")).text().contains(words), "{words}");
+        assert!(rig.sign_in("ops").get(&format!("/operations/{id}/decide")).text().contains(words), "{words}");
     }
     assert_eq!(rig.settled_effects(), (0, 0));
 }

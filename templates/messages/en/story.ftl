@@ -27,6 +27,7 @@ story-similar-key = Its key matches one that another request has, that an operat
 story-absent = The field “{ $field }” is missing from the request.
 story-invalid-address = The field “{ $field }” does not hold a valid mail address.
 story-unrenderable = The template for “{ $field }” cannot be filled in with this request’s data.
+story-attachments = The mail’s attachments are over the limit, or one is missing. It has not been sent.
 story-needs-earlier = The next stage quotes “{ $field }”, which an earlier stage did not give.
 story-handed-off = This case was handed to { $owner }. Nothing is sent automatically.
 story-sending = “{ $stage }” is on its way to { $destination }.

@@ -27,6 +27,7 @@ story-similar-key = Su clave coincide con la que otra solicitud tiene, con una q
 story-absent = A la solicitud le falta el campo «{ $field }».
 story-invalid-address = El campo «{ $field }» no contiene una dirección de correo válida.
 story-unrenderable = La plantilla de «{ $field }» no se puede completar con los datos de esta solicitud.
+story-attachments = Los adjuntos del correo superan el límite, o falta alguno. No se ha enviado.
 story-needs-earlier = La siguiente etapa usa «{ $field }», pero una etapa anterior no lo proporcionó.
 story-handed-off = Este caso se derivó a { $owner }. No se envía nada de forma automática.
 story-sending = «{ $stage }» va de camino a { $destination }.

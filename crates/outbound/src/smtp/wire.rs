@@ -18,7 +18,11 @@ pub struct Reply {
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.code)?;
-        self.lines.iter().filter(|line| !line.is_empty()).try_for_each(|line| write!(f, " {line}"))
+        // Each line repeats a status such as 5.7.1.
+        let is_status = |word: &&str| word.contains('.') && word.chars().all(|c| c == '.' || c.is_ascii_digit());
+        let status = self.lines.first().and_then(|line| line.split(' ').next()).filter(is_status).unwrap_or_default();
+        let texts = self.lines.iter().map(|line| line.strip_prefix(status).unwrap_or(line).trim());
+        [status].into_iter().chain(texts).filter(|text| !text.is_empty()).try_for_each(|text| write!(f, " {text}"))
     }
 }
 

@@ -293,6 +293,9 @@ fn plot_of_question(question: &Question) -> StoryKeys {
         Question::MissingData { gap: Gap::SharedElsewhere { .. }, .. } => {
             StoryKeys("shared-elsewhere", "shared-elsewhere", &[Decide])
         }
+        Question::MissingData { gap, .. } if gap.field() == Some("attachments") => {
+            StoryKeys("attachments", "mend", &[Decide])
+        }
         Question::MissingData { .. } => StoryKeys("unrenderable", "mend", &[Decide]),
     }
 }
