@@ -3,6 +3,7 @@
 mod auth;
 mod cli;
 mod demo;
+mod forecast;
 mod web;
 
 use std::{io::Write, panic::catch_unwind, process::ExitCode};

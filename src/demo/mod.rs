@@ -1,6 +1,7 @@
 //! What `demo` runs beside the server: practice destinations, the scenes played against them, and their page.
 
 mod history;
+mod mending;
 mod page;
 mod scene;
 mod scenes;

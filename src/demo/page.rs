@@ -1,5 +1,6 @@
 //! The practice page: send an event with a fault, and see what the destinations really hold.
 
+use super::mending::Fault;
 use std::sync::Arc;
 
 use actix_web::{middleware::from_fn, web};
@@ -16,7 +17,7 @@ use crate::web::{
 };
 
 /// How many of the newest each list shows.
-const SHOWN: usize = 40;
+const SHOWN: usize = 60;
 
 /// Only `demo` mounts these.
 pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
@@ -25,6 +26,7 @@ pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
         .route("", web::get().to(show))
         .route("", web::post().to(send))
         .route("/report", web::post().to(report))
+        .route("/mend", web::post().to(mend))
         .default_service(web::to(async || -> PageResult { Err(PageError::NotFound) }));
     config.app_data(shell::Practice).app_data(web::Data::from(demo)).service(pages);
 }
@@ -34,6 +36,7 @@ pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
 struct Practice<'a> {
     page: &'a Page,
     offered: &'a [Scene],
+    faults: Vec<Fault>,
     played: Vec<Row>,
     tasks: Vec<Task>,
     /// Each with whether its delivery report waits for a button.
@@ -90,6 +93,7 @@ async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>,
     viewer.show(&Practice {
         page: &viewer,
         offered: Scene::OFFERED,
+        faults: demo.faults_left(),
         played: scenes.into_iter().zip(operations).map(row).collect(),
         tasks: newest(tasks, |task| linked.task.as_ref() == Some(&task.id)).collect(),
         messages: newest(messages, |it| demo.is_unreported(it))
@@ -128,4 +132,14 @@ async fn report(viewer: Viewer, form: Form<Reported>, demo: web::Data<Demo>) -> 
 fn failed(page: &Page, error: &anyhow::Error) -> PageError {
     tracing::warn!("{error:#}");
     PageError::Conflict(page.t("practice-failed"))
+}
+
+#[derive(Deserialize)]
+struct Mended {
+    fault: Fault,
+}
+
+async fn mend(viewer: Viewer, form: Form<Mended>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    demo.mend(form.fault, &app, viewer.me.actor()).await.map_err(|error| failed(&viewer, &error))?;
+    Ok(viewer.done("/", viewer.word("practice-mended", form.fault)))
 }

@@ -8,11 +8,20 @@ named_enum! {
     pub enum Scene {
         Normal, Repeat, LostCrmReply, LostMailReply, ChangedData, Approval, Bounce, CrmRefuses, Order, Draft, Wait,
         CrmBusy, CrmOverloaded, SearchDown, Doubled, NoKey, SimilarKey, MissingData, Approved, Rejected, HandedOff,
-        Cancelled, AwaitsCaller,
+        Cancelled, AwaitsCaller, Outage, Typo,
     }
 }
 
 impl Scene {
+    /// An incident takes several requests.
+    pub(super) fn requests(self) -> usize {
+        match self {
+            Self::Outage => 8,
+            Self::Typo => 4,
+            _ => 1,
+        }
+    }
+
     /// Those that the practice page offers.
     pub const OFFERED: &[Self] = Self::VARIANTS.split_at(Self::CrmBusy as usize).0;
 
@@ -23,6 +32,8 @@ impl Scene {
             Self::Order => "order",
             Self::Draft => "enquiry",
             Self::Wait => "reminder",
+            Self::Outage => "support",
+            Self::Typo => "visit",
             _ => "follow-up",
         }
     }
@@ -37,7 +48,7 @@ impl Scene {
             Self::SearchDown => OperationState::Reconciling,
             Self::HandedOff => OperationState::HandedOff,
             Self::Cancelled => OperationState::Cancelled,
-            Self::AwaitsCaller => OperationState::Received,
+            Self::AwaitsCaller | Self::Outage => OperationState::Received,
             _ => OperationState::NeedsReview,
         }
     }

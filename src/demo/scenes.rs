@@ -50,7 +50,8 @@ impl Demo {
     pub async fn play_all(&self, door: &Door) -> anyhow::Result<()> {
         // The first alone, since a later one nearly repeats its key.
         self.play(door, Scene::Normal).await?;
-        let others = Scene::VARIANTS[1..].iter().map(|scene| self.play(door, *scene));
+        let others = Scene::VARIANTS[1..].iter().flat_map(|scene| vec![*scene; scene.requests()]);
+        let others = others.map(|scene| self.play(door, scene));
         futures_util::future::try_join_all(others).await?;
         lock(&self.played).operations.sort_by_key(|(scene, _)| std::cmp::Reverse(*scene));
         Ok(())
@@ -126,6 +127,7 @@ impl Demo {
                 let down = SearchMove::Answer(refusal(503, "Search is being reindexed"));
                 script.searches.plan(&task, vec![down; FAILED_SEARCHES]);
             }
+            Scene::Outage => drop(script.unserved.insert(task.to_string())),
             Scene::Doubled => {
                 script.writes.plan(&task, [CrmMove::LoseReply]);
                 self.crm.insert(task.as_str(), json!({ "subject": "A copy, made by a rule inside the CRM" }));
@@ -161,7 +163,11 @@ async fn reach(door: &Door, id: &OperationId, state: OperationState) -> anyhow::
     loop {
         let seen = door.read(id).await?;
         let queue = seen.status.due.as_ref().and_then(|due| due.queue.as_ref());
-        if seen.status.state == state || queue.is_some_and(|destination| seen.context().is_paused(destination)) {
+        if seen.status.state == state
+            || queue.is_some_and(|destination| {
+                seen.context().is_paused(destination) || seen.context().is_resting(destination)
+            })
+        {
             return Ok(());
         }
         anyhow::ensure!(began.elapsed() < PATIENCE, "a practice event is {}, not {state}", seen.status.state);

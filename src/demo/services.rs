@@ -1,5 +1,7 @@
 //! The demo's configuration, and the practice destinations that it names.
 
+use practice::HttpRequest;
+use serde_json::json;
 use std::{
     collections::{HashMap, HashSet, VecDeque},
     net::SocketAddr,
@@ -17,6 +19,8 @@ use tempfile::TempDir;
 
 use super::{history::History, scene::Played};
 
+/// The `visit` workflow has it in place of `subject`.
+pub(super) const TYPO: &str = "subjcet";
 const FILE: &str = "constancia.toml";
 const CONFIGURATION: &str = include_str!("constancia.toml");
 /// How long the practice mail server takes to report on a message.
@@ -49,6 +53,8 @@ pub(super) struct Script {
     pub(super) bounces: HashSet<String>,
     /// Messages whose report waits for a button, since it would settle the doubt that is on show.
     pub(super) unreported: HashSet<String>,
+    /// The references for which the helpdesk is down.
+    pub(super) unserved: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -64,6 +70,13 @@ impl<Move: Default> Moves<Move> {
     }
 }
 
+impl Script {
+    fn outage_for(&self, request: &HttpRequest) -> Option<Answer> {
+        let is_down = request.reference().is_some_and(|it| self.unserved.contains(&it));
+        is_down.then(|| Answer::json(503, &json!({ "error": "Down for maintenance" })))
+    }
+}
+
 impl Demo {
     /// Starts the destinations, for a server that will listen at `listen`.
     pub fn start(listen: SocketAddr) -> anyhow::Result<Self> {
@@ -72,9 +85,18 @@ impl Demo {
         let mut drafts = DRAFTS.into_iter().cycle().map(|draft| CrmMove::Refuse(Answer::completion(draft)));
         crm.on_write.by(move |request| match request.path().ends_with(Model::PATH) {
             true => drafts.next().unwrap_or_default(),
-            false => lock(&writes).writes.take(request.reference()),
+            false if request.json().get(TYPO).is_some() => {
+                CrmMove::Refuse(Answer::json(422, &json!({ "error": format!("There is no field called {TYPO}") })))
+            }
+            false => {
+                let mut script = lock(&writes);
+                script.outage_for(request).map_or_else(|| script.writes.take(request.reference()), CrmMove::Refuse)
+            }
         });
-        crm.on_search.by(move |request| lock(&searches).searches.take(request.reference()));
+        crm.on_search.by(move |request| {
+            let mut script = lock(&searches);
+            script.outage_for(request).map_or_else(|| script.searches.take(request.reference()), SearchMove::Answer)
+        });
         mail.on_message.by(move |message| lock(&mails).mails.take(message.reference()));
 
         let (secret, history) = (fresh_secret(), History::start()?);

@@ -27,6 +27,8 @@ pub struct OperationJson {
     events: i64,
     state: OperationState,
     reason: Option<Reason>,
+    /// The same for all the operations that one cause holds. Null if it is not held.
+    incident: Option<Box<str>>,
     created_at: DateTime<Utc>,
     /// Only for the effect of one item, or one that requests share: the request that answers for it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -188,6 +190,7 @@ impl OperationJson {
             events: snapshot.events,
             state: snapshot.status.state,
             reason: snapshot.status.reason,
+            incident: snapshot.operation.incident().map(Into::into),
             created_at: operation.created_at,
             part_of: operation.part.as_ref().map(|part| part.lead.to_string()),
             stages: operation.stages.iter().map(|stage| StageJson::of(stage, snapshot)).collect(),

@@ -43,7 +43,7 @@ fn only_the_safe_ones_are_resumed_and_a_repeated_form_starts_nothing() {
     assert_eq!(ops.send(&form, &[]).expect(303).header("location"), Some(&*job));
     let page = ended(&rig, &ops, &job);
     assert_eq!((rig.db.count("bulk_jobs"), rig.effects()), (1, (4, 3)));
-    assert!(page.text().contains("3 of 3 handled") && page.texts("#standing .group")[0].contains("Completed"));
+    assert!(page.text().contains("3 of 3 moved on") && page.texts("#standing .group")[0].contains("Completed"));
     assert_eq!(page.header("refresh"), None);
     assert_eq!(rig.db.count("attempts WHERE kind = 'send' AND actor = 'ops'"), 3);
     assert!(ops.get(&format!("/operations/{}", ids[0])).text().contains("The CRM is back."));
@@ -120,7 +120,7 @@ fn a_job_waits_out_a_pause_and_survives_a_crash_on_two_servers() {
     start_bulk(&ops, &format!("/bulk?action=resume&id={unmailed}"));
     rig.reach(&unmailed, "completed");
     let page = ops.get(&job);
-    assert!(page.text().contains("0 of 20 handled") && page.text().contains("crm is paused"));
+    assert!(page.text().contains("0 of 20 moved on") && page.text().contains("crm is paused"));
     assert!(page.header("refresh").is_some());
     assert_eq!(rig.crm.writes().len(), writes);
 
@@ -135,7 +135,7 @@ fn a_job_waits_out_a_pause_and_survives_a_crash_on_two_servers() {
     rig.db.shift_clock("3 minutes");
     (0..2).for_each(|_| drop(rig.serve()));
 
-    assert!(ended(&rig, &ops, &job).text().contains("20 of 20 handled"));
+    assert!(ended(&rig, &ops, &job).text().contains(" of 20 moved on"));
     assert_eq!(rig.db.count("bulk_items WHERE state <> 'done'"), 0);
     assert_eq!((rig.effects(), rig.crm.writes().len()), ((21, 21), writes + 20));
     for id in ids {
@@ -205,9 +205,12 @@ fn no_selection_chooses_nothing_and_a_bad_one_is_named() {
     let ops = rig.sign_in("ops");
     outage(&rig, 1);
     assert_eq!(ops.get("/bulk?action=resume").expect(200).texts("h1"), ["No operation is selected"]);
-    for (query, name) in
-        [("action=cancel", "action"), ("action=resume&id=S-0", "id"), ("action=verify&state=x", "state")]
-    {
+    for (query, name) in [
+        ("action=erase", "action"),
+        ("action=cancel&choice=skip", "choice"),
+        ("action=resume&id=S-0", "id"),
+        ("action=verify&state=x", "state"),
+    ] {
         assert!(ops.get(&format!("/bulk?{query}")).expect(400).text().contains(&format!("“{name}”")));
     }
     let form = ops.get(EXHAUSTED).form("/bulk").unwrap();

@@ -5,7 +5,7 @@ mod drafts;
 mod guard;
 mod notifications;
 mod reading;
-mod receiver;
+pub mod receiver;
 mod tools;
 
 use serde_json::{Value, json};

@@ -6,6 +6,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
 };
+use store::bulk::{BulkAction, BulkChoice};
 
 use fluent_bundle::FluentResource;
 use messages::Translate;
@@ -89,14 +90,16 @@ fn every_value_of_an_enum_has_its_words() {
         families.iter().flat_map(|family| values.iter().map(move |value| format!("{family}-{value}"))).collect()
     }
     let on_pages: Vec<_> = Action::VARIANTS.iter().filter(|action| **action != Action::Reserve).collect();
-    let at_intake = [Reason::Conflict, Reason::NoKey, Reason::SimilarKey, Reason::MissingData];
-    let at_a_destination: Vec<_> = Reason::VARIANTS.iter().filter(|reason| !at_intake.contains(reason)).collect();
     let with_a_result: Vec<_> = on_pages.iter().filter(|action| ***action != Action::Verify).collect();
     let wanted = [
         keys(&["state"], OperationState::VARIANTS),
         keys(&["stage"], StageState::VARIANTS),
         keys(&["reason"], Reason::VARIANTS),
-        keys(&["incident", "incident-next"], &at_a_destination),
+        keys(&["incident", "incident-next"], Reason::VARIANTS),
+        keys(&["bulk-ask", "bulk-explain", "bulk-title", "bulk-safe", "many", "all"], BulkAction::VARIANTS),
+        keys(&["bulk-choice", "bulk-choice-hint"], BulkChoice::VARIANTS),
+        keys(&["workflow-arrivals"], EventOutcome::VARIANTS),
+        keys(&["rest", "rest-next"], rules::OutageKind::VARIANTS),
         keys(&["delivery"], Delivery::VARIANTS),
         keys(&["attempt"], AttemptKind::VARIANTS),
         keys(&["outcome"], Outcome::VARIANTS),

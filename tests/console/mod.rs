@@ -4,14 +4,19 @@ mod accounts;
 mod approving;
 mod deciding;
 mod explaining;
+mod in_bulk;
+mod incidents;
 mod lists;
 mod messages;
 mod pages;
+mod preparing_again;
 mod recovering;
+mod workflows;
 
 use crate::support::*;
 
-const STAGE_ACTIONS: [&str; 8] = ["verify", "resume", "hand-off", "resolve", "approve", "reject", "withdraw", "edit"];
+const STAGE_ACTIONS: [&str; 9] =
+    ["prepare-again", "verify", "resume", "hand-off", "resolve", "approve", "reject", "withdraw", "edit"];
 const OPERATION_ACTIONS: [&str; 7] = ["decide", "reissue", "cancel", "release", "acknowledge", "take", "note"];
 
 fn page_of(id: &str) -> String {

@@ -4,4 +4,5 @@ mod batches;
 mod bodies;
 mod door;
 mod intake;
+mod resting;
 mod worker;

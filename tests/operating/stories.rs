@@ -72,3 +72,30 @@ fn a_conflict_is_corrected_and_only_the_unsent_stage_changes() {
     assert_eq!(rig.effects(), (1, 1));
     assert_eq!(rig.mail.messages()[0].recipients(), ["right@example.org"]);
 }
+
+#[test]
+fn a_hundred_doubts_are_cleared_in_five_clicks_for_the_operator_and_three_for_the_approver() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP));
+    rig.crm.on_write.next(vec![practice::CrmMove::Refuse(practice::Answer::status(503)); 100]);
+    rig.begin_many(100);
+    rig.until_count(100, "reason = 'outcome_unknown'");
+    rig.account("approver");
+    let chromium = Chromium::without_scripts(&rig.server().origin);
+    chromium.sign_in("ops", "/");
+    chromium.press("Verify all");
+    chromium.press("Verify 100 operations");
+    until("the searches", || chromium.text().contains("None worked"));
+    chromium.press("Resolve all");
+    chromium.click("[name=note]");
+    chromium.fill("[name=note]", "The CRM's log has no write from last night.");
+    chromium.press("Resolve 100 operations");
+    assert_eq!(chromium.clicks(), 5);
+    rig.until_count(100, "state = 'awaiting_approval'");
+
+    chromium.sign_in("approver", "/");
+    chromium.follow("nav a[href='/approvals']");
+    chromium.press("Review them together");
+    chromium.press("Approve 100 operations");
+    rig.until_count(100, "state = 'completed'");
+    assert_eq!((chromium.clicks(), rig.settled_effects()), (3, (100, 100)));
+}

@@ -108,6 +108,25 @@ fn the_practice_page_plays_each_fault_and_counts_at_the_destinations() {
 }
 
 #[test]
+fn its_outage_and_its_typo_can_be_mended() {
+    let demo = Demo::start();
+    let browser = demo.sign_in("operator");
+    let inbox = browser.get("/");
+    assert_eq!(inbox.texts(".resting h2"), ["helpdesk keeps failing, so it is resting"]);
+    assert!(inbox.texts(".incident .quote").iter().any(|it| it.contains("subjcet")));
+    for _ in ["outage", "typo"] {
+        browser.send(&browser.get("/practice").form("/practice/mend").unwrap(), &[]).expect(303);
+    }
+    assert!(browser.get("/practice").form("/practice/mend").is_none());
+    browser.submit("/bulk?action=prepare_again&workflow=visit", &[]).expect(303);
+    for (query, count) in
+        [("visit&state=completed", 4), ("support&state=completed", 5), ("support&reason=outcome_unknown", 3)]
+    {
+        until(query, || demo.operations(&format!("workflow={query}")).len() == count);
+    }
+}
+
+#[test]
 fn the_practice_page_is_accessible_and_fits_a_phone() {
     let demo = Demo::start();
     let chromium = Chromium::start(demo.printed("Console"));

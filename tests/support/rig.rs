@@ -361,3 +361,18 @@ pub fn attempts(operation: &Value, stage: usize) -> Vec<String> {
     let said = |it: &Value| format!("{}:{}", it["kind"].as_str().unwrap(), it["outcome"].as_str().unwrap_or("open"));
     operation["stages"][stage]["attempts"].as_array().unwrap().iter().map(said).collect()
 }
+
+impl Rig {
+    /// Begins the operations `S-0` and on.
+    pub fn begin_many(&self, count: usize) -> Vec<String> {
+        (0..count).map(|number| self.begin(&super::event(format!("S-{number}")))).collect()
+    }
+
+    /// Waits until exactly `count` requests meet an SQL condition.
+    #[track_caller]
+    pub fn until_count(&self, count: usize, condition: &str) {
+        until(condition, || {
+            self.db.count(&format!("operations WHERE part_of IS NULL AND {condition}")) == count as i64
+        });
+    }
+}

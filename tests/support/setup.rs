@@ -22,6 +22,7 @@ base_url = "$CRM_URL"
 timeout = "20s"
 grace = "1s"
 retry = { attempts = 3, first = "200ms", max = "200ms" }
+rest_after = false
 create = { path = "/tasks", id = "/id" }
 
 [destinations.mail]
@@ -32,6 +33,7 @@ tls = "none"
 timeout = "20s"
 grace = "1s"
 retry = { attempts = 3, first = "200ms", max = "200ms" }
+rest_after = false
 
 [workflows.campaign]
 source = { kind = "bearer", secret = "$SECRET" }

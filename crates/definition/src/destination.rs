@@ -20,6 +20,8 @@ pub struct Destination {
     pub policy: Policy,
     pub concurrency: usize,
     pub rate: Option<Rate>,
+    /// It rests once this many operations in a row have met a failure. None if it never does.
+    pub rest_after: Option<usize>,
     pub kind: DestinationKind,
     pub preset: Option<String>,
     pub presentation: Presentation,
@@ -35,7 +37,9 @@ pub struct Rate {
     pub per: Duration,
 }
 
-const SHARED_KEYS: &[&str] = &["kind", "timeout", "grace", "concurrency", "rate", "retry", "link", "where_to_look"];
+const USUAL_REST_AFTER: usize = 5;
+const SHARED_KEYS: &[&str] =
+    &["kind", "timeout", "grace", "concurrency", "rate", "rest_after", "retry", "link", "where_to_look"];
 const EXTERNAL_KEYS: &[&str] = &["preset", "claim_within", "idempotency", "unique_reference", "settles_within"];
 
 named_enum! {
@@ -120,6 +124,7 @@ impl Destination {
             policy,
             concurrency: item.optional("concurrency", |item| item.number(1..=1024))?.unwrap_or(concurrency),
             rate: item.optional("rate", Rate::parse)?,
+            rest_after: item.optional("rest_after", parse_rest_after)?.unwrap_or(Some(USUAL_REST_AFTER)),
             presentation: Presentation::parse(item, kind.api())?,
             preset: None,
             kind,
@@ -280,6 +285,13 @@ fn check_protection(item: &Item, policy: &Policy, api: Option<&Api>) -> Result<(
         ));
     }
     Ok(())
+}
+
+fn parse_rest_after(item: &Item) -> Result<Option<usize>, ConfigError> {
+    match item.flag() {
+        Ok(rests) => Ok(rests.then_some(USUAL_REST_AFTER)),
+        Err(_) => item.number(1..=1000).map(Some),
+    }
 }
 
 impl Rate {

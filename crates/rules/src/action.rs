@@ -7,6 +7,6 @@ named_enum! {
     pub enum Action {
         Verify, Resume, HandOff, Resolve, Approve, Reject, Withdraw, Edit, Reserve,
         Decide, Reissue, Cancel, Release, Acknowledge, Take, Note,
-        SendNow, FillIn, Redraft,
+        SendNow, FillIn, Redraft, PrepareAgain,
     }
 }

@@ -149,6 +149,12 @@ pub enum Ask {
     Redraft {
         stage: StageName,
     },
+    /// Render the unsent stages from `plans`, the workflow as it is now. `seen` is the [`templates_id`](super::templates_id) that the asker saw.
+    PrepareAgain {
+        stage: StageName,
+        plans: Vec<StagePlan>,
+        seen: Option<Digest>,
+    },
     Decide(Ruling),
     /// `again` names the settled stages to run again; `correction` is data that the person supplied.
     Reissue {
@@ -252,6 +258,7 @@ impl Ask {
             Self::SendNow { .. } => Action::SendNow,
             Self::FillIn { .. } => Action::FillIn,
             Self::Redraft { .. } => Action::Redraft,
+            Self::PrepareAgain { .. } => Action::PrepareAgain,
             Self::Decide(_) => Action::Decide,
             Self::Reissue { .. } => Action::Reissue,
             Self::Cancel => Action::Cancel,
@@ -275,6 +282,7 @@ impl Ask {
             | Self::SendNow { stage }
             | Self::FillIn { stage, .. }
             | Self::Redraft { stage }
+            | Self::PrepareAgain { stage, .. }
             | Self::Reserve { stage } => Some(stage),
             _ => None,
         }

@@ -1,5 +1,6 @@
 //! Everything outside an operation that the rules may ask about.
 
+use super::Outages;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -24,6 +25,8 @@ pub struct Context<'a> {
     pub entropy: u32,
     pub policies: &'a Policies,
     pub pauses: &'a Pauses,
+    /// The destinations that rest.
+    pub outages: &'a Outages,
     pub epochs: Epochs,
     /// Of the accounts whose approvals are in question, those that are disabled or no longer approvers.
     pub former_approvers: &'a [AccountName],

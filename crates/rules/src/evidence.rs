@@ -52,8 +52,11 @@ impl DecisionBuilder<'_> {
                 self.send_confirmed(at, &send, external_id.clone(), reply);
                 self.take_fields_of(at, external_id.as_deref(), fields);
             }
-            SendResult::NotApplied { cause, retry_after, .. } => self.send_not_applied(at, &send, cause, retry_after),
-            SendResult::Unknown { .. } => self.schedule_send(at, None),
+            SendResult::NotApplied { cause, retry_after, detail } => {
+                let is_excused = send.is_open() && self.is_excused(at, cause, &detail);
+                self.send_not_applied(at, &send, cause == Cause::Refused && !is_excused, retry_after, is_excused);
+            }
+            SendResult::Unknown { .. } => self.schedule_send(at, None, false),
         }
         Ok(())
     }
@@ -105,7 +108,14 @@ impl DecisionBuilder<'_> {
         }
     }
 
-    fn send_not_applied(&mut self, at: usize, send: &Attempt, cause: Cause, retry_after: Option<Duration>) {
+    fn send_not_applied(
+        &mut self,
+        at: usize,
+        send: &Attempt,
+        is_lasting: bool,
+        retry_after: Option<Duration>,
+        is_excused: bool,
+    ) {
         let stage = self.stage(at);
         let only_chance = stage.sends().all(|other| other.id == send.id || other.freed == Some(Freed::NotApplied));
         if send.final_outcome() == Some(Outcome::Confirmed) || stage.is_confirmed() && only_chance {
@@ -118,11 +128,11 @@ impl DecisionBuilder<'_> {
         if send.resend_of.is_none() || !guarded(Guard::ResendInheritsDoubt) {
             self.lift_doubt(at, Freed::NotApplied);
             let still_wanted = !self.operation().cancelled && !self.stage(at).is_settled();
-            if cause == Cause::Refused && still_wanted {
+            if is_lasting && still_wanted {
                 self.hold(at, Reason::Refused);
             }
         }
-        self.schedule_send(at, retry_after);
+        self.schedule_send(at, retry_after, is_excused);
     }
 
     pub(super) fn lift_doubt(&mut self, at: usize, why: Freed) {
@@ -130,7 +140,7 @@ impl DecisionBuilder<'_> {
         self.stage(at).hold.take_if(|hold| hold.reason == Reason::OutcomeUnknown);
     }
 
-    pub(super) fn schedule_send(&mut self, at: usize, retry_after: Option<Duration>) {
+    pub(super) fn schedule_send(&mut self, at: usize, retry_after: Option<Duration>, is_excused: bool) {
         let context = self.context;
         let stage = self.stage(at);
         // An outside caller sets its own pace.
@@ -139,7 +149,10 @@ impl DecisionBuilder<'_> {
         let asked = retry_after.map(|wait| wait.min(LONGEST_RETRY_AFTER));
         stage.round.send_at = Some(context.now + wait.max(asked).unwrap_or_default());
         let kind = if stage.shape.is_read { AttemptKind::Read } else { AttemptKind::Send };
-        if policy.zip(asked).is_some_and(|(policy, asked)| stage.is_waiting_out(kind, asked, policy.retry, context.now))
+        if is_excused
+            || policy
+                .zip(asked)
+                .is_some_and(|(policy, asked)| stage.is_waiting_out(kind, asked, policy.retry, context.now))
         {
             stage.round.sends = stage.round.sends.saturating_sub(1);
         }
@@ -218,7 +231,11 @@ impl DecisionBuilder<'_> {
         if let Some(schedule) = context.policy(stage).and_then(|policy| policy.lookup) {
             let wait = schedule.wait(stage.round.lookups, context.entropy).max(asked.unwrap_or_default());
             stage.round.lookup_at = Some(context.now + wait);
-            if asked.is_some_and(|asked| stage.is_waiting_out(AttemptKind::Lookup, asked, schedule, context.now)) {
+            let is_excused =
+                outcome == Outcome::Inconclusive && cause != Some(Cause::NeverMade) && context.excuses(stage);
+            if is_excused
+                || asked.is_some_and(|asked| stage.is_waiting_out(AttemptKind::Lookup, asked, schedule, context.now))
+            {
                 stage.round.lookups = stage.round.lookups.saturating_sub(1);
             }
             // A search that stays broken cannot hold up for ever what two people decided.

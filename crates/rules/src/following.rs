@@ -144,6 +144,8 @@ impl<'a> DecisionBuilder<'a> {
         let Some(parts) = &mut change.stage(at).parts else { return };
         parts.counts.exchange(&old, &new);
         parts.amendments += u32::from(was_amended);
+        parts.complaint =
+            stage.complaint_id().or(parts.complaint.take()).filter(|_| parts.counts.held().next().is_some());
         let only = parts.only.as_ref().filter(|id| **id == self.decision.operation.id).map(|_| stage);
         if was_amended && !lead.erased {
             change.take_fields(at, only.map(|it| it.fields.clone()).unwrap_or_default());

@@ -47,6 +47,8 @@ pub enum Guard {
     PartsInheritDoubt,
     ReissueKeepsItems,
     PositionsStayPut,
+    NoPreparingInDoubt,
+    PreparingVoidsApproval,
 }
 
 #[cfg(not(test))]

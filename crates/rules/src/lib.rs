@@ -23,15 +23,18 @@ mod following;
 mod gap;
 mod guard;
 mod ids;
+mod incident;
 mod language;
 mod lineage;
 mod listing;
 mod operation;
+mod outage;
 mod part;
 mod people;
 mod permit;
 mod policy;
 mod prepared;
+mod preparing_again;
 #[cfg(test)]
 mod proof;
 mod protection;
@@ -75,10 +78,12 @@ pub use lineage::next_to_lock;
 pub use operation::{
     ApprovalTerms, ConflictQueue, Correction, LastAction, Link, Opening, Operation, Question, Relation, Review,
 };
+pub use outage::{Failure, Health, Outage, OutageKind, Outages};
 pub use part::{Counts, ItemsOf, Part, Parts, Standing, Stop};
 pub use permit::{nothing_unknown, permit};
 pub use policy::{Channel, Policy, Protection, Schedule, SettingsId, SettingsIds};
 pub use prepared::{Deviation, Draft, Item, Listing, PartDraft, Prepared};
+pub use preparing_again::templates_id;
 pub use protection::Cover;
 pub use reason::Reason;
 pub use refusal::Refusal;

@@ -99,6 +99,7 @@ impl DecisionBuilder<'_> {
             skipped_elsewhere: 0,
             must_recount: false,
             amendments: 0,
+            complaint: None,
             only: listing.parts().next().filter(|_| !stage.shape.for_each).map(|part| part.id.clone()),
         }));
         // From here on, each part answers for what a restore may have forgotten of it.

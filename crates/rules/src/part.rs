@@ -75,6 +75,9 @@ pub struct Parts {
     /// The shared part of a stage without `for_each`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub only: Option<OperationId>,
+    /// Stands for what the destination said of the part that was held last, so that the request joins that incident.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub complaint: Option<Digest>,
 }
 
 /// The data and the template that content is rendered from.

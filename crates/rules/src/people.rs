@@ -31,6 +31,7 @@ impl DecisionBuilder<'_> {
             Ask::SendNow { .. } => self.send_now(at?),
             Ask::FillIn { fields, .. } => self.fill_in(at?, &person()?, fields)?,
             Ask::Redraft { .. } => self.redraft(at?),
+            Ask::PrepareAgain { plans, seen, .. } => self.prepare_again(&plans, seen.as_ref())?,
             Ask::Decide(ruling) => self.rule(person()?, ruling)?,
             Ask::Reissue { id, again, correction } => self.reissue(person()?, id, &again, correction)?,
             Ask::Cancel => self.cancel(),

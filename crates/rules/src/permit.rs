@@ -1,5 +1,6 @@
 //! Who may do what, and when. Pages draw their buttons from here, and the door asks again under the lock.
 
+use super::preparing_again::may_prepare_again;
 use super::{
     Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Standing, Step, Stop,
     approving::second_person,
@@ -57,6 +58,7 @@ pub fn permit(
         }
         Action::FillIn => may_fill_in(operation, at()?),
         Action::Redraft => may_redraft(operation, at()?),
+        Action::PrepareAgain => may_prepare_again(operation, at()?, context),
         Action::Decide => require(!operation.reviews.is_empty(), Refusal::NothingToDecide),
         Action::Reissue => {
             require(!operation.erased, Refusal::Erased)?;
@@ -89,7 +91,10 @@ pub fn permit(
 /// An effect is acted on where it is: in its part. A request is acted on as a whole, and a read has no effect.
 fn fits_shape(operation: &Operation, action: Action, stage: Option<usize>) -> Permission {
     use Action::*;
-    require(operation.part.is_none() || !matches!(action, HandOff | Take | Reissue | Cancel), Refusal::IsPart)?;
+    require(
+        operation.part.is_none() || !matches!(action, HandOff | Take | Reissue | Cancel | PrepareAgain),
+        Refusal::IsPart,
+    )?;
     let Some(stage) = stage.map(|at| &operation.stages[at]) else { return Ok(()) };
     let is_about_effect = matches!(action, Verify | Approve | Reject | Withdraw | Edit | Reserve);
     require(!stage.shape.is_read || !is_about_effect, Refusal::IsRead)?;

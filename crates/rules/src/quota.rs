@@ -9,8 +9,8 @@ pub(super) const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 3600);
 /// A wait is long from this on, or if it is longer than any of its schedule's.
 const LONG_WAIT: Duration = Duration::from_secs(600);
 /// After either, deferrals count again, so that a quota which never comes back reaches a person.
-const LONGEST_PATIENCE: Duration = Duration::from_secs(3 * 24 * 3600);
-const MOST_DEFERRALS: usize = 200;
+pub(super) const LONGEST_PATIENCE: Duration = Duration::from_secs(3 * 24 * 3600);
+pub(super) const MOST_DEFERRALS: usize = 200;
 
 impl Stage {
     /// The latest calls of this kind, as far back as each was deferred.

@@ -79,8 +79,11 @@ impl DecisionBuilder<'_> {
             // The data was corrected meanwhile, so the question may be the wrong one.
             _ if self.stage(at).outdated => {}
             ReadResult::Answered { fields, .. } => self.take_answer(at, Proof::Reply, fields),
+            ReadResult::Failed { cause, detail, retry_after } if self.is_excused(at, cause, &detail) => {
+                self.schedule_send(at, retry_after, true)
+            }
             ReadResult::Failed { cause: Cause::Refused, .. } => self.hold(at, Reason::Refused),
-            ReadResult::Failed { retry_after, .. } => self.schedule_send(at, retry_after),
+            ReadResult::Failed { retry_after, .. } => self.schedule_send(at, retry_after, false),
         }
         Ok(())
     }

@@ -41,6 +41,10 @@ pub enum Refusal {
     NothingToFillIn,
     #[error("the stage has no answer from a model")]
     NothingToRedraft,
+    #[error("the workflow has not changed for any unsent stage")]
+    NothingToPrepare,
+    #[error("the workflow has changed again since it was read")]
+    WorkflowChanged,
     #[error("something that rests on the model's answer has been sent, or may have been")]
     DraftUsed,
     #[error("the operation was cancelled")]

@@ -78,29 +78,16 @@ impl DecisionBuilder<'_> {
         if has_new_data {
             self.reconsider_since_last_effect();
         }
-        for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled()) {
-            stage.outdated = stage.version.is_some();
-            // The new data may name another time, even for a stage whose old one has come.
-            let is_from_data = stage.shape.has_not_before && !stage.is_used();
-            stage.wait.take_if(|wait| is_from_data && !wait.was_cut_short);
-        }
+        self.operation().stages.iter_mut().filter(|stage| !stage.is_settled()).for_each(Stage::outdate);
         Ok(())
     }
 
     /// The gap may have been a mistake in a template, since mended.
-    fn adopt_templates(&mut self, plans: &[StagePlan]) {
+    pub(super) fn adopt_templates(&mut self, plans: &[StagePlan]) {
         // What a standing send carries was written for the old look-up.
         let is_unsent = |stage: &Stage| stage.standing_send().is_none();
         for stage in self.operation().stages.iter_mut().filter(|stage| !stage.is_settled()) {
-            let same = |plan: &&StagePlan| {
-                // With other keys, items that are done would look new.
-                let keeps_keys =
-                    plan.shape.keyed_by == stage.shape.keyed_by || stage.parts.is_none() && stage.items_of.is_none();
-                (&plan.name, &plan.destination, plan.channel) == (&stage.name, &stage.destination, stage.channel)
-                    && plan.shape.is_same_kind(&stage.shape)
-                    && keeps_keys
-            };
-            if let Some(plan) = plans.iter().find(same) {
+            if let Some(plan) = stage.plan_among(plans) {
                 stage.approval_planned |= plan.approval && plan.template != stage.template;
                 // A wait that it did not have comes too late for a stage that is under way.
                 let past = stage.is_used().then_some(Wait { until: Time::UNIX_EPOCH, was_cut_short: false });
@@ -109,6 +96,16 @@ impl DecisionBuilder<'_> {
                 stage.written_for = if is_unsent(stage) { plan.written_for } else { stage.written_for };
             }
         }
+    }
+}
+
+impl Stage {
+    /// Has it rendered again when its turn comes.
+    pub(super) fn outdate(&mut self) {
+        self.outdated = self.version.is_some();
+        // The new data may name another time, even for a stage whose old one has come.
+        let is_from_data = self.shape.has_not_before && !self.is_used();
+        self.wait.take_if(|wait| is_from_data && !wait.was_cut_short);
     }
 }
 

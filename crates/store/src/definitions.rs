@@ -72,6 +72,17 @@ pub fn workflow_numbers(connection: &mut PgConnection) -> Result<Vec<(String, i3
     Ok(numbers.order(definitions::number).load(connection)?)
 }
 
+/// Newest first.
+pub fn history(
+    connection: &mut PgConnection,
+    kind: DefinitionKind,
+    name: &str,
+    limit: i64,
+) -> Result<Vec<Definition>, DbError> {
+    let versions = definitions::table.filter(definitions::kind.eq(kind.as_str()).and(definitions::name.eq(name)));
+    Ok(versions.select(Definition::as_select()).order(definitions::number.desc()).limit(limit).load(connection)?)
+}
+
 /// Call it under [`lock_workflows`](super::installation::lock_workflows), and then [`renew_stamp`].
 pub fn add(connection: &mut PgConnection, definition: &Definition) -> Result<(), DbError> {
     if definition.number > 1 {

@@ -5,6 +5,7 @@ use diesel::{
     sql_types::{Integer, Nullable, Text, Timestamptz},
     upsert::excluded,
 };
+use rules::Outages;
 use rules::{Actor, DestinationName, Digest, Epochs, IdSecret, Pauses, Time};
 
 use super::{
@@ -19,6 +20,7 @@ use super::{
 pub struct Surroundings {
     pub now: Time,
     pub pauses: Pauses,
+    pub outages: Outages,
     pub epochs: Epochs,
     /// Differs whenever a definition or a key does.
     pub definitions_stamp: i64,
@@ -31,6 +33,8 @@ pub(super) struct SurroundingsRow {
     pub now: Time,
     #[diesel(sql_type = Text)]
     pauses: String,
+    #[diesel(sql_type = Text)]
+    outages: String,
     #[diesel(sql_type = Nullable<Integer>)]
     current_epoch: Option<i32>,
     #[diesel(sql_type = Nullable<Integer>)]
@@ -46,6 +50,7 @@ impl SurroundingsRow {
         Ok(Surroundings {
             now: self.now,
             pauses: from_json(&self.pauses)?,
+            outages: from_json(&self.outages)?,
             epochs,
             definitions_stamp: self.definitions_stamp,
         })

@@ -66,6 +66,7 @@ impl Place {
 pub struct OperationRow {
     pub operation: Operation,
     pub status: Status,
+    pub incident: Option<String>,
     pub state_since: Time,
     pub events: i64,
 }

@@ -65,6 +65,7 @@ fn operation_states(rows: &[OperationRow]) -> Columns<'_, operations::table, Ope
         .text(operations::id, |it| it.operation.id.as_str())
         .text(operations::state, |it| it.status.state.as_str())
         .text(operations::reason, |it| it.status.reason.map(Reason::as_str))
+        .text(operations::incident, |it| it.incident.as_deref())
         .text(operations::owner, |it| it.operation.owner.as_ref().map(AccountName::as_str))
         .text(operations::stage, |it| stage(it).map(|stage| stage.name.as_str()))
         .text(operations::destination, |it| stage(it).map(|stage| stage.destination.as_str()))

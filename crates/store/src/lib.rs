@@ -25,6 +25,7 @@ pub mod listing;
 pub mod migrations;
 pub mod older_records;
 pub mod operations;
+pub mod outages;
 pub mod oversight;
 pub mod parts;
 mod pool;

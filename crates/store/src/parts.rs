@@ -63,18 +63,16 @@ pub fn led_by(connection: &mut PgConnection, lead: &Operation) -> Result<Vec<Ope
     Ok(led.load::<String>(connection)?.into_iter().map(OperationId::new).collect())
 }
 
-/// Of these requests' parts, those that are reconciling or need a person.
-pub fn unresolved(
+/// The parts that `leads` answer for, in one of `states`.
+pub fn in_states(
     connection: &mut PgConnection,
     leads: &[OperationId],
+    states: &[OperationState],
     limit: i64,
 ) -> Result<Vec<OperationId>, DbError> {
     let ids = operations::table
         .filter(operations::part_of.eq_any(leads.iter().map(OperationId::as_str)))
-        .filter(
-            operations::state
-                .eq_any([OperationState::Reconciling, OperationState::NeedsReview].map(OperationState::as_str)),
-        )
+        .filter(operations::state.eq_any(states.iter().map(|state| state.as_str())))
         .order(operations::id)
         .limit(limit)
         .select(operations::id);

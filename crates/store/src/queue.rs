@@ -81,3 +81,13 @@ pub fn recall_approved(connection: &mut PgConnection) -> Result<(), DbError> {
     .write(connection)?;
     Ok(())
 }
+
+/// Makes due at once each operation that an earlier release held, so that its row comes to name its incident.
+pub fn recall_without_incident(connection: &mut PgConnection) -> Result<(), DbError> {
+    diesel::sql_query(
+        "UPDATE operations SET queue = '', due_at = (SELECT db_now()) WHERE id IN \
+           (SELECT id FROM operations WHERE state = 'needs_review' AND incident IS NULL FOR NO KEY UPDATE SKIP LOCKED)",
+    )
+    .write(connection)?;
+    Ok(())
+}

@@ -36,6 +36,7 @@ diesel::table! {
         created_at -> Timestamptz,
         routed -> Bool,
         restore_cause -> Nullable<Text>,
+        destination -> Nullable<Text>,
     }
 }
 
@@ -91,6 +92,8 @@ diesel::table! {
         state -> Text,
         refusal -> Nullable<Text>,
         due_at -> Timestamptz,
+        subject -> Nullable<Text>,
+        attempt -> Nullable<Integer>,
     }
 }
 
@@ -103,6 +106,7 @@ diesel::table! {
         audit_id -> Text,
         stopped_at -> Nullable<Timestamptz>,
         stopped_by -> Nullable<Text>,
+        choice -> Nullable<Text>,
     }
 }
 
@@ -314,6 +318,7 @@ diesel::table! {
         erasable -> Bool,
         record -> Text,
         part_of -> Nullable<Text>,
+        incident -> Nullable<Text>,
     }
 }
 
@@ -535,5 +540,17 @@ diesel::table! {
         key_spec -> Text,
         retired -> Bool,
         route -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    outages (destination) {
+        destination -> Text,
+        kind -> Text,
+        since -> Timestamptz,
+        tries -> Integer,
+        next_try_at -> Timestamptz,
+        failed_at -> Timestamptz,
+        attempt_id -> Text,
     }
 }

@@ -1,5 +1,6 @@
 //! What a workflow would make of one event.
 
+use crate::forecast::{Answers, StageForecast, forecast};
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
@@ -8,10 +9,7 @@ use intake::{Event, Headers};
 use rules::{Content, Draft, Judgement, Prepared, Rule, StagePlan};
 use serde_json::Value;
 
-use super::{
-    forecast::{Answers, StageForecast, forecast},
-    words::print_indented,
-};
+use super::words::print_indented;
 
 const ITEMS_SHOWN: usize = 5;
 

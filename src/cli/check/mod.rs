@@ -1,7 +1,6 @@
 //! `check`: validates the configuration, and says what it guarantees. It sends nothing.
 
 mod event;
-mod forecast;
 mod shapes;
 mod words;
 
@@ -14,8 +13,8 @@ use engine::door;
 use self::words::print_indented;
 use super::Invocation;
 
+pub(super) use crate::forecast::{Answers, StageForecast, forecast};
 pub(super) use event::{Sample, workflow_named};
-pub(super) use forecast::{Answers, StageForecast, forecast};
 
 const ELEMENTS_SHOWN: usize = 5;
 

@@ -91,6 +91,12 @@ pub fn protection(destination: &Destination) -> Vec<String> {
         span(policy.timeout),
         policy.retry.attempts
     ));
+    let rest_after = destination.rest_after.filter(|_| policy.channel != Channel::External);
+    lines.extend(
+        rest_after.map(|count| {
+            format!("Once {count} operations in a row have failed there, it rests: the others wait unsent.")
+        }),
+    );
     if policy.channel == Channel::Smtp && receipts.is_none() {
         lines.push("Without `receipts`, only acceptance is known: never delivery, nor a bounce.".to_owned());
     }

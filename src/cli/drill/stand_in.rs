@@ -52,7 +52,8 @@ impl StandIn {
         };
         let mut config = Config::parse(&format!("[destinations.practice]\n{settings}"), Path::new("/"))?;
         let (_, practice) = config.destinations.pop_first().context("the practice destination is missing")?;
-        Ok(Destination { policy: real.policy.clone(), ..practice })
+        // The faults come in a row on purpose, and each must meet the rules.
+        Ok(Destination { policy: real.policy.clone(), rest_after: None, ..practice })
     }
 
     /// The next read gets no answer.

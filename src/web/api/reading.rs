@@ -32,6 +32,8 @@ pub struct ListQuery {
     owner: String,
     /// The destination at which an unfinished operation stands.
     destination: String,
+    /// The cause that holds them, as an operation's `incident` names it.
+    incident: String,
     /// Created on or after this day (`2026-01-31`, UTC) or RFC 3339 time.
     from: String,
     /// Created on or before this day, or before this time.
@@ -64,8 +66,8 @@ pub async fn list_operations(
     app: Data<App>,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<OperationPage>, Problem> {
-    let ListQuery { workflow, state, reason, owner, destination, from, to, q, limit, cursor } = query;
-    let criteria = Criteria { state, workflow, reason, owner, destination, from, to, q };
+    let ListQuery { workflow, state, reason, owner, destination, incident, from, to, q, limit, cursor } = query;
+    let criteria = Criteria { state, workflow, reason, owner, destination, incident, from, to, q };
     let filter = criteria.filter(&app.config.workflow_ids(), chrono_tz::UTC).map_err(bad_query)?;
     let limit = match limit.trim() {
         "" => USUAL_LIMIT,

@@ -1,15 +1,18 @@
 //! The inbox: what needs a person, and whether an empty one can be trusted.
 
+use super::incident::Incident;
 use actix_web::web;
 use askama::Template;
 use messages::Text;
-use rules::{Action, DestinationName, OperationState, Reason, Time, named_enum};
+use rules::{Action, DestinationName, OperationState, Time, named_enum};
 use serde::Deserialize;
+use store::bulk::BulkAction;
+use store::outages::{self, Rest};
 use store::{
     DbError,
     listing::{
         self, COUNT_CAP, Count, Criteria, Filter,
-        queues::{self, Inbox, Incident},
+        queues::{self, Inbox},
     },
 };
 
@@ -17,7 +20,7 @@ use super::{
     case::{Case, Story},
     shell::{Page, PageResult, Query, Viewer, url},
 };
-use crate::{auth::Role, web::App};
+use crate::web::App;
 
 const CASES_SHOWN: usize = 50;
 const REFRESH_SECONDS: u32 = 60;
@@ -47,39 +50,16 @@ struct Pulse {
     last_beat: Option<Time>,
     sources: Vec<Source>,
     paused: Vec<DestinationName>,
+    /// Those for which work waits.
+    resting: Vec<Rest>,
     reconciling: Count,
 }
 
 struct IncidentRow<'a> {
-    incident: &'a Incident,
-    latest: Case<'a>,
-    /// Of the list that holds exactly its cases.
-    query: String,
-}
-
-impl IncidentRow<'_> {
-    /// What can be done to them all at once, the best first. The preview says to how many.
-    fn remedies(&self) -> Vec<Action> {
-        let stage = self.latest.status.stage;
-        let fitting: &[Action] = match self.incident.reason {
-            _ if !self.latest.viewer.has(Role::Operator) => &[],
-            Reason::OutcomeUnknown => &[Action::Verify, Action::Resume],
-            Reason::Bounced | Reason::Doubled | Reason::Contradicted | Reason::Rejected => &[],
-            _ => return vec![Action::Resume],
-        };
-        let protected = |action| action == Action::Resume && self.incident.protected_until.is_some();
-        let has_parts = stage.is_some_and(|at| self.latest.stage(at).parts.is_some());
-        fitting
-            .iter()
-            .copied()
-            .filter(|action| has_parts || protected(*action) || self.latest.allows(*action, stage))
-            .collect()
-    }
-
-    fn summary(&self) -> Text {
-        let Incident { reason, destination, cases, .. } = self.incident;
-        self.latest.viewer.word("incident", reason).with("count", cases).with("destination", destination)
-    }
+    counted: &'a queues::Incident,
+    incident: Incident<'a>,
+    /// What the destination said to its latest case, or to an item of that.
+    quote: Option<String>,
 }
 
 #[derive(Template)]
@@ -93,6 +73,8 @@ struct InboxPage<'a> {
     /// Where the rest are, if not all are shown.
     more: Option<String>,
     pulse: Pulse,
+    /// Nothing is held, and no work waits for a resting destination.
+    is_settled: bool,
 }
 
 impl InboxPage<'_> {
@@ -101,6 +83,10 @@ impl InboxPage<'_> {
         let best = story.buttons.first().filter(|button| button.action != Action::Acknowledge);
         let best = best.map(|it| (it.path.clone(), it.label.clone())).or_else(|| story.link.clone());
         best.unwrap_or_else(|| (case.path(), self.page.t("inbox-open")))
+    }
+
+    fn awaits_first_event(&self) -> bool {
+        self.pulse.sources.iter().all(|source| source.last_heard.is_none())
     }
 
     fn tab_path(&self, whose: &Whose) -> String {
@@ -133,25 +119,32 @@ async fn show(viewer: Viewer, Query(choice): Query<Choice>, app: web::Data<App>)
     incidents.sort_by_key(|incident| (incident.protected_until.is_none(), incident.protected_until, incident.since));
     let latest = incidents.iter().map(|incident| incident.latest.clone()).collect();
     let (latest, cases) = tokio::try_join!(app.door.read_many(latest), app.door.read_many(cases))?;
-    let rows = incidents.iter().zip(Case::each(&viewer, &app.config, &latest)).map(|(incident, latest)| {
-        let members = Criteria {
-            state: OperationState::NeedsReview.to_string(),
-            reason: incident.reason.to_string(),
-            destination: incident.destination.to_string(),
-            ..criteria(&viewer, whose)
-        };
-        IncidentRow { incident, latest, query: members.to_query() }
-    });
+    let mut rows = Vec::new();
+    for (counted, latest) in incidents.iter().zip(Case::each(&viewer, &app.config, &latest)) {
+        let Some(incident) = Incident::of(latest, &criteria(&viewer, whose)) else { continue };
+        rows.push(IncidentRow { counted, incident, quote: complaint(&app, latest).await? });
+    }
     let page = InboxPage {
         page: &viewer,
         whose,
         tabs,
-        incidents: rows.collect(),
+        is_settled: incidents.is_empty() && cases.is_empty() && pulse.resting.is_empty(),
+        incidents: rows,
         cases: Case::each(&viewer, &app.config, &cases),
         more: has_more.then(|| format!("/operations?{}", criteria(&viewer, whose).to_query())),
         pulse,
     };
     viewer.show_refreshing(&page, REFRESH_SECONDS)
+}
+
+async fn complaint(app: &App, case: Case<'_>) -> PageResult<Option<String>> {
+    let Some(stage) = case.status.stage.map(|at| case.stage(at)) else { return Ok(None) };
+    if stage.parts.is_none() {
+        return Ok(stage.complaint().map(str::to_owned));
+    }
+    let (parts, incident) = (app.door.read_items(stage).await?, case.operation.incident());
+    let alike = parts.into_iter().filter_map(|(_, part)| part).find(|part| part.operation.incident() == incident);
+    Ok(alike.and_then(|part| part.operation.stages.first()?.complaint().map(str::to_owned)))
 }
 
 async fn pulse(app: &App, now: Time) -> Result<Pulse, DbError> {
@@ -170,6 +163,7 @@ async fn pulse(app: &App, now: Time) -> Result<Pulse, DbError> {
             servers: store::servers::alive(connection)?,
             last_beat: store::servers::last_seen(connection)?,
             sources,
+            resting: outages::all(connection)?.into_iter().filter(|rest| rest.waiting.at_least > 0).collect(),
             paused: paused.map(|(name, _)| name).collect(),
             reconciling: listing::count(connection, &reconciling, COUNT_CAP)?,
         })

@@ -1,9 +1,11 @@
 //! The list of operations, with its filters and its page in the URL.
 
+use super::bulk::is_worth_offering;
 use actix_web::web;
 use askama::Template;
 use rules::{OperationState, Reason};
 use serde::Deserialize;
+use store::bulk::BulkAction;
 use store::{
     DbError,
     listing::{self, COUNT_CAP, Count, Criteria, Cursor, Filter, NEEDS_PERSON, NOBODY, UNRESOLVED},
@@ -82,7 +84,15 @@ struct ListPage<'a> {
 
 impl ListPage<'_> {
     fn offers_bulk(&self) -> bool {
-        self.page.has(Role::Operator) && self.cases.iter().any(|case| case.status.state.is_unresolved())
+        self.page.has(Role::Operator) && self.cases.iter().any(|case| !case.status.state.is_finished())
+    }
+
+    /// Those that suit some case on this page.
+    fn bulk_actions(&self) -> Vec<BulkAction> {
+        let suits = |action: &BulkAction| {
+            self.page.has(action.role()) && self.cases.iter().any(|case| is_worth_offering(*case, *action))
+        };
+        BulkAction::VARIANTS.iter().copied().filter(suits).collect()
     }
 
     fn is_narrowed(&self) -> bool {

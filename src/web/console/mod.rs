@@ -8,11 +8,13 @@ pub mod case;
 pub mod content;
 mod events;
 mod inbox;
+mod incident;
 mod list;
 mod login;
 mod operation;
 pub mod reports;
 pub mod shell;
+mod workflows;
 
 use actix_web::{middleware::from_fn, web};
 
@@ -30,6 +32,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .configure(inbox::routes)
         .configure(list::routes)
         .configure(events::routes)
+        .configure(workflows::routes)
         .configure(approvals::routes)
         .configure(operation::routes)
         // Last, since an action's address matches any word after an operation's.

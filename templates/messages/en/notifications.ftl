@@ -21,6 +21,7 @@ notify-overdue = { $count ->
    *[other] { $count } cases have been unresolved for more than { $limit }
 }
 notify-quiet = no event has arrived for more than { $limit }
+notify-resting = The destination { $destination } has been failing for a while, and its work waits
 notify-restore_noticed = The database may have forgotten recent work, so sends are being checked first
 notify-its-limit = the time allowed
 notify-digest = { $count ->

@@ -182,6 +182,7 @@ did-note = { $name } wrote a note.
 did-send_now = { $name } ended the wait of “{ $stage }”.
 did-fill_in = { $name } filled in fields of “{ $stage }”.
 did-redraft = { $name } asked the model again for “{ $stage }”.
+did-prepare_again = { $name } had the unsent stages prepared again, from the current workflow.
 did-erase = { $name } erased its personal data.
 did-other = { $name }: { $action }.
 

@@ -8,6 +8,7 @@ nav-configuration = Configuration
 nav-operations = Operations
 nav-approvals = Approvals
 nav-reports = Reports
+nav-workflows = Workflows
 nav-destinations = Destinations
 nav-audit = Audit
 nav-people = People

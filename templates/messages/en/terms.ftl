@@ -92,6 +92,7 @@ action-note = Add a note
 action-send_now = Send now
 action-fill_in = Fill in
 action-redraft = Draft again
+action-prepare_again = Prepare again
 
 actor-worker = Constancia
 actor-restore = the restore from backup
@@ -123,6 +124,8 @@ refusal-is_part = This is one effect of a request. That can be done only to the 
 refusal-request_attended = The request that this belongs to waits for a person.
 refusal-nothing_to_fill_in = This stage lacks no field that could be given now.
 refusal-nothing_to_redraft = This stage has no answer from a model.
+refusal-nothing_to_prepare = The workflow has no change that an unsent stage could take.
+refusal-workflow_changed = The workflow changed again after you looked. Read the new difference.
 refusal-draft_used = Something that rests on the model’s answer has been sent, or may have been.
 refusal-cancelled = The operation was cancelled.
 refusal-finished = The operation has finished.

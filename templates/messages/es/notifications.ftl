@@ -21,6 +21,7 @@ notify-overdue = { $count ->
    *[other] { $count } casos llevan más de { $limit } sin resolver
 }
 notify-quiet = no llega ningún evento desde hace más de { $limit }
+notify-resting = El destino { $destination } lleva un rato fallando, y su trabajo espera
 notify-restore_noticed = La base de datos puede haber olvidado trabajo reciente, así que los envíos se comprueban antes
 notify-its-limit = lo permitido
 notify-digest = { $count ->

@@ -182,6 +182,7 @@ did-note = { $name } escribió una nota.
 did-send_now = { $name } terminó la espera de «{ $stage }».
 did-fill_in = { $name } completó campos de «{ $stage }».
 did-redraft = { $name } volvió a consultar al modelo para «{ $stage }».
+did-prepare_again = { $name } hizo preparar de nuevo las etapas sin enviar, con el flujo actual.
 did-erase = { $name } borró sus datos personales.
 did-other = { $name }: { $action }.
 

@@ -8,6 +8,7 @@ nav-configuration = Configuración
 nav-operations = Operaciones
 nav-approvals = Aprobaciones
 nav-reports = Informes
+nav-workflows = Flujos
 nav-destinations = Destinos
 nav-audit = Auditoría
 nav-people = Personas

@@ -92,6 +92,7 @@ action-note = Añadir una nota
 action-send_now = Enviar ahora
 action-fill_in = Completar
 action-redraft = Redactar de nuevo
+action-prepare_again = Preparar de nuevo
 
 actor-worker = Constancia
 actor-restore = la restauración
@@ -123,6 +124,8 @@ refusal-is_part = Este es un efecto de una solicitud. Eso solo se puede hacer co
 refusal-request_attended = La solicitud a la que pertenece espera a una persona.
 refusal-nothing_to_fill_in = A esta etapa no le falta ningún campo que se pueda indicar ahora.
 refusal-nothing_to_redraft = Esta etapa no tiene una respuesta de un modelo.
+refusal-nothing_to_prepare = El flujo no tiene ningún cambio aplicable a una etapa sin enviar.
+refusal-workflow_changed = El flujo volvió a cambiar después de que lo miraras. Lee la nueva diferencia.
 refusal-draft_used = Algo que se basa en la respuesta del modelo ya se envió, o pudo enviarse.
 refusal-cancelled = La operación se canceló.
 refusal-finished = La operación ya terminó.

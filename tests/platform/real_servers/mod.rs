@@ -1,4 +1,5 @@
 //! The product between Debian's Redmine and Postfix.
 
 mod redmine;
+mod repair;
 mod story;

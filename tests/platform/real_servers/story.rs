@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::redmine::Redmine;
 use crate::{operating::chromium::Chromium, support::*};
 
-const CONFIGURATION: &str = include_str!("../../../examples/redmine-postfix/constancia.toml");
+pub const CONFIGURATION: &str = include_str!("../../../examples/redmine-postfix/constancia.toml");
 const EVENT: &str = include_str!("../../../examples/redmine-postfix/event.json");
 
 /// Passes everything on, but hangs up on a POST as soon as the server begins to answer it.

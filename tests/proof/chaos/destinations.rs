@@ -10,8 +10,7 @@ use crate::support::*;
 /// Longer than any freeze, late commit or lag here: that is the assumption which `settles_within` states.
 const SETTLES: &str = r#"settles_within = "8s""#;
 const PATIENT_LOOKUP: &str = r#"lookup = { path = "/tasks?ref={{ reference }}", results = "/results", id = "/id", reference = "/ref", attempts = 6, first = "300ms", max = "2s" }"#;
-const PACE: &str =
-    "timeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
+const PACE: &str = "rest_after = 3\ntimeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
 
 /// Each names a destination, and the workflow whose first stage goes there.
 pub const PROTECTIONS: [(&str, &[&str]); 6] = [
@@ -123,7 +122,10 @@ impl Destinations {
     pub fn repoint(&self, setup: Setup, turn: usize) -> Setup {
         let hosts = self.crms.iter().skip(turn % 2 * PROTECTIONS.len()).zip(PROTECTIONS);
         hosts.fold(setup, |setup, (crm, (name, _))| {
-            setup.set(&format!("destinations.{name}"), &format!("base_url = \"{}\"", crm.url()))
+            // The template changes too, so that there is something to prepare again.
+            setup
+                .set(&format!("destinations.{name}"), &format!("base_url = \"{}\"", crm.url()))
+                .set(&format!("workflows.{name}.stages.0.body"), &format!("edition = {turn}"))
         })
     }
 

@@ -141,7 +141,8 @@ impl Chaos {
             thread::sleep(Duration::from_millis(rng.random_range(20..200)));
             let Some(browser) = self.rig.servers().choose(&mut rng).map(|server| server.browser()) else { continue };
             browser.cookies.lock().unwrap().clone_from(&cookies);
-            if press_one(&browser, &mut rng) == Some(303) {
+            let press = if rng.random_ratio(1, 20) { press_many } else { press_one };
+            if press(&browser, &mut rng) == Some(303) {
                 self.presses.fetch_add(1, SeqCst);
             }
         }
@@ -163,11 +164,23 @@ fn press_one(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
     fields.retain(|(name, _)| name != "to" && name != "note");
     fields.extend([("to", "ops2"), ("note", "Yours.")].map(|(name, value)| (name.to_owned(), value.to_owned())));
     let path =
-        match *["resume", "resume", "resume", "verify", "verify", "hand-off", "release", "send-now"].choose(rng)? {
+        match *["resume", "resume", "resume", "verify", "verify", "hand-off", "release", "send-now", "prepare-again"]
+            .choose(rng)?
+        {
             "release" => format!("/operations/{id}/release"),
             button => action(&id, stage, button),
         };
+    post(browser, &path, fields)
+}
+
+fn press_many(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
+    let preview =
+        format!("/bulk?action={}&state=unresolved", ["resume", "verify", "prepare_again", "release"].choose(rng)?);
+    post(browser, "/bulk", browser.try_request("GET", &preview, &[], b"").ok()?.form("/bulk")?.fields)
+}
+
+fn post(browser: &Browser, path: &str, fields: Vec<(String, String)>) -> Option<u16> {
     let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
     let headers = [("Origin", browser.origin.as_str()), ("Content-Type", "application/x-www-form-urlencoded")];
-    browser.try_request("POST", &path, &headers, body.as_bytes()).ok().map(|reply| reply.status)
+    browser.try_request("POST", path, &headers, body.as_bytes()).ok().map(|reply| reply.status)
 }

@@ -18,8 +18,8 @@ pub fn judge(chaos: &Chaos) -> Value {
     let mut due = i64::MAX;
     while due > 0 {
         due = wait_for("the workers to get on", || {
-            let left =
-                "SELECT (SELECT count(*) FROM operations WHERE due_at IS NOT NULL) + (SELECT count(*) FROM wakeups)";
+            let left = "SELECT (SELECT count(*) FROM operations WHERE due_at IS NOT NULL) + (SELECT count(*) FROM wakeups) \
+                        + (SELECT count(*) FROM bulk_items WHERE state = 'waiting')";
             // A request that goes on can make more parts due, so any change is progress.
             rig.db.value(left).as_i64().filter(|now| *now != due)
         });

@@ -253,6 +253,7 @@ fn recall(connection: &mut PgConnection, door: &Door, approvals: bool) -> Result
     };
     if approvals {
         queue::recall_approved(connection)?;
+        queue::recall_without_incident(connection)?;
     }
     let operations =
         queue::recall_strays(connection, &names(DefinitionKind::Workflow), &names(DefinitionKind::Destination))?;

@@ -1,5 +1,6 @@
 //! The one call that a committed attempt buys, and the recording of its outcome.
 
+use super::outages::{self, CallSite};
 use std::{sync::Arc, time::Duration};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
@@ -32,7 +33,8 @@ enum Ready {
 }
 
 pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: CallOrder) -> Call {
-    let CallOrder { operation, attempt, client, slot, deadline, kind, sequel } = order;
+    let CallOrder { operation, attempt, client, slot, deadline, kind, sequel, was_resting } = order;
+    let site = CallSite { destination: slot.destination.clone(), attempt: attempt.clone(), was_resting };
     let ready = match kind {
         CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
         CallKind::Lookup { wanted, checks } => Ready::Lookup(wanted, checks),
@@ -56,7 +58,8 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
                 (result, None) => (Command::LookupEnded { attempt, result }, None),
             },
         };
-        let spent = Some(if was_unreachable(&command) { slot.rest() } else { slot.spend() });
+        outages::note_call(&own.resources, site, &command).await;
+        let spent = Some(if was_unreachable(&command) { slot.cool_down() } else { slot.spend() });
         let data = sequel.as_ref().and_then(|(seen, data)| Some((seen.operation.payload().clone(), data.clone()?)));
         // What comes next may attach these files, and would not find them yet.
         let rendering = render_sequel(&own, sequel.filter(|_| files.is_empty()), &command).await;

@@ -289,7 +289,7 @@ impl Door {
         self.submitter.resources.slots(destination)?.take().await
     }
 
-    fn is_outdated(&self, destination: &DestinationName) -> bool {
+    pub(crate) fn is_outdated(&self, destination: &DestinationName) -> bool {
         self.submitter
             .resources
             .latest()

@@ -106,7 +106,13 @@ impl LockedOperation {
         }
         let rows = if found.is_some() { &mut ledger.changed_operations } else { &mut ledger.new_operations };
         drop(found);
-        rows.push(OperationRow { operation: Arc::unwrap_or_clone(operation), status, state_since, events });
+        rows.push(OperationRow {
+            incident: operation.incident(),
+            operation: Arc::unwrap_or_clone(operation),
+            status,
+            state_since,
+            events,
+        });
     }
 }
 

@@ -19,6 +19,8 @@ mod lane;
 mod loaded;
 mod materials;
 mod order;
+mod outages;
+mod preparing_again;
 pub mod receipts;
 mod reloading;
 mod renderer;

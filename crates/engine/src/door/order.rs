@@ -19,6 +19,8 @@ pub(super) struct CallOrder {
     pub slot: Slot,
     pub deadline: Instant,
     pub kind: CallKind,
+    /// The call is a try of a resting destination.
+    pub was_resting: bool,
     /// For rendering the next stage before the outcome is recorded, so that both take one commit.
     pub sequel: Option<(Snapshot, Option<EventData>)>,
 }
@@ -37,6 +39,13 @@ pub(super) struct PendingFinding {
 }
 
 impl Transaction<'_> {
+    /// Whether the automation must leave the stage's destination alone for now. A person may still try it.
+    pub fn must_let_rest(&self, operation: &Operation, at: usize) -> bool {
+        let destination = &operation.stages[at].destination;
+        let is_try = self.job.slot.as_ref().is_some_and(|slot| slot.is_for_try && slot.destination == *destination);
+        self.circumstances.surroundings.outages.contains_key(destination) && !is_try
+    }
+
     /// Whether this process may call the stage's destination, and the job in hand has room for that.
     pub fn find_room(&mut self, operation: &Operation, at: usize) -> bool {
         let destination = &operation.stages[at].destination;
@@ -86,7 +95,9 @@ impl Transaction<'_> {
             }
         };
         let (slot, deadline) = (self.job.slot.take().ok_or(DoorError::Busy)?, self.started + timeout);
-        self.job.call = Some(CallOrder { operation: id.clone(), attempt, client, slot, deadline, kind, sequel: None });
+        let was_resting = self.circumstances.surroundings.outages.contains_key(&stage.destination);
+        self.job.call =
+            Some(CallOrder { was_resting, operation: id.clone(), attempt, client, slot, deadline, kind, sequel: None });
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! What a person or a token asks for, and the slow work that it needs before the lock is taken.
 
+use rules::Action;
 use std::sync::Arc;
 
 use definition::Workflow;
@@ -34,7 +35,16 @@ impl ActionRequest {
     /// Whether it must go through [`Self::prepare`].
     pub(super) fn needs_preparing(&self) -> bool {
         use Ask::*;
-        matches!(self.ask, Verify { .. } | Resume { .. } | Resolve { .. } | Edit { .. } | Decide(_) | Reissue { .. })
+        matches!(
+            self.ask,
+            Verify { .. }
+                | Resume { .. }
+                | Resolve { .. }
+                | Edit { .. }
+                | Decide(_)
+                | Reissue { .. }
+                | PrepareAgain { .. }
+        )
     }
 
     pub(super) fn into_act(self) -> Act {
@@ -45,7 +55,12 @@ impl ActionRequest {
     /// What is prepared from an outdated definition could differ from what the current one would give.
     fn check_current(&self, seen: &Snapshot) -> Result<(), DoorError> {
         let (definitions, operation) = (&seen.circumstances.definitions, &seen.operation);
-        let is_current = match operation.stages.iter().find(|stage| Some(&stage.name) == self.ask.stage()) {
+        let is_current = match operation
+            .stages
+            .iter()
+            .find(|stage| Some(&stage.name) == self.ask.stage())
+            .filter(|_| self.ask.action() != Action::PrepareAgain)
+        {
             Some(stage) => definitions.allow_call(&operation.workflow, &stage.destination),
             None => !definitions.outdated_workflows.contains(&operation.workflow),
         };
@@ -54,6 +69,15 @@ impl ActionRequest {
 
     /// Blocks. What it concludes from `seen` counts only at that revision, which the rules check under the lock.
     pub(super) fn prepare(mut self, seen: &Snapshot, resources: &Resources) -> Result<Act, DoorError> {
+        if let Ask::PrepareAgain { plans, .. } = &mut self.ask {
+            *plans = seen
+                .circumstances
+                .loaded
+                .config
+                .workflow_by_id(&seen.operation.workflow)
+                .map(Workflow::plans)
+                .unwrap_or_default();
+        }
         // A refusal need not wait for room. Only a copy cannot be judged without another operation.
         let command = Command::Ask { actor: self.actor.clone(), revision: self.revision, request: self.ask.clone() };
         if command.named_original().is_none() {

@@ -1,5 +1,7 @@
 //! Room at a destination: its `concurrency` and its rate limit. Room is taken before a call is reserved.
 
+use rules::OperationId;
+use std::collections::BTreeSet;
 use std::{sync::Arc, time::Duration};
 
 use definition::Destination;
@@ -13,7 +15,7 @@ use tokio_util::task::{TaskTracker, task_tracker::TaskTrackerToken};
 use super::loaded::lock;
 
 /// A refused connection takes no time, so a dead destination's retries would otherwise keep the door busy.
-const REST: Duration = Duration::from_secs(1);
+const COOL_DOWN: Duration = Duration::from_secs(1);
 
 pub(super) struct Slots {
     destination: DestinationName,
@@ -24,6 +26,8 @@ pub(super) struct Slots {
     limits: std::sync::Mutex<(usize, Option<Duration>)>,
     /// When the next call may start.
     next_turn: Mutex<Instant>,
+    /// The operations whose calls have failed since the last that did not.
+    failing: std::sync::Mutex<BTreeSet<OperationId>>,
     /// Wakes the destination's worker.
     pub wake: Arc<Notify>,
     calls: TaskTracker,
@@ -32,6 +36,8 @@ pub(super) struct Slots {
 /// Room for one call. A graceful stop waits for it.
 pub struct Slot {
     pub(super) destination: DestinationName,
+    /// It may be used while the destination rests.
+    pub(super) is_for_try: bool,
     calling: OwnedSemaphorePermit,
     spent: Spent,
 }
@@ -43,16 +49,20 @@ pub(super) struct Spent {
 }
 
 impl Slot {
+    pub(super) fn for_try(self) -> Self {
+        Self { is_for_try: true, ..self }
+    }
+
     /// Lets the next call be reserved in the transaction that records this one.
     pub(super) fn spend(self) -> Spent {
         self.spent
     }
 
     /// For a call that could not reach the destination: its room stays taken for a moment.
-    pub(super) fn rest(self) -> Spent {
+    pub(super) fn cool_down(self) -> Spent {
         let Self { calling, spent, .. } = self;
         tokio::spawn(async move {
-            tokio::time::sleep(REST).await;
+            tokio::time::sleep(COOL_DOWN).await;
             drop(calling);
         });
         spent
@@ -67,6 +77,7 @@ impl Slots {
             free: Arc::new(Semaphore::new(0)),
             unrecorded: Arc::new(Semaphore::new(0)),
             limits: Default::default(),
+            failing: Default::default(),
             next_turn: Mutex::new(Instant::now()),
             wake: Arc::default(),
             calls,
@@ -78,6 +89,21 @@ impl Slots {
         let (before, _) = std::mem::replace(&mut *lock(&self.limits), (concurrency, gap));
         resize(&self.free, before, concurrency);
         resize(&self.unrecorded, 2 * before, 2 * concurrency);
+    }
+
+    /// True if that makes `limit` in a row. Operations are counted, so that one bad request cannot stop the others.
+    pub fn count_failure(&self, operation: OperationId, limit: usize) -> bool {
+        let mut failing = lock(&self.failing);
+        failing.insert(operation);
+        let is_reached = failing.len() >= limit;
+        if is_reached {
+            failing.clear();
+        }
+        is_reached
+    }
+
+    pub fn forget_failures(&self) {
+        lock(&self.failing).clear();
     }
 
     fn gap(&self) -> Option<Duration> {
@@ -115,7 +141,7 @@ impl Slots {
 
     fn slot(&self, calling: OwnedSemaphorePermit, unrecorded: OwnedSemaphorePermit) -> Slot {
         let spent = Spent { _unrecorded: unrecorded, _tracked: self.calls.token() };
-        Slot { destination: self.destination.clone(), calling, spent }
+        Slot { destination: self.destination.clone(), is_for_try: false, calling, spent }
     }
 }
 

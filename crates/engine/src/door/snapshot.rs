@@ -25,6 +25,7 @@ impl Circumstances {
             entropy: rand::random(),
             policies: &self.definitions.policies,
             pauses: &self.surroundings.pauses,
+            outages: &self.surroundings.outages,
             epochs: self.surroundings.epochs,
             former_approvers: &self.former_approvers,
             workflow_configured: self.definitions.workflows.contains_key(workflow),

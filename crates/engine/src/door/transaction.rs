@@ -339,7 +339,8 @@ impl<'a> Transaction<'a> {
                 self.decide(id, rendering.command.clone(), &Actor::Worker)?;
                 continue;
             }
-            let may_call = self.job.call.is_none() && self.resources.duty == Duty::Serving;
+            let may_call =
+                self.job.call.is_none() && self.resources.duty == Duty::Serving && !self.must_let_rest(&operation, at);
             if step.makes_call() && !(may_call && self.find_room(&operation, at)) {
                 return Ok(());
             }

@@ -1,6 +1,7 @@
 //! One loop a destination, and one for steps that call none, so that a dead destination delays nothing else.
 
 use std::time::Duration;
+use store::outages;
 
 use futures_util::future::join_all;
 use rules::{DestinationName, OperationId};
@@ -15,6 +16,11 @@ const SET_ASIDE_FOR: Duration = Duration::from_secs(30);
 
 pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationToken) {
     let work = async {
+        if let Some(destination) = &queue
+            && let Err(error) = reconsider_rest(&door, destination).await
+        {
+            tracing::debug!(%destination, %error, "a resting destination keeps to its schedule");
+        }
         loop {
             let pause = round(&door, queue.as_ref()).await.unwrap_or_else(|error| {
                 tracing::debug!(%error, "cannot look for due work");
@@ -32,8 +38,15 @@ pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationT
 async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration, DbError> {
     let has_woken = queue.is_none() && wake_waiters(door).await?;
     let (name, foreign) = (queue.cloned(), door.foreign_workflows());
-    let upcoming =
-        door.db().run(move |connection| queue::upcoming(connection, name.as_ref(), &foreign, POLL, ROUND)).await?;
+    let read = move |connection: &mut _| {
+        let upcoming = queue::upcoming(connection, name.as_ref(), &foreign, POLL, ROUND)?;
+        let resting = name.filter(|_| !upcoming.is_empty()).map(|name| outages::is_resting(connection, &name));
+        Ok::<_, DbError>((upcoming, resting.transpose()? == Some(true)))
+    };
+    let (upcoming, is_resting) = door.db().run(read).await?;
+    if let (Some(destination), Some((id, Duration::ZERO)), true) = (queue, upcoming.first(), is_resting) {
+        return try_resting(door, destination, id).await;
+    }
     let pause = if has_woken { Duration::ZERO } else { upcoming.first().map_or(POLL, |(_, wait)| *wait) };
     let mut advances = Vec::new();
     for (id, _) in upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()) {
@@ -69,4 +82,35 @@ async fn wake_waiters(door: &Door) -> Result<bool, DbError> {
 async fn set_aside(door: &Door, id: OperationId, error: &DoorError) -> Result<(), DbError> {
     tracing::error!(operation = %id, %error, "an operation cannot be processed, and will be tried again later");
     door.db().run(move |connection| queue::postpone(connection, &id, SET_ASIDE_FOR)).await
+}
+
+/// A start or a reload may have brought a new secret or address, or the setting that it never rests.
+async fn reconsider_rest(door: &Door, destination: &DestinationName) -> Result<(), DbError> {
+    let (name, rests) =
+        (destination.clone(), door.config().destinations.get(destination).is_some_and(|it| it.rest_after.is_some()));
+    door.db()
+        .run(
+            move |connection| {
+                if rests { outages::try_now(connection, &name) } else { outages::end(connection, &name).map(drop) }
+            },
+        )
+        .await
+}
+
+/// Makes the next try with the operation that has waited longest, if one is due. Gives the time until the next round.
+async fn try_resting(door: &Door, destination: &DestinationName, id: &OperationId) -> Result<Duration, DbError> {
+    if door.is_outdated(destination) {
+        return Ok(POLL);
+    }
+    let (name, lease) = (destination.clone(), door.try_within(destination));
+    let Some(turn) = door.db().run(move |connection| outages::take_turn(connection, &name, lease)).await? else {
+        // Not woken by each event that joins the queue.
+        tokio::time::sleep(POLL / 4).await;
+        return Ok(POLL);
+    };
+    match door.try_resting(destination, id, turn).await {
+        Ok(was_made) => Ok(if was_made { Duration::ZERO } else { POLL }),
+        Err(DoorError::Db(error @ DbError::Unavailable(_))) => Err(error),
+        Err(error) => set_aside(door, id.clone(), &error).await.map(|()| POLL),
+    }
 }

@@ -50,6 +50,12 @@ impl World {
                 truth.needs_approval = true;
                 Ask::Edit { stage, content: content("edited") }
             }
+            Deed::PrepareAgain | Deed::PrepareAlike => {
+                truth.approved = None;
+                let template = Digest::new(if deed == Deed::PrepareAgain { "mended" } else { "alike" });
+                let plans = vec![crate::StagePlan { template, ..self.operation.stages[at].plan() }];
+                Ask::PrepareAgain { stage, plans, seen: None }
+            }
             Deed::Correct => {
                 self.disputed = false;
                 self.truth.iter_mut().for_each(|truth| truth.corrected = true);
@@ -94,6 +100,7 @@ impl World {
     pub(super) fn administer(&mut self, deed: Deed) -> Option<()> {
         match deed {
             Deed::Pause => self.paused = !self.paused,
+            Deed::Rest => self.resting = !self.resting,
             Deed::Declare => self.declared = true,
             Deed::BackUp => self.backup = Some(Box::new(self.operation.clone())),
             Deed::PlannedMove => self.epoch = 1,

@@ -113,6 +113,7 @@ impl Linked {
     fn with_context<T>(&self, epoch: u32, ask: impl FnOnce(&Context) -> T) -> T {
         let (now, epochs, pauses) = (Time::UNIX_EPOCH, Epochs { current: epoch, window: None }, &Pauses::new());
         ask(&Context {
+            outages: &Default::default(),
             now,
             entropy: 0,
             policies: &self.policies,

@@ -29,7 +29,7 @@ holds! {
     Scenario: no_protection, lookup_alone, idempotency_key, key_and_lookup, unique_reference, settles_within,
     edits_under_a_key, protection_declared_later, two_stages_and_an_approval, outside_callers, restore_under_a_key,
     restore_with_settling, changed_settings, approvals_that_stop_counting, a_wrong_attestation, lost_commit_replies,
-    a_move_that_lost_nothing, restore_after_changed_settings, reports_by_reference, a_quota_under_a_key,
+    a_move_that_lost_nothing, restore_after_changed_settings, reports_by_reference, a_quota_under_a_key, a_rest_under_a_key, a_mended_template,
 }
 
 holds! { Linked: twins, reissues_and_splits, reissues_across_a_restore, supplied_and_edited }
@@ -57,6 +57,7 @@ fn taking_out_any_guard_gives_a_counterexample() {
             }
             SameSettings | TemplateFitsLookup => explore(&Scenario::changed_settings()),
             ApprovalNamesAddress | ApproverStillMay => explore(&Scenario::approvals_that_stop_counting()),
+            NoPreparingInDoubt | PreparingVoidsApproval => explore(&Scenario::a_mended_template()),
             LastLookup => explore(&Scenario::a_wrong_attestation()),
             OriginalStillRuns => explore(&Linked::twins()),
             NoOffspringInDoubt

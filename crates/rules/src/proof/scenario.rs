@@ -45,6 +45,12 @@ pub enum Deed {
     Report,
     /// It puts a call off for longer than any schedule would.
     PutOff,
+    /// The destination begins or ends a rest. Any call may be its try.
+    Rest,
+    /// From a template that gives other content.
+    PrepareAgain,
+    /// From another template that gives the same content.
+    PrepareAlike,
 }
 
 pub struct Scenario {
@@ -177,6 +183,15 @@ impl Scenario {
 
     pub fn a_quota_under_a_key() -> Self {
         Self { deeds: &[PutOff], most_deeds: 2, horizon: 3, ..Self::new(KEY, 2, 1) }
+    }
+
+    pub fn a_rest_under_a_key() -> Self {
+        Self { deeds: &[Rest], most_deeds: 2, horizon: 2, ..Self::new(KEY, 2, 1) }
+    }
+
+    pub fn a_mended_template() -> Self {
+        let deeds = &[Approve, PrepareAgain, PrepareAlike, Resume];
+        Self { stages: &[true], deeds, most_deeds: 3, horizon: 1, ..Self::new(KEY, 2, 0) }
     }
 
     pub fn a_move_that_lost_nothing() -> Self {

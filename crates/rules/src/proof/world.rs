@@ -1,5 +1,6 @@
 //! One state of the model: our record, the calls under way, and the truth that the record is judged against.
 
+use crate::{Outage, OutageKind, Outages};
 use std::collections::BTreeSet;
 
 use super::{
@@ -74,6 +75,7 @@ pub struct World {
     pub cancelled: bool,
     pub disputed: bool,
     pub paused: bool,
+    pub resting: bool,
     pub declared: bool,
     pub backup: Option<Box<Operation>>,
     pub restores: u32,
@@ -127,6 +129,7 @@ impl World {
             deeds: 0,
             cancelled: false,
             disputed: false,
+            resting: false,
             paused: false,
             declared: !scenario.declared_later,
             restores: 0,
@@ -184,8 +187,13 @@ impl World {
         let policies = Policies::from([(name.clone(), Policy { protection, settings, ..scenario.policy.clone() })]);
         let pauses =
             Pauses::from_iter(self.paused.then_some((name, Pause { paused: true, changed_at: Time::UNIX_EPOCH })));
+        let outage = Outage { kind: OutageKind::Down, since: Time::UNIX_EPOCH, next_try_at: Time::UNIX_EPOCH };
+        // A rest excuses hundreds of tries, of which the first few are enough to explore.
+        let is_resting = self.resting && self.operation.attempts().count() < 3;
+        let outages = Outages::from_iter(is_resting.then(|| (DestinationName::new("d"), outage)));
         let now = Time::UNIX_EPOCH + SECOND * self.second as u32;
         ask(&Context {
+            outages: &outages,
             now,
             entropy: self.restores,
             policies: &policies,
@@ -225,6 +233,14 @@ impl World {
             else {
                 return Ok(None);
             };
+            let is_prepared = matches!(step, Move::Do(Deed::PrepareAgain | Deed::PrepareAlike, _));
+            let has_unseen_effect = self
+                .operation
+                .stages
+                .iter()
+                .zip(&self.truth)
+                .any(|(stage, truth)| truth.effect.is_some() && !stage.is_settled());
+            require(!is_prepared || !has_unseen_effect, "a stage prepared again after it took effect")?;
             next.operation = decision.operation;
             if let Some((stage, attempt)) = decision.call {
                 next.begin_call(stage, attempt)?;
@@ -240,6 +256,9 @@ impl World {
 
     fn next_command(&self, scenario: &Scenario) -> Command {
         match self.with_context(scenario, |context| next_step(&self.operation, context)) {
+            Step::Render { stage } if self.operation.stages[stage].template.as_str() == "mended" => {
+                Command::Rendered { stage, prepared: Ok(Prepared::One(Draft::plain(content("mended")))) }
+            }
             Step::Render { stage } => Command::Rendered {
                 stage,
                 prepared: Ok(Prepared::One(Draft::plain(content(self.operation.payload().as_str())))),
@@ -333,7 +352,7 @@ impl World {
     /// Every process has crashed, and the pause is over: only a fresh worker is left.
     pub fn abandoned(mut self) -> Self {
         self.calls.clear();
-        Self { paused: false, deeds: 0, backup: None, ..self }
+        Self { paused: false, resting: false, deeds: 0, backup: None, ..self }
     }
 
     /// The same for states that differ only in what no rule reads.

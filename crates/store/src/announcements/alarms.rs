@@ -97,3 +97,26 @@ pub fn raise_restore(connection: &mut PgConnection, cause: RestoreCause, now: Ti
     diesel::insert_into(announcements::table).values(row).execute(connection)?;
     Ok(())
 }
+
+/// Announces, once for each rest, the destinations that have rested since before `limit` and keep work waiting.
+pub fn raise_resting(connection: &mut PgConnection, limit: Time, now: Time) -> Result<(), DbError> {
+    diesel::sql_query(
+        "WITH raised AS (
+           INSERT INTO alarms (kind, subject, since)
+           SELECT $1, destination, since FROM outages
+           WHERE since <= $2 AND EXISTS (SELECT FROM operations WHERE queue = outages.destination AND due_at IS NOT NULL)
+             AND NOT EXISTS (SELECT FROM alarms WHERE kind = $1 AND subject = destination AND alarms.since >= outages.since)
+           ORDER BY destination
+           ON CONFLICT (kind, subject) DO UPDATE SET since = excluded.since WHERE alarms.since < excluded.since
+           RETURNING subject)
+         INSERT INTO announcements (id, audience, kind, workflow, destination, created_at)
+         SELECT $3 || '_' || row_number() OVER (), $4, $1, '', subject, $5 FROM raised",
+    )
+    .bind::<Text, _>(AnnouncementKind::Resting.as_str())
+    .bind::<Timestamptz, _>(limit)
+    .bind::<Text, _>(fresh_id("ann"))
+    .bind::<Text, _>(Audience::People.as_str())
+    .bind::<Timestamptz, _>(now)
+    .write(connection)?;
+    Ok(())
+}

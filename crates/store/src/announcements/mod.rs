@@ -27,7 +27,7 @@ const KEPT_FOR: TimeDelta = TimeDelta::days(30);
 
 named_enum! {
     /// The door's [`News`](super::ledger::News), the two that time alone brings, and a restore that was noticed.
-    pub enum AnnouncementKind { RestoreNoticed, Overdue, HandedOff, Held, Quiet, ApprovalWaiting, Approved, Finished }
+    pub enum AnnouncementKind { RestoreNoticed, Resting, Overdue, HandedOff, Held, Quiet, ApprovalWaiting, Approved, Finished }
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +44,8 @@ pub struct Announcement {
     pub reason: Option<Reason>,
     pub owner: Option<AccountName>,
     pub restore_cause: Option<RestoreCause>,
+    /// The one that rests.
+    pub destination: Option<String>,
     pub created_at: Time,
 }
 
@@ -60,6 +62,7 @@ struct Row {
     reason: Option<String>,
     owner: Option<String>,
     restore_cause: Option<String>,
+    destination: Option<String>,
     created_at: Time,
 }
 
@@ -72,6 +75,7 @@ impl Row {
             workflow: WorkflowId::new(self.workflow),
             operation: self.operation_id.map(OperationId::new),
             stage: self.stage,
+            destination: self.destination,
             state: self.state.as_deref().map(str::parse).transpose().map_err(unreadable)?,
             reason: self.reason.as_deref().map(str::parse).transpose().map_err(unreadable)?,
             owner: self.owner.map(AccountName::new),

@@ -1,12 +1,14 @@
 //! One action on many operations: a stored job, so that it outlives the request and the server.
 
+mod action;
 pub mod progress;
 pub mod queue;
 
 use std::{fmt, str::FromStr};
 
+pub use self::action::{BulkAction, BulkChoice};
 use diesel::prelude::*;
-use rules::{AccountName, Action, Actor, Ask, DestinationName, OperationId, StageName, Time, named_enum};
+use rules::{AccountName, Actor, DestinationName, OperationId, StageName, Time, named_enum};
 
 use super::{DbError, audit, fresh_id, now, transaction::atomically};
 use crate::{
@@ -18,32 +20,12 @@ use crate::{
 pub const LARGEST_JOB: usize = 5000;
 
 named_enum! {
-    pub enum BulkAction { Verify, Resume }
-}
-
-named_enum! {
     pub enum ItemState { Waiting, Done, Refused, Stopped }
 }
 
 named_enum! {
     /// The `action` of an audit entry about a job, which is its `subject`.
     pub enum JobChange { StartBulk, StopBulk }
-}
-
-impl BulkAction {
-    pub fn action(self) -> Action {
-        match self {
-            Self::Verify => Action::Verify,
-            Self::Resume => Action::Resume,
-        }
-    }
-
-    pub fn ask(self, stage: StageName) -> Ask {
-        match self {
-            Self::Verify => Ask::Verify { stage },
-            Self::Resume => Ask::Resume { stage },
-        }
-    }
 }
 
 /// Made when the preview is shown, so that its form stores one job however often it is sent.
@@ -71,6 +53,8 @@ impl fmt::Display for JobId {
 pub struct BulkJob {
     pub id: JobId,
     pub action: BulkAction,
+    /// A [`BulkChoice`], or for a hand-off the account.
+    pub choice: Option<String>,
     pub account: AccountName,
     pub created_at: Time,
     pub note: Option<String>,
@@ -83,9 +67,12 @@ pub struct BulkJob {
 pub struct BulkItem {
     pub operation: OperationId,
     pub stage: StageName,
-    pub destination: DestinationName,
+    /// Where it makes a call, if it does.
+    pub destination: Option<DestinationName>,
     /// The one that the person saw.
     pub revision: u32,
+    /// What else the form named: the version to approve, the templates to prepare from, or the record that was found.
+    pub subject: Option<String>,
 }
 
 #[derive(Queryable, Insertable)]
@@ -98,6 +85,7 @@ struct JobRow {
     audit_id: String,
     stopped_at: Option<Time>,
     stopped_by: Option<String>,
+    choice: Option<String>,
 }
 
 impl JobRow {
@@ -105,6 +93,7 @@ impl JobRow {
         Ok(BulkJob {
             id: JobId(self.id),
             action: named(&self.action)?,
+            choice: self.choice,
             account: AccountName::new(self.account),
             created_at: self.created_at,
             note: notes::table.find(self.audit_id).select(notes::text).first(connection).optional()?,
@@ -124,6 +113,7 @@ pub fn start(connection: &mut PgConnection, job: &BulkJob, items: &[BulkItem]) -
     let row = JobRow {
         id: job.id.to_string(),
         action: job.action.to_string(),
+        choice: job.choice.clone(),
         account: job.account.to_string(),
         created_at: job.created_at,
         audit_id: entry.id.clone(),
@@ -139,7 +129,8 @@ pub fn start(connection: &mut PgConnection, job: &BulkJob, items: &[BulkItem]) -
             bulk_items::operation_id.eq(item.operation.as_str()),
             bulk_items::position.eq::<i32>(position),
             bulk_items::stage.eq(item.stage.as_str()),
-            bulk_items::destination.eq(item.destination.as_str()),
+            bulk_items::destination.eq(item.destination.as_ref().map_or("", DestinationName::as_str)),
+            bulk_items::subject.eq(item.subject.as_deref()),
             bulk_items::revision.eq(i64::from(item.revision)),
             bulk_items::state.eq(ItemState::Waiting.as_str()),
             bulk_items::due_at.eq(job.created_at),

@@ -24,6 +24,9 @@ pub struct Criteria {
     /// Where the operation stands now. A finished one stands nowhere.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub destination: String,
+    /// The cause that holds them, as an operation's `incident` names it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub incident: String,
     /// The first day of creation, `2026-01-31`, or an RFC 3339 time.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub from: String,
@@ -47,6 +50,7 @@ pub struct Filter {
     pub reason: Option<Reason>,
     pub owner: Option<Owner>,
     pub destination: Option<DestinationName>,
+    pub incident: Option<String>,
     pub created_from: Option<Time>,
     pub created_before: Option<Time>,
     pub search: Option<String>,
@@ -79,6 +83,7 @@ impl Criteria {
                 name => Owner::Account(AccountName::new(name.to_lowercase())),
             }),
             destination: given(&self.destination).map(DestinationName::new),
+            incident: given(&self.incident).map(str::to_owned),
             created_from: given(&self.from).map(|text| bound("from", text, 0, zone)).transpose()?,
             created_before: given(&self.to).map(|text| bound("to", text, 1, zone)).transpose()?,
             search: given(&self.q).map(str::to_owned),
@@ -101,7 +106,9 @@ impl Filter {
     pub(super) fn by_state(&self) -> Vec<Self> {
         let states = match self.states.as_slice() {
             _ if self.search.is_some() => return vec![self.clone()],
-            [] if self.reason.is_none() && self.destination.is_none() => return vec![self.clone()],
+            [] if self.reason.is_none() && self.destination.is_none() && self.incident.is_none() => {
+                return vec![self.clone()];
+            }
             [] => states_where(|state| state != OperationState::Completed),
             states => states.to_vec(),
         };

@@ -136,7 +136,7 @@ fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Cond
             operations::state.eq_any(states.iter().map(|it| it.as_str()).collect::<Vec<_>>()).nullable(),
         )),
     }
-    if filter.reason.is_some() || filter.destination.is_some() {
+    if filter.reason.is_some() || filter.destination.is_some() || filter.incident.is_some() {
         // True of every such row. Saying so lets Postgres use the small index.
         all.push(Box::new(operations::state.ne(OperationState::Completed.as_str()).nullable()));
     }
@@ -145,6 +145,9 @@ fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Cond
     }
     if let Some(destination) = &filter.destination {
         all.push(Box::new(operations::destination.eq(storable(destination.as_str())).nullable()));
+    }
+    if let Some(incident) = &filter.incident {
+        all.push(Box::new(operations::incident.eq(storable(incident)).nullable()));
     }
     if let Some(workflow) = &filter.workflow {
         all.push(Box::new(operations::workflow.eq(storable(workflow.as_str())).nullable()));

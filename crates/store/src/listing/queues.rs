@@ -4,7 +4,7 @@ use diesel::{
     dsl::{count_star, min},
     prelude::*,
 };
-use rules::{DestinationName, OperationId, OperationState, Reason, Time};
+use rules::{OperationId, OperationState, Reason, Time};
 
 use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, conditions, count_up_to, matching};
 use crate::{
@@ -18,8 +18,8 @@ const INCIDENT_FROM: i64 = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Incident {
+    pub id: String,
     pub reason: Reason,
-    pub destination: DestinationName,
     pub cases: i64,
     pub since: Time,
     /// When the first protection that still holds runs out.
@@ -40,10 +40,11 @@ pub struct Inbox {
 pub fn inbox(connection: &mut PgConnection, filter: &Filter, now: Time, limit: usize) -> Result<Inbox, DbError> {
     let incidents = incidents(connection, filter, now)?;
     let mut query = matching(connection, filter)?;
-    for Incident { reason, destination, .. } in &incidents {
-        let elsewhere = operations::destination.is_distinct_from(destination.to_string());
-        let handed_off = operations::state.eq(OperationState::HandedOff.as_str());
-        query = query.filter(handed_off.or(operations::reason.is_distinct_from(reason.as_str())).or(elsewhere));
+    if !incidents.is_empty() {
+        let is_apart = operations::incident
+            .is_null()
+            .or(operations::incident.ne_all(Vec::from_iter(incidents.iter().map(|it| it.id.clone()))));
+        query = query.filter(operations::state.eq(OperationState::HandedOff.as_str()).or(is_apart));
     }
     let ids = query.select(operations::id).order((lapse(now).asc(), operations::state_since, operations::id));
     let ids: Vec<String> = ids.limit(limit as i64 + 1).load(connection)?;
@@ -59,27 +60,21 @@ fn lapse(now: Time) -> _ {
 fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Result<Vec<Incident>, DbError> {
     let held = Filter { states: vec![OperationState::NeedsReview], ..filter.clone() };
     let groups = operations::table
-        .group_by((operations::reason, operations::destination))
+        .group_by((operations::reason, operations::incident))
         .having(count_star().ge(INCIDENT_FROM))
-        .select((
-            operations::reason,
-            operations::destination,
-            count_star(),
-            min(operations::state_since),
-            min(lapse(now)),
-        ))
+        .select((operations::reason, operations::incident, count_star(), min(operations::state_since), min(lapse(now))))
         .into_boxed();
     let groups = conditions(connection, &held)?.into_iter().fold(groups, QueryDsl::filter);
     let groups = groups.load::<(Option<String>, Option<String>, i64, Option<Time>, Option<Time>)>(connection)?;
     let mut incidents = Vec::new();
-    for (reason, destination, cases, since, protected_until) in groups {
+    for (reason, id, cases, since, protected_until) in groups {
         let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
-        let (Some(reason), Some(destination), Some(since)) = (reason, destination, since) else { continue };
-        let destination = DestinationName::new(destination);
-        let members = Filter { reason: Some(reason), destination: Some(destination.clone()), ..held.clone() };
+        let (Some(reason), Some(id), Some(since)) = (reason, id, since) else { continue };
+
+        let members = Filter { reason: Some(reason), incident: Some(id.clone()), ..held.clone() };
         let newest = matching(connection, &members)?.select(operations::id).order(operations::state_since.desc());
         let Some(latest) = newest.first::<String>(connection).optional()?.map(OperationId::new) else { continue };
-        incidents.push(Incident { reason, destination, cases, since, protected_until, latest });
+        incidents.push(Incident { id, reason, cases, since, protected_until, latest });
     }
     Ok(incidents)
 }

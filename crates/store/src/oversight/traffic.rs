@@ -1,5 +1,7 @@
 //! What each destination has answered lately, and what waits there.
 
+use crate::{operations::named, schema::events};
+use rules::{EventOutcome, WorkflowId};
 use std::collections::{BTreeMap, HashMap};
 
 use diesel::{
@@ -97,4 +99,15 @@ fn trouble(connection: &mut PgConnection, destination: &DestinationName, at: Tim
         cause: cause.and_then(|cause| cause.parse().ok()),
         detail,
     }))
+}
+
+/// How many events a workflow has had since `from`, by what became of them.
+pub fn arrivals(
+    connection: &mut PgConnection,
+    workflow: &WorkflowId,
+    from: Time,
+) -> Result<Vec<(EventOutcome, i64)>, DbError> {
+    let recent = events::table.filter(events::workflow.eq(workflow.as_str()).and(events::received_at.ge(from)));
+    let counts = recent.group_by(events::outcome).select((events::outcome, count_star())).order(count_star().desc());
+    counts.load::<(String, i64)>(connection)?.into_iter().map(|(outcome, count)| Ok((named(outcome)?, count))).collect()
 }

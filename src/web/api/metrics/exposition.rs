@@ -24,10 +24,18 @@ pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, Db
         workflows.push((name, reports::figures(connection, &ReportScope::all_time(Some(id), now), &exported)?));
     }
     let left = epochs::open_window(connection, now)?.map_or(0, |window| (window.until - now).num_seconds());
-    encode(&exported, &workflows, left).map_err(|error| DbError::Unreadable(error.to_string()))
+    let outages = store::installation::surroundings(connection)?.outages;
+    let rested = |name| outages.get(name).map_or(0, |outage| (now - outage.since).num_seconds().max(1));
+    let rests: Vec<_> = config.destinations.keys().map(|name| (name.as_str(), rested(name))).collect();
+    encode(&exported, &workflows, left, &rests).map_err(|error| DbError::Unreadable(error.to_string()))
 }
 
-fn encode(exported: &[Figure], workflows: &[(String, Figures)], restore_window: i64) -> prometheus::Result<String> {
+fn encode(
+    exported: &[Figure],
+    workflows: &[(String, Figures)],
+    restore_window: i64,
+    rests: &[(&str, i64)],
+) -> prometheus::Result<String> {
     let registry = Registry::new_custom(Some("constancia".to_owned()), None)?;
     let gauge = |name: String, help: String, value: &dyn Fn(&Figures) -> i64| {
         let gauges = IntGaugeVec::new(Opts::new(name, help), LABELS)?;
@@ -49,6 +57,10 @@ fn encode(exported: &[Figure], workflows: &[(String, Figures)], restore_window: 
     }
     let help = "How much longer new requests are checked after a restore.";
     gauge("restore_window_seconds".to_owned(), help.to_owned(), &|_| restore_window)?;
+    let help = "How long a failing destination has rested, or 0.";
+    let resting = IntGaugeVec::new(Opts::new("destination_resting_seconds", help), &["destination"])?;
+    rests.iter().for_each(|(name, seconds)| resting.with_label_values(&[name]).set(*seconds));
+    registry.register(Box::new(resting))?;
     TextEncoder::new().encode_to_string(&registry.gather())
 }
 

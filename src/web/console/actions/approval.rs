@@ -1,10 +1,12 @@
 //! Approve and reject: the exact content, what changed, and what the approver should know first.
 
+use crate::web::App;
 use askama::Template;
 use definition::Compare;
 use engine::door::Snapshot;
 use intake::differences;
 use messages::Text;
+use rules::Stage;
 use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation, Rule, StageName};
 use store::{DbError, versions::StoredVersion};
 
@@ -45,8 +47,8 @@ struct ApprovalPage<'a> {
     alternatives: Vec<Button<'a>>,
 }
 
-struct Warning {
-    text: Text,
+pub struct Warning {
+    pub text: Text,
     /// The operation that it is about, if that is another.
     link: Option<String>,
 }
@@ -82,7 +84,11 @@ pub async fn show(context: &ActionContext) -> PageResult {
         compared_version: stage.compared_version().unwrap_or(1),
         authors: Vec::from_iter(stage.authorship.iter().flat_map(|it| &it.people).map(AccountName::as_str)).join(", "),
         data_changes: data_changes(context, request).await?,
-        warnings: if stage.is_settled() { Vec::new() } else { warnings(context, request, content).await? },
+        warnings: if stage.is_settled() {
+            Vec::new()
+        } else {
+            warnings(&context.app, case, stage, request, content).await?
+        },
         rule: stage.judgements.iter().find(|it| it.rule == Rule::Approval && it.holds).map(|judgement| Explained {
             page,
             judgement,
@@ -120,8 +126,16 @@ async fn data_changes<'a>(context: &'a ActionContext, request: &Snapshot) -> Pag
     Ok(Some(Comparison { page: &context.viewer, heads: ["compare-original", "compare-now"], differences }))
 }
 
-async fn warnings(context: &ActionContext, request: &Snapshot, content: Option<&Content>) -> PageResult<Vec<Warning>> {
-    let (page, stage, operation) = (&context.viewer, context.stage(), &request.operation);
+/// `request` is the case, or the request that it is a part of.
+pub async fn warnings(
+    app: &App,
+    case: Case<'_>,
+    stage: &Stage,
+    request: &Snapshot,
+    content: Option<&Content>,
+) -> PageResult<Vec<Warning>> {
+    let (page, operation) = (case.viewer, &request.operation);
+    let say = |key: &str| page.t(key).with("destination", &stage.destination);
     let mut warnings = Vec::new();
     let mut warn = |text, other: Option<&OperationId>| {
         warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
@@ -138,18 +152,18 @@ async fn warnings(context: &ActionContext, request: &Snapshot, content: Option<&
         let names = Vec::from_iter(typed.typed_by.iter().map(AccountName::as_str)).join(", ");
         warn(page.t("warning-typed-fields").with("names", names).with("stage", &typed.name), None);
     }
-    let others = of_same_contact(&context.app, request, OTHERS_CHECKED).await?;
+    let others = of_same_contact(app, request, OTHERS_CHECKED).await?;
     let is_uncertain = |other: &&Snapshot| {
         let maybe_a_twin = |question: &Question| matches!(question, Question::NoKey | Question::SimilarKey { .. });
         other.operation.has_doubt() || other.operation.reviews.iter().any(|review| maybe_a_twin(&review.question))
     };
     for other in others.iter().filter(is_uncertain).take(3) {
         let key = if other.operation.has_doubt() { "warning-contact-in-doubt" } else { "warning-contact-twin" };
-        let title = Case::new(page, &context.app.config, other).title();
+        let title = Case::new(page, case.config, other).title();
         warn(page.t(key).with("title", title), Some(&other.operation.id));
     }
     let addresses = content.map(Content::recipients).unwrap_or_default();
-    for bounce in context.app.db.run(move |connection| store::receipts::last_bounces(connection, &addresses)).await? {
+    for bounce in app.db.run(move |connection| store::receipts::last_bounces(connection, &addresses)).await? {
         let text = page.t("warning-bounced").with("address", &bounce.recipient).with("detail", &bounce.detail);
         warn(text.with("time", page.time(&bounce.received_at)), bounce.about.as_ref().map(|(id, _)| id));
     }
@@ -160,18 +174,18 @@ async fn warnings(context: &ActionContext, request: &Snapshot, content: Option<&
         };
         warn(text.with("name", name), None);
         if stage.last_search_failed() {
-            warn(context.say("warning-search-failed"), None);
+            warn(say("warning-search-failed"), None);
         }
     }
     if let Some(voided) = &stage.voided_approval {
-        warn(context.say(format_args!("warning-voided-{}", voided.because)).with("name", &voided.by), None);
+        warn(say(&format!("warning-voided-{}", voided.because)).with("name", &voided.by), None);
     }
     if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
         warn(page.t("warning-software").with("name", name), None);
     }
     if stage.doubt().is_some() {
-        let covered = context.snapshot.context().policy(stage).is_some_and(|policy| stage.is_covered(policy, page.now));
-        warn(if covered { context.say("warning-resend") } else { context.say("warning-in-doubt") }, None);
+        let covered = case.context().policy(stage).is_some_and(|policy| stage.is_covered(policy, page.now));
+        warn(if covered { say("warning-resend") } else { say("warning-in-doubt") }, None);
     }
     if let Some(lapsed) = stage.current_approval().filter(|approval| approval.lapses_at <= page.now) {
         warn(page.t("warning-lapsed").with("name", &lapsed.by).with("time", page.time(&lapsed.at)), None);

@@ -83,7 +83,7 @@ impl ActionContext {
         use Action::*;
         let action = address.action.replace('-', "_").parse().map_err(|_| PageError::NotFound)?;
         let is_about_effect = matches!(action, Verify | Resume | Resolve | Approve | Reject | Withdraw | Edit);
-        let on_stage = is_about_effect || matches!(action, HandOff | SendNow | FillIn | Redraft);
+        let on_stage = is_about_effect || matches!(action, HandOff | SendNow | FillIn | Redraft | PrepareAgain);
         if action == Reserve || on_stage != address.stage.is_some() {
             return Err(PageError::NotFound);
         }

@@ -7,9 +7,16 @@ mod decide;
 mod edit;
 mod kept;
 mod plain;
+mod prepare_again;
 mod reissue;
 mod resolve;
 
+pub(super) use self::{
+    approval::{Warning, warnings},
+    plain::operators,
+    prepare_again::WorkflowChanges,
+    resolve::{is_odd_id, needs_id},
+};
 use std::time::Duration;
 
 use actix_web::{http::StatusCode, web};
@@ -108,6 +115,7 @@ async fn conclude(context: &ActionContext, acted: Acted) -> actix_web::HttpRespo
         (Action::Edit, _) if snapshot.operation.revision == context.snapshot.operation.revision => {
             "done-same".to_owned()
         }
+        (Action::PrepareAgain, _) if snapshot.status.state.needs_person() => "done-prepare_again-held".to_owned(),
         (action, _) => format!("done-{action}"),
     };
     let notice = context.say(key).with("title", context.case().title());
@@ -126,6 +134,7 @@ impl ActionContext {
             Action::Resolve => resolve::show(self),
             Action::Approve | Action::Reject => approval::show(self).await,
             Action::Edit => edit::show(self),
+            Action::PrepareAgain => prepare_again::show(self).await,
             Action::FillIn => kept::show(self),
             Action::Decide => decide::show(self).await,
             Action::Reissue => reissue::show(self).await,
@@ -141,6 +150,7 @@ impl ActionContext {
             Action::Resolve => Ok(resolve::read(self)),
             Action::Approve | Action::Reject => Ok(approval::read(self)),
             Action::Edit => edit::read(self),
+            Action::PrepareAgain => Ok(Ok(prepare_again::read(self))),
             Action::FillIn => Ok(kept::read(self)),
             Action::Decide => decide::read(self).await,
             Action::Reissue => reissue::read(self).await,

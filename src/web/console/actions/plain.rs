@@ -1,5 +1,6 @@
 //! The actions that need a confirmation, and at most a note and a person.
 
+use crate::web::App;
 use askama::Template;
 use messages::Text;
 use rules::{AccountName, Action, Ask, Channel, Standing};
@@ -31,8 +32,8 @@ fn needs_note(action: Action) -> bool {
     matches!(action, Action::HandOff | Action::Acknowledge | Action::Note)
 }
 
-async fn operators(context: &ActionContext) -> PageResult<Vec<AccountName>> {
-    let accounts = context.app.db.run(store::accounts::active).await?;
+pub async fn operators(app: &App) -> PageResult<Vec<AccountName>> {
+    let accounts = app.db.run(store::accounts::active).await?;
     Ok(accounts.into_iter().filter(|account| account.has(Role::Operator)).map(|account| account.name).collect())
 }
 
@@ -41,7 +42,7 @@ pub async fn show(context: &ActionContext) -> PageResult {
     let mut people = Vec::new();
     if action == Action::HandOff {
         people.push((String::new(), page.t("hand-off-choose").to_string()));
-        people.extend(operators(context).await?.iter().map(|name| (name.to_string(), name.to_string())));
+        people.extend(operators(&context.app).await?.iter().map(|name| (name.to_string(), name.to_string())));
     }
     let shows_content = matches!(action, Action::Resume | Action::Withdraw);
     let version = context.current_version().filter(|_| shows_content);
@@ -96,7 +97,7 @@ pub async fn read(context: &ActionContext) -> FormResult {
         Action::SendNow => Ask::SendNow { stage },
         Action::Redraft => Ask::Redraft { stage },
         Action::HandOff => match fold_name(context.typed("to").unwrap_or_default()) {
-            to if operators(context).await?.contains(&to) => Ask::HandOff { stage, to },
+            to if operators(&context.app).await?.contains(&to) => Ask::HandOff { stage, to },
             _ => return Ok(Err(context.problem("to", "problem-no-operator"))),
         },
         Action::Cancel => Ask::Cancel,

@@ -3,6 +3,7 @@
 use askama::Template;
 use definition::Destination;
 use messages::Text;
+use rules::Stage;
 use rules::{Ask, Channel, Finding, Reference, Time};
 
 use super::{
@@ -67,7 +68,7 @@ pub fn show(context: &ActionContext) -> PageResult {
         presumed_at: stage.sends().rfind(|send| is_presumed(send)).map(|send| send.started_at),
         is_mail: stage.channel == Channel::Smtp,
         can_look,
-        needs_id: needs_id(context),
+        needs_id: needs_id(context.case(), context.stage()),
         preview: version.filter(|_| !can_look && where_to_look.is_some()).map(|it| Preview::new(case, it)),
         where_to_look,
         link: destination.and_then(|it| it.link(None, &sent)),
@@ -78,20 +79,23 @@ pub fn show(context: &ActionContext) -> PageResult {
 }
 
 /// Later stages may quote a record's id. Where a person may see none, the note is the evidence.
-fn needs_id(context: &ActionContext) -> bool {
-    let (case, stage) = (context.case(), context.stage());
+pub fn needs_id(case: Case, stage: &Stage) -> bool {
     let hides_ids =
         |it: &Destination| !it.gives_ids() || it.policy.lookup.is_none() && it.presentation.says_where_to_look();
     stage.channel != Channel::Smtp && !case.destination_of(stage).is_some_and(hides_ids)
 }
 
+pub fn is_odd_id(id: &str) -> bool {
+    id.len() > LONGEST_ID || id.contains(char::is_control)
+}
+
 pub fn read(context: &ActionContext) -> Result<Submission, FieldProblem> {
     let external_id = context.typed("external_id");
     let finding = match (context.typed("finding"), external_id) {
-        (Some("applied"), Some(id)) if id.len() > LONGEST_ID || id.contains(char::is_control) => {
+        (Some("applied"), Some(id)) if is_odd_id(id) => {
             return Err(context.problem("external_id", "problem-odd-id"));
         }
-        (Some("applied"), None) if needs_id(context) => {
+        (Some("applied"), None) if needs_id(context.case(), context.stage()) => {
             return Err(context.problem("external_id", "problem-no-id"));
         }
         (Some("applied"), id) => Finding::Applied {

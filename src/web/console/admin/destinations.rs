@@ -7,6 +7,7 @@ use definition::{Destination, DestinationKind, Receipts};
 use messages::Text;
 use rules::{ActionName, Channel, DestinationName, OperationState, Time, named_enum};
 use serde::Deserialize;
+use store::outages::{self, Rest};
 use store::{
     DbError,
     oversight::{
@@ -32,6 +33,7 @@ const REPORTS_A_PAGE: usize = 50;
 pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/destinations", web::get().to(show));
     config.route("/destinations/unmatched", web::get().to(unmatched));
+    config.route("/destinations/{name}/try", web::post().to(try_now));
     config.route("/destinations/{name}/{switch}", web::get().to(ask));
     config.route("/destinations/{name}/{switch}", web::post().to(switch));
 }
@@ -55,6 +57,7 @@ struct Card<'a> {
     destination: &'a Destination,
     used_actions: Vec<&'a ActionName>,
     paused: Option<Paused>,
+    rest: Option<&'a Rest>,
     traffic: Traffic,
     mailbox: Option<&'a mailboxes::Health>,
 }
@@ -76,49 +79,21 @@ impl Card<'_> {
             _ if policy.lacks_create => {
                 Vec::from_iter(policy.actions.is_empty().then(|| (true, page.t("destination-only-reads"))))
             }
-            _ => self.protection_of(self.destination),
+            _ => protection_of(page, self.destination),
         };
         let of_actions = self.destination.actions.iter().filter(|(name, _)| self.used_actions.contains(name)).flat_map(
             |(name, action)| {
                 let named = move |(protects, line)| {
                     (protects, page.t("destination-of-action").with("action", name.as_str()).with("line", line))
                 };
-                self.protection_of(action).into_iter().map(named)
+                protection_of(page, action).into_iter().map(named)
             },
         );
         own.into_iter().chain(of_actions).collect()
     }
 
-    fn protection_of(&self, destination: &Destination) -> Vec<(bool, Text)> {
-        let (page, policy) = (self.page, &destination.policy);
-        let is_repeatable = destination.http().is_some_and(|http| http.is_repeatable);
-        let lasting = |key, duration| (true, page.t(key).with("duration", page.duration(&duration)));
-        let promises = policy.protection;
-        let is_unprotected = !promises.unique_reference && promises.idempotency_window.is_none();
-        let can_look = policy.lookup.is_some();
-        let lines = [
-            promises.unique_reference.then(|| (true, page.t("destination-unique"))),
-            promises.idempotency_window.map(|window| {
-                lasting(if is_repeatable { "destination-repeatable" } else { "destination-key" }, window)
-            }),
-            is_unprotected.then(|| (false, page.t("destination-unprotected"))),
-            Some((can_look, page.t(if can_look { "destination-lookup" } else { "destination-no-lookup" }))),
-            promises.settles_within.map(|within| lasting("destination-settles", within)),
-            (policy.channel == Channel::Smtp).then(|| match self.receipts() {
-                Some(_) => (true, page.t("destination-reports")),
-                None => (false, page.t("destination-no-reports")),
-            }),
-            destination.message_receipts().map(|_| (true, page.t("destination-callbacks"))),
-        ];
-        lines.into_iter().flatten().collect()
-    }
-
-    fn receipts(&self) -> Option<&Receipts> {
-        self.destination.mail_receipts()
-    }
-
     fn reads_mailbox(&self) -> bool {
-        matches!(self.receipts(), Some(Receipts::Imap(..)))
+        matches!(self.destination.mail_receipts(), Some(Receipts::Imap(..)))
     }
 
     fn mailbox_read_at(&self) -> Option<&Time> {
@@ -131,6 +106,10 @@ impl Card<'_> {
             Some(page.t("destination-timeout").with("duration", page.duration(&policy.timeout))),
             Some(page.t("destination-tries").with("count", policy.retry.attempts)),
             (policy.channel != Channel::External).then(|| page.t("destination-at-once").with("count", concurrency)),
+            self.destination
+                .rest_after
+                .filter(|_| policy.channel != Channel::External)
+                .map(|count| page.t("destination-rests").with("count", count)),
             rate.map(|it| page.t("destination-rate").with("count", it.calls).with("duration", page.duration(&it.per))),
         ];
         limits.into_iter().flatten().collect()
@@ -151,13 +130,23 @@ async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
         Ok::<_, DbError>((facts, mailboxes::health(connection)?, receipts::unmatched(connection, None, 1)?.pop()))
     });
     let (facts, mailboxes, last_unmatched) = read.await?;
+    let rests = app.db.run(outages::all).await?;
     let cards = app.config.destinations.iter().zip(facts).map(|((name, destination), (paused, traffic))| {
         let mailbox = mailboxes.iter().find(|it| it.destination == name.as_str());
         // A preset brings kinds of record that may never be sent.
         let used = app.config.actions_used(name);
         let is_used = |action: &&ActionName| destination.preset.is_none() || used.contains(&Some(action));
         let used_actions = destination.actions.keys().filter(is_used).collect();
-        Card { page: &viewer, name, destination, used_actions, paused, traffic, mailbox }
+        Card {
+            page: &viewer,
+            name,
+            destination,
+            used_actions,
+            paused,
+            rest: rests.iter().find(|rest| rest.destination == *name),
+            traffic,
+            mailbox,
+        }
     });
     let may_pause = viewer.require(MAY_PAUSE).is_ok();
     viewer.show(&Destinations { page: &viewer, cards: cards.collect(), may_pause, last_unmatched })
@@ -200,4 +189,38 @@ async fn switch(viewer: Viewer, why: Form<Why>, path: web::Path<(String, String)
     let (name, switch) = addressed(&viewer, &app, &path)?;
     app.door.set_paused(&name, switch == Switch::Pause, &viewer.me.actor(), checked_note(&why.note)?).await?;
     Ok(viewer.done("/destinations", viewer.t(format_args!("destination-{switch}-done")).with("name", name)))
+}
+
+/// What protects a destination from duplicates, each line with whether it does.
+pub fn protection_of(page: &Page, destination: &Destination) -> Vec<(bool, Text)> {
+    let policy = &destination.policy;
+    let is_repeatable = destination.http().is_some_and(|http| http.is_repeatable);
+    let lasting = |key, duration| (true, page.t(key).with("duration", page.duration(&duration)));
+    let promises = policy.protection;
+    let is_unprotected = !promises.unique_reference && promises.idempotency_window.is_none();
+    let can_look = policy.lookup.is_some();
+    let lines = [
+        promises.unique_reference.then(|| (true, page.t("destination-unique"))),
+        promises
+            .idempotency_window
+            .map(|window| lasting(if is_repeatable { "destination-repeatable" } else { "destination-key" }, window)),
+        is_unprotected.then(|| (false, page.t("destination-unprotected"))),
+        Some((can_look, page.t(if can_look { "destination-lookup" } else { "destination-no-lookup" }))),
+        promises.settles_within.map(|within| lasting("destination-settles", within)),
+        (policy.channel == Channel::Smtp).then(|| match destination.mail_receipts() {
+            Some(_) => (true, page.t("destination-reports")),
+            None => (false, page.t("destination-no-reports")),
+        }),
+        destination.message_receipts().map(|_| (true, page.t("destination-callbacks"))),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+async fn try_now(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    viewer.require(MAY_PAUSE)?;
+    let (name, _) = app.config.destinations.get_key_value(name.as_str()).ok_or(PageError::NotFound)?;
+    let tried = name.clone();
+    app.db.run(move |connection| outages::try_now(connection, &tried)).await?;
+    app.door.wake(Some(name)).notify_one();
+    Ok(viewer.done("/", viewer.t("rest-try-done").with("destination", name)))
 }

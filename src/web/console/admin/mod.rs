@@ -14,6 +14,7 @@ mod tokens;
 use actix_web::web;
 
 pub(super) use confirm::checked_note;
+pub(super) use destinations::protection_of;
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config.configure(account::routes).configure(audit::routes).configure(destinations::routes);

@@ -1,59 +1,47 @@
-//! Which operations are safe to act on, which are locked and why, and the form that starts the job.
+//! Which operations the action can be done to, which are locked and why, and the form that starts the job.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use actix_web::web;
 use askama::Template;
 use engine::door::Snapshot;
-use rules::{DestinationName, OperationId, OperationState, Refusal, Stage, Stop};
-use serde::Deserialize;
+use messages::Text;
+use rules::{DestinationName, OperationId, Refusal};
 use store::{
-    DbError,
-    bulk::{self, BulkAction, BulkItem, BulkJob, JobId, LARGEST_JOB},
-    listing::{self, Criteria, Cursor, Filter, Listed},
+    bulk::{BulkAction, BulkChoice, JobId},
+    listing::{Criteria, Listed},
     reports::effort,
-    transaction::atomically,
 };
-use strum::VariantArray;
 
-use super::{examples::Examples, progress};
-use crate::{
-    auth::Role,
-    web::{
-        App,
-        console::{
-            admin::checked_note,
-            list::Paging,
-            shell::{Form, Page, PageError, PageResult, Query, Viewer, see_other},
-        },
+use super::{
+    approving::{self, ApprovalGroup},
+    candidate::Candidate,
+    examples::Examples,
+    progress,
+    selection::{Selection, is_for_approvers, most_for, with_parts},
+    start::needs_note,
+};
+use crate::web::{
+    App,
+    console::{
+        actions::{WorkflowChanges, needs_id, operators},
+        case::Case,
+        list::Paging,
+        shell::{Page, PageError, PageResult, Query, Viewer, url},
     },
 };
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Selection {
-    action: Option<BulkAction>,
-    id: Vec<String>,
-}
-
-#[derive(Deserialize)]
-pub struct Order {
-    job: String,
-    action: BulkAction,
-    /// `id:revision` for each operation that was shown as safe, with spaces between.
-    seen: String,
-    #[serde(default)]
-    note: String,
-}
+/// Each is rendered for the preview.
+const MOST_CHANGES_SHOWN: usize = 10;
 
 #[derive(Template)]
 #[template(path = "bulk/preview.html")]
-struct Preview<'a> {
+pub(super) struct Preview<'a> {
     page: &'a Page,
     action: BulkAction,
+    choice: Option<BulkChoice>,
+    /// The findings or rulings that fit any of them, each with the address of its own preview.
+    choices: Vec<(BulkChoice, String)>,
     job: JobId,
     seen: String,
     safe: usize,
@@ -63,22 +51,29 @@ struct Preview<'a> {
     locks: Vec<Lock<'a>>,
     /// The next preview, if more match than one job takes. Locked ones may fill this one for good.
     older: Option<String>,
+    /// Whom they can be handed to.
+    people: Vec<(String, String)>,
+    /// Those that are said to have happened and need their record's id, by title.
+    records: Vec<(OperationId, String)>,
+    /// One for each set of old templates, with how many have it.
+    changes: Vec<(usize, WorkflowChanges<'a>)>,
+    approvals: Vec<ApprovalGroup<'a>>,
 }
 
 /// The operations that one reason locks.
 struct Lock<'a> {
     why: String,
     operations: Examples<'a>,
-    /// The same selection under Verify, if a look-up could settle the doubt that locks these.
-    verify_first: Option<String>,
+    /// The same selection under an action that could settle the doubt that locks these.
+    first: Option<(BulkAction, String)>,
 }
 
 /// The safe operations at one destination.
 struct Target<'a> {
     destination: DestinationName,
-    is_paused: bool,
-    /// How many may have taken effect already, and count on the destination's protection.
-    protected: usize,
+    /// Why their calls would have to wait.
+    delay: Option<Text>,
+    notes: Vec<Text>,
     operations: Examples<'a>,
 }
 
@@ -90,168 +85,216 @@ pub async fn show(
     app: web::Data<App>,
 ) -> PageResult {
     let Some(action) = selection.action else { return progress::list(&viewer, &app).await };
-    viewer.require(&[Role::Operator])?;
+    viewer.require(&[action.role()])?;
+    if selection.choice.is_some_and(|choice| !action.choices().contains(&choice)) {
+        return Err(PageError::Unreadable("choice".to_owned()));
+    }
     let filter = criteria.filter(&app.config.workflow_ids(), viewer.zone)?;
-    let Listed { ids, next } = chosen(&selection, filter, paging.cursor()?, &app).await?;
-    let older = next.map(|next| format!("/bulk?action={action}&{}&cursor={next}", criteria.to_query()));
-    let snapshots = with_parts(&app, app.door.read_many(ids).await?).await?;
+    let Listed { ids, next } = selection.find(&app, action, filter, paging.cursor()?, viewer.now).await?;
+    let snapshots = with_parts(&app, action, app.door.read_many(ids).await?).await?;
     if !viewer.is_automatic {
         let name = viewer.me.name.clone();
         app.db.run(move |connection| effort::previewed(connection, &name)).await?;
     }
-    viewer.show(&Preview { older, ..Preview::of(&viewer, action, &snapshots) })
+    let older = next.map(|next| here_with(&viewer, "cursor", &next.to_string()));
+    viewer.show(&Preview { older, ..Preview::of(&viewer, &app, action, selection.choice, &snapshots).await? })
 }
 
-/// Puts the unresolved parts of each request in its place, since an effect is acted on in its part.
-async fn with_parts(app: &App, mut chosen: Vec<Snapshot>) -> PageResult<Vec<Snapshot>> {
-    let has_parts = |it: &&Snapshot| it.operation.stages.iter().any(|stage| stage.parts.is_some());
-    let leads: Vec<_> = chosen.iter().filter(has_parts).map(|it| it.operation.id.clone()).collect();
-    if leads.is_empty() {
-        return Ok(chosen);
-    }
-    let parts = app.db.run(move |connection| store::parts::unresolved(connection, &leads, LARGEST_JOB as i64)).await?;
-    let parts = app.door.read_many(parts).await?;
-    let replaced: BTreeSet<_> = parts.iter().filter_map(|it| Some(&it.operation.part.as_ref()?.lead)).collect();
-    chosen.retain(|it| !replaced.contains(&it.operation.id));
-    Ok(chosen.into_iter().chain(parts).take(LARGEST_JOB).collect())
-}
-
-/// Ticked operations, or else the unfinished ones that a filter finds. No filter at all chooses nothing.
-async fn chosen(selection: &Selection, mut filter: Filter, after: Option<Cursor>, app: &App) -> PageResult<Listed> {
-    if !selection.id.is_empty() || filter == Filter::default() {
-        let ids: Option<BTreeSet<_>> = selection.id.iter().map(|id| OperationId::parse(id)).collect();
-        let ids = ids.filter(|ids| ids.len() <= LARGEST_JOB).ok_or_else(|| PageError::Unreadable("id".to_owned()))?;
-        return Ok(Listed { ids: ids.into_iter().collect(), next: None });
-    }
-    if filter.states.is_empty() {
-        filter.states = OperationState::VARIANTS.iter().copied().filter(|state| !state.is_finished()).collect();
-    }
-    Ok(app.db.run(move |connection| listing::page(connection, &filter, after.as_ref(), LARGEST_JOB)).await?)
+/// This page's address with one parameter changed. A choice belongs to its action.
+fn here_with(page: &Page, name: &str, value: &str) -> String {
+    let query = page.here.split_once('?').map_or("", |(_, query)| query);
+    let kept =
+        form_urlencoded::parse(query.as_bytes()).filter(|(it, _)| it != name && (name != "action" || it != "choice"));
+    url("/bulk", kept.chain([(name.into(), value.into())]))
 }
 
 impl<'a> Preview<'a> {
-    fn of(viewer: &'a Viewer, action: BulkAction, snapshots: &[Snapshot]) -> Self {
-        let (mut safe, mut locks) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
-        for snapshot in snapshots {
-            match check(snapshot, action, viewer) {
-                Ok(()) => safe.entry(&stage_for(snapshot, action).destination).or_default().push(snapshot),
-                Err(refusal) => locks.entry(viewer.refusal(&refusal).to_string()).or_default().push(snapshot),
+    /// With no `choice`, the first that fits any of them.
+    pub async fn of(
+        viewer: &'a Viewer,
+        app: &'a App,
+        action: BulkAction,
+        choice: Option<BulkChoice>,
+        snapshots: &'a [Snapshot],
+    ) -> PageResult<Self> {
+        let cases = Case::each(viewer, &app.config, snapshots);
+        let fits =
+            |it: &BulkChoice| cases.iter().any(|&case| Candidate { case, action, choice: Some(*it) }.check().is_ok());
+        let choices: Vec<_> = action.choices().iter().copied().filter(fits).collect();
+        let choice = choice.or(choices.iter().chain(action.choices()).next().copied());
+        let (mut safe, mut refused) = (Vec::new(), Vec::new());
+        for candidate in cases.into_iter().map(|case| Candidate { case, action, choice }) {
+            match candidate.check() {
+                Ok(()) => safe.push(candidate),
+                Err(refusal) => refused.push((candidate, refusal)),
             }
         }
-        let examples = |group: &[&Snapshot]| Examples::new(viewer, group.len(), group.iter().copied());
-        let seen: Vec<_> =
-            safe.values().flatten().map(|it| format!("{}:{}", it.operation.id, it.operation.revision)).collect();
-        let targets = safe.iter().map(|(destination, group)| Target {
-            destination: (*destination).clone(),
-            is_paused: group.iter().any(|it| it.context().is_paused(destination)),
-            protected: group.iter().filter(|it| stage_for(it, action).doubt().is_some()).count(),
-            operations: examples(group),
-        });
-        let is_worth_verifying = |snapshot: &&Snapshot| {
-            matches!(check(snapshot, action, viewer), Err(Refusal::CouldDuplicate | Refusal::ProtectionLapsed))
-                && check(snapshot, BulkAction::Verify, viewer).is_ok()
+        let named = |it: &Candidate| {
+            format!(
+                "{}:{}{}",
+                it.case.operation.id,
+                it.case.operation.revision,
+                it.subject().map(|it| format!(":{it}")).unwrap_or_default()
+            )
         };
-        let lock = |(why, group): (String, Vec<&Snapshot>)| Lock {
-            why,
-            operations: examples(&group),
-            verify_first: (group.iter().any(is_worth_verifying))
-                .then(|| viewer.here.replace("action=resume", "action=verify")),
-        };
-        let mut locks: Vec<_> = locks.into_iter().map(lock).collect();
-        locks.sort_by_key(|lock| Reverse(lock.operations.count));
-        Self {
+        let wants_record = |it: &&Candidate| choice == Some(BulkChoice::Applied) && needs_id(it.case, it.stage());
+        let has_selection = viewer.here.contains('?');
+        let mut people = Vec::new();
+        if action == BulkAction::HandOff {
+            people.push((String::new(), viewer.t("hand-off-choose").to_string()));
+            people.extend(operators(app).await?.iter().map(|name| (name.to_string(), name.to_string())));
+        }
+        Ok(Self {
             page: viewer,
             action,
+            choice,
+            choices: choices
+                .into_iter()
+                .filter(|_| has_selection)
+                .map(|it| (it, here_with(viewer, "choice", it.as_str())))
+                .collect(),
             job: JobId::fresh(),
-            safe: seen.len(),
-            locked: snapshots.len() - seen.len(),
-            seen: seen.join(" "),
-            targets: targets.collect(),
-            locks,
+            seen: Vec::from_iter(safe.iter().map(named)).join(" "),
+            safe: safe.len(),
+            targets: grouped(&safe, |it| it.stage().destination.clone())
+                .into_iter()
+                .map(|(name, group)| Target::of(viewer, name, &group))
+                .collect(),
+            locked: refused.len(),
+            locks: locks(viewer, &refused),
             older: None,
-        }
+            people,
+            records: safe
+                .iter()
+                .filter(wants_record)
+                .map(|it| (it.case.operation.id.clone(), it.case.title()))
+                .collect(),
+            changes: if action == BulkAction::PrepareAgain { changes(app, &safe).await? } else { Vec::new() },
+            approvals: if is_for_approvers(action) { approving::groups(app, &safe).await? } else { Vec::new() },
+        })
+    }
+
+    fn button(&self) -> Text {
+        self.page.word("bulk-title", self.action).with("count", self.safe)
+    }
+
+    fn choice_name(&self, choice: &BulkChoice) -> Text {
+        self.page.word("bulk-choice", choice)
+    }
+
+    fn note_label(&self) -> Text {
+        self.page.t(if needs_note(self.action) { format!("note-{}", self.action) } else { "admin-note".to_owned() })
+    }
+
+    fn most(&self) -> usize {
+        most_for(self.action)
+    }
+
+    fn needs_note(&self) -> bool {
+        needs_note(self.action)
+    }
+
+    fn rejecting(&self) -> String {
+        here_with(self.page, "action", BulkAction::Reject.as_str())
+    }
+
+    fn home(&self) -> &'static str {
+        if is_for_approvers(self.action) { "/approvals" } else { "/" }
     }
 }
 
-/// The stage that the action is about: for Verify one in doubt, else the one whose turn it is, else the last.
-fn stage_index(snapshot: &Snapshot, action: BulkAction) -> usize {
-    let stages = &snapshot.operation.stages;
-    let in_doubt = stages.iter().position(|stage| action == BulkAction::Verify && stage.doubt().is_some());
-    in_doubt.or(snapshot.operation.current_stage()).unwrap_or(stages.len() - 1)
+pub(super) fn grouped<K: Ord, T: Clone>(all: &[T], key: impl Fn(&T) -> K) -> BTreeMap<K, Vec<T>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    all.iter().for_each(|it| groups.entry(key(it)).or_default().push(it.clone()));
+    groups
 }
 
-fn stage_for(snapshot: &Snapshot, action: BulkAction) -> &Stage {
-    &snapshot.operation.stages[stage_index(snapshot, action)]
-}
-
-/// The rules' answer, except that a pause is waited out, and that Resume sweeps up no case that needs a closer look.
-fn check(snapshot: &Snapshot, action: BulkAction, viewer: &Viewer) -> Result<(), Refusal> {
-    let (operation, at) = (&snapshot.operation, stage_index(snapshot, action));
-    if operation.has_ended() && !operation.has_doubt() {
-        let ended = if operation.cancelled { Refusal::Cancelled } else { Refusal::Finished };
-        return Err(snapshot.status.reason.map_or(ended, Refusal::Held));
+impl<'a> Target<'a> {
+    fn of(page: &'a Page, destination: DestinationName, group: &[Candidate]) -> Self {
+        let counted = |key: &str, holds: &dyn Fn(&Candidate) -> bool| {
+            Some(group.iter().filter(|it| holds(it)).count())
+                .filter(|count| *count > 0)
+                .map(|count| page.t(key).with("count", count))
+        };
+        let (first, in_doubt) = (group[0], |it: &Candidate| it.stage().doubt().is_some());
+        let notes = match first.action {
+            BulkAction::Resume => {
+                let risky = [
+                    counted("bulk-protected", &in_doubt),
+                    counted("bulk-attested", &|it| it.stage().rests_on_attestation()),
+                ];
+                let none = risky.iter().all(Option::is_none).then(|| page.t("bulk-not-done"));
+                risky.into_iter().chain([none, counted("bulk-old-content", &|it| it.case.may_be_mended())]).collect()
+            }
+            BulkAction::Resolve if first.choice != Some(BulkChoice::Skip) => vec![
+                counted("bulk-last-lookup", &|it| it.calls().is_some()),
+                counted("bulk-no-lookup", &|it| it.calls().is_none()),
+                counted("bulk-search-failed", &|it| it.stage().last_search_failed()),
+            ],
+            BulkAction::Cancel => vec![counted("bulk-stays-unknown", &|it| it.case.operation.has_doubt())],
+            BulkAction::PrepareAgain => vec![
+                counted("bulk-loses-edit", &|it| {
+                    it.stage().version.as_ref().is_some_and(|version| version.author != rules::Actor::Worker)
+                }),
+                counted("bulk-loses-approval", &|it| it.stage().current_approval().is_some()),
+            ],
+            _ => Vec::new(),
+        };
+        let delay = group.iter().find_map(|it| delay_at(page, &it.case.context(), it.calls()?));
+        let operations = Examples::new(page, group.len(), group.iter().map(|it| &*it.case));
+        Self { destination, delay, notes: notes.into_iter().flatten().collect(), operations }
     }
-    if action == BulkAction::Resume {
-        if operation.stop() == Some(Stop::Attended) {
-            return Err(Refusal::RequestAttended);
-        }
-        if operation.handed_off.is_some() && operation.owner.as_ref().is_some_and(|it| *it != viewer.me.name) {
-            return Err(Refusal::HandedOff);
-        }
-        if let Some(reason) = operation.stages.iter().filter_map(Stage::held_for).find(|it| it.is_acknowledgeable()) {
-            return Err(Refusal::Held(reason));
-        }
-    }
-    match snapshot.permit(action.action(), Some(at), &viewer.me.actor()) {
-        Err(Refusal::Paused) => Ok(()),
-        verdict => verdict,
-    }
 }
 
-pub async fn start(viewer: Viewer, order: Form<Order>, app: web::Data<App>) -> PageResult {
-    viewer.require(&[Role::Operator])?;
-    let job = BulkJob {
-        id: JobId::parse(&order.job).ok_or_else(|| PageError::Unreadable("job".to_owned()))?,
-        action: order.action,
-        account: viewer.me.name.clone(),
-        created_at: viewer.now,
-        note: checked_note(&order.note)?,
-        stopped_at: None,
-        stopped_by: None,
-    };
-    let seen = read_seen(&order.seen).ok_or_else(|| PageError::Unreadable("seen".to_owned()))?;
-    let mut snapshots = app.door.read_many(seen.keys().cloned().collect()).await?;
-    // Protection that is about to lapse goes first, then the oldest.
-    snapshots
-        .sort_by_key(|it| (it.status.protected_until.is_none(), it.status.protected_until, it.operation.created_at));
-    let item = |snapshot: &Snapshot| {
-        let (operation, stage) = (snapshot.operation.id.clone(), stage_for(snapshot, job.action));
-        BulkItem {
-            revision: seen[&operation],
-            operation,
-            stage: stage.name.clone(),
-            destination: stage.destination.clone(),
-        }
-    };
-    let items: Vec<_> = snapshots.iter().map(item).collect();
-    let request_of = |it: &Snapshot| it.operation.request().clone();
-    let requests: Vec<_> = snapshots.iter().map(request_of).collect();
-    let progress = format!("/bulk/{}", job.id);
-    let keep = move |connection: &mut diesel::PgConnection| {
-        if bulk::start(connection, &job, &items)? {
-            effort::acted_on_many(connection, &job.account, &requests)?;
-        }
-        Ok::<_, DbError>(())
-    };
-    app.db.run(|connection| atomically(connection, keep)).await?;
-    Ok(see_other(progress))
+/// Why a job's calls to `destination` wait.
+pub(super) fn delay_at(page: &Page, context: &rules::Context, destination: &DestinationName) -> Option<Text> {
+    let resting = context.is_resting(destination).then_some("bulk-resting");
+    Some(page.t(context.is_paused(destination).then_some("bulk-paused").or(resting)?).with("destination", destination))
 }
 
-fn read_seen(text: &str) -> Option<BTreeMap<OperationId, u32>> {
-    let read = |pair: &str| {
-        let (id, revision) = pair.split_once(':')?;
-        Some((OperationId::parse(id)?, revision.parse().ok()?))
+fn locks<'a>(page: &'a Page, refused: &[(Candidate, Refusal)]) -> Vec<Lock<'a>> {
+    let way_out = |(candidate, refusal): &(Candidate, Refusal)| {
+        let is_doubt = matches!(refusal, Refusal::CouldDuplicate | Refusal::ProtectionLapsed | Refusal::InDoubt);
+        let is_searched = candidate
+            .stage()
+            .attempts
+            .last()
+            .is_some_and(|it| it.outcome == Some(rules::Outcome::Absent) && it.actor.person().is_some());
+        let can_verify =
+            !is_searched && Candidate { action: BulkAction::Verify, choice: None, ..*candidate }.check().is_ok();
+        (is_doubt && page.has(BulkAction::Resolve.role())).then_some(if can_verify {
+            BulkAction::Verify
+        } else {
+            BulkAction::Resolve
+        })
     };
-    let seen: BTreeMap<_, _> = text.split_whitespace().map(read).collect::<Option<_>>()?;
-    (1..=LARGEST_JOB).contains(&seen.len()).then_some(seen)
+    let why = |(candidate, refusal): &(Candidate, Refusal)| match refusal {
+        Refusal::NothingToDecide if !candidate.case.operation.reviews.is_empty() => {
+            page.t("bulk-other-question").to_string()
+        }
+        refusal => page.refusal(refusal).to_string(),
+    };
+    let lock = |(why, group): (String, Vec<(Candidate, Refusal)>)| Lock {
+        why,
+        operations: Examples::new(page, group.len(), group.iter().map(|(it, _)| &*it.case)),
+        first: group.iter().find_map(way_out).map(|action| (action, here_with(page, "action", action.as_str()))),
+    };
+    let mut locks: Vec<_> = grouped(refused, why).into_iter().map(lock).collect();
+    locks.sort_by_key(|lock| Reverse(lock.operations.count));
+    locks
+}
+
+async fn changes<'a>(app: &App, safe: &[Candidate<'a>]) -> PageResult<Vec<(usize, WorkflowChanges<'a>)>> {
+    let templates = |it: &Candidate| {
+        Vec::from_iter(
+            it.case.operation.stages.iter().filter(|stage| !stage.is_settled()).map(|stage| stage.template.clone()),
+        )
+    };
+    let mut groups = Vec::from_iter(grouped(safe, templates).into_values());
+    groups.sort_by_key(|group| Reverse(group.len()));
+    let mut changes = Vec::new();
+    for group in groups.iter().take(MOST_CHANGES_SHOWN) {
+        changes.push((group.len(), WorkflowChanges::of(app, group[0].case).await?));
+    }
+    Ok(changes)
 }

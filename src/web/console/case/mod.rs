@@ -3,6 +3,8 @@
 mod shapes;
 mod story;
 
+use definition::Workflow;
+use rules::{Reason, StageName, StagePlan};
 use std::ops::Deref;
 
 use askama::Template;
@@ -15,7 +17,7 @@ use super::shell::{Page, PageError, PageResult, Viewer};
 use crate::{auth::Role, web::App};
 
 pub use shapes::{Explained, kind_of};
-pub use story::{Story, field_of, kept_record};
+pub use story::{Story, field_of, gap_in_words, kept_record};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
@@ -156,6 +158,26 @@ impl<'a> Case<'a> {
         self.status.protected_until.filter(|until| *until > self.now())
     }
 
+    /// The workflow's stages as they are configured now.
+    pub fn plans(&self) -> Vec<StagePlan> {
+        self.config.workflow_by_id(&self.operation.workflow).map(Workflow::plans).unwrap_or_default()
+    }
+
+    /// The unsent stages whose templates have changed in the workflow.
+    pub fn stages_behind(&self) -> Vec<StageName> {
+        self.operation.stages_behind(&self.plans()).map(|(stage, _)| stage.name.clone()).collect()
+    }
+
+    /// Whether what holds it may be a mistake in a template that has been changed since.
+    pub fn may_be_mended(&self) -> bool {
+        let (behind, held) = (self.stages_behind(), self.status.stage.map(|at| &self.stage(at).name));
+        let is_about_template = match self.status.reason {
+            Some(Reason::Refused | Reason::Rejected) => held.is_some_and(|name| behind.contains(name)),
+            reason => reason == Some(Reason::MissingData) && !behind.is_empty(),
+        };
+        is_about_template && self.allows(Action::PrepareAgain, self.operation.current_stage())
+    }
+
     /// Whether the rules allow it, whatever this person's roles.
     pub fn allows(&self, action: Action, stage: Option<usize>) -> bool {
         self.permit(action, stage, &self.viewer.me.actor()).is_ok()
@@ -165,6 +187,9 @@ impl<'a> Case<'a> {
     pub fn lock(&self, action: Action, stage: Option<usize>) -> Option<Text> {
         if self.viewer.require(roles_for(action)).is_err() {
             return Some(self.viewer.needs_role(roles_for(action)));
+        }
+        if action == Action::PrepareAgain && self.allows(action, stage) && self.stages_behind().is_empty() {
+            return Some(self.viewer.refusal(&rules::Refusal::NothingToPrepare));
         }
         self.permit(action, stage, &self.viewer.me.actor()).err().map(|refusal| self.viewer.refusal(&refusal))
     }

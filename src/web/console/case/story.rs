@@ -1,5 +1,6 @@
 //! What is known about an operation, and the next safe step, in a sentence each.
 
+use crate::web::console::shell::Page;
 use chrono::TimeDelta;
 use definition::MOST_ITEMS;
 use messages::Text;
@@ -44,12 +45,16 @@ impl<'a> Case<'a> {
             (None, Some(at)) if !self.operation.has_ended() => self.plot_under_way(at, step),
             (None, _) => self.plot_of_ending(),
         };
+        let may_be_mended = self.may_be_mended();
+        let next = if may_be_mended { "prepare-again" } else { next };
+        let actions = may_be_mended.then_some(&Action::PrepareAgain).into_iter().chain(actions);
         let on_stage = |action: &Action| match action {
             Decide | Reissue | Cancel | Release | Acknowledge => None,
             Redraft => self.models_behind(at?).next_back(),
+            Action::PrepareAgain => self.operation.current_stage(),
             _ => self.stage_lacking_field().filter(|_| self.status.stage.is_none()).or(at),
         };
-        let offered = actions.iter().map(|action| self.button(*action, on_stage(action)));
+        let offered = actions.map(|action| self.button(*action, on_stage(action)));
         let mut buttons: Vec<_> = offered.filter(|button| button.locked.is_none()).collect();
         if let Some(best) = buttons.first_mut().filter(|_| !self.status.state.is_finished()) {
             best.primary = true;
@@ -199,6 +204,9 @@ impl<'a> Case<'a> {
             Step::Wait { .. } => StoryKeys("waiting", "waiting", &[SendNow, Cancel]),
             Step::AwaitParts { .. } => self.plot_of_parts(stage),
             _ if calls && self.context().is_paused(&stage.destination) => StoryKeys("paused", "paused", &[]),
+            _ if step.makes_call() && self.context().is_resting(&stage.destination) => {
+                StoryKeys(if in_doubt { doubt_of(stage) } else { "resting" }, "resting", &[])
+            }
             Step::AwaitApproval { .. } if stage.current_approval().is_some() => {
                 StoryKeys("lapsed", "approve", &[Approve])
             }
@@ -320,4 +328,21 @@ fn doubt_of(stage: &Stage) -> &'static str {
 pub fn field_of(gap: &Gap) -> &str {
     let field = gap.field().unwrap_or_default();
     field.strip_prefix("event.").unwrap_or(field)
+}
+
+/// What a template cannot do with some data, without saying whether the template or the data is at fault.
+pub fn gap_in_words(page: &Page, gap: &Gap) -> Text {
+    let field = gap.field().unwrap_or_default();
+    match gap {
+        Gap::Absent { .. } => page.t("gap-absent"),
+        Gap::InvalidAddress { .. } => page.t("gap-address"),
+        Gap::NotANumber { .. } => page.t("gap-number"),
+        Gap::NotATime { .. } => page.t("gap-time"),
+        Gap::SameKey { .. } => page.t("gap-same-key"),
+        Gap::TooManyItems { limit, .. } => page.t("gap-too-many").with("limit", limit),
+        Gap::Unrenderable { problem, .. } => page.t("gap-unrenderable").with("problem", problem),
+        Gap::ItemsMoved => page.t("gap-items-moved"),
+        Gap::SharedElsewhere { destination } => page.t("gap-shared-elsewhere").with("destination", destination),
+    }
+    .with("field", field)
 }

@@ -137,3 +137,9 @@ fn layout_change(page: &Page, old: &Content, new: &Content) -> Option<FieldChang
         runs: vec![("span", page.t("content-layout-changed").to_string())],
     })
 }
+
+/// Every field of `content` by the name that a [`FieldChange`] gives it, with its text.
+pub fn named_fields(page: &Page, content: &Content) -> Vec<(String, String)> {
+    let listed = if let Content::Request(request) = content { Some(Fields::of_request(&request.body)) } else { None };
+    parts(page, content, listed.filter(|fields| !fields.is_abridged))
+}

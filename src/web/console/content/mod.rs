@@ -15,7 +15,7 @@ use store::versions::StoredVersion;
 use self::fields::LARGEST_LISTED_BODY;
 use super::{case::Case, shell::Page};
 
-pub use changes::{FieldChange, changes, common_start};
+pub use changes::{FieldChange, changes, common_start, named_fields};
 pub use editor::Editor;
 pub use fields::{Fields, leaves};
 

@@ -77,6 +77,12 @@ impl<'a> OperationPage<'a> {
         case.buttons(occasional.chain([Action::Reissue]).chain(cancel), None)
     }
 
+    fn workflow_change(&self) -> Option<Text> {
+        let behind = self.case.stages_behind();
+        let names = Vec::from_iter(behind.iter().map(|name| name.as_str())).join(", ");
+        (!behind.is_empty()).then(|| self.page.t("workflow-has-changed").with("stages", names))
+    }
+
     fn is_shared(&self) -> bool {
         self.case.operation.part.as_ref().is_some_and(|part| part.is_shared)
     }
@@ -145,6 +151,9 @@ pub fn last_word<'a>(case: Case, record: &'a OperationHistory) -> Option<(Text, 
 /// Seconds until it is worth looking again, if the automation is about to move.
 fn refresh_after(snapshot: &Snapshot) -> Option<u32> {
     let due = snapshot.status.due.as_ref()?;
+    if due.queue.as_ref().is_some_and(|destination| snapshot.context().is_resting(destination)) {
+        return Some(60);
+    }
     if due.queue.as_ref().is_some_and(|destination| snapshot.context().is_paused(destination)) {
         return None;
     }

@@ -276,6 +276,9 @@ impl<'a> StageCard<'a> {
             actions.extend(recovery.into_iter().filter(|it| *it != Action::HandOff || case.operation.part.is_none()));
             actions.extend(allowed(&[Action::Approve, Action::Edit, Action::Withdraw]));
         }
+        if self.is_current() && !case.stages_behind().is_empty() {
+            actions.push(Action::PrepareAgain);
+        }
         case.buttons(actions, at)
     }
 }

@@ -219,6 +219,7 @@ impl Page {
             link("/approvals", "approvals", self.outlook.wanting_approval),
             link("/events", "events", Count::default()),
             link("/reports", "reports", Count::default()),
+            link("/workflows", "workflows", Count::default()),
             link("/destinations", "destinations", Count::default()),
             link("/audit", "audit", Count::default()),
         ];

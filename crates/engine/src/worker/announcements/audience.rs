@@ -29,7 +29,7 @@ fn recipients<'a>(news: &Announcement, staff: &'a [Account]) -> Vec<&'a Account>
         AnnouncementKind::RestoreNoticed => with(Role::Admin),
         AnnouncementKind::ApprovalWaiting => with(Role::Approver),
         AnnouncementKind::Overdue => [responsible, with(Role::Manager)].concat(),
-        AnnouncementKind::Quiet => [responsible, with(Role::Admin)].concat(),
+        AnnouncementKind::Quiet | AnnouncementKind::Resting => [responsible, with(Role::Admin)].concat(),
         AnnouncementKind::Held
         | AnnouncementKind::HandedOff
         | AnnouncementKind::Approved

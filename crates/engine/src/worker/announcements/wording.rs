@@ -31,6 +31,7 @@ struct Topic<'a> {
     reason: Option<Reason>,
     handed_to: Option<&'a AccountName>,
     restore_cause: Option<RestoreCause>,
+    destination: Option<&'a str>,
 }
 
 type Cases<'a> = BTreeSet<Option<&'a OperationId>>;
@@ -46,7 +47,8 @@ impl<'a> Wording<'a> {
         let subject = match groups.first_key_value() {
             Some((topic, cases)) if groups.len() == 1 => self.headline(topic, cases),
             _ => {
-                let matters: BTreeSet<_> = self.news.iter().map(|it| (&it.workflow, &it.operation)).collect();
+                let matters: BTreeSet<_> =
+                    self.news.iter().map(|it| (&it.workflow, &it.operation, &it.destination)).collect();
                 self.language.t("notify-digest").with("count", matters.len()).to_string()
             }
         };
@@ -64,6 +66,7 @@ impl<'a> Wording<'a> {
                 reason: news.reason,
                 handed_to,
                 restore_cause: news.restore_cause,
+                destination: news.destination.as_deref(),
             };
             groups.entry(topic).or_default().insert(news.operation.as_ref());
         }
@@ -85,8 +88,12 @@ impl<'a> Wording<'a> {
     }
 
     fn headline(&self, topic: &Topic, cases: &Cases) -> String {
-        if topic.kind == AnnouncementKind::RestoreNoticed {
-            return self.language.word("notify", topic.kind).to_string();
+        if matches!(topic.kind, AnnouncementKind::RestoreNoticed | AnnouncementKind::Resting) {
+            return self
+                .language
+                .word("notify", topic.kind)
+                .with("destination", topic.destination.unwrap_or_default())
+                .to_string();
         }
         let sentence = match topic.handed_to {
             Some(name) if Some(name) == self.reader => self.language.t("notify-handed_to_you"),
@@ -110,7 +117,7 @@ impl<'a> Wording<'a> {
     /// No link has two parameters, since chat services disagree on whether `&` must be escaped.
     fn links(&self, topic: &Topic, cases: &Cases) -> String {
         match topic.kind {
-            AnnouncementKind::RestoreNoticed => self.link("/"),
+            AnnouncementKind::RestoreNoticed | AnnouncementKind::Resting => self.link("/"),
             AnnouncementKind::Quiet => {
                 self.link(&format!("/operations?workflow={}", self.config.workflow_name(topic.workflow)))
             }

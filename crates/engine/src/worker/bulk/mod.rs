@@ -1,13 +1,13 @@
 //! Takes the items of bulk jobs through the door, a few at a time for each destination, as the person who asked.
 
+use rules::{Ask, Command};
 use std::{collections::HashMap, time::Duration};
 
 use diesel::PgConnection;
 use futures_util::future::join_all;
 use rules::{Actor, DestinationName, Refusal};
 use store::{
-    DbError,
-    accounts::{self, Role},
+    DbError, accounts,
     bulk::{
         self, BulkItem, BulkJob,
         queue::{self, ItemOutcome},
@@ -24,7 +24,7 @@ const SET_ASIDE_FOR: Duration = Duration::from_secs(30);
 
 /// An item that is in hand at `stop` is taken again later, as after a crash.
 pub async fn run(door: Door, stop: CancellationToken) {
-    let mut lanes = HashMap::<DestinationName, AbortOnDropHandle<()>>::new();
+    let mut lanes = HashMap::<Option<DestinationName>, AbortOnDropHandle<()>>::new();
     let work = async {
         loop {
             lanes.retain(|_, lane| !lane.is_finished());
@@ -42,31 +42,42 @@ pub async fn run(door: Door, stop: CancellationToken) {
     stop.run_until_cancelled(work).await;
 }
 
-async fn lane(door: Door, destination: DestinationName) {
-    let hands = door.config().destinations.get(&destination).map_or(1, |it| it.concurrency.min(MOST_IN_HAND));
-    let drained = join_all((0..hands).map(|_| drain(&door, &destination))).await;
+/// `destination` is None for the items that make no call.
+async fn lane(door: Door, destination: Option<DestinationName>) {
+    let configured = destination.as_ref().and_then(|name| door.config().destinations.get(name));
+    let hands = configured.map_or(MOST_IN_HAND, |it| it.concurrency.min(MOST_IN_HAND));
+    let drained = join_all((0..hands).map(|_| drain(&door, destination.as_ref()))).await;
     if let Some(error) = drained.into_iter().find_map(Result::err) {
-        tracing::warn!(%destination, %error, "a bulk action is interrupted, and will go on");
+        tracing::warn!(?destination, %error, "a bulk action is interrupted, and will go on");
     }
 }
 
-async fn drain(door: &Door, destination: &DestinationName) -> Result<(), DbError> {
+async fn drain(door: &Door, destination: Option<&DestinationName>) -> Result<(), DbError> {
+    let try_within = destination.map(|name| door.try_within(name)).unwrap_or_default();
     loop {
-        let destination = destination.clone();
-        let taken = door.db().run(move |connection| take_allowed(connection, &destination)).await?;
+        let destination = destination.cloned();
+        let taken = door.db().run(move |connection| take_allowed(connection, destination.as_ref(), try_within)).await?;
         let Some((job, item)) = taken else { return Ok(()) };
-        let verdict = act(door, &job, &item).await;
-        door.db().run(move |connection| queue::settle(connection, &job.id, &item, verdict)).await?;
+        let verdict = outcome_of(act(door, &job, &item).await, &job, &item);
+        let settle = move |connection: &mut _| {
+            // If the item was a resting destination's try and made no call, the next need not wait.
+            if let (Some(destination), ItemOutcome::Refused(_)) = (&item.destination, &verdict) {
+                store::outages::try_now(connection, destination)?;
+            }
+            queue::settle(connection, &job.id, &item, verdict)
+        };
+        door.db().run(settle).await?;
     }
 }
 
-/// Stops each job that it meets whose account is disabled or no longer an operator.
+/// Stops each job that it meets whose account is disabled or has lost the role.
 fn take_allowed(
     connection: &mut PgConnection,
-    destination: &DestinationName,
+    destination: Option<&DestinationName>,
+    try_within: Duration,
 ) -> Result<Option<(BulkJob, BulkItem)>, DbError> {
-    while let Some((job, item)) = queue::take(connection, destination)? {
-        if accounts::get(connection, &job.account)?.is_some_and(|it| it.is_active() && it.has(Role::Operator)) {
+    while let Some((job, item)) = queue::take(connection, destination, try_within)? {
+        if accounts::get(connection, &job.account)?.is_some_and(|it| it.is_active() && it.has(job.action.role())) {
             return Ok(Some((job, item)));
         }
         bulk::stop(connection, &job, &Actor::Worker)?;
@@ -74,23 +85,33 @@ fn take_allowed(
     Ok(None)
 }
 
-async fn act(door: &Door, job: &BulkJob, item: &BulkItem) -> ItemOutcome {
-    let actor = Actor::Person(job.account.clone());
-    let request = ActionRequest {
-        operation: item.operation.clone(),
-        actor: actor.clone(),
-        revision: Some(item.revision),
-        ask: job.action.ask(item.stage.clone()),
-        note: job.note.clone(),
-        supplied: None,
-    };
-    match door.act(request).await {
-        Ok(_) => ItemOutcome::Done,
+/// Gives the number of the call that it made.
+async fn act(door: &Door, job: &BulkJob, item: &BulkItem) -> Result<Option<u32>, DoorError> {
+    let (actor, revision) = (Actor::Person(job.account.clone()), Some(item.revision));
+    let seen = door.read(&item.operation).await?;
+    // What is asked is read from the operation, so that must still be what the person saw.
+    seen.try_out(Command::Ask { actor: actor.clone(), revision, request: Ask::Note })?;
+    let stage = seen.operation.stages.iter().find(|stage| stage.name == item.stage).ok_or(Refusal::NoSuchStage)?;
+    let ask = job.action.ask(&seen.operation, stage, job.choice.as_deref(), item.subject.as_deref())?;
+    let (operation, note) = (item.operation.clone(), job.note.clone());
+    let acted = door.act(ActionRequest { operation, actor, revision, ask, note, supplied: None }).await?;
+    let call =
+        acted.snapshot.operation.attempts().find(|it| Some(&it.id) == acted.attempt.as_ref()).map(|it| it.number);
+    if let Some(destination) = item.destination.as_ref().filter(|name| seen.context().is_resting(name)) {
+        acted.call.finished(door.try_within(destination)).await;
+    }
+    Ok(call)
+}
+
+fn outcome_of(acted: Result<Option<u32>, DoorError>, job: &BulkJob, item: &BulkItem) -> ItemOutcome {
+    match acted {
+        Ok(call) => ItemOutcome::Done(call),
         // It went through, and its server stopped before it could say so.
         Err(DoorError::Refused(Refusal::Stale { by: Some(act) }))
-            if (&act.actor, act.action, act.revision - 1) == (&actor, job.action.action(), item.revision) =>
+            if (act.actor.person(), act.action, act.revision - 1)
+                == (Some(&job.account), job.action.action(), item.revision) =>
         {
-            ItemOutcome::Done
+            ItemOutcome::Done(None)
         }
         Err(DoorError::Busy | DoorError::OutOfDate | DoorError::Refused(Refusal::Paused | Refusal::AttemptOpen)) => {
             ItemOutcome::Later(POLL)

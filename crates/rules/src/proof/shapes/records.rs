@@ -30,6 +30,7 @@ pub struct Records {
 impl Records {
     pub fn with_context<T>(&self, ask: impl FnOnce(&Context) -> T) -> T {
         ask(&Context {
+            outages: &Default::default(),
             now: Time::UNIX_EPOCH + Duration::from_secs(self.seconds),
             entropy: 0,
             policies: &POLICIES,

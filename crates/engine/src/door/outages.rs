@@ -1,0 +1,119 @@
+//! Notices that a destination keeps failing, tries it by one call at a time, and notices that it is back.
+
+use std::time::{Duration, Instant};
+
+use outbound::Wanted;
+use rules::{AttemptId, Command, DestinationName, Health, OperationId, Step, next_step};
+use store::{
+    DbError,
+    outages::{self, Turn},
+    versions,
+};
+
+use super::{Door, DoorError, Slot, Snapshot, job::Extras, resources::Resources, work::apply::Apply};
+
+/// A search can stay broken while sends work, so it holds them back for no longer than this.
+const SEND_ANYWAY_AFTER: Duration = Duration::from_secs(3600);
+
+/// Where a call went, and whether it was a try.
+pub(super) struct CallSite {
+    pub destination: DestinationName,
+    pub attempt: AttemptId,
+    pub was_resting: bool,
+}
+
+/// Call it before the call's room is given back, so that no further call slips into the outage.
+pub(super) async fn note_call(resources: &Resources, site: CallSite, ended: &Command) {
+    let CallSite { destination, attempt, was_resting } = site;
+    let Some((health, slots)) = Health::shown_by(ended).zip(resources.slots(&destination)) else { return };
+    let rest_after = resources.latest().config.destinations.get(&destination).and_then(|it| it.rest_after);
+    let begins = match (health, attempt.operation().zip(rest_after)) {
+        (Health::Failing(_), Some((operation, limit))) if !was_resting => slots.count_failure(operation, limit),
+        (Health::Working, _) => {
+            slots.forget_failures();
+            false
+        }
+        _ => false,
+    };
+    if !begins && !was_resting {
+        return;
+    }
+    let name = destination.clone();
+    let keep = move |connection: &mut _| {
+        match health {
+            Health::Failing(failure) if begins => {
+                if outages::begin(connection, &name, &attempt, failure)? {
+                    tracing::warn!(destination = %name, kind = %failure.kind, "a destination keeps failing, so it rests");
+                }
+            }
+            Health::Working => {
+                if outages::end(connection, &name)? {
+                    tracing::info!(destination = %name, "a destination works again");
+                }
+            }
+            Health::Failing(failure) => outages::prolong(connection, &name, Some(&attempt), failure)?,
+            Health::SearchFailing(failure) => outages::prolong(connection, &name, None, failure)?,
+            Health::SearchWorking => outages::try_now(connection, &name)?,
+        }
+        Ok::<_, DbError>(())
+    };
+    if let Err(error) = resources.db.run(keep).await {
+        tracing::warn!(%destination, %error, "the state of a destination was not recorded");
+    }
+    slots.wake.notify_one();
+}
+
+impl Door {
+    /// How long a try can take: a look-up, and then a send.
+    pub(crate) fn try_within(&self, destination: &DestinationName) -> Duration {
+        let policy = self.config().destinations.get(destination).map(|it| &it.policy);
+        policy.map_or(Duration::ZERO, |it| it.timeout * (1 + u32::from(it.can_look_up())) + it.grace)
+    }
+
+    /// Lets one due operation make its call to a resting destination, and waits for the outcome. False if none was made.
+    pub(crate) async fn try_resting(
+        &self,
+        destination: &DestinationName,
+        id: &OperationId,
+        turn: Turn,
+    ) -> Result<bool, DoorError> {
+        let name = destination.clone();
+        if turn.now < turn.failed_at + SEND_ANYWAY_AFTER
+            && let Some(Health::SearchFailing(failure)) = self.search_before_sending(&self.read(id).await?).await?
+        {
+            self.db().run(move |connection| outages::prolong(connection, &name, None, failure)).await?;
+            return Ok(true);
+        }
+        let extras = Extras { slot: self.room_at(destination).await.map(Slot::for_try), ..Extras::default() };
+        let (applied, call) = self.submitter.submit(Apply::new(id, Command::Advance), extras).await?;
+        self.submitter.render_in_background(&applied.snapshot, None);
+        let Some(call) = call.0 else {
+            self.db().run(move |connection| outages::try_now(connection, &name)).await?;
+            return Ok(false);
+        };
+        let _ = call.await;
+        Ok(true)
+    }
+
+    /// Whether the destination answers a look-up, which can add no doubt. None if the next call is no send, or it has
+    /// no look-up. What it finds is no evidence for the stage, and is not kept.
+    async fn search_before_sending(&self, seen: &Snapshot) -> Result<Option<Health>, DbError> {
+        let (operation, context) = (&seen.operation, seen.context());
+        let Step::Send { stage, .. } = next_step(operation, &context) else { return Ok(None) };
+        let stage = &operation.stages[stage];
+        let policy = context.policy(stage).filter(|policy| policy.lookup.is_some());
+        let client =
+            self.loaded.clients.get(&stage.destination).and_then(|it| it.for_action(stage.shape.action.as_ref()));
+        let Some((policy, client)) = policy.zip(client) else { return Ok(None) };
+        let id = operation.id.clone();
+        let stored = self.db().run(move |connection| versions::of_operation(connection, &id)).await?;
+        let wanted = Wanted {
+            references: operation.references(stage),
+            keep: Default::default(),
+            sent: stored.into_iter().rfind(|version| version.stage == stage.name).and_then(|version| version.content),
+            since: operation.earliest_effect(stage),
+        };
+        let Some(_room) = self.room_at(&stage.destination).await else { return Ok(None) };
+        Ok(Some(Health::of_search(&client.lookup(&wanted, (Instant::now() + policy.timeout).into()).await)))
+    }
+}

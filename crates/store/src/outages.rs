@@ -1,0 +1,123 @@
+//! The destinations that rest, and whose turn it is to try one.
+
+use std::time::Duration;
+
+use diesel::prelude::*;
+use rules::{AttemptId, DestinationName, Failure, Outage, Time};
+
+use super::{
+    DbError, installation, now,
+    schema::{attempts, operations, outages},
+    transaction::{WriteDsl, atomically},
+};
+use crate::listing::{COUNT_CAP, Count};
+
+/// The right to make one call to a resting destination.
+pub struct Turn {
+    /// When a send or a read last failed there.
+    pub failed_at: Time,
+    pub now: Time,
+}
+
+/// A rest, as people are shown it.
+pub struct Rest {
+    pub destination: DestinationName,
+    pub outage: Outage,
+    /// What the destination said to the latest send or read.
+    pub complaint: Option<String>,
+    /// The operations whose next step is a call to it.
+    pub waiting: Count,
+}
+
+/// Changes nothing if it rests already.
+pub fn begin(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+    attempt: &AttemptId,
+    failure: Failure,
+) -> Result<bool, DbError> {
+    let now = now(connection)?;
+    let row = (
+        outages::destination.eq(destination.as_str()),
+        outages::kind.eq(failure.kind.as_str()),
+        outages::since.eq(now),
+        outages::tries.eq(1),
+        outages::next_try_at.eq(now + failure.wait(1)),
+        outages::failed_at.eq(now),
+        outages::attempt_id.eq(attempt.as_str()),
+    );
+    Ok(diesel::insert_into(outages::table).values(row).on_conflict_do_nothing().write(connection)? == 1)
+}
+
+/// After a try that failed. `attempt` is that try, unless it was a look-up.
+pub fn prolong(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+    attempt: Option<&AttemptId>,
+    failure: Failure,
+) -> Result<(), DbError> {
+    atomically(connection, |connection| {
+        let (row, now) = (outages::table.find(destination.as_str()), now(connection)?);
+        let counted = diesel::update(row).set(outages::tries.eq(outages::tries + 1)).returning(outages::tries);
+        let Some(tries) = counted.get_result::<i32>(connection).optional()? else { return Ok(()) };
+        let latest = attempt.map(|id| {
+            (outages::kind.eq(failure.kind.as_str()), outages::failed_at.eq(now), outages::attempt_id.eq(id.as_str()))
+        });
+        diesel::update(row)
+            .set((outages::next_try_at.eq(now + failure.wait(tries.unsigned_abs())), latest))
+            .write_one(connection)
+    })
+}
+
+pub fn end(connection: &mut PgConnection, destination: &DestinationName) -> Result<bool, DbError> {
+    Ok(diesel::delete(outages::table.find(destination.as_str())).write(connection)? == 1)
+}
+
+/// Brings the next try forward, if it rests.
+pub fn try_now(connection: &mut PgConnection, destination: &DestinationName) -> Result<(), DbError> {
+    let now = now(connection)?;
+    diesel::update(outages::table.find(destination.as_str()))
+        .set(outages::next_try_at.eq(now))
+        .write(connection)
+        .map(drop)
+}
+
+pub fn is_resting(connection: &mut PgConnection, destination: &DestinationName) -> Result<bool, DbError> {
+    Ok(diesel::select(diesel::dsl::exists(outages::table.find(destination.as_str()))).get_result(connection)?)
+}
+
+/// None unless a try is due. No other server gets a turn until this one's call has ended, or `lease` has passed.
+pub fn take_turn(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+    lease: Duration,
+) -> Result<Option<Turn>, DbError> {
+    atomically(connection, |connection| {
+        let now = now(connection)?;
+        let due = outages::table.find(destination.as_str()).filter(outages::next_try_at.le(now));
+        let taken = diesel::update(due).set(outages::next_try_at.eq(now + lease)).returning(outages::failed_at);
+        Ok(taken.get_result(connection).optional()?.map(|failed_at| Turn { failed_at, now }))
+    })
+}
+
+pub fn all(connection: &mut PgConnection) -> Result<Vec<Rest>, DbError> {
+    let mut rests = Vec::new();
+    for (destination, outage) in installation::surroundings(connection)?.outages {
+        let attempt = outages::table
+            .find(destination.as_str())
+            .select(outages::attempt_id)
+            .first::<String>(connection)
+            .optional()?;
+        let mut complaint = None;
+        if let Some((operation, id)) = attempt.and_then(|id| Some((AttemptId::new(&id).operation()?, id))) {
+            let row = attempts::table.filter(attempts::operation_id.eq(operation.as_str()).and(attempts::id.eq(id)));
+            complaint = row.select(attempts::detail).first::<Option<String>>(connection).optional()?.flatten();
+        }
+        let queued =
+            operations::table.filter(operations::queue.eq(destination.as_str()).and(operations::due_at.is_not_null()));
+        let found = queued.select(operations::events).limit(COUNT_CAP + 1).execute(connection)? as i64;
+        let waiting = Count { at_least: found.min(COUNT_CAP), capped: found > COUNT_CAP };
+        rests.push(Rest { destination, outage, complaint, waiting });
+    }
+    Ok(rests)
+}

@@ -1,0 +1,40 @@
+-- A destination that keeps failing, and is tried by one call at a time. The row goes when it works again.
+CREATE TABLE outages (
+    destination text PRIMARY KEY,
+    kind        text NOT NULL CONSTRAINT known_kind CHECK (kind = ANY ('{down,credential}')),
+    since       timestamptz NOT NULL,
+    tries       integer NOT NULL,
+    -- Moved on while a server makes a try.
+    next_try_at timestamptz NOT NULL,
+    -- The latest send or read that failed. Its words stay with the attempt, where erasure reaches them.
+    failed_at   timestamptz NOT NULL,
+    attempt_id  text COLLATE "C" NOT NULL
+);
+
+DROP FUNCTION surroundings();
+CREATE FUNCTION surroundings()
+RETURNS TABLE (now timestamptz, pauses text, outages text, definitions_stamp bigint, current_epoch integer,
+               window_epoch integer)
+LANGUAGE plpgsql STABLE ROWS 1 AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
+    SELECT at, (SELECT coalesce(json_object_agg(destination, pause)::text, '{}') FROM pauses AS pause),
+           (SELECT coalesce(json_object_agg(destination, outage)::text, '{}') FROM outages AS outage),
+           (SELECT definitions_stamp FROM installation WHERE only_row),
+           (SELECT max(number) FROM restore_epochs WHERE cleared_at IS NULL),
+           (SELECT min(number) FROM restore_epochs WHERE cleared_at IS NULL AND window_ends_at > at)
+    FROM db_now() AS at;
+END $$;
+
+ALTER TABLE announcements ADD COLUMN destination text;
+
+-- The same for all the operations that one cause holds. A server that starts fills it in for older ones.
+ALTER TABLE operations ADD COLUMN incident text COLLATE "C";
+
+-- The finding, the ruling or the account that the person chose.
+ALTER TABLE bulk_jobs ADD COLUMN choice text;
+-- The version, the templates or the record that the form named for this operation.
+ALTER TABLE bulk_items ADD COLUMN subject text;
+-- The number of the call that the item made.
+ALTER TABLE bulk_items ADD COLUMN attempt integer;
