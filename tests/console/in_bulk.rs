@@ -37,8 +37,8 @@ fn it_did_not_happen_takes_one_note_one_second_person_and_a_last_look_up_each() 
 
     appear(&ids[0]);
     let page = run(&rig, &both, query, NOTE);
-    says(&page, "#results", "1The last search found the record");
-    says(&page, "#results", "3The last search found nothing");
+    says(&page, "#results", "1 The last search found the record");
+    says(&page, "#results", "3 The last search found nothing");
     says(&open(&both, "/bulk?action=approve"), "#locked", "a second person must approve");
     assert_eq!(rig.effects(), (1, 1));
 
@@ -113,7 +113,7 @@ fn each_ruling_reaches_only_the_cases_that_it_answers() {
         rig.begin(&event(format!("s-{number}")));
     }
     assert_eq!(open(&ops, "/").texts(".incident .primary"), ["Decide all"; 3]);
-    says(&open(&ops, "/bulk?action=decide&choice=keep&state=unresolved"), "#locked", "6That decision does not answer");
+    says(&open(&ops, "/bulk?action=decide&choice=keep&state=unresolved"), "#locked", "6 That decision does not answer");
     run(&rig, &ops, &format!("action=decide&choice=split&id={}", ids[0]), &[]);
     for (choice, done) in [("keep", "2 of 2"), ("copy", "3 of 3"), ("go_ahead", "3 of 3")] {
         says(&run(&rig, &ops, &format!("action=decide&choice={choice}&state=unresolved"), &[]), "#progress", done);

@@ -37,6 +37,7 @@ fn postgres_allows_exactly_the_states_that_the_code_has() {
         ("dispatches.known_outcome", names(DispatchOutcome::VARIANTS)),
         ("events.known_outcome", names(EventOutcome::VARIANTS)),
         ("operations.known_state", names(OperationState::VARIANTS)),
+        ("outages.known_kind", names(rules::OutageKind::VARIANTS)),
         ("receipts.known_delivery", names(Delivery::VARIANTS)),
         ("spells.known_kind", names(WaitKind::VARIANTS)),
     ];

@@ -323,6 +323,18 @@ diesel::table! {
 }
 
 diesel::table! {
+    outages (destination) {
+        destination -> Text,
+        kind -> Text,
+        since -> Timestamptz,
+        tries -> Integer,
+        next_try_at -> Timestamptz,
+        failed_at -> Timestamptz,
+        attempt_id -> Text,
+    }
+}
+
+diesel::table! {
     pauses (destination) {
         destination -> Text,
         paused -> Bool,
@@ -540,17 +552,5 @@ diesel::table! {
         key_spec -> Text,
         retired -> Bool,
         route -> Nullable<Text>,
-    }
-}
-
-diesel::table! {
-    outages (destination) {
-        destination -> Text,
-        kind -> Text,
-        since -> Timestamptz,
-        tries -> Integer,
-        next_try_at -> Timestamptz,
-        failed_at -> Timestamptz,
-        attempt_id -> Text,
     }
 }

@@ -78,7 +78,7 @@ impl<'a> OperationPage<'a> {
     }
 
     fn workflow_change(&self) -> Option<Text> {
-        let behind = self.case.stages_behind();
+        let behind = self.answering().stages_behind();
         let names = Vec::from_iter(behind.iter().map(|name| name.as_str())).join(", ");
         (!behind.is_empty()).then(|| self.page.t("workflow-has-changed").with("stages", names))
     }

@@ -61,7 +61,8 @@ async fn drain(door: &Door, destination: Option<&DestinationName>) -> Result<(),
         let verdict = outcome_of(act(door, &job, &item).await, &job, &item);
         let settle = move |connection: &mut _| {
             // If the item was a resting destination's try and made no call, the next need not wait.
-            if let (Some(destination), ItemOutcome::Refused(_)) = (&item.destination, &verdict) {
+            if let (Some(destination), ItemOutcome::Refused(_) | ItemOutcome::Later(_)) = (&item.destination, &verdict)
+            {
                 store::outages::try_now(connection, destination)?;
             }
             queue::settle(connection, &job.id, &item, verdict)
