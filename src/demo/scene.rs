@@ -48,7 +48,7 @@ impl Scene {
             Self::SearchDown => OperationState::Reconciling,
             Self::HandedOff => OperationState::HandedOff,
             Self::Cancelled => OperationState::Cancelled,
-            Self::AwaitsCaller | Self::Outage => OperationState::Received,
+            Self::AwaitsCaller => OperationState::Received,
             _ => OperationState::NeedsReview,
         }
     }

@@ -79,7 +79,10 @@ impl Demo {
             }
             _ => {}
         }
-        reach(door, &id, scene.ending()).await?;
+        // Which of an outage's requests are sent before the rest begins is left to chance.
+        if scene != Scene::Outage {
+            reach(door, &id, scene.ending()).await?;
+        }
         Ok(id)
     }
 
@@ -163,11 +166,7 @@ async fn reach(door: &Door, id: &OperationId, state: OperationState) -> anyhow::
     loop {
         let seen = door.read(id).await?;
         let queue = seen.status.due.as_ref().and_then(|due| due.queue.as_ref());
-        if seen.status.state == state
-            || queue.is_some_and(|destination| {
-                seen.context().is_paused(destination) || seen.context().is_resting(destination)
-            })
-        {
+        if seen.status.state == state || queue.is_some_and(|destination| seen.context().is_paused(destination)) {
             return Ok(());
         }
         anyhow::ensure!(began.elapsed() < PATIENCE, "a practice event is {}, not {state}", seen.status.state);

@@ -71,7 +71,7 @@ fn verifying_finds_lost_replies_and_sends_no_task() {
     assert!(locked.form("/bulk").is_none());
     let job = start_bulk(&ops, &locked.attributes("#locked a.button", "href")[0]);
     let standing = ended(&rig, &ops, &job).texts("#standing .group");
-    assert!(standing[0].contains("Outcome unknown") && standing[0].ends_with('C'), "{standing:?}");
+    assert!(standing[0].contains("Outcome unknown") && standing[0].ends_with("C Resolve all"), "{standing:?}");
     assert_eq!((rig.crm.writes().len(), rig.effects()), (3, (2, 2)));
 }
 

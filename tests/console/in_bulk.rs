@@ -102,7 +102,7 @@ fn an_approval_names_exact_versions_and_shows_what_they_share() {
 
 #[test]
 fn each_ruling_reaches_only_the_cases_that_it_answers() {
-    let rig = Rig::start(Setup::default());
+    let rig = Rig::start(Setup::default().stage(1, "subject = 'Your request'"));
     let (ops, ids) = (rig.sign_in("ops"), rig.begin_many(3));
     rig.until_count(3, "state = 'completed'");
     for number in 0..3 {

@@ -13,7 +13,7 @@ fn an_outage_is_one_incident_and_other_cases_keep_their_rows() {
     let rig = Rig::start(Setup::default());
     let ops = rig.sign_in("ops");
     let empty = open(&ops, "/");
-    says(&empty, ".empty", "Nothing needs a person");
+    says(&empty, ".empty", "No event has arrived yet");
     says(&empty, ".pulse", "campaign: no request yet");
     rig.crm.on_write.usually(CrmMove::Refuse(Answer::text(401, "The token has expired")));
     let ids: Vec<_> = (0..5).map(|number| rig.begin(&event(format!("S-{number}")))).collect();
@@ -119,7 +119,9 @@ fn paging_misses_and_repeats_nothing_while_more_arrive() {
 
     seen.sort();
     assert_eq!(seen, Vec::from_iter(expected));
-    assert_eq!(open(&ops, "/").texts(".queue > li").len(), 50);
+    assert_eq!(open(&ops, "/").texts(".queue > li").len(), 1);
+    rig.db.execute("UPDATE operations SET incident = id");
+    assert_eq!(open(&ops, "/").texts(".queue > li").len(), 50, "each with a cause of its own");
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn the_practice_page_plays_each_fault_and_counts_at_the_destinations() {
 fn its_outage_and_its_typo_can_be_mended() {
     let demo = Demo::start();
     let browser = demo.sign_in("operator");
-    let inbox = browser.get("/");
+    let inbox = wait_for("the rest", || Some(browser.get("/")).filter(|it| !it.texts(".resting").is_empty()));
     assert_eq!(inbox.texts(".resting h2"), ["helpdesk keeps failing, so it is resting"]);
     assert!(inbox.texts(".incident .quote").iter().any(|it| it.contains("subjcet")));
     for _ in ["outage", "typo"] {

@@ -26,10 +26,10 @@ use crate::{
 /// Of a batch's elements, and of a stage's items.
 const MOST_SHOWN: usize = 5;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Sample {
     event: String,
-    #[serde(default)]
     headers: String,
 }
 
