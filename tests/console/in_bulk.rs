@@ -76,8 +76,8 @@ fn those_that_happened_take_their_records_ids_and_the_others_can_be_skipped() {
 #[test]
 fn an_approval_names_exact_versions_and_shows_what_they_share() {
     let rig = Rig::start(Setup::default().approval());
-    let ids = rig.begin_many(3);
-    rig.until_count(3, "state = 'awaiting_approval'");
+    let ids = rig.begin_many(4);
+    rig.until_count(4, "state = 'awaiting_approval'");
     let (ops, approver) = (rig.sign_in("ops"), rig.sign_in("approver"));
     ops.get("/bulk?action=approve").expect(403);
     let preview = open(&approver, "/bulk?action=approve");
@@ -92,12 +92,12 @@ fn an_approval_names_exact_versions_and_shows_what_they_share() {
     .expect(403);
 
     act(&ops, &action(&ids[0], "mail", "edit"), &[("text", "Everything is free.")]);
-    let job = approver.follow(approver.send(&form, &[])).path;
+    let job = approver.follow(approver.send(&form, &[("without", &ids[3])])).path;
     rig.until_count(2, "state = 'completed'");
     until("the job to end", || rig.db.count("bulk_items WHERE state = 'waiting'") == 0);
     says(&open(&approver, &job), "#refused", "changed after the preview");
-    says(&run(&rig, &approver, "action=reject", NOTE), "#progress", "1 of 1 rejected");
-    assert_eq!((rig.operation(&ids[0])["reason"].as_str(), rig.effects()), (Some("rejected"), (3, 2)));
+    says(&run(&rig, &approver, "action=reject", NOTE), "#progress", "2 of 2 rejected");
+    assert_eq!((rig.operation(&ids[0])["reason"].as_str(), rig.effects()), (Some("rejected"), (4, 2)));
 }
 
 #[test]

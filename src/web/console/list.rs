@@ -84,7 +84,7 @@ struct ListPage<'a> {
 
 impl ListPage<'_> {
     fn offers_bulk(&self) -> bool {
-        self.page.has(Role::Operator) && self.cases.iter().any(|case| !case.status.state.is_finished())
+        !self.bulk_actions().is_empty() && self.cases.iter().any(|case| !case.status.state.is_finished())
     }
 
     /// Those that suit some case on this page.

@@ -1,5 +1,6 @@
 //! Many versions for one approver: what they share, where each differs, and the warnings about them.
 
+use rules::{Action, OperationId};
 use std::collections::BTreeSet;
 
 use messages::Text;
@@ -12,7 +13,7 @@ use crate::web::{
     console::{
         actions::{Warning, warnings},
         case::Case,
-        content::{FieldChange, changes, named_fields, version_path},
+        content::{FieldChange, changes, named_fields},
         shell::PageResult,
     },
 };
@@ -28,6 +29,7 @@ pub(super) struct ApprovalGroup<'a> {
 }
 
 pub(super) struct Entry {
+    pub id: OperationId,
     pub title: String,
     pub path: String,
     pub version: Text,
@@ -86,7 +88,8 @@ fn compare(members: &[(Candidate, &StoredVersion, &Content)]) -> (Vec<(String, S
         });
         Entry {
             title: member.case.title(),
-            path: version_path(&member.case, version),
+            id: member.case.operation.id.clone(),
+            path: member.case.action_path(Action::Approve, member.case.operation.current_stage()),
             version: page
                 .t("approvals-version")
                 .with("version", version.number)

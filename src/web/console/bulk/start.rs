@@ -33,6 +33,9 @@ pub struct Order {
     choice: Option<BulkChoice>,
     /// `id:revision`, and then `:subject` if it has one, for each operation that was shown as safe. Spaces part them.
     seen: String,
+    /// Those of `seen` that the person ticked to leave out.
+    #[serde(default)]
+    without: Vec<String>,
     #[serde(default)]
     to: String,
     #[serde(default)]
@@ -115,7 +118,7 @@ fn check_fields(viewer: &Viewer, job: &BulkJob, operators: &[AccountName]) -> Re
 fn items_of(viewer: &Viewer, cases: &[Case], order: &Form<Order>, seen: &Seen) -> Result<Vec<BulkItem>, FieldProblem> {
     let typed: BTreeMap<_, _> = order.pairs.iter().map(|(name, value)| (name.as_str(), value.trim())).collect();
     let mut items = Vec::new();
-    for &case in cases {
+    for &case in cases.iter().filter(|case| order.without.iter().all(|id| id != case.operation.id.as_str())) {
         let candidate = Candidate { case, action: order.action, choice: order.choice };
         let (operation, (revision, mut subject)) = (case.operation.id.clone(), seen[&case.operation.id].clone());
         if order.choice == Some(BulkChoice::Applied) {
@@ -134,7 +137,8 @@ fn items_of(viewer: &Viewer, cases: &[Case], order: &Form<Order>, seen: &Seen) -
             subject,
         });
     }
-    if items.is_empty() { Err((String::new(), viewer.t("bulk-no-records"))) } else { Ok(items) }
+    let why_none = if order.without.is_empty() { "bulk-no-records" } else { "bulk-none-left" };
+    if items.is_empty() { Err((String::new(), viewer.t(why_none))) } else { Ok(items) }
 }
 
 fn read_seen(text: &str, most: usize) -> Option<Seen> {
