@@ -110,6 +110,7 @@ impl Door {
         let wanted = Wanted {
             references: operation.references(stage),
             keep: Default::default(),
+            version: stage.version.as_ref().map_or(1, |version| version.number),
             sent: stored.into_iter().rfind(|version| version.stage == stage.name).and_then(|version| version.content),
             since: operation.earliest_effect(stage),
         };

@@ -86,6 +86,11 @@ fn compare(members: &[(Candidate, &StoredVersion, &Content)]) -> (Vec<(String, S
                 runs.map(|change| change.runs.iter().filter(|(element, _)| *element != "del").cloned().collect());
             FieldChange { field, runs: runs.unwrap_or_else(|| vec![("span", text)]) }
         });
+        let mut own: Vec<_> = own.collect();
+        // A field that it lacks, or a difference that is no field, such as a mail's layout.
+        let others: Vec<_> =
+            marked.into_iter().filter(|change| own.iter().all(|it| it.field != change.field)).collect();
+        own.extend(others);
         Entry {
             title: member.case.title(),
             id: member.case.operation.id.clone(),
@@ -94,7 +99,7 @@ fn compare(members: &[(Candidate, &StoredVersion, &Content)]) -> (Vec<(String, S
                 .t("approvals-version")
                 .with("version", version.number)
                 .with("name", page.actor(&version.author)),
-            changes: own.collect(),
+            changes: own,
         }
     };
     let shared =
