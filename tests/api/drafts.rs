@@ -62,7 +62,7 @@ fn an_unfit_draft_is_refused_by_name() {
     let id = rig.begin(&event("S-100"));
     rig.reach(&id, "awaiting_approval");
     for (content, words) in [
-        (json!({ "bcc": "x@example.org" }), "no \"bcc\""),
+        (json!({ "sender": "x@example.org" }), "no \"sender\""),
         (json!({ "to": "x@example.org\r\nBcc: y@example.org" }), "to is not a valid mail address"),
         (json!({ "to": [] }), "to is not a valid mail address"),
         (json!({ "subject": null }), "content.subject"),

@@ -22,7 +22,7 @@ const fn is(value: i64, words: &'static str) -> Shown {
 }
 
 /// In the period, and in the one before.
-const OF_A_PERIOD: [(&str, Shown, Shown); 28] = [
+const OF_A_PERIOD: [(&str, Shown, Shown); 29] = [
     ("events", is(10, "10"), is(3, "3")),
     ("repeats", is(1, "1"), is(0, "0")),
     ("conflicts", is(1, "1"), is(0, "0")),
@@ -34,6 +34,7 @@ const OF_A_PERIOD: [(&str, Shown, Shown); 28] = [
     ("mail_accepted", is(2, "2"), is(1, "1")),
     ("mail_delivered", is(1, "1"), is(1, "1")),
     ("mail_bounced", is(1, "1"), is(0, "0")),
+    ("mail_unreported", is(0, "0"), is(0, "0")),
     ("unresolved_at_end", is(2, "2"), is(1, "1")),
     ("unknown_outcomes", is(2, "2"), is(2, "2")),
     ("settled_alone", is(1, "1"), is(0, "0")),

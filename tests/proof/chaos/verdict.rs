@@ -91,7 +91,9 @@ fn check_stages(operation: &Operation, effects: &HashMap<String, Option<String>>
         assert!(earlier_confirmed || effect.is_none() || stage.suspect, "{reference} ran before its predecessor");
         assert!(!stage.is_left_out() || effect.is_none(), "{reference} was left out, and ran");
         if stage.is_confirmed() && !stage.shape.is_read && !stage.shape.for_each {
-            assert_eq!(effect.map(Option::as_deref), Some(stage.external_id()), "{reference} is confirmed wrongly");
+            // A mail has no id of the server's. One that was found is named by its tag.
+            let id = stage.external_id().filter(|id| !id.starts_with(reference.as_str()));
+            assert_eq!(effect.map(Option::as_deref), Some(id), "{reference} is confirmed wrongly");
         }
         earlier_confirmed &= stage.is_confirmed();
     }
