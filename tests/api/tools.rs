@@ -78,9 +78,10 @@ fn schemathesis_finds_no_server_error_and_no_undocumented_answer() {
         println!("{}", Ran::of(&mut schemathesis, "").ok());
     };
     // Generated ids name nothing, so further runs fix them, and reach what lies behind the 404.
-    run("everything", ".", rig.token(), "");
     run("task", "/operations/.*(?<!cancel)$", rig.token(), &format!("'path.id' = '{}'\nstage = 'task'", ids[0]));
     run("mail", "/versions", rig.token(), &format!("'path.id' = '{}'\nstage = 'mail'", ids[1]));
+    // It learns real ids from the lists and may cancel any of them, so it comes after the drafts.
+    run("everything", ".", rig.token(), "");
     run("cancel", "/cancel", rig.token(), &format!("'path.id' = '{}'", ids[0]));
     run("report", "/attempts/", rig.token(), &format!("'path.id' = '{attempt}'"));
     run("senders", "^/(hooks|receipts)", SECRET, "'path.workflow' = 'campaign'\n'path.destination' = 'mail'");

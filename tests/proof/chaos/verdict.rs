@@ -5,7 +5,7 @@ use std::{
     sync::atomic::Ordering::SeqCst,
 };
 
-use rules::{Operation, Reference};
+use rules::{Operation, Proof, Reference, Stage};
 use serde_json::{Value, json};
 
 use super::{Chaos, destinations::PROTECTIONS, failover::Failover};
@@ -51,7 +51,9 @@ pub fn judge(chaos: &Chaos) -> Value {
         let is_in_sight = state(row) == "completed" || is_shown(row) || lead.is_some_and(|lead| is_shown(by_id[lead]));
         assert!(is_in_sight, "out of sight: {row}");
         check_stages(&operation, &effects);
-        suspect.extend(operation.stages.iter().filter(|stage| stage.suspect).map(|stage| operation.reference(stage)));
+        suspect.extend(
+            operation.stages.iter().filter(|stage| may_be_forgotten(stage)).map(|stage| operation.reference(stage)),
+        );
     }
     check_shapes(chaos, &effects);
     assert_eq!(rig.db.value("SELECT sum(events)::bigint FROM operations"), rig.db.count("events"));
@@ -88,7 +90,10 @@ fn check_stages(operation: &Operation, effects: &HashMap<String, Option<String>>
     for stage in &operation.stages {
         let reference = operation.reference(stage);
         let effect = effects.get(reference.as_str());
-        assert!(earlier_confirmed || effect.is_none() || stage.suspect, "{reference} ran before its predecessor");
+        assert!(
+            earlier_confirmed || effect.is_none() || may_be_forgotten(stage),
+            "{reference} ran before its predecessor"
+        );
         assert!(!stage.is_left_out() || effect.is_none(), "{reference} was left out, and ran");
         if stage.is_confirmed() && !stage.shape.is_read && !stage.shape.for_each {
             // A mail has no id of the server's. One that was found is named by its tag.
@@ -134,4 +139,9 @@ fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usiz
         "with_a_person": rig.db.rows("SELECT reason, count(*) FROM operations WHERE state <> 'completed' AND part_of IS NULL GROUP BY 1 ORDER BY 2 DESC"),
         "destinations": unknown_by_destination,
     })
+}
+
+/// The failover may have lost its send, or a report has proved that it did.
+fn may_be_forgotten(stage: &Stage) -> bool {
+    stage.suspect || stage.sends().next().is_none() && stage.confirmation().is_some_and(|it| it.proof == Proof::Report)
 }
