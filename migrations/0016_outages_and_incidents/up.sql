@@ -8,7 +8,8 @@ CREATE TABLE outages (
     next_try_at timestamptz NOT NULL,
     -- The latest send or read that failed. Its words stay with the attempt, where erasure reaches them.
     failed_at   timestamptz NOT NULL,
-    attempt_id  text COLLATE "C" NOT NULL
+    attempt_id  text COLLATE "C" NOT NULL,
+    is_of_read  boolean NOT NULL
 );
 
 DROP FUNCTION surroundings();
@@ -31,6 +32,11 @@ ALTER TABLE announcements ADD COLUMN destination text;
 
 -- The same for all the operations that one cause holds. A server that starts fills it in for older ones.
 ALTER TABLE operations ADD COLUMN incident text COLLATE "C";
+DROP INDEX operations_waiting;
+CREATE INDEX operations_waiting ON operations (state, state_since)
+    INCLUDE (id, workflow, reason, destination, owner, protected_until, incident)
+    WHERE state IN ('reconciling', 'needs_review', 'handed_off', 'awaiting_approval') AND part_of IS NULL;
+CREATE INDEX operations_of_incident ON operations (incident, state_since) WHERE incident IS NOT NULL;
 
 -- The finding, the ruling or the account that the person chose.
 ALTER TABLE bulk_jobs ADD COLUMN choice text;
@@ -38,3 +44,5 @@ ALTER TABLE bulk_jobs ADD COLUMN choice text;
 ALTER TABLE bulk_items ADD COLUMN subject text;
 -- The number of the call that the item made.
 ALTER TABLE bulk_items ADD COLUMN attempt integer;
+-- For erasure, which also removes the note of a job that the operation was in.
+CREATE INDEX bulk_items_of_operation ON bulk_items (operation_id);

@@ -156,3 +156,44 @@ fn erasure_reaches_the_words_that_a_rest_quotes() {
     rig.run(&["erase", "--workflow", "campaign", "--contact", "C-08", "--cancel-unfinished"]).ok();
     assert!(!ops.get("/destinations").text().contains("contact@example.org"));
 }
+
+#[test]
+fn bad_requests_at_the_head_do_not_hold_up_a_good_one() {
+    let rig = Rig::start(Setup::default().crm("rest_after = 3\nconcurrency = 1"));
+    fail(&rig, 500);
+    rig.begin_many(30);
+    tries(&rig, 1);
+    rig.crm.on_write.by(|request| match request.json().to_string().contains("GOOD") {
+        true => CrmMove::Ok,
+        false => CrmMove::Refuse(Answer::status(500)),
+    });
+    let good = rig.begin(&event("GOOD"));
+    until("the good one's task", || {
+        rig.db
+            .execute("UPDATE outages SET next_try_at = db_now() WHERE next_try_at < db_now() + interval '19 seconds'");
+        rig.effects().0 == 1
+    });
+    rig.reach(&good, "completed");
+    let place = rig.crm.writes().iter().position(|it| it.json().to_string().contains("GOOD")).unwrap();
+    assert!(place < 10, "it waited behind {place}");
+}
+
+#[test]
+fn a_protection_that_runs_out_during_a_rest_reaches_the_inbox() {
+    let rig = Rig::start(Setup::default().crm(IDEMPOTENCY).crm(RESTS).crm("retry = { first = '1h' }"));
+    fail(&rig, 503);
+    rig.begin_many(12);
+    tries(&rig, 0);
+    rig.db.shift_clock("25 hours");
+    until("the first doubts", || rig.db.count("operations WHERE reason = 'outcome_unknown'") >= 3);
+}
+
+#[test]
+fn a_rest_with_nothing_left_to_try_ends() {
+    let rig = Rig::start(Setup::default().crm("rest_after = 3\nconcurrency = 1"));
+    fail(&rig, 503);
+    rig.begin_many(3);
+    tries(&rig, 0);
+    rig.db.shift_clock("61 minutes");
+    until("its end", || rig.db.count("outages") == 0);
+}

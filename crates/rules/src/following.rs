@@ -111,6 +111,9 @@ impl<'a> DecisionBuilder<'a> {
         part.stop = orders.stop;
         (stage.lead_on_probation, operation.sponsors) = (orders.on_probation, orders.sponsors.clone());
         if is_outdated {
+            if stage.template != orders.source.1 && stage.doubt().is_none() {
+                stage.approval = None;
+            }
             (operation.first_event, stage.template) = orders.source.clone();
             stage.outdated = true;
             operation.revision += 1;

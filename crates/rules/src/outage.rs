@@ -32,6 +32,7 @@ pub type Outages = BTreeMap<DestinationName, Outage>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Failure {
     pub kind: OutageKind,
+    pub is_of_read: bool,
     adds_doubt: bool,
     retry_after: Option<Duration>,
 }
@@ -39,8 +40,12 @@ pub struct Failure {
 /// What the end of a call shows of its destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
-    /// It judged a send or a read on its merits, if only to refuse it.
+    /// It judged a send on its merits, if only to refuse it.
     Working,
+    /// The same of a read, which says nothing of sends.
+    ReadWorking,
+    /// The call ended before the destination could show anything.
+    Untried,
     Failing(Failure),
     /// A search often works while writes do not, and the other way round, so neither begins or ends a rest.
     SearchWorking,
@@ -91,9 +96,12 @@ fn is_about_credential(detail: &str) -> bool {
 impl Health {
     /// None if `ended` is not the end of a call.
     pub fn shown_by(ended: &Command) -> Option<Self> {
-        let judge = |cause, detail: &str, adds_doubt, retry_after| {
-            OutageKind::of(cause, detail)
-                .map_or(Self::Working, |kind| Self::Failing(Failure { kind, adds_doubt, retry_after }))
+        let is_of_read = matches!(ended, Command::ReadEnded { .. });
+        let working = if is_of_read { Self::ReadWorking } else { Self::Working };
+        let judge = |cause, detail: &str, adds_doubt, retry_after| match OutageKind::of(cause, detail) {
+            Some(kind) => Self::Failing(Failure { kind, is_of_read, adds_doubt, retry_after }),
+            None if cause == Cause::UnfitAnswer || status_in(detail).is_some() => working,
+            None => Self::Untried,
         };
         Some(match ended {
             Command::SendEnded { result: SendResult::NotApplied { cause, detail, retry_after }, .. }
@@ -103,7 +111,7 @@ impl Health {
             Command::SendEnded { result: SendResult::Unknown { cause, detail }, .. } => {
                 judge(*cause, detail, true, None)
             }
-            Command::SendEnded { .. } | Command::ReadEnded { .. } => Self::Working,
+            Command::SendEnded { .. } | Command::ReadEnded { .. } => working,
             Command::LookupEnded { result, .. } | Command::Checked { result, .. } => Self::of_search(result),
             _ => return None,
         })
@@ -116,7 +124,7 @@ impl Health {
             _ => return Self::SearchWorking,
         };
         let kind = if is_about_credential(detail) { OutageKind::Credential } else { OutageKind::Down };
-        Self::SearchFailing(Failure { kind, adds_doubt: false, retry_after })
+        Self::SearchFailing(Failure { kind, is_of_read: false, adds_doubt: false, retry_after })
     }
 }
 

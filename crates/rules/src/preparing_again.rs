@@ -47,7 +47,9 @@ pub(super) fn may_prepare_again(operation: &Operation, at: usize, context: &Cont
     require(!operation.has_open_attempt(), Refusal::AttemptOpen)?;
     let is_unsure =
         |it: &Stage| it.doubt().is_some() || it.has_part(Standing::InDoubt) || it.has_part(Standing::Unsure);
-    let in_doubt = operation.stages.iter().any(|it| !it.is_settled() && is_unsure(it));
+    // After a restore, a look-up may need the content that a forgotten send carried.
+    let maybe_forgotten = operation.current_stage().is_some_and(|at| operation.stages[at].suspect);
+    let in_doubt = maybe_forgotten || operation.stages.iter().any(|it| !it.is_settled() && is_unsure(it));
     require(!in_doubt || !guarded(Guard::NoPreparingInDoubt), Refusal::InDoubt)
 }
 

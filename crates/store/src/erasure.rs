@@ -46,7 +46,8 @@ pub(super) fn erase_rows(connection: &mut PgConnection, erased: &Erased) -> Resu
                                AND number < (SELECT max(number) FROM versions WHERE operation_id = old.operation_id)), \
               versions AS (UPDATE versions SET content = NULL, digest = '' WHERE operation_id = $1), \
          files AS (DELETE FROM files WHERE operation_id = $1), \
-              notes AS (DELETE FROM notes WHERE audit_id IN (SELECT id FROM audit WHERE operation_id = $1)), \
+              notes AS (DELETE FROM notes WHERE audit_id IN (SELECT id FROM audit WHERE operation_id = $1 \
+                UNION SELECT audit_id FROM bulk_jobs JOIN bulk_items ON job_id = id WHERE operation_id = $1)), \
               items AS (UPDATE items SET left_out_by = NULL, key = CASE WHEN $2 THEN '' ELSE key END \
                         WHERE operation_id = $1), \
               addresses AS (DELETE FROM terms WHERE operation_id = $1 AND kind = '{address}'), \

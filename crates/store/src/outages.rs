@@ -13,10 +13,13 @@ use super::{
 use crate::listing::{COUNT_CAP, Count};
 
 /// The right to make one call to a resting destination.
+#[derive(Clone, Copy)]
 pub struct Turn {
     /// When a send or a read last failed there.
     pub failed_at: Time,
     pub now: Time,
+    /// Those made so far.
+    pub tries: i32,
 }
 
 /// A rest, as people are shown it.
@@ -45,6 +48,7 @@ pub fn begin(
         outages::next_try_at.eq(now + failure.wait(1)),
         outages::failed_at.eq(now),
         outages::attempt_id.eq(attempt.as_str()),
+        outages::is_of_read.eq(failure.is_of_read),
     );
     Ok(diesel::insert_into(outages::table).values(row).on_conflict_do_nothing().write(connection)? == 1)
 }
@@ -61,7 +65,12 @@ pub fn prolong(
         let counted = diesel::update(row).set(outages::tries.eq(outages::tries + 1)).returning(outages::tries);
         let Some(tries) = counted.get_result::<i32>(connection).optional()? else { return Ok(()) };
         let latest = attempt.map(|id| {
-            (outages::kind.eq(failure.kind.as_str()), outages::failed_at.eq(now), outages::attempt_id.eq(id.as_str()))
+            (
+                outages::kind.eq(failure.kind.as_str()),
+                outages::failed_at.eq(now),
+                outages::attempt_id.eq(id.as_str()),
+                outages::is_of_read.eq(failure.is_of_read),
+            )
         });
         diesel::update(row)
             .set((outages::next_try_at.eq(now + failure.wait(tries.unsigned_abs())), latest))
@@ -71,6 +80,22 @@ pub fn prolong(
 
 pub fn end(connection: &mut PgConnection, destination: &DestinationName) -> Result<bool, DbError> {
     Ok(diesel::delete(outages::table.find(destination.as_str())).write(connection)? == 1)
+}
+
+/// A read that works ends only a rest that reads have kept up.
+pub fn end_if_of_reads(connection: &mut PgConnection, destination: &DestinationName) -> Result<bool, DbError> {
+    let row = outages::table.find(destination.as_str()).filter(outages::is_of_read);
+    Ok(diesel::delete(row).write(connection)? == 1)
+}
+
+/// Ends the rests that nothing is left to try, so that later work does not meet an outage that is long over.
+pub fn end_idle(connection: &mut PgConnection) -> Result<(), DbError> {
+    diesel::sql_query(
+        "DELETE FROM outages WHERE failed_at < (SELECT db_now()) - interval '1 hour' \
+         AND NOT EXISTS (SELECT FROM operations WHERE queue = outages.destination AND due_at IS NOT NULL)",
+    )
+    .write(connection)
+    .map(drop)
 }
 
 /// Brings the next try forward, if it rests.
@@ -95,8 +120,10 @@ pub fn take_turn(
     atomically(connection, |connection| {
         let now = now(connection)?;
         let due = outages::table.find(destination.as_str()).filter(outages::next_try_at.le(now));
-        let taken = diesel::update(due).set(outages::next_try_at.eq(now + lease)).returning(outages::failed_at);
-        Ok(taken.get_result(connection).optional()?.map(|failed_at| Turn { failed_at, now }))
+        let taken = diesel::update(due)
+            .set(outages::next_try_at.eq(now + lease))
+            .returning((outages::failed_at, outages::tries));
+        Ok(taken.get_result(connection).optional()?.map(|(failed_at, tries)| Turn { failed_at, now, tries }))
     })
 }
 

@@ -1,5 +1,6 @@
 //! Which operations the worker should advance.
 
+use crate::outages::Turn;
 use std::time::Duration;
 
 use diesel::{
@@ -90,4 +91,34 @@ pub fn recall_without_incident(connection: &mut PgConnection) -> Result<(), DbEr
     )
     .write(connection)?;
     Ok(())
+}
+
+/// A due operation for a resting destination's try, if there is a better one than the oldest. Tries take turns: a
+/// doubt, whose look-up or protected resend adds no other, and the newest, so that bad requests cannot hold up the rest.
+pub fn for_try(
+    connection: &mut PgConnection,
+    destination: &DestinationName,
+    except: &[String],
+    turn: &Turn,
+) -> Result<Option<OperationId>, DbError> {
+    let is_due = operations::queue.eq(destination.as_str()).and(operations::due_at.le(turn.now));
+    let due = operations::table.filter(is_due.and(operations::workflow.ne_all(except))).select(operations::id);
+    let chosen: QueryResult<String> = if turn.tries % 2 == 0 {
+        due.order(operations::due_at.desc()).first(connection)
+    } else {
+        let doubts = due.filter(operations::state.eq(OperationState::Reconciling.as_str()));
+        doubts.order((operations::protected_until, operations::due_at)).first(connection)
+    };
+    Ok(chosen.optional()?.map(OperationId::new))
+}
+
+/// So that a doubt whose protection ran out while its destination rested reaches the inbox without waiting its turn.
+pub fn recall_lapsed(connection: &mut PgConnection, destination: &DestinationName) -> Result<(), DbError> {
+    diesel::sql_query(
+        "UPDATE operations SET queue = '' WHERE id IN (SELECT id FROM operations WHERE queue = $1 \
+         AND due_at <= (SELECT db_now()) AND protected_until <= (SELECT db_now()) FOR NO KEY UPDATE SKIP LOCKED)",
+    )
+    .bind::<Text, _>(destination.as_str())
+    .write(connection)
+    .map(drop)
 }

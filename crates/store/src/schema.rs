@@ -331,6 +331,7 @@ diesel::table! {
         next_try_at -> Timestamptz,
         failed_at -> Timestamptz,
         attempt_id -> Text,
+        is_of_read -> Bool,
     }
 }
 

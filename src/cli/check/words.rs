@@ -54,7 +54,7 @@ pub fn protection(destination: &Destination) -> Vec<String> {
     }
     if let Some(window) = protection.idempotency_window {
         let is_repeatable = destination.http().is_some_and(|http| http.is_repeatable);
-        let why = if is_repeatable { "since a repeat changes nothing" } else { "under its idempotency key" };
+        let why = if is_repeatable { "since a repeat makes no second record" } else { "under its idempotency key" };
         remedies.push(format!("it can be sent again {why}, for {} from the first send", span(window)));
     }
     match protection.settles_within {
@@ -62,7 +62,8 @@ pub fn protection(destination: &Destination) -> Vec<String> {
             remedies.push(format!("it can be sent again if still not found {} after its deadline", span(wait)))
         }
         None if policy.lookup.is_some() => {
-            remedies.push("finding nothing proves nothing, and allows no resend".to_owned())
+            let is_resent = protection.unique_reference || protection.idempotency_window.is_some();
+            remedies.extend((!is_resent).then(|| "finding nothing proves nothing, and allows no resend".to_owned()));
         }
         None => {}
     }

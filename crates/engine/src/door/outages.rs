@@ -1,5 +1,6 @@
 //! Notices that a destination keeps failing, tries it by one call at a time, and notices that it is back.
 
+use rules::Stage;
 use std::time::{Duration, Instant};
 
 use outbound::Wanted;
@@ -28,9 +29,11 @@ pub(super) async fn note_call(resources: &Resources, site: CallSite, ended: &Com
     let Some((health, slots)) = Health::shown_by(ended).zip(resources.slots(&destination)) else { return };
     let rest_after = resources.latest().config.destinations.get(&destination).and_then(|it| it.rest_after);
     let begins = match (health, attempt.operation().zip(rest_after)) {
-        (Health::Failing(_), Some((operation, limit))) if !was_resting => slots.count_failure(operation, limit),
-        (Health::Working, _) => {
-            slots.forget_failures();
+        (Health::Failing(failure), Some((operation, limit))) if !was_resting => {
+            slots.count_failure(operation, failure.is_of_read, limit)
+        }
+        (Health::Working | Health::ReadWorking, _) => {
+            slots.forget_failures(matches!(health, Health::ReadWorking));
             false
         }
         _ => false,
@@ -53,7 +56,8 @@ pub(super) async fn note_call(resources: &Resources, site: CallSite, ended: &Com
             }
             Health::Failing(failure) => outages::prolong(connection, &name, Some(&attempt), failure)?,
             Health::SearchFailing(failure) => outages::prolong(connection, &name, None, failure)?,
-            Health::SearchWorking => outages::try_now(connection, &name)?,
+            Health::ReadWorking if outages::end_if_of_reads(connection, &name)? => {}
+            Health::SearchWorking | Health::ReadWorking | Health::Untried => outages::try_now(connection, &name)?,
         }
         Ok::<_, DbError>(())
     };
@@ -78,10 +82,11 @@ impl Door {
         turn: Turn,
     ) -> Result<bool, DoorError> {
         let name = destination.clone();
+        let seen = self.read(id).await?;
         if turn.now < turn.failed_at + SEND_ANYWAY_AFTER
-            && let Some(Health::SearchFailing(failure)) = self.search_before_sending(&self.read(id).await?).await?
+            && let Step::Send { stage, .. } = next_step(&seen.operation, &seen.context())
+            && self.fails_search(&seen, &seen.operation.stages[stage]).await?
         {
-            self.db().run(move |connection| outages::prolong(connection, &name, None, failure)).await?;
             return Ok(true);
         }
         let extras = Extras { slot: self.room_at(destination).await.map(Slot::for_try), ..Extras::default() };
@@ -95,12 +100,18 @@ impl Door {
         Ok(true)
     }
 
-    /// Whether the destination answers a look-up, which can add no doubt. None if the next call is no send, or it has
-    /// no look-up. What it finds is no evidence for the stage, and is not kept.
-    async fn search_before_sending(&self, seen: &Snapshot) -> Result<Option<Health>, DbError> {
+    /// Begins a try with a look-up, which can add no doubt. True if that fails, which ends the try. What it finds is no
+    /// evidence for the stage, and is not kept.
+    pub(crate) async fn fails_search(&self, seen: &Snapshot, stage: &Stage) -> Result<bool, DbError> {
+        let Some(Health::SearchFailing(failure)) = self.search_before_sending(seen, stage).await? else {
+            return Ok(false);
+        };
+        let name = stage.destination.clone();
+        self.db().run(move |connection| outages::prolong(connection, &name, None, failure)).await.map(|()| true)
+    }
+
+    async fn search_before_sending(&self, seen: &Snapshot, stage: &Stage) -> Result<Option<Health>, DbError> {
         let (operation, context) = (&seen.operation, seen.context());
-        let Step::Send { stage, .. } = next_step(operation, &context) else { return Ok(None) };
-        let stage = &operation.stages[stage];
         let policy = context.policy(stage).filter(|policy| policy.lookup.is_some());
         let client =
             self.loaded.clients.get(&stage.destination).and_then(|it| it.for_action(stage.shape.action.as_ref()));

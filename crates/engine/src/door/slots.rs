@@ -1,7 +1,7 @@
 //! Room at a destination: its `concurrency` and its rate limit. Room is taken before a call is reserved.
 
 use rules::OperationId;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::{sync::Arc, time::Duration};
 
 use definition::Destination;
@@ -27,7 +27,8 @@ pub(super) struct Slots {
     /// When the next call may start.
     next_turn: Mutex<Instant>,
     /// The operations whose calls have failed since the last that did not.
-    failing: std::sync::Mutex<BTreeSet<OperationId>>,
+    /// With whether it was a read that failed.
+    failing: std::sync::Mutex<BTreeMap<OperationId, bool>>,
     /// Wakes the destination's worker.
     pub wake: Arc<Notify>,
     calls: TaskTracker,
@@ -92,9 +93,9 @@ impl Slots {
     }
 
     /// True if that makes `limit` in a row. Operations are counted, so that one bad request cannot stop the others.
-    pub fn count_failure(&self, operation: OperationId, limit: usize) -> bool {
+    pub fn count_failure(&self, operation: OperationId, is_of_read: bool, limit: usize) -> bool {
         let mut failing = lock(&self.failing);
-        failing.insert(operation);
+        failing.insert(operation, is_of_read);
         let is_reached = failing.len() >= limit;
         if is_reached {
             failing.clear();
@@ -102,8 +103,9 @@ impl Slots {
         is_reached
     }
 
-    pub fn forget_failures(&self) {
-        lock(&self.failing).clear();
+    /// A read that works says nothing of the sends that failed.
+    pub fn forget_failures(&self, only_of_reads: bool) {
+        lock(&self.failing).retain(|_, is_of_read| only_of_reads && !*is_of_read);
     }
 
     fn gap(&self) -> Option<Duration> {

@@ -13,7 +13,8 @@ pub async fn run(config: LiveConfig, stop: CancellationToken) {
         let (id, db) = (id.clone(), door.db().clone());
         let beat = move |connection: &mut _| {
             restores::heartbeat(connection, db.memory())?;
-            servers::beat(connection, &id)
+            servers::beat(connection, &id)?;
+            store::outages::end_idle(connection)
         };
         if let Err(error) = async {
             door.db().run(beat).await?;

@@ -97,8 +97,8 @@ async fn reconsider_rest(door: &Door, destination: &DestinationName) -> Result<(
         .await
 }
 
-/// Makes the next try with the operation that has waited longest, if one is due. Gives the time until the next round.
-async fn try_resting(door: &Door, destination: &DestinationName, id: &OperationId) -> Result<Duration, DbError> {
+/// Makes the next try, if one is due. Gives the time until the next round.
+async fn try_resting(door: &Door, destination: &DestinationName, oldest: &OperationId) -> Result<Duration, DbError> {
     if door.is_outdated(destination) {
         return Ok(POLL);
     }
@@ -108,9 +108,15 @@ async fn try_resting(door: &Door, destination: &DestinationName, id: &OperationI
         tokio::time::sleep(POLL / 4).await;
         return Ok(POLL);
     };
-    match door.try_resting(destination, id, turn).await {
+    let (name, foreign) = (destination.clone(), door.foreign_workflows());
+    let choose = move |connection: &mut _| {
+        queue::recall_lapsed(connection, &name)?;
+        queue::for_try(connection, &name, &foreign, &turn)
+    };
+    let id = door.db().run(choose).await?.unwrap_or_else(|| oldest.clone());
+    match door.try_resting(destination, &id, turn).await {
         Ok(was_made) => Ok(if was_made { Duration::ZERO } else { POLL }),
         Err(DoorError::Db(error @ DbError::Unavailable(_))) => Err(error),
-        Err(error) => set_aside(door, id.clone(), &error).await.map(|()| POLL),
+        Err(error) => set_aside(door, id, &error).await.map(|()| POLL),
     }
 }

@@ -1,5 +1,6 @@
 //! How servers share the items that wait.
 
+use super::BulkAction;
 use std::time::Duration;
 
 use diesel::prelude::*;
@@ -30,7 +31,7 @@ pub fn destinations(connection: &mut PgConnection) -> Result<Vec<Option<Destinat
     Ok(names.into_iter().map(|name| (!name.is_empty()).then(|| DestinationName::new(name))).collect())
 }
 
-/// The next item that is due at a destination, unless that is paused. If it rests, the item is its next try, which may
+/// The next item that is due at a destination, unless that is paused. If it rests, an item that sends is its next try, which may
 /// take up to `try_within`.
 pub fn take(
     connection: &mut PgConnection,
@@ -59,13 +60,14 @@ pub fn take(
             .skip_locked();
         let next: Option<(String, String, String, i64, Option<String>)> = next.first(connection).optional()?;
         let Some((job, operation, stage, revision, subject)) = next else { return Ok(None) };
-        if let Some(destination) = destination
+        let Some(job) = super::get(connection, &JobId(job))? else { return Ok(None) };
+        if let Some(destination) = destination.filter(|_| job.action == BulkAction::Resume)
             && outages::is_resting(connection, destination)?
             && outages::take_turn(connection, destination, try_within)?.is_none()
         {
             return Ok(None);
         }
-        let taken = diesel::update(bulk_items::table.find((&job, &operation)));
+        let taken = diesel::update(bulk_items::table.find((&job.id.0, &operation)));
         taken.set(bulk_items::due_at.eq(now + IN_HAND_FOR)).write_one(connection)?;
         let item = BulkItem {
             operation: OperationId::new(operation),
@@ -74,7 +76,7 @@ pub fn take(
             subject,
             revision: revision.try_into().map_err(|_| DbError::Unreadable(format!("revision {revision}")))?,
         };
-        Ok(super::get(connection, &JobId(job))?.map(|job| (job, item)))
+        Ok(Some((job, item)))
     })
 }
 

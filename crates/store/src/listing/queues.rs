@@ -15,6 +15,8 @@ use crate::{
 
 /// From this many cases with one cause at one destination, they are one incident.
 const INCIDENT_FROM: i64 = 3;
+/// The largest are grouped. The cases of any other are listed singly.
+const MOST_INCIDENTS: i64 = 50;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Incident {
@@ -63,6 +65,8 @@ fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Resul
         .group_by((operations::reason, operations::incident))
         .having(count_star().ge(INCIDENT_FROM))
         .select((operations::reason, operations::incident, count_star(), min(operations::state_since), min(lapse(now))))
+        .order(count_star().desc())
+        .limit(MOST_INCIDENTS)
         .into_boxed();
     let groups = conditions(connection, &held)?.into_iter().fold(groups, QueryDsl::filter);
     let groups = groups.load::<(Option<String>, Option<String>, i64, Option<Time>, Option<Time>)>(connection)?;

@@ -2,6 +2,7 @@
 
 use rules::{Ask, Command};
 use std::{collections::HashMap, time::Duration};
+use store::bulk::BulkAction;
 
 use diesel::PgConnection;
 use futures_util::future::join_all;
@@ -60,9 +61,8 @@ async fn drain(door: &Door, destination: Option<&DestinationName>) -> Result<(),
         let Some((job, item)) = taken else { return Ok(()) };
         let verdict = outcome_of(act(door, &job, &item).await, &job, &item);
         let settle = move |connection: &mut _| {
-            // If the item was a resting destination's try and made no call, the next need not wait.
-            if let (Some(destination), ItemOutcome::Refused(_) | ItemOutcome::Later(_)) = (&item.destination, &verdict)
-            {
+            // If the item was a resting destination's try and was refused, the next need not wait.
+            if let (Some(destination), ItemOutcome::Refused(_)) = (&item.destination, &verdict) {
                 store::outages::try_now(connection, destination)?;
             }
             queue::settle(connection, &job.id, &item, verdict)
@@ -94,6 +94,12 @@ async fn act(door: &Door, job: &BulkJob, item: &BulkItem) -> Result<Option<u32>,
     seen.try_out(Command::Ask { actor: actor.clone(), revision, request: Ask::Note })?;
     let stage = seen.operation.stages.iter().find(|stage| stage.name == item.stage).ok_or(Refusal::NoSuchStage)?;
     let ask = job.action.ask(&seen.operation, stage, job.choice.as_deref(), item.subject.as_deref())?;
+    if job.action == BulkAction::Resume
+        && seen.context().is_resting(&stage.destination)
+        && door.fails_search(&seen, stage).await?
+    {
+        return Err(DoorError::Busy);
+    }
     let (operation, note) = (item.operation.clone(), job.note.clone());
     let acted = door.act(ActionRequest { operation, actor, revision, ask, note, supplied: None }).await?;
     let call =
