@@ -5,11 +5,13 @@ use engine::door::{Door, DoorError};
 use rules::{AccountName, Actor, Command};
 use store::{
     Db, DbError,
-    accounts::{self, AccountChange, sign_ins},
+    accounts::{self, AccountChange, identities, links, sign_ins},
     transaction::atomically,
 };
 
-use super::{Account, AuthError, Credential, Preferences, Role, new_name, password, record, sign_in};
+use super::{
+    Account, AuthError, Credential, Preferences, Role, new_name, password, record, record_replacement, sign_in,
+};
 
 /// As typed: nothing here has been checked.
 #[derive(Clone, Default)]
@@ -17,12 +19,39 @@ pub struct NewAccount {
     pub name: String,
     pub email: String,
     pub roles: Vec<Role>,
-    pub password: String,
+    /// None for someone who will follow a link, or sign in through a provider.
+    pub password: Option<String>,
     pub preferences: Preferences,
 }
 
 pub async fn list(db: &Db) -> Result<Vec<Account>, DbError> {
     db.run(accounts::all).await
+}
+
+/// How a person can get in.
+pub struct WaysIn {
+    pub has_password: bool,
+    pub identities: Vec<identities::Identity>,
+    /// When their invitation or reset expires.
+    pub link_until: Option<rules::Time>,
+}
+
+impl WaysIn {
+    pub fn follows_file(&self) -> bool {
+        self.identities.iter().any(|identity| identity.follows_file)
+    }
+}
+
+pub async fn ways_in(db: &Db, name: &AccountName) -> Result<WaysIn, DbError> {
+    let name = name.clone();
+    db.run(move |connection| {
+        Ok(WaysIn {
+            has_password: accounts::password_hash(connection, &name)?.is_some(),
+            identities: identities::of(connection, &name)?,
+            link_until: links::open_until(connection, &name)?,
+        })
+    })
+    .await
 }
 
 pub async fn add(db: &Db, new: NewAccount, by: &Actor) -> Result<Account, AuthError> {
@@ -35,17 +64,25 @@ pub(super) struct Checked {
     email: String,
     roles: Vec<Role>,
     preferences: Preferences,
-    hash: String,
+    hash: Option<String>,
 }
 
 impl Checked {
     pub async fn of(new: NewAccount) -> Result<Self, AuthError> {
+        let checked = Self::without_password(&new)?;
+        match &new.password {
+            Some(password) => Ok(Self { hash: Some(password::hash_new(password).await?), ..checked }),
+            None => Ok(checked),
+        }
+    }
+
+    pub fn without_password(new: &NewAccount) -> Result<Self, AuthError> {
         Ok(Self {
             name: new_name(&new.name)?,
             email: checked_email(&new.email)?,
-            roles: checked_roles(new.roles)?,
+            roles: checked_roles(new.roles.clone())?,
             preferences: new.preferences,
-            hash: password::hash_new(&new.password).await?,
+            hash: None,
         })
     }
 
@@ -53,7 +90,7 @@ impl Checked {
         let Self { name, email, roles, preferences, hash } = self;
         let created_at = store::now(connection)?;
         let account = Account { name, email, roles, preferences, created_at, disabled_at: None };
-        if !accounts::insert(connection, &account, &hash)? {
+        if !accounts::insert(connection, &account, hash.as_deref())? {
             return Err(AuthError::NameTaken);
         }
         sign_ins::spend_setup_links(connection)?;
@@ -65,20 +102,36 @@ impl Checked {
 pub async fn set_roles(db: &Db, name: &AccountName, roles: Vec<Role>, by: &Actor) -> Result<(), AuthError> {
     let (roles, by) = (checked_roles(roles)?, by.clone());
     change(db, name, move |connection, account| {
-        if account.roles != roles {
-            record(connection, &by, AccountChange::SetRoles, account.name.as_str(), Some(role_list(&roles)))?;
-            account.roles = roles;
+        if account.roles != roles && identities::of(connection, &account.name)?.iter().any(|it| it.follows_file) {
+            return Err(AuthError::RolesFollowFile);
         }
-        Ok(())
+        Ok(replace_roles(connection, account, roles, &by)?)
     })
     .await
+}
+
+pub(super) fn replace_roles(
+    connection: &mut PgConnection,
+    account: &mut Account,
+    roles: Vec<Role>,
+    by: &Actor,
+) -> Result<(), DbError> {
+    if account.roles != roles {
+        let lists = [role_list(&account.roles), role_list(&roles)];
+        record_replacement(connection, by, AccountChange::SetRoles, &account.name, lists)?;
+        account.roles = roles;
+    }
+    Ok(())
 }
 
 pub async fn set_email(db: &Db, name: &AccountName, email: &str, by: &Actor) -> Result<(), AuthError> {
     let (email, by) = (checked_email(email)?, by.clone());
     change(db, name, move |connection, account| {
         if account.email != email {
-            record(connection, &by, AccountChange::SetEmail, account.name.as_str(), None)?;
+            let addresses = [account.email.clone(), email.clone()];
+            record_replacement(connection, &by, AccountChange::SetEmail, &account.name, addresses)?;
+            // It may have been sent to the wrong address.
+            links::remove(connection, &account.name)?;
             account.email = email;
         }
         Ok(())
@@ -97,7 +150,7 @@ pub async fn set_preferences(db: &Db, name: &AccountName, preferences: Preferenc
 pub async fn enable(db: &Db, name: &AccountName, by: &Actor) -> Result<(), AuthError> {
     let by = by.clone();
     change(db, name, move |connection, account| match account.disabled_at.take() {
-        Some(_) => record(connection, &by, AccountChange::EnableAccount, account.name.as_str(), None),
+        Some(_) => Ok(record(connection, &by, AccountChange::EnableAccount, account.name.as_str(), None)?),
         None => Ok(()),
     })
     .await
@@ -111,7 +164,8 @@ pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), 
             account.disabled_at = Some(store::now(connection)?);
             record(connection, &by, AccountChange::DisableAccount, account.name.as_str(), None)?;
         }
-        sign_ins::end_all(connection, &account.name, None)
+        links::remove(connection, &account.name)?;
+        Ok(sign_ins::end_all(connection, &account.name, None)?)
     })
     .await?;
     let owner = name.clone();
@@ -152,10 +206,11 @@ async fn set_password(
 ) -> Result<(), AuthError> {
     let hash = password::hash_new(password).await?;
     change(db, name, move |connection, account| {
-        accounts::set_password_hash(connection, &account.name, &hash)?;
+        accounts::set_password_hash(connection, &account.name, Some(&hash))?;
+        links::remove(connection, &account.name)?;
         sign_ins::end_all(connection, &account.name, kept_sign_in.as_deref())?;
         sign_in::forget_tries(connection, &account.name)?;
-        record(connection, &by, how, account.name.as_str(), None)
+        Ok(record(connection, &by, how, account.name.as_str(), None)?)
     })
     .await
 }
@@ -164,7 +219,7 @@ async fn set_password(
 async fn change(
     db: &Db,
     name: &AccountName,
-    edit: impl FnOnce(&mut PgConnection, &mut Account) -> Result<(), DbError> + Send + 'static,
+    edit: impl FnOnce(&mut PgConnection, &mut Account) -> Result<(), AuthError> + Send + 'static,
 ) -> Result<(), AuthError> {
     let name = name.clone();
     let is_admin = |account: &Account| account.is_active() && account.has(Role::Admin);
@@ -172,19 +227,24 @@ async fn change(
         atomically(connection, |connection| {
             accounts::lock(connection)?;
             let mut account = accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?;
-            let (was_admin, could_approve) = (is_admin(&account), account.may_approve());
+            let before = account.clone();
             edit(connection, &mut account)?;
-            accounts::update(connection, &account)?;
-            if could_approve && !account.may_approve() {
-                store::queue::recall_approved(connection)?;
-            }
-            if was_admin && !accounts::all(connection)?.iter().any(is_admin) {
+            save(connection, &before, &account)?;
+            if is_admin(&before) && !accounts::all(connection)?.iter().any(is_admin) {
                 return Err(AuthError::LastAdmin);
             }
             Ok(())
         })
     })
     .await
+}
+
+pub(super) fn save(connection: &mut PgConnection, before: &Account, account: &Account) -> Result<(), DbError> {
+    accounts::update(connection, account)?;
+    if before.may_approve() && !account.may_approve() {
+        store::queue::recall_approved(connection)?;
+    }
+    Ok(())
 }
 
 fn checked_email(typed: &str) -> Result<String, AuthError> {

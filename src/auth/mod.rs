@@ -1,7 +1,9 @@
 //! Accounts, roles, sign-ins and tokens. Every change here is checked and audited.
 
 pub mod accounts;
+pub mod links;
 mod password;
+pub mod providers;
 mod secret;
 pub mod setup;
 pub mod sign_in;
@@ -50,6 +52,20 @@ pub enum AuthError {
     LastAdmin,
     #[error("the set-up link has been used or has expired")]
     SpentLink,
+    #[error("the link has been used, has been replaced or has expired")]
+    SpentInvitation,
+    #[error("the account is disabled: enable it first")]
+    Disabled,
+    #[error("passwords are turned off")]
+    PasswordsOff,
+    #[error("nothing gives this person access")]
+    NoAccess,
+    #[error("another account has this person's address")]
+    AddressTaken,
+    #[error("that identity belongs to another account, or this account has another at that provider")]
+    IdentityTaken,
+    #[error("this person's roles follow the configuration")]
+    RolesFollowFile,
     #[error("the password could not be hashed")]
     Hashing,
     #[error(transparent)]
@@ -101,4 +117,15 @@ fn record(
 ) -> Result<(), DbError> {
     let entry = audit::Entry::new(by, change.as_str(), store::now(connection)?).about(subject);
     audit::append(connection, &[(audit::Entry { choice, ..entry }, None)])
+}
+
+fn record_replacement(
+    connection: &mut PgConnection,
+    by: &Actor,
+    change: AccountChange,
+    subject: &AccountName,
+    [old, new]: [String; 2],
+) -> Result<(), DbError> {
+    let entry = audit::Entry::new(by, change.as_str(), store::now(connection)?).about(subject.as_str());
+    audit::append(connection, &[(audit::Entry { previous: Some(old), choice: Some(new), ..entry }, None)])
 }

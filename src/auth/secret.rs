@@ -27,10 +27,19 @@ impl Credential {
 
     /// What forms carry to prove that they came from a page served to this credential's holder.
     pub fn csrf_token(&self) -> String {
-        BASE64URL_NOPAD.encode(&Sha256::new().chain_update("csrf ").chain_update(&self.0).finalize())
+        self.derive("csrf")
     }
 
     pub fn accepts_csrf_token(&self, token: &str) -> bool {
-        self.csrf_token().as_bytes().ct_eq(token.as_bytes()).into()
+        self.accepts("csrf", token)
+    }
+
+    /// Another secret, of 43 characters, that tells nothing of this one or of any for another purpose.
+    pub fn derive(&self, purpose: &str) -> String {
+        BASE64URL_NOPAD.encode(&Sha256::digest(format!("{purpose} {}", self.0)))
+    }
+
+    pub fn accepts(&self, purpose: &str, derived: &str) -> bool {
+        self.derive(purpose).as_bytes().ct_eq(derived.as_bytes()).into()
     }
 }

@@ -19,16 +19,14 @@ const LINK_LASTS: TimeDelta = TimeDelta::days(1);
 
 /// A fresh link to `/setup`, while there is no account.
 pub async fn first_run_link(db: &Db, config: &Config) -> Result<Option<String>, DbError> {
-    let mut link = config.server.public_url.clone();
+    let address = config.server.link("/setup");
     db.run(move |connection| {
         if !accounts::all(connection)?.is_empty() {
             return Ok(None);
         }
         let (credential, until) = (Credential::fresh(""), store::now(connection)? + LINK_LASTS);
         sign_ins::add_setup_link(connection, &credential.digest(), until)?;
-        link.set_path("/setup");
-        link.query_pairs_mut().clear().append_pair("token", credential.expose());
-        Ok(Some(link.into()))
+        Ok(Some(format!("{address}?token={}", credential.expose())))
     })
     .await
 }
@@ -56,7 +54,7 @@ pub async fn complete(db: &Db, token: &str, mut new: NewAccount) -> Result<Crede
             }
             let by = Actor::Person(checked.name.clone());
             let account = checked.insert(connection, &by)?;
-            Ok(sign_in::begin(connection, &account.name)?)
+            Ok(sign_in::begin(connection, &account.name, sign_in::SIGN_IN_LASTS)?)
         })
     })
     .await

@@ -12,6 +12,8 @@ use store::{
 use super::{Account, AuthError, Credential, fold_name, password};
 
 pub const SIGN_IN_LASTS: TimeDelta = TimeDelta::days(14);
+/// Only a new sign-in asks the provider whether the person still belongs.
+pub(super) const PROVIDER_SIGN_IN_LASTS: TimeDelta = TimeDelta::hours(12);
 const TRIES_COUNT_FOR: TimeDelta = TimeDelta::minutes(15);
 
 /// `address` is where the request came from. A name that does not exist is treated exactly like one that does.
@@ -25,7 +27,7 @@ pub async fn sign_in(db: &Db, name: &str, password: &str, address: &str) -> Resu
             if accounts::password_hash(connection, &name)? != Some(hash) {
                 return Err(AuthError::WrongPassword);
             }
-            Ok(begin(connection, &name)?)
+            Ok(begin(connection, &name, SIGN_IN_LASTS)?)
         })
     })
     .await
@@ -40,9 +42,13 @@ pub fn account_of(connection: &mut PgConnection, credential: &Credential) -> Res
     sign_ins::account_of(connection, &credential.digest())
 }
 
-pub(super) fn begin(connection: &mut PgConnection, name: &AccountName) -> Result<Credential, DbError> {
+pub(super) fn begin(
+    connection: &mut PgConnection,
+    name: &AccountName,
+    lasts: TimeDelta,
+) -> Result<Credential, DbError> {
     let credential = Credential::fresh("");
-    let until = store::now(connection)? + SIGN_IN_LASTS;
+    let until = store::now(connection)? + lasts;
     sign_ins::begin(connection, &credential.digest(), name, until)?;
     forget_tries(connection, name)?;
     Ok(credential)

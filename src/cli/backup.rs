@@ -41,6 +41,11 @@ pub async fn backup(BackupArgs { file }: BackupArgs, invocation: &Invocation) ->
     draft.as_file().sync_all().with_context(cannot_write)?;
     draft.persist_noclobber(&file).with_context(cannot_write)?;
     println!("Wrote {}. It holds customers' data: keep it safe.", file.display());
+    let bytes = i64::try_from(file.metadata()?.len())?;
+    // As on a standby, which can be read but not written.
+    if let Err(error) = store::connect(&database.url).and_then(|mut it| store::status::note_backup(&mut it, bytes)) {
+        eprintln!("warning: the backup is whole, but the status page will not know of it: {error}");
+    }
     Ok(ExitCode::SUCCESS)
 }
 

@@ -2,7 +2,7 @@
 
 use std::{env::VarError, fs, path::Path};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use store::embedded::Embedded;
 
 const NOTE: &str = "database-is-elsewhere";
@@ -36,6 +36,17 @@ pub(super) fn locate_existing(data_dir: &Path) -> anyhow::Result<Location> {
 /// None for the embedded one. Falling back to that by mistake would make every old request look new.
 fn named_database(data_dir: &Path) -> anyhow::Result<Option<String>> {
     let note = data_dir.join(NOTE);
+    if let Some(file) = std::env::var_os("DATABASE_URL_FILE") {
+        ensure!(
+            std::env::var_os("DATABASE_URL").is_none(),
+            "DATABASE_URL and DATABASE_URL_FILE are both set: keep one"
+        );
+        let url =
+            fs::read_to_string(&file).with_context(|| format!("cannot read DATABASE_URL_FILE, {}", file.display()))?;
+        let url = url.trim_start_matches('\u{feff}').trim();
+        ensure!(!url.is_empty(), "DATABASE_URL_FILE, {}, is empty: write the URL in it", file.display());
+        return Ok(Some(url.to_owned()));
+    }
     match std::env::var("DATABASE_URL") {
         Ok(url) if !url.trim().is_empty() => Ok(Some(url.trim().to_owned())),
         Err(VarError::NotPresent) if note.exists() => bail!(
@@ -82,8 +93,9 @@ pub(super) fn note_elsewhere(data_dir: &Path) -> std::io::Result<()> {
 
 /// Not through the log's filter, which could hide it. The log goes to the same place.
 pub(super) fn announce_empty() {
-    eprintln!(
-        "warning: this is a NEW, EMPTY installation, to which every request looks new. If Constancia has run for you \
-         before, stop it now, and check DATABASE_URL and data_dir."
+    super::logging::announce(
+        tracing::Level::WARN,
+        "this is a NEW, EMPTY installation, to which every request looks new. If Constancia has run for you before, \
+         stop it now, and check DATABASE_URL and data_dir.",
     );
 }

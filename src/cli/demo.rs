@@ -70,7 +70,7 @@ async fn add_accounts(db: &Db) -> anyhow::Result<String> {
     for &role in Role::VARIANTS {
         let roles = if role == Role::Admin { Role::VARIANTS.to_vec() } else { vec![role] };
         let (name, email) = (role.to_string(), format!("{role}@example.com"));
-        let account = NewAccount { name, email, roles, password: password.clone(), ..NewAccount::default() };
+        let account = NewAccount { name, email, roles, password: Some(password.clone()), ..NewAccount::default() };
         auth::accounts::add(db, account, &auth::command_line()).await?;
     }
     Ok(password)

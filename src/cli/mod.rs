@@ -10,16 +10,16 @@ mod erase;
 mod import;
 mod init;
 mod invocation;
+mod logging;
 mod reconcile;
 pub mod serve;
 mod token;
 mod user;
 
-use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
 
 use self::invocation::{duration, workflow_id};
 
@@ -27,7 +27,8 @@ pub use self::invocation::Invocation;
 
 /// Makes automations safe to retry: no effect repeated on a guess, no request dropped.
 ///
-/// DATABASE_URL names a Postgres. Without it, Constancia runs its own. CONSTANCIA_LOG sets the log's level.
+/// DATABASE_URL names a Postgres. Without it, Constancia runs its own. CONSTANCIA_LOG sets the log's level, and
+/// CONSTANCIA_LOG_FORMAT=json its format.
 #[derive(Parser)]
 #[command(name = "constancia", version)]
 struct Cli {
@@ -77,13 +78,10 @@ pub fn main() -> ExitCode {
             report(panic);
         }
     }));
-    let filter = EnvFilter::try_from_env("CONSTANCIA_LOG").unwrap_or_else(|_| EnvFilter::new("warn,constancia=info"));
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
-    log.with_ansi(std::io::stderr().is_terminal()).init();
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds with a C compiler alone")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    run(cli).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+    logging::start().and_then(|()| run(cli)).unwrap_or_else(|error| {
+        logging::announce(tracing::Level::ERROR, &format!("{error:#}"));
         ExitCode::FAILURE
     })
 }

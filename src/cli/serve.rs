@@ -1,6 +1,7 @@
 //! `serve`: the web server and the workers.
 
 use std::{net::TcpListener, process::ExitCode, sync::Arc};
+use tracing::Instrument;
 
 use actix_web::{
     HttpServer,
@@ -104,7 +105,8 @@ impl RunningServer {
             let app = app.clone();
             let with_latest = move |mut request: ServiceRequest, service: &_| {
                 app.attach_latest(&mut request);
-                Service::call(service, request)
+                let span = web::operation_span(&request);
+                Instrument::instrument(Service::call(service, request), span)
             };
             actix_web::App::new().configure(&extra_routes).configure(web::routes).wrap_fn(with_latest)
         };

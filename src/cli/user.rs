@@ -1,5 +1,6 @@
 //! `constancia user`: people's accounts.
 
+use definition::Config;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -7,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use engine::door::Door;
 use strum::VariantArray;
 
-use crate::auth::{self, Role, accounts::NewAccount};
+use crate::auth::{self, Credential, Role, accounts::NewAccount};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,18 +20,15 @@ pub struct Args {
 enum Command {
     /// Add an account
     Add {
-        /// What the person signs in with, in any letter case
-        name: String,
-        /// Where notifications go
-        #[arg(long, value_name = "ADDR")]
-        email: String,
-        /// What the person may do; no role includes another
-        #[arg(long = "role", value_name = "ROLE", required = true, num_args = 1.., value_delimiter = ',')]
-        #[arg(value_parser = PossibleValuesParser::new(Role::VARIANTS.iter().map(|role| role.as_str())).try_map(|role| role.parse::<Role>()))]
-        roles: Vec<Role>,
+        #[command(flatten)]
+        person: Person,
         #[command(flatten)]
         password: FromStdin,
     },
+    /// Add an account, and print a one-time link with which the person chooses how they sign in
+    Invite(Person),
+    /// Print a one-time link that resets how a person signs in. With passwords off, it can also sign them in once
+    Link { name: String },
     /// List the accounts
     List,
     /// Set a new password, and end the person's sign-ins
@@ -43,6 +41,25 @@ enum Command {
     Disable { name: String },
     /// Let a disabled account sign in again
     Enable { name: String },
+}
+
+#[derive(clap::Args)]
+struct Person {
+    /// What the person signs in with, in any letter case
+    name: String,
+    /// Where notifications go
+    #[arg(long, value_name = "ADDR")]
+    email: String,
+    /// What the person may do; no role includes another
+    #[arg(long = "role", value_name = "ROLE", required = true, num_args = 1.., value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Role::VARIANTS.iter().map(|role| role.as_str())).try_map(|role| role.parse::<Role>()))]
+    roles: Vec<Role>,
+}
+
+impl From<Person> for NewAccount {
+    fn from(Person { name, email, roles }: Person) -> Self {
+        Self { name, email, roles, ..Self::default() }
+    }
 }
 
 #[derive(clap::Args)]
@@ -65,11 +82,14 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
     let database = invocation.database(&config).await?;
     let (db, by) = (&database.db, &auth::command_line());
     match args.command {
-        Command::Add { name, email, roles, password } => {
-            let new = NewAccount { name, email, roles, password: password.read()?, ..NewAccount::default() };
+        Command::Add { person, password } => {
+            let new = NewAccount { password: Some(password.read()?), ..person.into() };
             let account = auth::accounts::add(db, new, by).await?;
             println!("Added {}, who can sign in at {}", account.name, config.server.public_url);
+            warn_if_passwords_are_off(&config);
         }
+        Command::Invite(person) => print_link(&config, &auth::links::invite(db, person.into(), by).await?.1),
+        Command::Link { name } => print_link(&config, &auth::links::make(db, &auth::fold_name(&name), by).await?),
         Command::List => {
             for account in auth::accounts::list(db).await? {
                 let roles: Vec<_> = account.roles.iter().map(|role| role.as_str()).collect();
@@ -80,6 +100,7 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
         Command::Password { name, password } => {
             auth::accounts::reset_password(db, &auth::fold_name(&name), &password.read()?, by).await?;
             println!("Set the password of {name}, and ended their sign-ins");
+            warn_if_passwords_are_off(&config);
         }
         Command::Disable { name } => {
             let door = Door::open_for_command(config.into(), db.clone()).await?;
@@ -93,4 +114,16 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The link stands alone on standard output, for a script to take.
+fn print_link(config: &Config, token: &Credential) {
+    eprintln!("Pass this link on privately. It works once, within three days:");
+    println!("{}", auth::links::address(&config.server, token));
+}
+
+fn warn_if_passwords_are_off(config: &Config) {
+    if !config.sign_in.passwords {
+        eprintln!("warning: passwords are turned off in [sign_in]. `constancia user link NAME` lets the person in.");
+    }
 }

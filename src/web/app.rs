@@ -10,7 +10,7 @@ use definition::Config;
 use engine::{configuration::LiveConfig, door::Door};
 use store::Db;
 
-use super::{refusals::UnsavedRefusals, room::Room, storage::Storage};
+use super::{refusals::UnsavedRefusals, room::Room, storage::Storage, sub_path};
 
 #[derive(Clone)]
 pub struct App {
@@ -42,9 +42,10 @@ impl App {
         }
     }
 
-    /// Gives the request's handlers a `Data<App>` with the newest configuration.
+    /// Gives the request's handlers a `Data<App>` with the newest configuration, and an address without its sub-path.
     pub fn attach_latest(&self, request: &mut ServiceRequest) {
         let (door, mut data) = (self.door.latest(), Extensions::new());
+        sub_path::strip(door.config().server.sub_path(), request);
         data.insert(Data::new(Self { config: door.config().clone(), door, ..self.clone() }));
         request.add_data_container(Rc::new(data));
     }

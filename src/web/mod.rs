@@ -3,6 +3,7 @@
 pub mod api;
 mod app;
 pub mod body;
+mod client_address;
 pub mod console;
 mod files;
 pub mod health;
@@ -14,8 +15,10 @@ mod refusals;
 pub mod room;
 mod sent;
 mod storage;
+mod sub_path;
 
-use actix_web::web::ServiceConfig;
+use actix_web::{dev::ServiceRequest, web::ServiceConfig};
+use rules::{AttemptId, OperationId};
 
 pub use self::app::App;
 
@@ -26,4 +29,15 @@ pub fn routes(config: &mut ServiceConfig) {
     api::routes(config);
     // Last, since it answers every other address with a page.
     console::routes(config);
+}
+
+/// Puts the id of the operation that an address names on every line that is logged while it is answered.
+pub fn operation_span(request: &ServiceRequest) -> tracing::Span {
+    let named = |segment: &str| OperationId::parse(segment).or_else(|| AttemptId::new(segment).operation());
+    // A hook's address can hold a secret, of any shape.
+    let mut segments = request.path().split('/').take_while(|segment| !matches!(*segment, "hooks" | "receipts"));
+    match segments.find_map(named) {
+        Some(operation) => tracing::error_span!("request", %operation),
+        None => tracing::Span::none(),
+    }
 }

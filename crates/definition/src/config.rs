@@ -9,7 +9,7 @@ use std::{
 use rules::{ActionName, DestinationName, Policies, WorkflowId};
 
 use crate::{
-    ConfigError, Destination, Notifications, Server, Variables, Workflow,
+    ConfigError, Destination, Notifications, Server, SignIn, Variables, Workflow,
     api::under,
     files::Document,
     reader::{self, Item},
@@ -18,6 +18,7 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Config {
     pub server: Server,
+    pub sign_in: SignIn,
     pub destinations: BTreeMap<DestinationName, Destination>,
     pub workflows: BTreeMap<String, Workflow>,
     pub notifications: Option<Notifications>,
@@ -37,7 +38,8 @@ pub struct Reconcile {
     pub period: Duration,
 }
 
-const KEYS: &[&str] = &["include", "server", "destinations", "workflows", "notifications", "retention", "reconcile"];
+const KEYS: &[&str] =
+    &["include", "server", "sign_in", "destinations", "workflows", "notifications", "retention", "reconcile"];
 
 fn process_variable(name: &str) -> Option<String> {
     std::env::var(name).ok()
@@ -86,6 +88,7 @@ impl Config {
         main.read(|root| {
             Ok(Self {
                 server,
+                sign_in: root.optional("sign_in", SignIn::parse)?.unwrap_or_default(),
                 notifications: root.optional("notifications", |item| Notifications::parse(item, &destinations))?,
                 retention: root.optional("retention", parse_retention)?,
                 reconcile: root.optional("reconcile", Reconcile::parse)?,

@@ -11,6 +11,8 @@ pub enum ConfigError {
     Missing(PathBuf),
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
+    #[error("the environment variable PORT is not a number from 1 to 65535: mend it, or set `listen` in [server]")]
+    BadPort,
     #[error("{}line {line}: {problem}", file.as_ref().map(|file| format!("{}, ", file.display())).unwrap_or_default())]
     Invalid { file: Option<PathBuf>, line: usize, problem: String },
 }

@@ -10,6 +10,7 @@ use glob::{MatchOptions, Pattern};
 
 use crate::{
     ConfigError, Variables,
+    environment::TextVariables,
     reader::{self, FileContext, Item, Node},
 };
 
@@ -45,7 +46,9 @@ impl<'a> Document<'a> {
         variables: Variables<'a>,
     ) -> Result<Self, ConfigError> {
         let root = Node::parse(text).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: path.map(Path::to_owned), root, is_blank: false, origin: FileContext::new(folder, variables) })
+        let mut origin = FileContext::new(folder, variables);
+        origin.text_variables = TextVariables::named_in(&root);
+        Ok(Self { path: path.map(Path::to_owned), root, is_blank: false, origin })
     }
 
     pub fn folder(&self) -> &Path {
@@ -111,7 +114,7 @@ impl<'a> Document<'a> {
 }
 
 fn check_included(root: &Item) -> Result<(), ConfigError> {
-    let of_main_file = ["include", "server", "notifications", "retention", "reconcile"];
+    let of_main_file = ["include", "server", "sign_in", "notifications", "retention", "reconcile"];
     match of_main_file.into_iter().find_map(|key| root.get(key)) {
         Some(item) => {
             Err(item.error("belongs in the main file: an included one holds only workflows and destinations"))

@@ -8,6 +8,7 @@ mod connection;
 mod content;
 mod destination;
 mod destination_kind;
+mod environment;
 mod error;
 mod event_reads;
 mod files;
@@ -33,6 +34,7 @@ mod search;
 mod secret;
 mod server;
 mod settings_ids;
+mod sign_in;
 mod smtp;
 mod source;
 mod stage;
@@ -50,6 +52,7 @@ pub use connection::{Authorities, Credential, Login, Tls};
 pub use content::{CONTACT_FIELD, check_content};
 pub use destination::{Destination, Rate};
 pub use destination_kind::{DestinationKind, External};
+pub use environment::UNREAD_FILE;
 pub use error::ConfigError;
 pub use event_reads::{BATCH_FIELD, EventReads, PAYLOAD_FIELD};
 pub use http::{BodyEncoding, Contacts, Create, Http};
@@ -72,6 +75,7 @@ pub use receipts::{NOT_A_SENDGRID_KEY, Receipts, ReceiptsKind, SnsTopic, sendgri
 pub use search::{Describe, Lookup, Paging, Probe, Search};
 pub use secret::Secret;
 pub use server::Server;
+pub use sign_in::{AccessRule, IdentityProvider, Membership, SignIn};
 pub use smtp::Smtp;
 pub use source::{
     Algorithm, Answers, NOT_A_WEBHOOK_KEY, SecretPlace, Sender, SenderProof, Signature, SignatureEncoding, Signed,

@@ -124,7 +124,7 @@ fn column_letters(at: usize) -> String {
 impl<T> Bilingual<T> {
     /// One text, or `{ en, es }`.
     fn parse(item: &Item, read: impl Fn(&Item) -> Result<T, ConfigError>) -> Result<Self, ConfigError> {
-        if !matches!(item.node.data, NodeValue::Table(_)) {
+        if !matches!(item.node.data, NodeValue::Table(_)) || item.node.variable().is_some() {
             return Ok(Self { en: read(item)?, es: None });
         }
         item.only(&["en", "es"])?;

@@ -8,7 +8,7 @@ use strum::VariantArray;
 use toml::de::{DeTable, DeValue};
 use url::Url;
 
-use super::{ConfigError, Secret};
+use super::{ConfigError, Secret, environment::TextVariables};
 
 pub(super) const MINUTE: Duration = Duration::from_secs(60);
 pub(super) const HOUR: Duration = Duration::from_secs(3600);
@@ -108,13 +108,14 @@ pub type Variables<'a> = &'a dyn Fn(&str) -> Option<String>;
 pub(super) struct FileContext<'a> {
     pub folder: PathBuf,
     pub variables: Variables<'a>,
+    pub text_variables: TextVariables,
     /// The settings that hold a secret itself, so that [`Item::without_secrets`] can leave them out.
     secrets: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> FileContext<'a> {
     pub fn new(folder: PathBuf, variables: Variables<'a>) -> Self {
-        Self { folder, variables, secrets: RefCell::default() }
+        Self { folder, variables, text_variables: TextVariables::default(), secrets: RefCell::default() }
     }
 }
 
@@ -123,7 +124,7 @@ impl<'a> FileContext<'a> {
 pub(super) struct Item<'a> {
     pub node: &'a Node,
     path: String,
-    file: &'a FileContext<'a>,
+    pub file: &'a FileContext<'a>,
 }
 
 /// Finding one's way.
@@ -222,6 +223,9 @@ impl<'a> Item<'a> {
 
     /// Call it once the settings are read: only then is it known which of them are secrets.
     pub fn without_secrets(&self) -> Value {
+        if let Some(text) = self.file.text_variables.value_read(self.node) {
+            return text.into();
+        }
         match &self.node.data {
             NodeValue::Scalar(_) if self.file.secrets.borrow().contains(&self.path) => "[secret]".into(),
             NodeValue::Scalar(value) => value.clone(),
@@ -233,7 +237,12 @@ impl<'a> Item<'a> {
     }
 
     pub fn text(&self) -> Result<&'a str, ConfigError> {
-        self.scalar().and_then(Value::as_str).ok_or_else(|| self.error("must be text: write it in double quotes"))
+        self.text_if_any()?.ok_or_else(|| self.error("must be text: write it in double quotes"))
+    }
+
+    /// Fails only over a variable, so that the caller can say what it would take in place of anything else.
+    pub fn text_if_any(&self) -> Result<Option<&'a str>, ConfigError> {
+        Ok(self.text_from_variable()?.or_else(|| self.scalar()?.as_str()))
     }
 
     /// Text that is not blank, without its outer spaces.
@@ -245,7 +254,10 @@ impl<'a> Item<'a> {
     }
 
     pub fn flag(&self) -> Result<bool, ConfigError> {
-        self.scalar().and_then(Value::as_bool).ok_or_else(|| self.error("must be true or false, without quotes"))
+        let from_variable = self.text_from_variable()?.and_then(|text| text.to_lowercase().parse().ok());
+        from_variable
+            .or_else(|| self.scalar()?.as_bool())
+            .ok_or_else(|| self.error("must be true or false, without quotes"))
     }
 
     pub fn is_false(&self) -> bool {
@@ -253,7 +265,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn number<T: TryFrom<u64> + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Result<T, ConfigError> {
-        let number = self.scalar().and_then(Value::as_u64).and_then(|number| T::try_from(number).ok());
+        let from_variable = self.text_from_variable()?.and_then(|text| text.parse().ok());
+        let number = from_variable.or_else(|| self.scalar()?.as_u64()).and_then(|number| T::try_from(number).ok());
         number.filter(|number| range.contains(number)).ok_or_else(|| {
             self.error(format!("must be a whole number from {} to {}, without quotes", range.start(), range.end()))
         })
@@ -261,7 +274,7 @@ impl<'a> Item<'a> {
 
     /// One of an enum's variants, by the name that it displays, in any letter case.
     pub fn choice<T: VariantArray + Display + Copy>(&self) -> Result<T, ConfigError> {
-        let written = self.text().unwrap_or_default();
+        let written = self.text_if_any()?.unwrap_or_default();
         T::VARIANTS.iter().copied().find(|variant| variant.to_string().eq_ignore_ascii_case(written.trim())).ok_or_else(
             || {
                 let names: Vec<_> = T::VARIANTS.iter().map(|variant| format!("\"{variant}\"")).collect();
@@ -283,7 +296,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn duration_or_zero(&self) -> Result<Duration, ConfigError> {
-        let parsed = self.text().ok().and_then(|text| humantime::parse_duration(text.trim()).ok());
+        let parsed = self.text_if_any()?.and_then(|text| humantime::parse_duration(text.trim()).ok());
         match parsed {
             None => {
                 Err(self.error(r#"is not a duration: write a number and a unit, such as "30s", "5m", "24h" or "7d""#))
@@ -317,21 +330,15 @@ impl<'a> Item<'a> {
         Ok(Schedule { attempts, first, max })
     }
 
-    /// A string, or `{ env = "NAME" }`. Outer white space is dropped: it comes from pasting, or from a file's last line.
+    /// A string, `{ env = "NAME" }` or `{ file = "PATH" }`, without its outer white space.
     pub fn secret(&self) -> Result<Secret, ConfigError> {
-        if !matches!(self.node.data, NodeValue::Table(_)) {
-            self.text().map_err(|_| self.error(r#"must be text in double quotes, or { env = "NAME" }"#))?;
-            self.file.secrets.borrow_mut().insert(self.path.clone());
-            return self.string().map(Secret::new);
+        if matches!(self.node.data, NodeValue::Table(_)) {
+            return self.secret_from_elsewhere();
         }
-        self.only(&["env"])?;
-        let name = self.need("env", r#""NAME""#)?.string()?;
-        match (self.file.variables)(&name).filter(|value| !value.trim().is_empty()) {
-            Some(value) => Ok(Secret::new(value.trim())),
-            None => {
-                Err(self.error(format!("reads the environment variable {name}, which is not set or is empty: set it")))
-            }
-        }
+        self.text()
+            .map_err(|_| self.error(r#"must be text in double quotes, or { env = "NAME" }, or { file = "PATH" }"#))?;
+        self.file.secrets.borrow_mut().insert(self.path.clone());
+        self.string().map(Secret::new)
     }
 
     /// An http or https address that is fit to be shown: it holds no password and no query.

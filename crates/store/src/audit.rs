@@ -24,6 +24,8 @@ pub struct Entry {
     pub operation_id: Option<String>,
     pub stage: Option<String>,
     pub version: Option<i32>,
+    /// What `choice` replaced.
+    pub previous: Option<String>,
 }
 
 /// An entry, and the free text that its actor gave.
@@ -42,6 +44,7 @@ impl Entry {
             operation_id: None,
             stage: None,
             version: None,
+            previous: None,
         }
     }
 

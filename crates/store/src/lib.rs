@@ -41,6 +41,7 @@ pub mod schema;
 pub mod search_terms;
 pub mod servers;
 mod socket;
+pub mod status;
 pub mod transaction;
 pub mod upkeep;
 pub mod versions;

@@ -1,11 +1,20 @@
 //! Generated from the migrations. To write it again: `WRITE_SCHEMA=1 scripts/test platform::schema`.
 
 diesel::table! {
+    account_links (account) {
+        account -> Text,
+        digest -> Bytea,
+        expires_at -> Timestamptz,
+        is_rescue -> Bool,
+    }
+}
+
+diesel::table! {
     accounts (name) {
         name -> Text,
         email -> Text,
         roles -> Array<Text>,
-        password_hash -> Text,
+        password_hash -> Nullable<Text>,
         language -> Nullable<Text>,
         time_zone -> Nullable<Text>,
         theme -> Text,
@@ -78,6 +87,7 @@ diesel::table! {
         operation_id -> Nullable<Text>,
         stage -> Nullable<Text>,
         version -> Nullable<Integer>,
+        previous -> Nullable<Text>,
     }
 }
 
@@ -178,6 +188,8 @@ diesel::table! {
         tries -> Integer,
         due_at -> Nullable<Timestamptz>,
         outcome -> Nullable<Text>,
+        tried_at -> Nullable<Timestamptz>,
+        problem -> Nullable<Text>,
     }
 }
 
@@ -251,6 +263,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    identities (issuer, subject) {
+        issuer -> Text,
+        subject -> Text,
+        account -> Text,
+        follows_file -> Bool,
+    }
+}
+
+diesel::table! {
     installation (only_row) {
         only_row -> Bool,
         secret -> Bytea,
@@ -267,6 +288,14 @@ diesel::table! {
         key -> Text,
         part_id -> Nullable<Text>,
         left_out_by -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    last_backup (only_row) {
+        only_row -> Bool,
+        made_at -> Timestamptz,
+        bytes -> BigInt,
     }
 }
 
@@ -413,6 +442,7 @@ diesel::table! {
         unconfirmed_keys -> Text,
         needs_restart -> Text,
         reload_asked -> Bool,
+        version -> Nullable<Text>,
     }
 }
 

@@ -62,6 +62,7 @@ pub fn keep(connection: &mut PgConnection, own: &ServerConfiguration, now: Time)
         rows::unconfirmed_keys.eq(json!(own.unconfirmed_keys).to_string()),
         rows::needs_restart.eq(json!(own.needs_restart).to_string()),
         rows::reload_asked.eq(false),
+        rows::version.eq(env!("CARGO_PKG_VERSION")),
     );
     let insert = diesel::insert_into(rows::table).values((rows::server.eq(&own.server), state.clone()));
     insert.on_conflict(rows::server).do_update().set(state).write_one(connection)?;

@@ -2,6 +2,8 @@
 
 mod event;
 mod shapes;
+mod sign_in;
+mod unset;
 mod words;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -87,6 +89,7 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     if config.notifications.is_none() {
         println!("\nNobody is notified of work that waits for a person: there is no [notifications] section.");
     }
+    problems.extend(sign_in::explain(&config, args.offline).await);
     if let Some((workflow, samples)) = trial {
         if workflow.split.is_some() {
             println!("\nEvents in the file: {}. Up to {ELEMENTS_SHOWN} are shown.", samples.len());
@@ -96,13 +99,11 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
         }
     }
 
-    match (unset.is_empty(), args.offline) {
-        (true, _) => {}
-        (false, true) => println!("\nBefore `serve`, set these environment variables: {}", unset.join(", ")),
-        (false, false) => problems.push(format!(
-            "set these environment variables, or check the file alone with --offline: {}",
-            unset.join(", ")
-        )),
+    for (what, names) in unset::to_do(&unset) {
+        match args.offline {
+            true => println!("\nBefore `serve`, {what}: {names}"),
+            false => problems.push(format!("{what}, or check the file alone with --offline: {names}")),
+        }
     }
     if !problems.is_empty() {
         println!();

@@ -98,6 +98,10 @@ pub async fn take_event(app: Data<App>, request: HttpRequest, payload: Payload) 
 }
 
 async fn answer(app: &App, workflow: &Workflow, admitted: &[Admitted]) -> HttpResponse {
+    for Admitted { outcome, snapshot, .. } in admitted {
+        let operation = snapshot.as_ref().map(|it| it.operation.id.as_str());
+        tracing::info!(target: "operations", operation, workflow = workflow.name, %outcome, "an event was taken");
+    }
     let brief = |Admitted { outcome, snapshot }: &Admitted| EventAnswer {
         outcome: *outcome,
         operation: snapshot.as_ref().map(|it| OperationJson::of(it, &app.config)),

@@ -1,5 +1,6 @@
 //! From a request to the arrivals in it, with nothing parsed before it is known who sent it.
 
+use crate::web::client_address::client_address;
 use std::sync::Arc;
 
 use actix_web::{HttpRequest, http::StatusCode, web::Payload};
@@ -55,7 +56,8 @@ pub(super) async fn read(
     }
     let may_be_slow = body.is_large() || workflow.when.is_some() || workflow.split.is_some();
     let (body, held) = body.hold(&app.room, &route).await?;
-    let (door, own, peer) = (app.door.clone(), workflow.clone(), request.peer_addr().map(|peer| peer.ip().to_string()));
+    let (door, own) = (app.door.clone(), workflow.clone());
+    let peer = client_address(&app.config.server, request).map(|address| address.to_string());
     let read = move || {
         let events = Event::read_all(&own, &sent.headers, body)?;
         if let Some(answer) = events.first().and_then(|event| source::echo(&own.source, &event.data)) {

@@ -32,7 +32,7 @@ login-title = Sign in
 login-name = Name
 login-password = Password
 login-button = Sign in
-login-forgotten = Forgotten your password? An admin can set a new one.
+login-forgotten = Forgotten your password? An admin can give you a link to choose a new one.
 login-signed-out = You have signed out.
 
 auth-bad_name = Use up to 64 letters, digits and . _ - @, starting with a letter or a digit.
@@ -43,7 +43,7 @@ auth-no_role = Choose at least one role.
 auth-short_password = Use at least 12 characters. A few words in a row work well.
 auth-long_password = Use at most 256 characters.
 auth-wrong_password = The name or the password is wrong.
-auth-throttled = Too many wrong passwords. Wait a quarter of an hour, or ask an admin for a new one.
+auth-throttled = Too many wrong passwords. Wait a quarter of an hour, or ask an admin for a reset link.
 auth-no_such_account = There is no account of that name.
 auth-no_such_token = No token of that name is in use.
 auth-last_admin = That would leave no admin. Make someone else an admin first.

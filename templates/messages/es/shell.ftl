@@ -32,7 +32,7 @@ login-title = Iniciar sesión
 login-name = Usuario
 login-password = Contraseña
 login-button = Entrar
-login-forgotten = ¿Olvidaste tu contraseña? Un administrador puede darte una nueva.
+login-forgotten = ¿Olvidaste tu contraseña? Un administrador puede darte un enlace para elegir otra.
 login-signed-out = Cerraste la sesión.
 
 auth-bad_name = Usa hasta 64 letras, dígitos y . _ - @, empezando por una letra o un dígito.
@@ -43,7 +43,7 @@ auth-no_role = Elige al menos un rol.
 auth-short_password = Usa al menos 12 caracteres. Unas cuantas palabras seguidas funcionan bien.
 auth-long_password = Usa como máximo 256 caracteres.
 auth-wrong_password = El usuario o la contraseña no son correctos.
-auth-throttled = Demasiados intentos fallidos. Espera un cuarto de hora o pide una contraseña nueva a un administrador.
+auth-throttled = Demasiadas contraseñas incorrectas. Espera un cuarto de hora o pide a un administrador un enlace para restablecerla.
 auth-no_such_account = No hay ninguna cuenta con ese nombre.
 auth-no_such_token = No hay ningún token activo con ese nombre.
 auth-last_admin = No quedaría ningún administrador. Nombra primero a otra persona.

@@ -75,7 +75,7 @@ impl Preset {
     }
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
-        let name = item.text().unwrap_or_default().trim().to_lowercase();
+        let name = item.text_if_any()?.unwrap_or_default().trim().to_lowercase();
         if let Some((_, text)) =
             FILES.iter().chain(MAIL_FILES).find(|(known, _)| *known == name.replace(['_', ' '], "-"))
         {

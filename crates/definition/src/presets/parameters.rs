@@ -93,7 +93,7 @@ impl Arguments {
 }
 
 fn checked_text(parameter: &Item, given: &Item) -> Result<String, ConfigError> {
-    let text = match given.json() {
+    let text = match given.text_from_variable()?.map_or_else(|| given.json(), Value::from) {
         Value::String(text) => text.trim().to_owned(),
         other => other.to_string(),
     };

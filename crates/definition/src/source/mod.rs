@@ -70,7 +70,7 @@ impl Source {
 fn parse_kind(source: &Item) -> Result<(String, Arc<Sender>), ConfigError> {
     source.only(&[KEYS, Signature::KEYS].concat())?;
     let item = source.need("kind", r#""bearer""#)?;
-    let name = item.text().unwrap_or_default().trim().to_lowercase();
+    let name = item.text_if_any()?.unwrap_or_default().trim().to_lowercase();
     if let Some((name, sender)) = Sender::built_in().get_key_value(name.as_str()) {
         return source.only(KEYS).map(|()| ((*name).to_owned(), sender.clone()));
     }

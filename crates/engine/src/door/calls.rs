@@ -86,6 +86,7 @@ async fn render_sequel(
 }
 
 async fn record_outcome(submitter: &Arc<Submitter>, outcome: Apply, extras: Extras) -> Result<Snapshot, DoorError> {
+    super::call_log::ended(&outcome.operation, &outcome.command);
     let outcome = Arc::new(outcome);
     match (record(submitter, &outcome, extras).await, &outcome.command) {
         // The person is asked again, and the look-up must not stay open meanwhile.

@@ -9,6 +9,7 @@
 mod arrivals;
 mod attachments;
 mod batch;
+mod call_log;
 mod calls;
 mod error;
 mod grants;

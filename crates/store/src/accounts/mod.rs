@@ -1,5 +1,7 @@
 //! People's accounts. [`crate::auth`] checks and audits changes to them.
 
+pub mod identities;
+pub mod links;
 pub mod sign_ins;
 pub mod tokens;
 
@@ -10,10 +12,7 @@ use rules::{AccountName, Actor, Language, Time, named_enum};
 use super::{DbError, storable};
 use crate::{schema::accounts, transaction::WriteDsl};
 
-named_enum! {
-    /// No role includes another. Anyone who is signed in may read operations.
-    pub enum Role { Operator, Approver, Manager, Admin }
-}
+pub use rules::Role;
 
 named_enum! {
     pub enum Theme { System, Light, Dark }
@@ -150,7 +149,7 @@ pub fn lock(connection: &mut PgConnection) -> Result<(), DbError> {
 }
 
 /// False if the name is taken.
-pub fn insert(connection: &mut PgConnection, account: &Account, password_hash: &str) -> Result<bool, DbError> {
+pub fn insert(connection: &mut PgConnection, account: &Account, password_hash: Option<&str>) -> Result<bool, DbError> {
     let values = (Row::from(account), accounts::password_hash.eq(password_hash));
     Ok(diesel::insert_into(accounts::table).values(values).on_conflict_do_nothing().execute(connection)? == 1)
 }
@@ -160,13 +159,13 @@ pub fn update(connection: &mut PgConnection, account: &Account) -> Result<(), Db
     Ok(())
 }
 
-/// None for an account that does not exist or is disabled.
+/// None for an account that does not exist, is disabled, or has no password.
 pub fn password_hash(connection: &mut PgConnection, name: &AccountName) -> Result<Option<String>, DbError> {
     let account = accounts::table.find(storable(name.as_str())).filter(accounts::disabled_at.is_null());
-    Ok(account.select(accounts::password_hash).first(connection).optional()?)
+    Ok(account.select(accounts::password_hash).first::<Option<String>>(connection).optional()?.flatten())
 }
 
-pub fn set_password_hash(connection: &mut PgConnection, name: &AccountName, hash: &str) -> Result<(), DbError> {
+pub fn set_password_hash(connection: &mut PgConnection, name: &AccountName, hash: Option<&str>) -> Result<(), DbError> {
     diesel::update(accounts::table.find(name.as_str())).set(accounts::password_hash.eq(hash)).write_one(connection)?;
     Ok(())
 }
@@ -175,6 +174,6 @@ named_enum! {
     /// The `action` of an audit entry about an account or a token, which is its `subject`.
     pub enum AccountChange {
         AddAccount, SetRoles, SetEmail, DisableAccount, EnableAccount, ResetPassword, ChangePassword,
-        AddToken, RevokeToken,
+        MakeLink, UseLink, ConnectProvider, AddToken, RevokeToken,
     }
 }

@@ -44,7 +44,7 @@ pub fn claim_notices(
         }
         settle_overtaken(connection, &name)?;
         let waiting = dispatches::table.filter(dispatches::route.eq(&name)).filter(dispatches::due_at.is_not_null());
-        let claimed = (dispatches::tries.eq(dispatches::tries + 1), settled(DispatchOutcome::Unknown));
+        let claimed = (dispatches::tries.eq(dispatches::tries + 1), tried(now), settled(DispatchOutcome::Unknown));
         let ids = diesel::update(waiting).set(claimed).returning(dispatches::announcement_id).load(connection)?;
         if !ids.is_empty() {
             diesel::update(routes::table.find(&name)).set(routes::free_at.eq(now + quiet_for)).write_one(connection)?;
@@ -56,7 +56,7 @@ pub fn claim_notices(
 /// Drops what has been dealt with while it waited.
 fn settle_overtaken(connection: &mut PgConnection, route: &str) -> Result<(), DbError> {
     diesel::sql_query(
-        "UPDATE dispatches SET due_at = NULL, outcome = $2
+        "UPDATE dispatches SET due_at = NULL, outcome = $2, problem = NULL
          FROM announcements news JOIN operations ON operations.id = news.operation_id
          WHERE route = $1 AND dispatches.due_at IS NOT NULL AND news.id = announcement_id
            AND CASE news.kind WHEN $3 THEN operations.state <> $4 ELSE operations.state <> ALL ($5) END",
@@ -82,7 +82,7 @@ pub fn claim_callbacks(
         let due = dispatches::table.filter(dispatches::route.eq(&name)).filter(dispatches::due_at.le(now));
         let due = due.select(dispatches::announcement_id).order(dispatches::due_at).limit(limit as i64);
         let ids: Vec<String> = due.for_update().skip_locked().load(connection)?;
-        let claimed = (dispatches::tries.eq(dispatches::tries + 1), dispatches::due_at.eq(now + lease));
+        let claimed = (dispatches::tries.eq(dispatches::tries + 1), tried(now), dispatches::due_at.eq(now + lease));
         diesel::update(of(&name, &ids)).set(claimed).execute(connection)?;
         claims(connection, &name, &ids)
     })
@@ -102,8 +102,31 @@ pub fn settle(
     claims: &[DispatchClaim],
     outcome: DispatchOutcome,
 ) -> Result<(), DbError> {
-    diesel::update(of(&route.to_string(), &ids_of(claims))).set(settled(outcome)).write(connection)?;
+    let ended = (settled(outcome), dispatches::problem.eq(None::<&str>));
+    diesel::update(of(&route.to_string(), &ids_of(claims))).set(ended).write(connection)?;
     Ok(())
+}
+
+/// Keeps why a try failed, for the status page. Call it last, since an admin can send these again from then on.
+pub fn note_problem(
+    connection: &mut PgConnection,
+    route: &Route,
+    claims: &[DispatchClaim],
+    problem: &str,
+) -> Result<(), DbError> {
+    let tries: Vec<_> = claims.iter().map(|claim| i64::from(claim.tries)).collect();
+    // Only the try that failed: another server may have claimed the next already.
+    diesel::sql_query(
+        "UPDATE dispatches SET problem = $4 FROM unnest($2, $3) AS failed (id, tries)
+         WHERE route = $1 AND announcement_id = failed.id AND dispatches.tries = failed.tries
+           AND coalesce(outcome IN ('given_up', 'unknown'), true)",
+    )
+    .bind::<sql_types::Text, _>(route.to_string())
+    .bind::<sql_types::Array<sql_types::Text>, _>(ids_of(claims))
+    .bind::<sql_types::Array<sql_types::BigInt>, _>(tries)
+    .bind::<sql_types::Text, _>(crate::storable(problem))
+    .write(connection)
+    .map(drop)
 }
 
 /// After a failure: tries again after `wait`, except for what has had its `attempts`.
@@ -147,4 +170,11 @@ type Settled = (diesel::dsl::Eq<dispatches::due_at, Option<Time>>, diesel::dsl::
 
 fn settled(outcome: DispatchOutcome) -> Settled {
     (dispatches::due_at.eq(None), dispatches::outcome.eq(outcome.as_str()))
+}
+
+type Tried = (diesel::dsl::Eq<dispatches::tried_at, Time>, diesel::dsl::Eq<dispatches::problem, Option<String>>);
+
+/// A try that is under way has no problem yet, which keeps an admin from sending it again meanwhile.
+fn tried(now: Time) -> Tried {
+    (dispatches::tried_at.eq(now), dispatches::problem.eq(None))
 }

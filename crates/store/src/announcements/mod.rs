@@ -4,6 +4,7 @@
 
 pub mod alarms;
 mod dispatches;
+pub mod failures;
 
 use std::{fmt, time::Duration};
 
@@ -19,7 +20,7 @@ use super::{
 };
 use crate::schema::{announcements, routes};
 
-pub use dispatches::{DispatchClaim, DispatchOutcome, claim_callbacks, claim_notices, put_back, settle};
+pub use dispatches::{DispatchClaim, DispatchOutcome, claim_callbacks, claim_notices, note_problem, put_back, settle};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 const BATCH: i64 = 500;
@@ -105,7 +106,7 @@ impl fmt::Display for Route {
 }
 
 impl Route {
-    fn parse(name: &str) -> Option<Self> {
+    pub fn parse(name: &str) -> Option<Self> {
         match name.split_once(':') {
             Some(("mail", account)) => Some(Self::Mail(AccountName::new(account))),
             Some(("callback", workflow)) => Some(Self::Callback(WorkflowId::new(workflow))),

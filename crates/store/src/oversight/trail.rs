@@ -6,12 +6,16 @@ use rules::{OperationId, Time};
 use crate::{
     DbError,
     audit::{Entry, Noted},
-    schema::{audit, notes},
+    schema::{accounts, audit, notes, tokens},
     search_terms,
 };
 
+/// Before a token's name, it tells the token from a person of that name. No name has a colon.
+pub const TOKEN_MARK: &str = "token:";
+
 #[derive(Clone, Debug, Default)]
 pub struct AuditFilter {
+    /// A name, or [`TOKEN_MARK`] and a token's.
     pub actor: Option<String>,
     pub action: Option<String>,
     pub from: Option<Time>,
@@ -29,7 +33,13 @@ pub fn page(
 ) -> Result<Vec<Noted>, DbError> {
     let mut query = audit::table.left_join(notes::table).into_boxed();
     if let Some(actor) = &filter.actor {
-        query = query.filter(audit::actor.eq(actor));
+        let token = actor.strip_prefix(TOKEN_MARK);
+        query = query.filter(audit::actor.eq(token.unwrap_or(actor)));
+        if token.is_some() {
+            query = query.filter(audit::actor_kind.eq("token"));
+        } else if diesel::select(diesel::dsl::exists(accounts::table.find(actor))).get_result(connection)? {
+            query = query.filter(audit::actor_kind.eq("person"));
+        }
     }
     if let Some(action) = &filter.action {
         query = query.filter(audit::action.eq(action));
@@ -55,9 +65,16 @@ pub fn page(
     Ok(newest.select((Entry::as_select(), notes::text.nullable())).load(connection)?)
 }
 
-/// Everyone who is in the trail.
+/// Everyone who is in the trail, as [`AuditFilter::actor`] takes them.
 pub fn actors(connection: &mut PgConnection) -> Result<Vec<String>, DbError> {
-    values_of(connection, "actor")
+    let tokens: Vec<String> = tokens::table.select(tokens::name).load(connection)?;
+    let people: Vec<String> = accounts::table.select(accounts::name).load(connection)?;
+    let spellings = |name: String| {
+        let token = tokens.contains(&name).then(|| format!("{TOKEN_MARK}{name}"));
+        let other = (token.is_none() || people.contains(&name)).then_some(name);
+        other.into_iter().chain(token)
+    };
+    Ok(values_of(connection, "actor")?.into_iter().flat_map(spellings).collect())
 }
 
 /// Every kind of action that is in the trail.

@@ -1,6 +1,7 @@
 //! The report's figures for programs: as JSON, and for Prometheus.
 
 mod exposition;
+mod installation;
 
 use std::borrow::Cow;
 
@@ -145,7 +146,8 @@ pub async fn figures(_: AnyToken, Query(query): Query<MetricsQuery>, app: Data<A
 pub async fn prometheus(_: AnyToken, app: Data<App>) -> Result<HttpResponse, Problem> {
     let config = app.config.clone();
     let read = move |connection: &mut _| -> Result<_, DbError> {
-        reports::at_one_moment(connection, |connection| exposition::read(connection, &config))
+        let figures = reports::at_one_moment(connection, |connection| exposition::read(connection, &config))?;
+        Ok(figures + &installation::read(connection, &config)?)
     };
     Ok(HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(app.db.run(read).await?))
 }

@@ -8,12 +8,18 @@ use rules::Language;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::problems::{blame, typed_twice};
+use super::{
+    people::ways_in_words,
+    problems::{blame, typed_twice},
+};
 use crate::{
     auth::{Account, AuthError, Preferences, Theme, accounts},
     web::{
         App,
-        console::shell::{Field, Form, Page, PageError, PageResult, Viewer},
+        console::{
+            login,
+            shell::{Field, Form, Page, PageError, PageResult, Viewer},
+        },
     },
 };
 
@@ -52,10 +58,21 @@ pub fn time_zone_field(page: &Page) -> Field<'_> {
 #[template(path = "admin/account.html")]
 struct MyAccount<'a> {
     page: &'a Page,
+    app: &'a App,
     me: &'a Account,
+    ways_in: accounts::WaysIn,
 }
 
 impl MyAccount<'_> {
+    /// The label and the address of each provider that this person could add.
+    fn unconnected(&self) -> Vec<(&str, String)> {
+        let is_connected = |issuer: &str| self.ways_in.identities.iter().any(|own| own.issuer == issuer);
+        let providers = self.app.config.sign_in.providers.iter();
+        let open = providers.filter(|provider| !self.ways_in.follows_file() && !is_connected(&provider.issuer));
+        open.map(|provider| (provider.label.as_str(), login::provider::connect_address(self.page, &provider.name)))
+            .collect()
+    }
+
     fn language_field(&self) -> Field<'_> {
         let own_name = |language: &Language| (language.to_string(), language.t("account-own-language").to_string());
         let automatic = (FOLLOW_BROWSER.to_owned(), self.page.t("account-language-browser").to_string());
@@ -71,8 +88,9 @@ impl MyAccount<'_> {
     }
 }
 
-async fn show(viewer: Viewer) -> PageResult {
-    viewer.show(&MyAccount { page: &viewer, me: &viewer.me })
+async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
+    let ways_in = accounts::ways_in(&app.db, &viewer.me.name).await?;
+    viewer.show(&MyAccount { page: &viewer, app: &app, me: &viewer.me, ways_in })
 }
 
 async fn save(viewer: Viewer, chosen: Form<Chosen>, app: web::Data<App>) -> PageResult {
@@ -102,11 +120,13 @@ struct MyPassword<'a> {
     page: &'a Page,
 }
 
-async fn ask_password(viewer: Viewer) -> PageResult {
+async fn ask_password(viewer: Viewer, app: web::Data<App>) -> PageResult {
+    login::require_passwords(&app)?;
     viewer.show(&MyPassword { page: &viewer })
 }
 
 async fn change_password(mut viewer: Viewer, form: Form<Passwords>, app: web::Data<App>) -> PageResult {
+    login::require_passwords(&app)?;
     let Viewer { me, page } = &mut viewer;
     if typed_twice(page, &form, &form.password, &form.again) {
         match accounts::change_password(&app.db, &me.name, &form.current, &form.password, &page.credential).await {

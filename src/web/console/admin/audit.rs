@@ -8,6 +8,7 @@ use rules::{Actor, OperationId};
 use serde::Deserialize;
 use store::{
     DbError,
+    accounts::AccountChange,
     audit::Entry,
     bulk::JobId,
     definitions::DefinitionKind,
@@ -106,10 +107,15 @@ impl Audit<'_> {
         entry.operation_id.iter().chain(subject).map(thing).collect()
     }
 
+    /// "new", or "old → new".
     fn choices(&self, entry: &Entry) -> String {
-        let choices = entry.choice.iter().flat_map(|choice| choice.split(','));
         let families = ["audit-choice", "role", "scope", "action", "reason"];
-        choices.map(|choice| first_word(self.page, &families, choice)).collect::<Vec<_>>().join(", ")
+        let words = |list: &String| match list.as_str() {
+            "" => self.page.t("audit-nothing").to_string(),
+            _ if entry.action == AccountChange::SetEmail.as_str() => list.clone(),
+            _ => list.split(',').map(|it| first_word(self.page, &families, it)).collect::<Vec<_>>().join(", "),
+        };
+        entry.previous.iter().chain(&entry.choice).map(words).collect::<Vec<_>>().join(" → ")
     }
 }
 
@@ -117,8 +123,11 @@ fn actor_word(page: &Page, actor: &Actor) -> String {
     if *actor == auth::command_line() { page.t("audit-command-line") } else { page.actor(actor) }.to_string()
 }
 
-/// The menu knows a name, but not its kind.
+/// For a value of [`trail::actors`].
 fn name_word(page: &Page, name: &str) -> String {
+    if let Some(token) = name.strip_prefix(trail::TOKEN_MARK) {
+        return actor_word(page, &Actor::Token(token.to_owned()));
+    }
     let own = [Actor::Worker, Actor::Restore, auth::command_line()].into_iter().find(|actor| actor.name() == name);
     own.map_or_else(|| name.to_owned(), |actor| actor_word(page, &actor))
 }

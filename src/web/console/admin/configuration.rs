@@ -36,19 +36,19 @@ struct ConfigurationPage<'a> {
 }
 
 impl ConfigurationPage<'_> {
-    /// The names of what this server has another version of, or lacks.
-    fn outdated(&self, server: &ServerConfiguration) -> String {
-        let differs = |it: &&Definition| {
-            it.digest.is_some() && it.kind.parse().is_ok_and(|kind| server.digest(kind, &it.name) != it.digest.as_ref())
-        };
-        self.definitions.iter().filter(differs).map(|it| shown_name(self.app, it)).collect::<Vec<_>>().join(", ")
-    }
-
     /// Each workflow, and the value that confirms its new key.
     fn unconfirmed_keys(&self) -> std::collections::BTreeSet<(&str, &String)> {
         let tickets = self.servers.iter().flat_map(|server| &server.unconfirmed_keys);
         tickets.filter_map(|ticket| Some((ticket.split_once(':')?.0, ticket))).collect()
     }
+}
+
+/// The names of what this server has another version of, or lacks.
+pub(super) fn outdated(app: &App, definitions: &[Definition], server: &ServerConfiguration) -> String {
+    let differs = |it: &&Definition| {
+        it.digest.is_some() && it.kind.parse().is_ok_and(|kind| server.digest(kind, &it.name) != it.digest.as_ref())
+    };
+    definitions.iter().filter(differs).map(|it| shown_name(app, it)).collect::<Vec<_>>().join(", ")
 }
 
 fn shown_name(app: &App, definition: &Definition) -> String {

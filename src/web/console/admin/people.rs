@@ -1,4 +1,4 @@
-//! Accounts, for admins: adding people, their roles and passwords, and disabling them.
+//! Accounts, for admins: inviting people, their roles and links, and disabling them.
 
 use actix_web::web;
 use askama::Template;
@@ -10,7 +10,8 @@ use super::{confirm::Confirm, problems::blame};
 use crate::{
     auth::{
         self, Account, AuthError, Preferences, Role,
-        accounts::{self, NewAccount},
+        accounts::{self, NewAccount, WaysIn},
+        links,
     },
     web::{
         App,
@@ -23,7 +24,7 @@ pub fn routes(config: &mut web::ServiceConfig) {
         .route("/people", web::get().to(list))
         .service(web::resource("/people/new").get(ask_new).post(add))
         .service(web::resource("/people/accounts/{name}").get(show).post(change))
-        .service(web::resource("/people/accounts/{name}/password").get(ask_password).post(reset_password))
+        .service(web::resource("/people/accounts/{name}/password").get(ask_reset).post(reset))
         .service(web::resource("/people/accounts/{name}/disable").get(ask_disable).post(disable))
         .service(web::resource("/people/accounts/{name}/enable").get(ask_enable).post(enable));
 }
@@ -34,7 +35,6 @@ struct Fields {
     name: String,
     email: String,
     role: Vec<Role>,
-    password: String,
 }
 
 #[derive(Template)]
@@ -54,7 +54,26 @@ struct NewPerson<'a> {
 #[template(path = "admin/person.html")]
 struct Person<'a> {
     page: &'a Page,
+    app: &'a App,
     account: &'a Account,
+    ways_in: WaysIn,
+}
+
+#[derive(Template)]
+#[template(path = "admin/link.html")]
+struct ShownLink<'a> {
+    page: &'a Page,
+    account: &'a Account,
+    address: String,
+}
+
+/// "Password, Google". Only those that work with today's settings.
+pub(super) fn ways_in_words(page: &Page, app: &App, ways_in: &WaysIn) -> String {
+    let settings = &app.config.sign_in;
+    let password = (ways_in.has_password && settings.passwords).then(|| page.t("login-password").to_string());
+    let connected = settings.providers.iter().filter(|it| ways_in.identities.iter().any(|own| own.issuer == it.issuer));
+    let words: Vec<_> = password.into_iter().chain(connected.map(|provider| provider.label.clone())).collect();
+    if words.is_empty() { page.t("ways-in-none").to_string() } else { words.join(", ") }
 }
 
 /// A checkbox for each role, with what it allows.
@@ -89,12 +108,15 @@ async fn add(mut viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> Pag
         name: form.name.clone(),
         email: form.email.clone(),
         roles: form.role.clone(),
-        password: form.password.clone(),
+        password: None,
         // A colleague's time zone is a better first guess than UTC.
         preferences: Preferences { time_zone: viewer.me.preferences.time_zone, ..Preferences::default() },
     };
-    match accounts::add(&app.db, new, &viewer.me.actor()).await {
-        Ok(account) => return Ok(viewer.done("/people", about(&viewer, "person-added", &account))),
+    match links::invite(&app.db, new, &viewer.me.actor()).await {
+        Ok((account, token)) => {
+            let address = links::address(&app.config.server, &token);
+            return viewer.show(&ShownLink { page: &viewer, account: &account, address });
+        }
         Err(error) => blame(&mut viewer, &form, error)?,
     }
     viewer.show(&NewPerson { page: &viewer })
@@ -112,49 +134,44 @@ fn about(page: &Page, key: &str, account: &Account) -> Text {
 }
 
 async fn show(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    viewer.show(&Person { page: &viewer, account: &find(&viewer, &app, &name).await? })
+    show_person(&viewer, &app, &find(&viewer, &app, &name).await?).await
+}
+
+async fn show_person(page: &Page, app: &App, account: &Account) -> PageResult {
+    page.show(&Person { page, app, account, ways_in: accounts::ways_in(&app.db, &account.name).await? })
 }
 
 async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     let (account, by) = (find(&viewer, &app, &name).await?, viewer.me.actor());
+    // The form offers no roles to someone whose roles follow the file.
+    let keeps_roles = form.role.is_empty() && accounts::ways_in(&app.db, &account.name).await?.follows_file();
     // The address is checked first, so that a refusal of either field changes neither.
     let saved = async {
         definition::typed_address(&form.email).ok_or(AuthError::BadEmail)?;
-        accounts::set_roles(&app.db, &account.name, form.role.clone(), &by).await?;
+        if !keeps_roles {
+            accounts::set_roles(&app.db, &account.name, form.role.clone(), &by).await?;
+        }
         accounts::set_email(&app.db, &account.name, &form.email, &by).await
     };
-    let stays_admin = account.name != viewer.me.name || form.role.contains(&Role::Admin);
+    let stays_admin = keeps_roles || account.name != viewer.me.name || form.role.contains(&Role::Admin);
     let next = if stays_admin { "/people" } else { "/" };
     match saved.await {
         Ok(()) => return Ok(viewer.done(next, about(&viewer, "person-saved", &account))),
         Err(error) => blame(&mut viewer, &form, error)?,
     }
-    viewer.show(&Person { page: &viewer, account: &account })
+    show_person(&viewer, &app, &account).await
 }
 
-async fn reset_password(
-    mut viewer: Viewer,
-    form: Form<Fields>,
-    name: web::Path<String>,
-    app: web::Data<App>,
-) -> PageResult {
+async fn ask_reset(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     let account = find(&viewer, &app, &name).await?;
-    match accounts::reset_password(&app.db, &account.name, &form.password, &viewer.me.actor()).await {
-        Ok(()) => return Ok(viewer.done("/people", about(&viewer, "person-password-done", &account))),
-        Err(error) => blame(&mut viewer, &form, error)?,
-    }
-    viewer.show(&NewPassword { page: &viewer, account: &account })
+    let name = account.name.as_str();
+    Confirm { page: &viewer, key: "person-link", name, back: "/people", asks_why: false, is_grave: false }.show()
 }
 
-#[derive(Template)]
-#[template(path = "admin/reset_password.html")]
-struct NewPassword<'a> {
-    page: &'a Page,
-    account: &'a Account,
-}
-
-async fn ask_password(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    viewer.show(&NewPassword { page: &viewer, account: &find(&viewer, &app, &name).await? })
+async fn reset(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find(&viewer, &app, &name).await?;
+    let address = links::address(&app.config.server, &links::make(&app.db, &account.name, &viewer.me.actor()).await?);
+    viewer.show(&ShownLink { page: &viewer, account: &account, address })
 }
 
 async fn ask_disable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {

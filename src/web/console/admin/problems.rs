@@ -6,11 +6,11 @@ use crate::{
 };
 
 /// Shows `error` at the field that caused it. One that no field caused is passed on.
-pub(super) fn blame<T>(page: &mut Page, form: &Form<T>, error: AuthError) -> PageResult<()> {
+pub fn blame<T>(page: &mut Page, form: &Form<T>, error: AuthError) -> PageResult<()> {
     let field = match error {
         AuthError::BadName | AuthError::ReservedName | AuthError::NameTaken => "name",
         AuthError::BadEmail => "email",
-        AuthError::NoRole | AuthError::LastAdmin => "role",
+        AuthError::NoRole | AuthError::LastAdmin | AuthError::RolesFollowFile => "role",
         AuthError::ShortPassword | AuthError::LongPassword => "password",
         AuthError::Throttled => "current",
         _ => return Err(error.into()),
@@ -20,7 +20,7 @@ pub(super) fn blame<T>(page: &mut Page, form: &Form<T>, error: AuthError) -> Pag
 }
 
 /// Whether a new password was typed the same way twice. If not, the page says so.
-pub(super) fn typed_twice<T>(page: &mut Page, form: &Form<T>, password: &str, again: &str) -> bool {
+pub fn typed_twice<T>(page: &mut Page, form: &Form<T>, password: &str, again: &str) -> bool {
     if password != again {
         page.refuse(form, "again", page.t("account-passwords-differ"));
     }

@@ -37,6 +37,7 @@ struct Fields {
 struct Setup<'a> {
     page: &'a Page,
     token: &'a str,
+    asks_password: bool,
 }
 
 async fn require_open(app: &App, token: &str) -> PageResult<()> {
@@ -45,26 +46,31 @@ async fn require_open(app: &App, token: &str) -> PageResult<()> {
 
 async fn show(page: Page, Query(fields): Query<Fields>, app: web::Data<App>) -> PageResult {
     require_open(&app, &fields.token).await?;
-    page.show(&Setup { page: &page, token: &fields.token })
+    page.show(&Setup { page: &page, token: &fields.token, asks_password: app.config.sign_in.passwords })
 }
 
 async fn complete(mut page: Page, form: Form<Fields>, app: web::Data<App>) -> PageResult {
     require_open(&app, &form.token).await?;
+    let asks_password = app.config.sign_in.passwords;
     let new = NewAccount {
         name: form.name.clone(),
         email: form.email.clone(),
         // Whoever is alone in an installation must be able to do everything.
         roles: Role::VARIANTS.to_vec(),
-        password: form.password.clone(),
+        password: asks_password.then(|| form.password.clone()),
         preferences: Preferences { time_zone: Some(time_zone(&form.time_zone)?), ..Preferences::default() },
     };
     if typed_twice(&mut page, &form, &form.password, &form.again) {
         match setup::complete(&app.db, &form.token, new).await {
             Ok(sign_in) => {
-                return Ok(sign_in_cookie(page.done("/people", page.t("setup-done")), &app.config, &sign_in));
+                let done = match asks_password {
+                    true => page.done("/people", page.t("setup-done")),
+                    false => page.done("/account", page.t("setup-connect-next")),
+                };
+                return Ok(sign_in_cookie(done, &app.config, &sign_in));
             }
             Err(error) => blame(&mut page, &form, error)?,
         }
     }
-    page.show(&Setup { page: &page, token: &form.token })
+    page.show(&Setup { page: &page, token: &form.token, asks_password })
 }

@@ -14,6 +14,19 @@ pub(super) const CREDENTIAL_COOKIE: &str = "constancia";
 
 pub(super) const NOTICE_COOKIE: &str = "constancia_notice";
 
+/// Holds a sign-in at a provider that is under way.
+pub const FLOW_COOKIE: &str = "constancia_flow";
+const FLOW_LASTS_SECONDS: i64 = 15 * 60;
+
+/// An empty `flow` removes it.
+pub fn flow_cookie(mut response: HttpResponse, config: &Config, flow: &str) -> HttpResponse {
+    let seconds = if flow.is_empty() { 0 } else { FLOW_LASTS_SECONDS };
+    let mut cookie = cookie(FLOW_COOKIE, BASE64URL_NOPAD.encode(flow.as_bytes()), seconds);
+    cookie.set_secure(config.server.public_url.scheme() == "https");
+    set(&mut response, cookie);
+    response
+}
+
 /// Gives the browser a new sign-in.
 pub fn sign_in_cookie(mut response: HttpResponse, config: &Config, credential: &Credential) -> HttpResponse {
     set(&mut response, credential_cookie(config, credential));

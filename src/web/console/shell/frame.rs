@@ -1,4 +1,4 @@
-//! What happens around every page: who is reading, the page for an error, cookies and security headers.
+//! What happens around every page: who is reading, the page for an error, cookies, security headers and the sub-path.
 
 use actix_web::{
     HttpMessage,
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     auth::{self, Credential},
-    web::App,
+    web::{App, sub_path},
 };
 
 /// A response keeps any of these that it sets itself.
@@ -66,9 +66,20 @@ pub async fn frame(
     if page.notice.is_some() && reply.status().is_success() {
         set(reply, cookie(NOTICE_COOKIE, String::new(), 0));
     }
+    // A response with a policy of its own shows someone else's content.
+    let is_html =
+        reply.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
+    let is_our_page = is_html && !reply.headers().contains_key(header::CONTENT_SECURITY_POLICY);
     for (name, value) in HEADERS {
         if !reply.headers().contains_key(&name) {
             reply.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
+    }
+    let under = app.config.server.sub_path();
+    if !under.is_empty() {
+        sub_path::add_to_headers(under, reply);
+        if is_our_page {
+            response = response.map_body(|_, page| sub_path::add_to_links(under, page));
         }
     }
     Ok(response)

@@ -15,7 +15,7 @@ mod page;
 mod viewer;
 
 pub use badge::{Badge, Badged, Tone};
-pub use cookies::sign_in_cookie;
+pub use cookies::{FLOW_COOKIE, flow_cookie, sign_in_cookie};
 pub use error::{PageError, PageResult};
 pub use field::Field;
 pub use form::{Form, Query};

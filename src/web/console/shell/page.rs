@@ -225,6 +225,7 @@ impl Page {
         ];
         links.extend(self.has(Role::Admin).then(|| link("/people", "people", Count::default())));
         links.extend(self.has(Role::Admin).then(|| link("/configuration", "configuration", Count::default())));
+        links.extend(self.has(Role::Admin).then(|| link("/status", "status", Count::default())));
         links.extend(self.is_practice.then(|| link("/practice", "practice", Count::default())));
         links
     }

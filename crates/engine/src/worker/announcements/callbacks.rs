@@ -31,17 +31,24 @@ pub async fn send(door: Door, webhook: Arc<Webhook>, claim: DispatchClaim) -> Re
     let result = webhook.post(&signed_headers(callback, &news.id, &body), body).await;
     let (attempts, wait) = (callback.retry.attempts, callback.retry.wait(claim.tries, rand::random()));
     let is_gone = matches!(result, SendResult::NotApplied { cause: Cause::Refused, .. });
+    let mut problem = None;
     let outcome = match &result {
         SendResult::Confirmed { .. } => Some(DispatchOutcome::Sent),
         SendResult::NotApplied { detail, .. } | SendResult::Unknown { detail, .. } => {
             let given_up = is_gone || claim.tries >= attempts;
-            tracing::warn!(%route, id = news.id, tries = claim.tries, given_up, detail, "a callback failed");
+            let operation = news.operation.as_ref().map(rules::OperationId::as_str);
+            problem = Some(detail.clone());
+            tracing::warn!(operation, %route, id = news.id, tries = claim.tries, given_up, detail, "a callback failed");
             given_up.then_some(DispatchOutcome::GivenUp)
         }
     };
-    let record = move |connection: &mut _| match outcome {
-        Some(outcome) => announcements::settle(connection, &route, &[claim], outcome),
-        None => announcements::put_back(connection, &route, &[claim], wait, attempts),
+    let record = move |connection: &mut _| {
+        let claims = [claim];
+        match outcome {
+            Some(outcome) => announcements::settle(connection, &route, &claims, outcome)?,
+            None => announcements::put_back(connection, &route, &claims, wait, attempts)?,
+        }
+        problem.map_or(Ok(()), |problem| announcements::note_problem(connection, &route, &claims, &problem))
     };
     door.db().run(record).await
 }

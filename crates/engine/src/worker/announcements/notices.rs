@@ -74,18 +74,26 @@ impl Notice {
     }
 
     async fn record(self, door: &Door, result: SendResult) -> Result<(), DbError> {
+        if !matches!(result, SendResult::Confirmed { .. }) {
+            for operation in self.claims.iter().filter_map(|claim| claim.announcement.operation.as_ref()) {
+                tracing::info!(target: "operations", %operation, route = %self.route, "its notification failed");
+            }
+        }
         match result {
             SendResult::Confirmed { .. } => self.settle(door, DispatchOutcome::Sent).await,
             SendResult::Unknown { detail, .. } => {
                 tracing::warn!(route = %self.route, detail, "a notification may not have arrived, and is not repeated");
-                Ok(())
+                door.db().run(move |it| announcements::note_problem(it, &self.route, &self.claims, &detail)).await
             }
             SendResult::NotApplied { detail, .. } => {
                 let Self { route, claims, .. } = self;
                 let tries = claims.iter().map(|claim| claim.tries).max().unwrap_or(1);
                 tracing::warn!(%route, tries, detail, "a notification was not sent");
                 let wait = RETRY.wait(tries, rand::random());
-                let put_back = move |it: &mut _| announcements::put_back(it, &route, &claims, wait, RETRY.attempts);
+                let put_back = move |connection: &mut _| {
+                    announcements::put_back(connection, &route, &claims, wait, RETRY.attempts)?;
+                    announcements::note_problem(connection, &route, &claims, &detail)
+                };
                 door.db().run(put_back).await
             }
         }

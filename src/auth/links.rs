@@ -1,0 +1,113 @@
+//! Invitations and resets: one-time links with which a person chooses how they sign in. No admin learns a password.
+
+use chrono::TimeDelta;
+use definition::Server;
+use diesel::PgConnection;
+use rules::{AccountName, Actor};
+use store::{
+    Db, DbError,
+    accounts::{
+        self, AccountChange, identities,
+        links::{self, Link},
+        sign_ins,
+    },
+    transaction::atomically,
+};
+
+use super::{
+    Account, AuthError, Credential,
+    accounts::{Checked, NewAccount},
+    command_line, password, record, sign_in,
+};
+
+const LINK_LASTS: TimeDelta = TimeDelta::days(3);
+
+pub fn address(server: &Server, token: &Credential) -> String {
+    format!("{}?token={}", server.link("/welcome"), token.expose())
+}
+
+/// Adds an account that nobody can sign in to until its link is used.
+pub async fn invite(db: &Db, new: NewAccount, by: &Actor) -> Result<(Account, Credential), AuthError> {
+    let (checked, by) = (Checked::without_password(&new)?, by.clone());
+    db.run(move |connection| {
+        atomically(connection, |connection| {
+            let account = checked.insert(connection, &by)?;
+            let token = put(connection, &account.name, &by)?;
+            Ok((account, token))
+        })
+    })
+    .await
+}
+
+/// It replaces any earlier link. Until it is used, the person signs in as before.
+pub async fn make(db: &Db, name: &AccountName, by: &Actor) -> Result<Credential, AuthError> {
+    let (name, by) = (name.clone(), by.clone());
+    db.run(move |connection| {
+        atomically(connection, |connection| {
+            accounts::lock(connection)?;
+            match accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?.is_active() {
+                true => Ok(put(connection, &name, &by)?),
+                false => Err(AuthError::Disabled),
+            }
+        })
+    })
+    .await
+}
+
+fn put(connection: &mut PgConnection, name: &AccountName, by: &Actor) -> Result<Credential, DbError> {
+    let (token, expires_at) = (Credential::fresh(""), store::now(connection)? + LINK_LASTS);
+    let link = Link { account: name.to_string(), expires_at, is_rescue: *by == command_line() };
+    links::put(connection, &link, &token.digest())?;
+    record(connection, by, AccountChange::MakeLink, name.as_str(), None)?;
+    Ok(token)
+}
+
+/// Changes nothing, since mail scanners open links.
+pub async fn look_at(db: &Db, token: &Credential) -> Result<Link, AuthError> {
+    let digest = token.digest();
+    db.run(move |connection| links::find(connection, &digest)).await?.ok_or(AuthError::SpentInvitation)
+}
+
+pub async fn choose_password(db: &Db, token: Credential, password: &str) -> Result<Credential, AuthError> {
+    let hash = password::hash_new(password).await?;
+    db.run(move |connection| {
+        atomically(connection, |connection| {
+            let name = start_afresh(connection, &token)?;
+            accounts::set_password_hash(connection, &name, Some(&hash))?;
+            Ok(sign_in::begin(connection, &name, sign_in::SIGN_IN_LASTS)?)
+        })
+    })
+    .await
+}
+
+/// Signs in with a link from the command line, and leaves the person's usual way in as it is.
+pub async fn rescue(db: &Db, token: Credential) -> Result<Credential, AuthError> {
+    db.run(move |connection| {
+        atomically(connection, |connection| {
+            let link = spend(connection, &token)?;
+            if !link.is_rescue {
+                return Err(AuthError::PasswordsOff);
+            }
+            Ok(sign_in::begin(connection, &AccountName::new(link.account), sign_in::PROVIDER_SIGN_IN_LASTS)?)
+        })
+    })
+    .await
+}
+
+/// Spends the link, and closes every other way into its account. Call it inside a transaction.
+pub(super) fn start_afresh(connection: &mut PgConnection, token: &Credential) -> Result<AccountName, AuthError> {
+    let name = AccountName::new(spend(connection, token)?.account);
+    accounts::set_password_hash(connection, &name, None)?;
+    identities::remove_all(connection, &name)?;
+    sign_ins::end_all(connection, &name, None)?;
+    Ok(name)
+}
+
+fn spend(connection: &mut PgConnection, token: &Credential) -> Result<Link, AuthError> {
+    accounts::lock(connection)?;
+    let link = links::find(connection, &token.digest())?.ok_or(AuthError::SpentInvitation)?;
+    let name = AccountName::new(&link.account);
+    links::remove(connection, &name)?;
+    record(connection, &Actor::Person(name), AccountChange::UseLink, &link.account, None)?;
+    Ok(link)
+}
