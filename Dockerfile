@@ -16,11 +16,12 @@ RUN apt-get update \
     && install -d -o constancia -g constancia /data
 COPY --from=build /built/bin/constancia /usr/local/bin/
 
-# /data holds constancia.toml, which must say listen = "0.0.0.0:8080", and the private Postgres's data.
+# /data holds constancia.toml and the private Postgres's data. The file should leave `listen` out, for PORT to apply.
+ENV PORT=8080
 USER 10001
 WORKDIR /data
 VOLUME /data
 EXPOSE 8080
-HEALTHCHECK --start-period=60s CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]
+HEALTHCHECK --start-period=60s CMD curl --fail --silent --noproxy '*' "http://127.0.0.1:$PORT/healthz"
 ENTRYPOINT ["tini", "--", "constancia"]
 CMD ["serve"]
