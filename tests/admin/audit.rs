@@ -69,3 +69,26 @@ fn every_audited_action_has_words() {
         assert!(Language::VARIANTS.iter().all(|it| it.has(&format!("audit-action-{action}"))), "{action}");
     }
 }
+
+#[test]
+fn a_changed_address_shows_its_old_and_new_value() {
+    let rig = Rig::start(Setup::default());
+    let admin = rig.sign_in("admin");
+    admin.submit("/people/accounts/ops", &[("email", "desk@example.org")]).expect(303);
+    let rows = admin.get("/audit?action=set_email").texts("tbody tr");
+    assert!(rows[0].ends_with("admin Changed a mail address: ops@example.com → desk@example.org ops"), "{rows:?}");
+}
+
+#[test]
+fn a_tokens_acts_are_not_filed_under_a_person_of_the_same_name() {
+    let rig = Rig::start(Setup::default());
+    let (person, id) = (rig.sign_in("tests"), outage(&rig, 1).remove(0));
+    rig.api()
+        .post_json(&format!("/operations/{id}/notes"), &serde_json::json!({ "text": "Of the program." }))
+        .expect(201);
+    person.submit(&format!("/operations/{id}/note"), &[("note", "Of the person.")]).expect(303);
+    let notes = |actor: &str| person.get(&format!("/audit?actor={actor}")).texts("tbody td:last-child");
+    assert_eq!([notes("tests"), notes("token:tests")], [["Of the person."], ["Of the program."]]);
+    let menu = person.get("/audit").texts("[name=actor] option[value$=tests]");
+    assert_eq!(menu, ["tests", "tests (software)"]);
+}

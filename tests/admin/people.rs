@@ -33,24 +33,28 @@ fn the_set_up_link_makes_one_account_once() {
 fn an_admin_adds_a_person_and_changes_their_roles() {
     let rig = Rig::start(Setup::default());
     let admin = rig.sign_in("admin");
-    let good = [("name", "Revisión"), ("email", " r@example.com "), ("role", "approver"), ("password", PASSWORD)];
-    for (field, bad) in [("name", "two words"), ("name", "OPS"), ("email", "nobody"), ("password", "short")] {
+    let good = [("name", "Revisión"), ("email", " r@example.com "), ("role", "approver")];
+    for (field, bad) in [("name", "two words"), ("name", "OPS"), ("email", "nobody")] {
         let page =
             admin.submit("/people/new", &good.map(|it| if it.0 == field { (field, bad) } else { it })).expect(422);
         assert_eq!(page.attributes("[aria-invalid]", "name"), [field]);
         assert_eq!(page.attributes("input[name=role][checked]", "value"), ["approver"]);
     }
-    let list = admin.follow(admin.submit("/people/new", &good));
+    let link = super::links::path_of(&admin.submit("/people/new", &good).texts("#link")[0]);
+    let list = admin.get("/people");
     let path = list.attributes("tbody a", "href").into_iter().find(|path| path.contains("revisi")).unwrap();
     let person = rig.browser();
-    person.submit("/login", &[("username", "revisión"), ("password", PASSWORD)]).expect(303);
+    person.submit(&link, &[("password", PASSWORD), ("again", PASSWORD)]).expect(303);
+    assert!(signs_in(&rig, "revisión", PASSWORD));
     person.get("/people").expect(403);
 
     admin.submit(&path, &[("role", "admin"), ("email", "nobody")]).expect(422);
     person.get("/people").expect(403);
     admin.submit(&path, &[("role", "admin"), ("role", "manager")]).expect(303);
     person.get("/people").expect(200);
-    assert!(admin.get("/audit").texts("tbody tr")[0].contains("admin Changed roles: Manager, Admin revisión"));
+    assert!(
+        admin.get("/audit").texts("tbody tr")[0].contains("admin Changed roles: Approver → Manager, Admin revisión")
+    );
     admin.get("/people/accounts/nobody%00").expect(404);
 }
 
@@ -79,7 +83,7 @@ fn the_last_admin_stays() {
 }
 
 #[test]
-fn a_reset_ends_every_sign_in_and_a_change_all_but_this_one() {
+fn a_change_of_password_ends_every_sign_in_but_this_one() {
     let rig = Rig::start(Setup::default());
     let (here, elsewhere) = (rig.sign_in("ops"), rig.sign_in("ops"));
     let fields = |current| [("current", current), ("password", NEW_PASSWORD), ("again", NEW_PASSWORD)];
@@ -88,10 +92,6 @@ fn a_reset_ends_every_sign_in_and_a_change_all_but_this_one() {
     here.submit("/account/password", &fields(PASSWORD)).expect(303);
     assert_eq!([here.get("/").status, elsewhere.get("/").status], [200, 303]);
     assert!(signs_in(&rig, "ops", NEW_PASSWORD) && !signs_in(&rig, "ops", PASSWORD));
-
-    rig.sign_in("admin").submit("/people/accounts/ops/password", &[("password", PASSWORD)]).expect(303);
-    here.get("/").expect(303);
-    assert!(signs_in(&rig, "ops", PASSWORD) && !signs_in(&rig, "ops", NEW_PASSWORD));
 }
 
 #[test]

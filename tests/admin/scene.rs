@@ -86,6 +86,8 @@ pub struct Scene {
     pub drafted: String,
     pub undrafted: String,
     pub job: String,
+    /// The path of an unused one-time link.
+    pub invitation: String,
     /// An event's id, and the digest of the file that came with it.
     pub upload: (String, String),
 }
@@ -149,7 +151,9 @@ impl Scene {
             .rows("SELECT id, data::json #>> '{photo,sha256}' AS digest FROM events WHERE data LIKE '%cup.png%'")[0];
         let upload = (stored["id"].as_str().unwrap().to_owned(), stored["digest"].as_str().unwrap().to_owned());
         rig.settled_effects();
+        let invited = rig.run(&["user", "invite", "invited", "--email", "invited@example.com", "--role", "manager"]);
         Self {
+            invitation: super::links::path_of(&invited.ok()),
             upload,
             rig,
             with_items,

@@ -5,6 +5,7 @@ mod drill;
 mod embedded;
 #[cfg(target_env = "gnu")]
 mod exit;
+mod hosting;
 mod practice;
 mod real_servers;
 mod schema;
