@@ -21,6 +21,12 @@ groups:
         annotations:
           summary: The database was restored or failed over. New requests are checked before they run.
 
+      - alert: ConstanciaDestinationRests
+        expr: constancia_destination_resting_seconds > 15 * 60
+        labels: { severity: warning }
+        annotations:
+          summary: The destination {{ $labels.destination }} has been failing for 15 minutes, and its work waits.
+
       - alert: ConstanciaCaseIsOld
         expr: constancia_unresolved_oldest_seconds > 4 * 3600
         labels: { severity: warning }

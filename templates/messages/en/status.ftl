@@ -46,7 +46,7 @@ status-sent-again = { $count ->
    *[other] { $count } will be sent again now.
 }
 status-news-restore_noticed = The database may have forgotten work
-status-news-resting = a destination rests
+status-news-resting = rests
 status-news-overdue = overdue
 status-news-handed_off = handed off
 status-news-held = held

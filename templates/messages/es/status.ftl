@@ -46,7 +46,7 @@ status-sent-again = { $count ->
    *[other] Se reenviarán { $count } ahora.
 }
 status-news-restore_noticed = La base de datos pudo olvidar trabajo
-status-news-resting = un destino descansa
+status-news-resting = descansa
 status-news-overdue = con retraso
 status-news-handed_off = traspaso
 status-news-held = retención

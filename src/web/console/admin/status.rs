@@ -120,7 +120,10 @@ impl Status<'_> {
         let known = self.operations.iter().find(|it| Some(&it.operation.id) == announcement.operation.as_ref());
         let about = match known {
             Some(known) => case::title(self.page, &known.operation),
-            None => self.app.config.workflow_name(&announcement.workflow).to_owned(),
+            None => announcement
+                .destination
+                .clone()
+                .unwrap_or_else(|| self.app.config.workflow_name(&announcement.workflow).to_owned()),
         };
         let what = self.page.word("status-news", announcement.kind);
         if about.is_empty() { what.to_string() } else { format!("{about}: {what}") }

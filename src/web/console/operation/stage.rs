@@ -179,7 +179,8 @@ impl<'a> StageCard<'a> {
                 proof => page.word("proof", proof),
             };
             return Some(
-                text.with("time", page.exact(&confirmation.at)).with("name", witness.map_or("", |it| it.actor.name())),
+                text.with("time", page.exact(&confirmation.at))
+                    .with("name", witness.map(|it| page.actor(&it.actor).to_string()).unwrap_or_default()),
             );
         }
         match stage.sends().next_back() {

@@ -12,6 +12,7 @@ tests:
       - { series: 'constancia_last_backup_timestamp_seconds', values: 0+0x60 }
       - { series: 'constancia_failing_mailboxes', values: 0+0x60 }
       - { series: 'constancia_failed_announcements', values: 0+0x60 }
+      - { series: 'constancia_destination_resting_seconds', values: 60+0x60 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 1h, exp_samples: [] }
   - name: each fires when its cause lasts
@@ -25,7 +26,8 @@ tests:
       - { series: 'constancia_last_backup_timestamp_seconds', values: -130000+0x60 }
       - { series: 'constancia_failing_mailboxes', values: 1+0x60 }
       - { series: 'constancia_failed_announcements', values: 1+0x60 }
+      - { series: 'constancia_destination_resting_seconds', values: 1000+0x60 }
     promql_expr_test:
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 1h
-        exp_samples: [{ labels: "{}", value: 8 }]
+        exp_samples: [{ labels: "{}", value: 9 }]
