@@ -79,13 +79,15 @@ fn no_link_of_the_console_leaves_the_sub_path() {
                 "the stylesheet names an address"
             );
         }
+        let posted_to = reply.attributes("[formaction]", "formaction");
         for written in addresses(&reply) {
             let target = root.join(&path).unwrap().join(&written).unwrap();
             assert!(!written.contains(&scene.rig.server().origin), "{path} links past the proxy: {written}");
             if target.origin() == root.origin() {
                 let rest = target.path().strip_prefix("/constancia/");
                 assert!(rest.is_some_and(|rest| !rest.starts_with("constancia")), "{path} links to {written}");
-                if seen.insert(target.path().to_owned()) {
+                // A form may post to an address that has no page.
+                if !posted_to.contains(&written) && seen.insert(target.path().to_owned()) {
                     left.push(target[url::Position::BeforePath..url::Position::AfterQuery].to_owned());
                 }
             }
