@@ -8,7 +8,7 @@ use super::*;
 const MISTAKES: &[(&str, &str, usize, &str)] = &[
     ("[server]", "[servr]", 1, "did you mean `server`"),
     ("\"127.0.0.1:8080\"", "8080", 2, "an IP address and a port"),
-    ("\"http\"", "\"rest\"", 5, r#""http", "smtp", "external""#),
+    ("\"http\"", "\"rest\"", 5, r#""http", "smtp", "mail_api", "external""#),
     ("kind = \"http\"", "knid = \"http\"", 5, "did you mean `kind`"),
     ("https://crm.example.com/api/", "crm.example.com", 6, "not a web address"),
     ("https://crm.example.com/api/", "https://me:hidden@crm.example.com", 6, "a password"),
