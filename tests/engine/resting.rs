@@ -167,7 +167,9 @@ fn bad_requests_at_the_head_do_not_hold_up_a_good_one() {
         true => CrmMove::Ok,
         false => CrmMove::Refuse(Answer::status(500)),
     });
-    let good = rig.begin(&event("GOOD"));
+    let mut good = event("S-good");
+    good["contact"]["name"] = json!("GOOD");
+    let good = rig.begin(&good);
     until("the good one's task", || {
         rig.db
             .execute("UPDATE outages SET next_try_at = db_now() WHERE next_try_at < db_now() + interval '19 seconds'");
