@@ -168,7 +168,7 @@ fn bad_requests_at_the_head_do_not_hold_up_a_good_one() {
         false => CrmMove::Refuse(Answer::status(500)),
     });
     let mut good = event("S-good");
-    good["contact"]["name"] = json!("GOOD");
+    good["contact"]["name"] = "GOOD".into();
     let good = rig.begin(&good);
     until("the good one's task", || {
         rig.db
