@@ -1,5 +1,6 @@
 // An OpenID Connect provider for the tests: node provider.mjs PORT CALLBACK PEOPLE.json
 // Its sign-in form takes any password. The people's claims are read anew at each sign-in.
+// package.json keeps oidc-provider at 8, since 9 needs a newer Node than Debian 12's 18.
 import { readFileSync } from "node:fs";
 import { argv } from "node:process";
 import Provider from "oidc-provider";
