@@ -61,13 +61,14 @@ fn compose_accepts_its_file_and_the_server_starts_on_its_configuration() {
 }
 
 #[test]
-fn caddy_serves_the_console_over_tls() {
+fn caddy_serves_the_console_over_tls_and_logs_no_secret() {
     let (folder, port) = (copy_of_deploy(), Port::reserve());
     let domain = format!("127.0.0.1:{}", port.number);
     let rig = Rig::start(Setup::default().set("server", &format!("public_url = 'https://{domain}'")));
     // For an IP address Caddy is its own authority. It must not touch this machine's trust or its usual ports.
-    let private = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n servers {\n protocols h1 h2\n }\n}\nimport Caddyfile\n";
-    fs::write(folder.path().join("private"), private).unwrap();
+    let private = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n servers {\n protocols h1 h2\n }\n";
+    let ours = fs::read_to_string(folder.path().join("Caddyfile")).unwrap();
+    fs::write(folder.path().join("private"), format!("{private}{}", ours.strip_prefix("{\n").unwrap())).unwrap();
     let mut command = Process::command("caddy");
     command.args(["run", "--adapter", "caddyfile", "--config", "private"]).current_dir(folder.path());
     command.envs(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"].map(|name| (name, folder.path())));
@@ -83,6 +84,12 @@ fn caddy_serves_the_console_over_tls() {
         ["strict-transport-security", "; secure", "sign in"].iter().all(|it| page.to_lowercase().contains(it)),
         "{page}"
     );
+
+    rig.kill();
+    let failed = run(&folder, &format!("{curl}/hidden?token=hidden --header X-Key:hidden")).ok();
+    assert!(failed.lines().next().unwrap().contains("502"), "{failed}");
+    let logged = wait_for("the error", || fs::read_to_string(&log).ok().filter(|it| it.contains("http.log.error")));
+    assert!(!logged.contains("hidden"), "{logged}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The console and the hooks under a sub-path, behind nginx.
 
-use std::{collections::BTreeSet, fs};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use tempfile::TempDir;
 use url::Url;
@@ -14,6 +14,7 @@ use crate::{
 
 struct Nginx {
     origin: String,
+    log: PathBuf,
     _running: (Process, Port, TempDir),
 }
 
@@ -26,7 +27,7 @@ impl Nginx {
         let temporary =
             ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|it| format!("{it}_temp_path {it};")).concat();
         let settings = format!(
-            "daemon off; master_process off; pid pid; events {{}}\nhttp {{ {temporary} access_log off;\n\
+            "daemon off; master_process off; pid pid; error_log stderr; events {{}}\nhttp {{ {temporary} access_log off;\n\
              server {{ listen 127.0.0.1:{};\n{ours}\nlocation / {{ return 404; }} }} }}",
             port.number
         );
@@ -39,7 +40,7 @@ impl Nginx {
         rig.reload(|it| {
             it.set("server", &format!("public_url = '{origin}/constancia/'\ntrusted_proxies = '127.0.0.1'"))
         });
-        Self { origin, _running: (nginx, port, folder) }
+        Self { origin, log, _running: (nginx, port, folder) }
     }
 
     fn sign_in(&self, name: &str) -> Browser {
@@ -129,4 +130,14 @@ fn an_event_is_taken_and_approved_whether_or_not_the_proxy_takes_the_sub_path_of
     // Where the sub-path is also how a route begins, a proxy that takes it off goes on working.
     rig.reload(|setup| setup.set("server", "public_url = 'https://example.com/hooks'"));
     rig.deliver(&event("S-9")).expect(200);
+}
+
+#[test]
+fn nginx_logs_no_address_while_the_server_is_away() {
+    let rig = Rig::start(Setup::default());
+    let nginx = Nginx::before(&rig, "");
+    rig.kill();
+    Browser::new(&nginx.origin).get("/constancia/welcome?token=hidden").expect(502);
+    let logged = fs::read_to_string(&nginx.log).unwrap();
+    assert!(!logged.contains("hidden"), "{logged}");
 }
