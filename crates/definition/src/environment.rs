@@ -1,6 +1,10 @@
 //! Settings that the file only points to: `{ env = "NAME" }` and, for a secret, `{ file = "PATH" }`.
 
-use std::{cell::OnceCell, collections::BTreeMap, fs};
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+    fs,
+};
 
 use serde_json::Value;
 
@@ -16,7 +20,11 @@ pub const UNREAD_FILE: &str = "file:";
 /// The variables that one file may name. Each is read when a setting asks for it as text: in a body, the same table
 /// is data, and as a secret it must stay out of the database.
 #[derive(Default)]
-pub(super) struct TextVariables(BTreeMap<String, OnceCell<Option<String>>>);
+pub(super) struct TextVariables {
+    values: BTreeMap<String, OnceCell<Option<String>>>,
+    /// The path, line and variable of each setting that asked. The elements of a list share a path.
+    read_at: RefCell<BTreeSet<(String, usize, String)>>,
+}
 
 impl TextVariables {
     pub fn named_in(root: &Node) -> Self {
@@ -29,12 +37,14 @@ impl TextVariables {
                 NodeValue::Table(entries) => left.extend(entries.iter().map(|(_, node)| node)),
             }
         }
-        Self(names)
+        Self { values: names, read_at: RefCell::default() }
     }
 
-    /// What `node` stood for, if it has been read as text.
-    pub fn value_read(&self, node: &Node) -> Option<&str> {
-        self.0.get(node.variable()?)?.get()?.as_deref()
+    /// What `node` stood for, if it has been read as text at `path`.
+    pub fn value_read(&self, path: &str, node: &Node) -> Option<&str> {
+        let name = node.variable()?;
+        let was_read = self.read_at.borrow().contains(&(path.to_owned(), node.line, name.to_owned()));
+        self.values.get(name).filter(|_| was_read)?.get()?.as_deref()
     }
 }
 
@@ -53,9 +63,10 @@ impl<'a> Item<'a> {
     /// None unless the setting is written `{ env = "NAME" }`.
     pub fn text_from_variable(&self) -> Result<Option<&'a str>, ConfigError> {
         let Some(name) = self.node.variable() else { return Ok(None) };
-        let Some(cell) = self.file.text_variables.0.get(name) else {
+        let Some(cell) = self.file.text_variables.values.get(name) else {
             return Err(self.error("cannot read a variable in a preset's file: make it one of its `[parameters]`"));
         };
+        self.file.text_variables.read_at.borrow_mut().insert((self.path.clone(), self.node.line, name.to_owned()));
         let value = cell.get_or_init(|| self.variable_value(name).filter(|value| value != UNSET_VARIABLE));
         value.as_deref().map(Some).ok_or_else(|| self.unset(name))
     }

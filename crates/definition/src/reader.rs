@@ -123,7 +123,7 @@ impl<'a> FileContext<'a> {
 #[derive(Clone)]
 pub(super) struct Item<'a> {
     pub node: &'a Node,
-    path: String,
+    pub path: String,
     pub file: &'a FileContext<'a>,
 }
 
@@ -223,7 +223,7 @@ impl<'a> Item<'a> {
 
     /// Call it once the settings are read: only then is it known which of them are secrets.
     pub fn without_secrets(&self) -> Value {
-        if let Some(text) = self.file.text_variables.value_read(self.node) {
+        if let Some(text) = self.file.text_variables.value_read(&self.path, self.node) {
             return text.into();
         }
         match &self.node.data {

@@ -128,3 +128,37 @@ fn the_manuals_providers_are_valid_and_googles_domain_is_its_hd_claim() {
         |domain: &str| google.roles_of(&Membership { domain: Some(domain.to_owned()), groups: Vec::new() }).len();
     assert_eq!(["Example.com", "mail.example.com"].map(roles), [1, 0]);
 }
+
+const SHARES_A_VARIABLE: &str = r#"
+[destinations.as_text]
+kind = "http"
+base_url = "https://other.example"
+token = "a-token"
+token_header = { env = "SHARED" }
+create = { path = "/tasks", id = "/id" }
+[destinations.crm]
+kind = "http"
+base_url = "https://crm.example"
+token = { env = "SHARED" }
+create = { path = "/tasks", id = "/id", body = { note = { env = "SHARED" } } }
+[workflows.w]
+source = { kind = "bearer", secret = "a-secret-that-is-long-enough-for-it" }
+key = ["/id"]
+stages = [
+  { name = "find", destination = "crm", read = { path = "/x", query = { page = 1 } }, keep = { id = "/id" } },
+  { name = "task", destination = "crm", body = { ref = "{{ reference }}" } },
+]
+"#;
+
+#[test]
+fn a_variable_is_stored_only_where_it_was_read_as_text() {
+    let config = parse(SHARES_A_VARIABLE).unwrap();
+    let stored = Vec::from_iter(config.destinations.values().map(|it| it.version.settings.to_string()));
+    assert_eq!(Vec::from_iter(stored.iter().map(|it| it.matches("from-a-variable").count())), [1, 0], "{stored:?}");
+}
+
+#[test]
+fn a_reads_query_takes_no_variable() {
+    let error = parse(&SHARES_A_VARIABLE.replace("page = 1", "api_key = { env = 'KEY' }")).unwrap_err();
+    assert!(error.contains("query.api_key` cannot read a variable"), "{error}");
+}

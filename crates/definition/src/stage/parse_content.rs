@@ -173,10 +173,12 @@ fn refuse_unsent_fields(body: &Item, readers: &[&Template]) -> Result<(), Config
 fn parse_query(read: &Item, markup: &[Markup]) -> Result<ContentSource, ConfigError> {
     read.only(&["method", "path", "query", "body"])?;
     let method = parse_method(read, &[Method::GET, Method::POST])?;
-    let parameter = |(name, value): (&str, Item)| match (&value.node.data, value.text()) {
-        (_, Ok(text)) => Ok((name.to_owned(), text.to_owned())),
-        (NodeValue::Scalar(number), _) => Ok((name.to_owned(), number.to_string())),
-        (_, Err(error)) => Err(error),
+    let parameter = |(name, value): (&str, Item)| match &value.node.data {
+        _ if value.node.variable().is_some() => {
+            Err(value.error("cannot read a variable, since it is stored: put a key in the destination's `headers`"))
+        }
+        NodeValue::Scalar(number) if !number.is_string() => Ok((name.to_owned(), number.to_string())),
+        _ => value.text().map(|text| (name.to_owned(), text.to_owned())),
     };
     let body = read.optional("body", |body| body.entries().map(|_| body.json().to_string()))?;
     if body.is_some() && method == Method::GET {
