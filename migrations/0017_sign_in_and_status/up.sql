@@ -17,8 +17,8 @@ CREATE TABLE account_links (
     account    text PRIMARY KEY REFERENCES accounts,
     digest     bytea NOT NULL UNIQUE,
     expires_at timestamptz NOT NULL,
-    -- Made on the command line: it can sign in by itself, when passwords are off and the provider is away.
-    is_rescue  boolean NOT NULL
+    -- Null for the command line, whose link can sign in by itself when passwords are off and the provider is away.
+    made_by    text REFERENCES accounts
 );
 
 -- What `choice` replaced.

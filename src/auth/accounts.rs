@@ -10,7 +10,8 @@ use store::{
 };
 
 use super::{
-    Account, AuthError, Credential, Preferences, Role, new_name, password, record, record_replacement, sign_in,
+    Account, AuthError, Credential, Preferences, Role, command_line, new_name, password, record, record_replacement,
+    sign_in,
 };
 
 /// As typed: nothing here has been checked.
@@ -178,7 +179,7 @@ pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), 
     Ok(())
 }
 
-/// Sets a password without knowing the old one, and ends the person's sign-ins.
+/// Sets a password without knowing the old one, and closes every other way into the account.
 pub async fn reset_password(db: &Db, name: &AccountName, password: &str, by: &Actor) -> Result<(), AuthError> {
     set_password(db, name, password, None, by.clone(), AccountChange::ResetPassword).await
 }
@@ -206,13 +207,40 @@ async fn set_password(
 ) -> Result<(), AuthError> {
     let hash = password::hash_new(password).await?;
     change(db, name, move |connection, account| {
+        keep_following_file(connection, &account.name, &by)?;
         accounts::set_password_hash(connection, &account.name, Some(&hash))?;
         links::remove(connection, &account.name)?;
-        sign_ins::end_all(connection, &account.name, kept_sign_in.as_deref())?;
+        match &kept_sign_in {
+            Some(kept) => sign_ins::end_all(connection, &account.name, Some(kept.as_slice()))?,
+            None => disconnect(connection, &account.name)?,
+        }
         sign_in::forget_tries(connection, &account.name)?;
         Ok(record(connection, &by, how, account.name.as_str(), None)?)
     })
     .await
+}
+
+/// For a reset: ends the account's sign-ins, and the ways back in that whoever held one could have left.
+pub(super) fn disconnect(connection: &mut PgConnection, name: &AccountName) -> Result<(), DbError> {
+    identities::remove_all(connection, name)?;
+    links::remove_made_by(connection, name)?;
+    sign_ins::end_all(connection, name, None)
+}
+
+/// A reset takes an account out of the file's `access`, which only the command line may do.
+pub(super) fn keep_following_file(
+    connection: &mut PgConnection,
+    name: &AccountName,
+    by: &Actor,
+) -> Result<(), AuthError> {
+    if *by != command_line() && identities::of(connection, name)?.iter().any(|it| it.follows_file) {
+        return Err(AuthError::RolesFollowFile);
+    }
+    Ok(())
+}
+
+pub(super) fn is_admin(account: &Account) -> bool {
+    account.is_active() && account.has(Role::Admin)
 }
 
 /// Applies `edit` in one transaction, unless it takes away the last admin.
@@ -222,7 +250,6 @@ async fn change(
     edit: impl FnOnce(&mut PgConnection, &mut Account) -> Result<(), AuthError> + Send + 'static,
 ) -> Result<(), AuthError> {
     let name = name.clone();
-    let is_admin = |account: &Account| account.is_active() && account.has(Role::Admin);
     db.run(move |connection| {
         atomically(connection, |connection| {
             accounts::lock(connection)?;
@@ -241,6 +268,9 @@ async fn change(
 
 pub(super) fn save(connection: &mut PgConnection, before: &Account, account: &Account) -> Result<(), DbError> {
     accounts::update(connection, account)?;
+    if is_admin(before) && !is_admin(account) {
+        links::remove_made_by(connection, &account.name)?;
+    }
     if before.may_approve() && !account.may_approve() {
         store::queue::recall_approved(connection)?;
     }

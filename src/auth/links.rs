@@ -5,18 +5,17 @@ use definition::Server;
 use diesel::PgConnection;
 use rules::{AccountName, Actor};
 use store::{
-    Db, DbError,
+    Db,
     accounts::{
-        self, AccountChange, identities,
+        self, AccountChange,
         links::{self, Link},
-        sign_ins,
     },
     transaction::atomically,
 };
 
 use super::{
     Account, AuthError, Credential,
-    accounts::{Checked, NewAccount},
+    accounts::{Checked, NewAccount, disconnect, is_admin, keep_following_file},
     command_line, password, record, sign_in,
 };
 
@@ -31,6 +30,7 @@ pub async fn invite(db: &Db, new: NewAccount, by: &Actor) -> Result<(Account, Cr
     let (checked, by) = (Checked::without_password(&new)?, by.clone());
     db.run(move |connection| {
         atomically(connection, |connection| {
+            accounts::lock(connection)?;
             let account = checked.insert(connection, &by)?;
             let token = put(connection, &account.name, &by)?;
             Ok((account, token))
@@ -45,8 +45,9 @@ pub async fn make(db: &Db, name: &AccountName, by: &Actor) -> Result<Credential,
     db.run(move |connection| {
         atomically(connection, |connection| {
             accounts::lock(connection)?;
+            keep_following_file(connection, &name, &by)?;
             match accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?.is_active() {
-                true => Ok(put(connection, &name, &by)?),
+                true => put(connection, &name, &by),
                 false => Err(AuthError::Disabled),
             }
         })
@@ -54,9 +55,14 @@ pub async fn make(db: &Db, name: &AccountName, by: &Actor) -> Result<Credential,
     .await
 }
 
-fn put(connection: &mut PgConnection, name: &AccountName, by: &Actor) -> Result<Credential, DbError> {
+/// Call it with the accounts locked: an admin's links end with their role, so none may be added just after.
+fn put(connection: &mut PgConnection, name: &AccountName, by: &Actor) -> Result<Credential, AuthError> {
+    let made_by = (*by != command_line()).then(|| by.name().to_owned());
+    if let Some(maker) = &made_by {
+        accounts::get(connection, &AccountName::new(maker))?.filter(is_admin).ok_or(AuthError::NoAccess)?;
+    }
     let (token, expires_at) = (Credential::fresh(""), store::now(connection)? + LINK_LASTS);
-    let link = Link { account: name.to_string(), expires_at, is_rescue: *by == command_line() };
+    let link = Link { account: name.to_string(), expires_at, made_by };
     links::put(connection, &link, &token.digest())?;
     record(connection, by, AccountChange::MakeLink, name.as_str(), None)?;
     Ok(token)
@@ -85,7 +91,7 @@ pub async fn rescue(db: &Db, token: Credential) -> Result<Credential, AuthError>
     db.run(move |connection| {
         atomically(connection, |connection| {
             let link = spend(connection, &token)?;
-            if !link.is_rescue {
+            if !link.is_rescue() {
                 return Err(AuthError::PasswordsOff);
             }
             Ok(sign_in::begin(connection, &AccountName::new(link.account), sign_in::PROVIDER_SIGN_IN_LASTS)?)
@@ -98,8 +104,7 @@ pub async fn rescue(db: &Db, token: Credential) -> Result<Credential, AuthError>
 pub(super) fn start_afresh(connection: &mut PgConnection, token: &Credential) -> Result<AccountName, AuthError> {
     let name = AccountName::new(spend(connection, token)?.account);
     accounts::set_password_hash(connection, &name, None)?;
-    identities::remove_all(connection, &name)?;
-    sign_ins::end_all(connection, &name, None)?;
+    disconnect(connection, &name)?;
     Ok(name)
 }
 

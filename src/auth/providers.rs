@@ -28,7 +28,43 @@ pub enum Purpose {
     /// To use an invitation or a reset.
     Accept(Credential),
     /// To add this way in to the account that they are signed in to.
-    Connect(AccountName),
+    Connect {
+        sign_in: Credential,
+        /// From [`prove_password`]. An account with no password needs none.
+        proof: String,
+    },
+}
+
+/// What the browser keeps while it is at the provider, to show that the holder of `current` knew the password.
+pub async fn prove_password(
+    db: &Db,
+    name: &AccountName,
+    password: &str,
+    current: &Credential,
+) -> Result<String, AuthError> {
+    let hash = sign_in::check_password(db, name, password, "signed in").await?;
+    Ok(proof_key(&hash, current).derive(PROOF))
+}
+
+const PROOF: &str = "password known";
+
+/// The salted hash never leaves the server, so a stolen sign-in cannot make the proof. A new password ends it.
+fn proof_key(hash: &str, current: &Credential) -> Credential {
+    Credential::presented(&format!("{hash} {}", current.expose()))
+}
+
+/// Judged under the lock, so that a reset which came meanwhile leaves no identity behind.
+fn account_to_connect(
+    connection: &mut PgConnection,
+    current: &Credential,
+    proof: &str,
+) -> Result<AccountName, AuthError> {
+    let name = sign_in::account_of(connection, current)?.ok_or(AuthError::NoAccess)?.name;
+    if accounts::password_hash(connection, &name)?.is_some_and(|hash| !proof_key(&hash, current).accepts(PROOF, proof))
+    {
+        return Err(AuthError::WrongPassword);
+    }
+    Ok(name)
 }
 
 pub async fn sign_in(
@@ -46,7 +82,8 @@ pub async fn sign_in(
                 let name = links::start_afresh(connection, &token)?;
                 visitor.connect(connection, name, false)?
             }
-            Purpose::Connect(name) => {
+            Purpose::Connect { sign_in, proof } => {
+                let name = account_to_connect(connection, &sign_in, &proof)?;
                 // Through a second provider, they would keep roles that the first no longer gives.
                 if identities::of(connection, &name)?.iter().any(|identity| identity.follows_file) {
                     return Err(AuthError::RolesFollowFile);

@@ -31,7 +31,7 @@ enum Command {
     Link { name: String },
     /// List the accounts
     List,
-    /// Set a new password, and end the person's sign-ins
+    /// Set a new password, and end the person's sign-ins and connections to providers
     Password {
         name: String,
         #[command(flatten)]
@@ -99,7 +99,7 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
         }
         Command::Password { name, password } => {
             auth::accounts::reset_password(db, &auth::fold_name(&name), &password.read()?, by).await?;
-            println!("Set the password of {name}, and ended their sign-ins");
+            println!("Set the password of {name}, and ended their sign-ins and any connections to providers");
             warn_if_passwords_are_off(&config);
         }
         Command::Disable { name } => {

@@ -82,3 +82,23 @@ fn a_link_ends_with_a_newer_one_a_change_of_the_account_or_three_days() {
     });
     ends_with(&|| rig.db.set_clock(&(chrono::Utc::now() + chrono::TimeDelta::hours(73)).to_rfc3339()));
 }
+
+#[test]
+fn an_admins_links_end_for_good_with_their_role_their_account_or_a_reset_of_it() {
+    let rig = Rig::start(Setup::default());
+    let admin = rig.sign_in("admin");
+    rig.account("ops");
+    let kept = path_of(&admin.submit("/people/new", &[("name", "new"), ("email", "n@example.com")]).texts("#link")[0]);
+    let ends_with = |maker: &str, change: &dyn Fn(&str)| {
+        let link = reset_link(&rig.sign_in(maker));
+        rig.browser().get(&link).expect(200);
+        change(maker);
+        rig.browser().get(&link).expect(409);
+    };
+    ends_with("admin2", &|it| {
+        drop(admin.submit(&format!("/people/accounts/{it}"), &[("role", "manager")]).expect(303))
+    });
+    ends_with("admin3", &|it| drop(["disable", "enable"].map(|verb| rig.run(&["user", verb, it]).ok())));
+    ends_with("admin4", &|it| drop(rig.run_with_input(&["user", "password", it, "--password-stdin"], PASSWORD).ok()));
+    rig.browser().get(&kept).expect(200);
+}

@@ -157,7 +157,7 @@ pub fn routes(scene: &Scene) -> Vec<Route> {
         form("/account/password", SIGNED_IN),
         form("/setup", ANYONE),
         form("/login", ANYONE),
-        page("/login/{provider}", ANYONE).with(&["acme"]),
+        form("/login/{provider}", SIGNED_IN).read_by(ANYONE).with(&["acme"]),
         page("/login/{provider}/callback", ANYONE).with(&["acme"]),
         form("/welcome", ANYONE).query(scene.invitation.split_once('?').unwrap().1),
         page("/static/{digest}.css", ANYONE).with(&["any"]),

@@ -1,5 +1,6 @@
 //! OpenID Connect, against `oidc-provider`.
 
+use data_encoding::BASE64URL_NOPAD;
 use serde_json::{Value, json};
 
 use super::{identity_provider::WithProvider, links::path_of};
@@ -18,6 +19,15 @@ fn verified(email: &str, groups: &[&str]) -> Value {
 /// The name, address, roles and ways in.
 fn me(browser: &Browser) -> Vec<String> {
     browser.get("/account").expect(200).texts(".facts dd")
+}
+
+fn connect_address(browser: &Browser) -> String {
+    browser.get("/account").attributes("a[href^='/login/']", "href").remove(0)
+}
+
+fn give_password(browser: &Browser, password: &str) -> Reply {
+    let page = browser.get(&connect_address(browser)).expect(200);
+    browser.send(&page.form("/login/acme").unwrap(), &[("current", password)])
 }
 
 #[test]
@@ -50,13 +60,16 @@ fn only_a_mapped_domain_or_group_lets_a_stranger_in() {
         "unsaid": { "email": "c@acme.example" },
         "namesake": verified("OPS@example.com", &["leads"]),
         "nameless": { "groups": ["leads"] },
+        "claimant": { "email": "boss@acme.example", "email_verified": false, "groups": ["leads"] },
         "lead": { "email": "o'lead+x@elsewhere.example", "groups": "leads" },
     });
     let world = WithProvider::start(ACCESS, &people);
     let strangers = ["outsider", "lookalike", "unverified", "unsaid"].map(|subject| (subject, "no access"));
-    for (subject, words) in
-        strangers.into_iter().chain([("namesake", "already has your mail address"), ("nameless", "did not give")])
-    {
+    for (subject, words) in strangers.into_iter().chain([
+        ("namesake", "already has your mail address"),
+        ("nameless", "did not give"),
+        ("claimant", "not verified"),
+    ]) {
         let (browser, reply) = world.sign_in(subject);
         assert!(reply.expect(403).text().contains(words), "{subject}");
         browser.get("/").expect(303);
@@ -142,13 +155,16 @@ fn an_invitation_or_a_signed_in_person_connects_an_account() {
     let (rig, ops) = (&world.rig, world.rig.sign_in("ops"));
     world.sign_in("one").1.expect(403);
     ops.get("/login/acme?connect=guessed").expect(403);
-    let connect = ops.get("/account").attributes("a[href^='/login/']", "href").remove(0);
-    world.go(&ops, &connect, "one").expect(303);
+    let onward = give_password(&ops, PASSWORD).expect(200).attributes("#onward", "href").remove(0);
+    ops.get(&world.vouch(&onward, "one")).expect(303);
     assert_eq!(me(&world.sign_in("one").0), ["ops", "ops@example.com", "Operator", "Password, Acme"]);
 
     let link = path_of(&rig.run(&["user", "invite", "guest", "--email", "g@example.com", "--role", "manager"]).ok());
     let guest = rig.browser();
     let accept = guest.get(&link).attributes("a[href^='/login/']", "href").remove(0);
+    // As when another site sends its visitor there.
+    rig.browser().get(&accept).expect(403);
+    guest.get(accept.split_once('&').unwrap().0).expect(403);
     assert!(guest.follow(world.go(&guest, &accept, "one")).expect(200).text().contains("another account"));
     assert_eq!(world.go(&guest, &accept, "two").header("location"), Some("/reports"));
     rig.browser().get(&link).expect(409);
@@ -178,4 +194,58 @@ fn with_passwords_off_and_the_provider_away_the_command_line_lets_an_admin_in() 
     visitor.submit(&rescue, &[]).expect(303);
     visitor.get("/people").expect(200);
     rig.browser().get(&rescue).expect(409);
+}
+
+#[test]
+fn connecting_takes_the_password_and_a_reset_undoes_it() {
+    let world = WithProvider::start("", &json!({ "one": {} }));
+    let (rig, ops) = (&world.rig, world.rig.sign_in("ops"));
+    assert!(give_password(&ops, "not the password").expect(422).text().contains("not your current password"));
+
+    // The cookie is the browser's to write, so a sign-in's holder can turn a plain flow into one that connects.
+    let own = connect_address(&ops);
+    let answer = world.vouch(ops.get("/login/acme").header("location").unwrap(), "one");
+    {
+        let mut cookies = ops.cookies.lock().unwrap();
+        let cookie = cookies.get_mut("constancia_flow").unwrap();
+        let mut flow: Value = serde_json::from_slice(&BASE64URL_NOPAD.decode(cookie.as_bytes()).unwrap()).unwrap();
+        flow["connect"] = own.split_once('=').unwrap().1.into();
+        *cookie = BASE64URL_NOPAD.encode(flow.to_string().as_bytes());
+    }
+    assert!(ops.follow(ops.get(&answer)).text().contains("password is wrong"));
+    assert_eq!(rig.db.count("identities"), 0);
+
+    let chromium = Chromium::start(&rig.server().origin);
+    chromium.resize(PHONE);
+    chromium.sign_in("ops", "/account");
+    chromium.press("Connect Acme");
+    assert_eq!((chromium.serious_violations(), chromium.scrolls_sideways()), (Vec::new(), false));
+    chromium.fill("[name=current]", PASSWORD);
+    chromium.follow("main form button.primary");
+    until("the provider's page", || chromium.path().starts_with("/interaction"));
+    chromium.fill("[name=login]", "one");
+    chromium.fill("[name=password]", "any");
+    chromium.follow("button[type=submit]");
+    chromium.follow("button[type=submit]");
+    let (connected, _) = world.sign_in("one");
+    assert_eq!(me(&connected)[3], "Password, Acme");
+
+    rig.run_with_input(&["user", "password", "ops", "--password-stdin"], PASSWORD).ok();
+    connected.get("/").expect(303);
+    world.sign_in("one").1.expect(403);
+}
+
+#[test]
+fn the_console_resets_no_account_that_follows_the_file_and_its_links_end_with_its_role() {
+    let world = WithProvider::start(ACCESS, &json!({ "one": verified("desk@acme.example", &["leads"]) }));
+    let (rig, lead) = (&world.rig, world.sign_in("one").0);
+    let refused = rig.sign_in("admin").submit("/people/accounts/desk%40acme.example/password", &[]);
+    assert!(refused.expect(409).text().contains("The configuration gives this account its roles"));
+    assert_eq!(rig.db.count("account_links"), 0);
+
+    let link = path_of(&lead.submit("/people/accounts/admin/password", &[]).expect(200).texts("#link")[0]);
+    world.set_people(&json!({ "one": verified("desk@acme.example", &[]) }));
+    world.sign_in("one").1.expect(303);
+    rig.browser().get(&link).expect(409);
+    rig.browser().get(&path_of(&rig.run(&["user", "link", "desk@acme.example"]).ok())).expect(200);
 }

@@ -11,7 +11,7 @@ use crate::OidcError;
 pub struct Person {
     /// With the issuer, it is who they are. An address can change, or pass to someone else.
     pub subject: String,
-    /// It may be unverified, so it grants nothing.
+    /// None if the provider calls it unverified. Some do not say, so it grants nothing.
     pub email: Option<String>,
     pub membership: Membership,
 }
@@ -36,9 +36,10 @@ impl Person {
             Some(Value::Array(groups)) => groups.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
             one => Vec::from_iter(one.and_then(Value::as_str).map(str::to_owned)),
         };
+        let address = email.or(claims.preferred_username().map(|name| name.as_str()));
         Ok(Self {
             subject: claims.subject().to_string(),
-            email: email.or(claims.preferred_username().map(|name| name.as_str())).map(str::to_owned),
+            email: address.filter(|_| claims.email_verified() != Some(false)).map(str::to_owned),
             membership: Membership { domain: domain.map(str::to_owned), groups },
         })
     }

@@ -5,7 +5,7 @@ diesel::table! {
         account -> Text,
         digest -> Bytea,
         expires_at -> Timestamptz,
-        is_rescue -> Bool,
+        made_by -> Nullable<Text>,
     }
 }
 

@@ -1,11 +1,12 @@
 provider-continue = Continue with { $provider }
 provider-connect = Connect { $provider }
+provider-connect-why = This lets you sign in to your account with { $provider }. First give the password that you use here.
 provider-connected = You can now sign in with { $provider }.
 provider-expired = That sign-in took too long, or began in another browser. Try again.
 provider-not-offered = That way to sign in is not offered here.
 provider-declined = { $provider } did not sign you in. Try again.
 provider-failed = Signing in with { $provider } did not work. Try again. If it goes on, an admin will find the cause in the server’s log.
-provider-no-address = { $provider } did not give your mail address, which a new account needs. Ask an admin for an invitation.
+provider-no-address = { $provider } did not give your mail address, or says that it is not verified. A new account needs one. Verify it there, or ask an admin for an invitation.
 auth-spent_invitation = This link has been used, has been replaced or has expired. Ask an admin for a new one.
 auth-disabled = This account is disabled. Enable it first.
 auth-passwords_off = Passwords are turned off here. Sign in through your organisation.

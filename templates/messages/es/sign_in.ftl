@@ -1,11 +1,12 @@
 provider-continue = Continuar con { $provider }
 provider-connect = Conectar { $provider }
+provider-connect-why = Así podrás entrar en tu cuenta con { $provider }. Primero escribe la contraseña que usas aquí.
 provider-connected = Ya puedes entrar con { $provider }.
 provider-expired = Ese inicio de sesión tardó demasiado o empezó en otro navegador. Inténtalo de nuevo.
 provider-not-offered = Aquí no se ofrece esa forma de entrar.
 provider-declined = { $provider } no te dejó entrar. Inténtalo de nuevo.
 provider-failed = No se pudo entrar con { $provider }. Inténtalo de nuevo. Si sigue igual, un administrador verá la causa en el registro del servidor.
-provider-no-address = { $provider } no dio tu dirección de correo, y una cuenta nueva la necesita. Pide una invitación a un administrador.
+provider-no-address = { $provider } no dio tu dirección de correo, o dice que no está verificada, y una cuenta nueva la necesita. Verifícala allí o pide una invitación a un administrador.
 auth-spent_invitation = Este enlace ya se usó, se reemplazó o caducó. Pide uno nuevo a un administrador.
 auth-disabled = Esta cuenta está desactivada. Actívala primero.
 auth-passwords_off = Aquí las contraseñas están desactivadas. Entra a través de tu organización.

@@ -10,8 +10,15 @@ use crate::{DbError, schema::account_links as links, transaction::WriteDsl, valu
 pub struct Link {
     pub account: String,
     pub expires_at: Time,
+    /// The admin, or none for the command line.
+    pub made_by: Option<String>,
+}
+
+impl Link {
     /// Made on the command line: it can sign in by itself.
-    pub is_rescue: bool,
+    pub fn is_rescue(&self) -> bool {
+        self.made_by.is_none()
+    }
 }
 
 /// In place of any other link to that account.
@@ -33,4 +40,8 @@ pub fn open_until(connection: &mut PgConnection, name: &AccountName) -> Result<O
 
 pub fn remove(connection: &mut PgConnection, name: &AccountName) -> Result<(), DbError> {
     diesel::delete(links::table.find(name.as_str())).write(connection).map(drop)
+}
+
+pub fn remove_made_by(connection: &mut PgConnection, admin: &AccountName) -> Result<(), DbError> {
+    diesel::delete(links::table.filter(links::made_by.eq(admin.as_str()))).write(connection).map(drop)
 }

@@ -1,6 +1,11 @@
 //! The way to an OpenID Connect provider, and back. What is under way is kept in a cookie, so any server can finish it.
 
-use actix_web::{HttpRequest, HttpResponse, http::StatusCode, web};
+use actix_web::{
+    HttpRequest, HttpResponse,
+    http::{StatusCode, header},
+    web,
+};
+use askama::Template;
 use data_encoding::BASE64URL_NOPAD;
 use definition::IdentityProvider;
 use messages::Text;
@@ -13,8 +18,12 @@ use crate::{
     auth::{self, AuthError, Credential, providers::Purpose},
     web::{
         App,
-        console::shell::{
-            FLOW_COOKIE, Page, PageError, PageResult, Query, flow_cookie, see_other, sign_in_cookie, url,
+        console::{
+            admin::blame,
+            shell::{
+                FLOW_COOKIE, Form, Page, PageError, PageResult, Query, Viewer, flow_cookie, see_other, sign_in_cookie,
+                url,
+            },
         },
     },
 };
@@ -24,16 +33,24 @@ static ASKING: Semaphore = Semaphore::const_new(32);
 /// A browser drops a cookie of more than 4 KiB.
 const LONGEST_NEXT: usize = 2000;
 const CONNECT: &str = "connect";
+const ACCEPT: &str = "accept";
 
 pub fn routes(config: &mut web::ServiceConfig) {
     config
         .route("/login/{provider}", web::get().to(leave))
+        .route("/login/{provider}", web::post().to(leave_with_password))
         .route("/login/{provider}/callback", web::get().to(come_back));
 }
 
 /// Adds `provider` to the account that is signed in. Only a page of that sign-in knows this address.
 pub fn connect_address(page: &Page, provider: &str) -> String {
     url(&format!("/login/{provider}"), [(CONNECT, page.credential.derive(CONNECT))])
+}
+
+/// Uses an invitation or a reset at `provider`. Only this browser's own page knows this address, so another site
+/// cannot tie its visitor to an account of its choosing.
+pub fn accept_address(page: &Page, provider: &str, token: &str) -> String {
+    url(&format!("/login/{provider}"), [("token", token.to_owned()), (ACCEPT, page.credential.derive(ACCEPT))])
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -44,7 +61,10 @@ struct Flow {
     next: String,
     /// Of an invitation or a reset.
     token: String,
+    accept: String,
     connect: String,
+    /// That the person who connects knew their password.
+    proof: String,
 }
 
 impl Flow {
@@ -64,10 +84,13 @@ impl Flow {
     }
 
     fn purpose(&self, page: &Page) -> PageResult<Purpose> {
-        match &page.account {
-            _ if !self.token.is_empty() => Ok(Purpose::Accept(Credential::presented(&self.token))),
-            _ if self.connect.is_empty() => Ok(Purpose::SignIn),
-            Some(me) if page.credential.accepts(CONNECT, &self.connect) => Ok(Purpose::Connect(me.name.clone())),
+        let is_own = |purpose, value| page.credential.accepts(purpose, value);
+        match (self.token.is_empty(), self.connect.is_empty()) {
+            (true, true) => Ok(Purpose::SignIn),
+            (false, _) if is_own(ACCEPT, &self.accept) => Ok(Purpose::Accept(Credential::presented(&self.token))),
+            (true, false) if page.account.is_some() && is_own(CONNECT, &self.connect) => {
+                Ok(Purpose::Connect { sign_in: page.credential.clone(), proof: self.proof.clone() })
+            }
             _ => Err(PageError::Forged),
         }
     }
@@ -89,13 +112,66 @@ async fn leave(page: Page, name: web::Path<String>, Query(mut flow): Query<Flow>
     let Some(provider) = app.config.sign_in.provider(&name) else { return Ok(not_offered(&page)) };
     flow.seed = Credential::fresh("").expose().to_owned();
     flow.next = if flow.next.len() > LONGEST_NEXT { "/" } else { local(&flow.next) }.to_owned();
-    if let Purpose::Accept(token) = flow.purpose(&page)? {
-        auth::links::look_at(&app.db, &token).await?;
+    match (flow.purpose(&page)?, &page.account) {
+        (Purpose::Accept(token), _) => drop(auth::links::look_at(&app.db, &token).await?),
+        (Purpose::Connect { .. }, Some(me)) if auth::accounts::ways_in(&app.db, &me.name).await?.has_password => {
+            return page.show(&Connect { page: &page, provider, onward: None });
+        }
+        _ => {}
     }
     match ask(&app, provider, async |it| Ok(it.sign_in_address(flow.secrets(provider)))).await {
         Some(address) => Ok(flow_cookie(see_other(address), &app.config, &serde_json::json!(flow).to_string())),
         None => failed(page, &app, &flow, provider),
     }
+}
+
+#[derive(Template)]
+#[template(path = "connect.html")]
+struct Connect<'a> {
+    page: &'a Page,
+    provider: &'a IdentityProvider,
+    /// The provider's address, once the password has been given.
+    onward: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Password {
+    current: String,
+}
+
+/// A connection outlasts the sign-in that made it, so holding a sign-in is not enough.
+async fn leave_with_password(
+    viewer: Viewer,
+    form: Form<Password>,
+    name: web::Path<String>,
+    app: web::Data<App>,
+) -> PageResult {
+    let Viewer { me, mut page } = viewer;
+    let Some(provider) = app.config.sign_in.provider(&name) else { return Ok(not_offered(&page)) };
+    let proof = match auth::providers::prove_password(&app.db, &me.name, &form.current, &page.credential).await {
+        Ok(proof) => proof,
+        Err(error) => {
+            match error {
+                AuthError::WrongPassword => page.refuse(&form, "current", page.t("account-password-wrong")),
+                error => blame(&mut page, &form, error)?,
+            }
+            return page.show(&Connect { page: &page, provider, onward: None });
+        }
+    };
+    let (seed, connect) = (Credential::fresh("").expose().to_owned(), page.credential.derive(CONNECT));
+    let flow = Flow { seed, connect, proof, ..Flow::default() };
+    let Some(address) =
+        ask(&app, provider, async |it| Ok(it.sign_in_address(flow.secrets(provider)).to_string())).await
+    else {
+        return failed(page, &app, &flow, provider);
+    };
+    // Our `form-action` policy stops a browser from following a form's redirect to another site.
+    let mut response = page.show(&Connect { page: &page, provider, onward: Some(&address) })?;
+    if let Ok(refresh) = format!("0; url={address}").parse() {
+        response.headers_mut().insert(header::REFRESH, refresh);
+    }
+    Ok(flow_cookie(response, &app.config, &serde_json::json!(flow).to_string()))
 }
 
 #[derive(Default, Deserialize)]

@@ -6,7 +6,7 @@ use definition::SignIn;
 use serde::Deserialize;
 use store::accounts::links::Link;
 
-use super::home_by_name;
+use super::{home_by_name, provider::accept_address};
 use crate::{
     auth::{Credential, links},
     web::{
