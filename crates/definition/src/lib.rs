@@ -69,7 +69,7 @@ pub use oauth::{Grant, JwtSigner, OAuth, OAuthClient};
 pub use pointer::{Selector, kept_fields, merge_json};
 pub use presentation::{Presentation, Readable};
 pub use presets::{Preset, PresetExample};
-pub use provider::Provider;
+pub use provider::{Provider, ProviderTraits};
 pub use reader::Variables;
 pub use receipts::{NOT_A_SENDGRID_KEY, Receipts, ReceiptsKind, SnsTopic, sendgrid_key};
 pub use search::{Describe, Lookup, Paging, Probe, Search};

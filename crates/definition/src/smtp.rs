@@ -8,8 +8,7 @@ use super::{
     connection::{Authorities, Login, Tls, parse_authorities, parse_host},
     mailbox::is_address,
     presets,
-    provider::Provider,
-    reader::DAY,
+    provider::{Provider, ProviderTraits},
 };
 
 #[derive(Clone, Debug)]
@@ -56,16 +55,17 @@ impl Smtp {
 
     pub(super) fn parse(item: &Item) -> Result<Self, ConfigError> {
         let provider = parse_provider(item)?;
+        let traits = ProviderTraits::of(provider);
         if item.get("lookup").is_some() && item.get("sent_folder").is_some() {
             return Err(item.error_at("sent_folder", "and `lookup` are two ways to find a mail: keep one"));
         }
-        if item.get("lookup").is_some() && provider != Some(Provider::Postmark) {
+        if item.get("lookup").is_some() && !traits.has_search {
             return Err(item.error_at("lookup", r#"needs provider = "postmark", the one that has a search: remove it"#));
         }
         // A host of the user's own may be a relay, with other ports and names than the provider's.
-        let direct = provider.and_then(Provider::host).filter(|_| item.get("host").is_none());
+        let direct = traits.host.filter(|_| item.get("host").is_none());
         let port = item.optional("port", |item| item.number(1..=u16::MAX))?;
-        let starts_plain = matches!(port, Some(25 | 587 | 2525 | 2587)) || provider == Some(Provider::Postmark);
+        let starts_plain = matches!(port, Some(25 | 587 | 2525 | 2587)) || traits.starts_plain;
         let tls =
             item.optional("tls", Item::choice)?.unwrap_or(if starts_plain { Tls::Starttls } else { Tls::Implicit });
         let usual_port = match tls {
@@ -75,7 +75,7 @@ impl Smtp {
         };
         let credential = Credential::parse(item)?;
         let signs_in = direct.is_some() || credential.is_some() || item.get("username").is_some();
-        let login = signs_in.then(|| parse_login(item, provider, credential)).transpose()?;
+        let login = signs_in.then(|| parse_login(item, &traits, credential)).transpose()?;
         let sent_folder = item.optional("sent_folder", |item| SentFolder::parse(item, login.as_ref()))?;
         let listed = item.optional("not_applied", |list| list.each(parse_limit))?.unwrap_or_default();
         Ok(Self {
@@ -89,8 +89,8 @@ impl Smtp {
             ehlo_name: item.optional("ehlo_name", parse_host)?,
             return_path: item.optional("return_path", parse_address)?,
             provider,
-            configuration_set: item.optional("configuration_set", |item| parse_configuration_set(item, provider))?,
-            not_applied: listed.into_iter().chain(provider.into_iter().flat_map(Provider::not_applied)).collect(),
+            configuration_set: item.optional("configuration_set", |item| parse_configuration_set(item, &traits))?,
+            not_applied: listed.into_iter().chain(traits.not_applied()).collect(),
             mailing: Mailing::parse(item, sent_folder.as_ref().map(|it| &it.imap), login.as_ref())?,
             sent_folder,
             login,
@@ -99,7 +99,7 @@ impl Smtp {
     }
 
     pub(super) fn protection(&self) -> Protection {
-        let idempotency_window = (self.provider == Some(Provider::Resend)).then_some(DAY);
+        let idempotency_window = ProviderTraits::of(self.provider).idempotency_window;
         Protection { idempotency_window, ..Protection::default() }
     }
 }
@@ -118,12 +118,12 @@ fn parse_provider(item: &Item) -> Result<Option<Provider>, ConfigError> {
     }
 }
 
-fn parse_login(item: &Item, provider: Option<Provider>, given: Option<Credential>) -> Result<Login, ConfigError> {
+fn parse_login(item: &Item, traits: &ProviderTraits, given: Option<Credential>) -> Result<Login, ConfigError> {
     let credential = match given {
         Some(credential) => credential,
         None => Credential::Password(item.need("password", r#"{ env = "SMTP_PASSWORD" }"#)?.secret()?),
     };
-    let usual = if let Credential::Password(it) = &credential { provider.and_then(|by| by.username(it)) } else { None };
+    let usual = if let Credential::Password(it) = &credential { traits.username(it) } else { None };
     let username = match usual {
         Some(usual) if item.get("username").is_none() => usual,
         _ => item.need("username", r#""hello@example.com""#)?.secret()?,
@@ -140,10 +140,10 @@ fn parse_limit(item: &Item) -> Result<Matcher, ConfigError> {
     }
 }
 
-fn parse_configuration_set(item: &Item, provider: Option<Provider>) -> Result<String, ConfigError> {
+fn parse_configuration_set(item: &Item, traits: &ProviderTraits) -> Result<String, ConfigError> {
     let name = item.string()?;
     match name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)) {
-        _ if provider != Some(Provider::Ses) => Err(item.error(r#"is for provider = "ses": remove it"#)),
+        _ if traits.configuration_set_header.is_none() => Err(item.error(r#"is for provider = "ses": remove it"#)),
         true => Ok(name),
         false => Err(item.error("must be a configuration set's name: letters, digits, `_` and `-`")),
     }

@@ -8,7 +8,7 @@ use actix_web::{
     web::{self, Data, Json, Path, Payload, ServiceConfig},
 };
 use chrono::Utc;
-use definition::{MessageReceipts, Provider, Receipts};
+use definition::{MessageReceipts, ProviderTraits, Receipts};
 use engine::door::{DoorError, receipts::Taken};
 use intake::{
     BODY_LIMIT,
@@ -113,7 +113,7 @@ pub async fn take_reports(
 ) -> Result<Json<ReceiptsAnswer>, Problem> {
     let name = DestinationName::new(&*name);
     let provider = app.config.destinations.get(&name).and_then(|it| it.mail_receipts()?.provider());
-    let later = provider.is_some_and(Provider::retries_only_429).then_some(StatusCode::TOO_MANY_REQUESTS);
+    let later = ProviderTraits::of(provider).retries_only_429.then_some(StatusCode::TOO_MANY_REQUESTS);
     take(&app, name, &request, payload).await.map_err(|problem| problem.saying_later_with(later))
 }
 

@@ -1,4 +1,4 @@
-//! One connection, one mail. Until the body is written nothing was sent; after that, only a reply proves anything.
+//! One connection, one mail. Until the final dot is written nothing was sent; after that, only a reply proves anything.
 
 use std::{fmt::Display, io, time::Duration};
 
@@ -157,18 +157,23 @@ impl<'a> Conversation<'a> {
         Err(Unsent::new(Cause::Unreachable, "AUTH: the server asks for more than we have"))
     }
 
-    /// `data` is the letter with its final dot.
+    /// `data` is the letter, short of its final dot.
     pub async fn deliver(mut self, letter: &Letter, data: &[u8], reports: Option<Reports>) -> SendResult {
         if let Err(unsent) = self.prepare(letter, reports).await {
             self.give_up(&unsent);
             return unsent.into();
         }
+        // A server discards a mail whose connection ends before the dot.
+        let written = timeout_at(self.deadline, self.wire.write(data)).await;
+        if let Ok(Err(error)) = written {
+            return Unsent::new(Cause::Unreachable, format!("writing the mail: {error}")).into();
+        }
         // A timer would not do: after a pause, its future is polled once more before it is found to be late.
-        if Instant::now() >= self.deadline {
+        if written.is_err() || Instant::now() >= self.deadline {
             return Unsent::new(Cause::Unreachable, "the time ran out before the mail was written").into();
         }
         let unknown = |cause, detail| SendResult::Unknown { cause, detail };
-        let reply = match timeout_at(self.deadline, self.wire.ask(data)).await {
+        let reply = match timeout_at(self.deadline, self.wire.ask(b".\r\n")).await {
             Err(_) => return unknown(Cause::NoReply, "the mail was written, and no reply came in time".into()),
             Ok(Err(error)) => {
                 return unknown(Cause::NoReply, format!("the mail was written, and no readable reply came: {error}"));

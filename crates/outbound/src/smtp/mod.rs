@@ -5,10 +5,9 @@ mod wire;
 
 use std::sync::Arc;
 
-use definition::{Provider, Smtp};
+use definition::{ProviderTraits, Smtp};
 use lettre::transport::smtp::extension::ClientId;
 use rules::{Cause, SendResult, Tag};
-use serde_json::json;
 use tokio::time::Instant;
 
 use self::conversation::{Peer, Reports};
@@ -46,31 +45,23 @@ impl Client {
     /// What names this send in the provider's webhooks, its search and the Sent folder, and lets it know a repeat.
     fn naming_headers(&self, outgoing: &Outgoing, tag: &str) -> Vec<(&'static str, String)> {
         let smtp = &self.peer.smtp;
-        let mut headers = match smtp.provider {
-            None => Vec::new(),
-            Some(Provider::Postmark) => vec![
-                ("X-PM-Metadata-constancia", tag.to_owned()),
-                ("X-PM-Metadata-reference", outgoing.reference.to_string()),
-                ("X-PM-KeepID", "true".to_owned()),
-            ],
-            // No attempt number: a resend must have the same bytes.
-            Some(Provider::Resend) => {
-                return vec![("Resend-Idempotency-Key", outgoing.key()), (Tag::HEADER, outgoing.key())];
-            }
-            Some(Provider::Mailgun) => vec![("X-Mailgun-Variables", json!({ Tag::FIELD: tag }).to_string())],
-            Some(Provider::Sendgrid) => vec![("X-SMTPAPI", json!({ "unique_args": { Tag::FIELD: tag } }).to_string())],
-            Some(Provider::Ses) => vec![("X-SES-MESSAGE-TAGS", format!("{}={}", Tag::FIELD, Tag::undotted(tag)))],
-            Some(Provider::Brevo) => vec![("X-Mailin-custom", tag.to_owned())],
+        let traits = ProviderTraits::of(smtp.provider);
+        let filled = |value: &str| {
+            (value.replace("{tag}", tag).replace("{undotted_tag}", &Tag::undotted(tag)))
+                .replace("{key}", &outgoing.key())
+                .replace("{reference}", outgoing.reference.as_str())
         };
-        headers.extend(smtp.configuration_set.clone().map(|name| ("X-SES-CONFIGURATION-SET", name)));
+        let mut headers: Vec<_> = traits.headers.iter().map(|(name, value)| (*name, filled(value))).collect();
+        headers.extend(traits.configuration_set_header.zip(smtp.configuration_set.clone()));
         // It outlasts a server that replaces the Message-ID.
-        let needs_tag = smtp.sent_folder.is_some() || smtp.provider == Some(Provider::Ses);
-        headers.extend(needs_tag.then(|| (Tag::HEADER, tag.to_owned())));
+        if smtp.sent_folder.is_some() && headers.iter().all(|(name, _)| *name != Tag::HEADER) {
+            headers.push((Tag::HEADER, tag.to_owned()));
+        }
         headers
     }
 
     async fn deliver(&self, posting: &Posting<'_>, reports: Option<Reports>, deadline: Instant) -> SendResult {
-        let compose = || posting.compose(false).map(|letter| (wire::with_final_dot(&letter.bytes), letter));
+        let compose = || posting.compose(false).map(|letter| (wire::dot_stuffed(&letter.bytes), letter));
         let mut result = match unshared(posting.size(), compose) {
             Err(error) => {
                 SendResult::NotApplied { cause: Cause::Refused, detail: error.to_string(), retry_after: None }

@@ -41,9 +41,13 @@ impl Wire {
 
     /// `bytes` end with their line break.
     pub async fn ask(&mut self, bytes: &[u8]) -> io::Result<Reply> {
-        self.0.write_all(bytes).await?;
-        self.0.flush().await?;
+        self.write(bytes).await?;
         self.reply().await
+    }
+
+    pub async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.write_all(bytes).await?;
+        self.0.flush().await
     }
 
     pub async fn reply(&mut self) -> io::Result<Reply> {
@@ -69,13 +73,13 @@ impl Wire {
     }
 }
 
-/// The message as DATA takes it: no line of its own is the final dot.
-pub fn with_final_dot(message: &[u8]) -> Vec<u8> {
+/// The message as DATA takes it, up to the final dot: no line of its own is the final dot.
+pub fn dot_stuffed(message: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(message.len() + 1024);
     for line in message.split_inclusive(|byte| *byte == b'\n') {
         bytes.extend(line.starts_with(b".").then_some(b'.'));
         bytes.extend_from_slice(line);
     }
-    bytes.extend_from_slice(if bytes.ends_with(b"\r\n") { b".\r\n" } else { b"\r\n.\r\n" });
+    bytes.extend_from_slice(if bytes.ends_with(b"\r\n") { b"" } else { b"\r\n" });
     bytes
 }
