@@ -37,3 +37,29 @@ fn the_html_fits_lists_its_links_and_shows_changes_as_words() {
     ops.submit(&edit, &[("html", &HTML.replace("black", "white"))]).expect(303);
     assert_eq!(approver.get(&action(&id, "mail", "approve")).texts(".changes dt"), ["Formatting"]);
 }
+
+#[test]
+fn no_change_to_the_html_goes_unshown() {
+    let html = r#"<p>Pay 40 € <b>or not</b> now<span style="display: none">Hi</span></p>
+<!--[if mso]><v:roundrect href="https://outlook.example.net/pay">Pay</v:roundrect><![endif]-->"#;
+    let rig = Rig::start(only_mail().stage(0, &format!("approval = true\nhtml = '''{html}'''")));
+    let (approver, ops) = (rig.sign_in("approver"), rig.sign_in("ops"));
+    let edits: [(String, &[&str], &str); 3] = [
+        (html.replace("/pay", "/other"), &["Links"], "https://outlook.example.net/other"),
+        (
+            html.replace(" now<", "<").replace(">Hi<", ">now Hi<"),
+            &["Words of the HTML", "Words that only some readers see"],
+            "now",
+        ),
+        (html.replace("or not</b>", "or</b> not"), &["The HTML itself"], "or</b>"),
+    ];
+    for (number, (edited, fields, added)) in edits.into_iter().enumerate() {
+        let id = rig.begin(&event(number));
+        rig.reach(&id, "awaiting_approval");
+        ops.submit(&action(&id, "mail", "edit"), &[("html", &edited)]).expect(303);
+        let page = approver.get(&action(&id, "mail", "approve"));
+        assert_eq!(page.texts(".links b"), ["outlook.example.net"]);
+        assert_eq!(page.texts(".changes dt"), fields);
+        assert!(page.texts(".changes ins").concat().contains(added), "{:?}", page.texts(".changes ins"));
+    }
+}

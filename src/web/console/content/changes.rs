@@ -16,6 +16,8 @@ use crate::web::console::shell::Page;
 const PATIENCE: Duration = Duration::from_millis(50);
 /// A longer stretch of changed text is shown as removed and added whole.
 const LONGEST_COMPARED: usize = 64 * 1024;
+/// The bytes of unchanged source that are shown on each side of a change.
+const CONTEXT: usize = 80;
 
 pub struct FieldChange {
     pub field: String,
@@ -24,7 +26,7 @@ pub struct FieldChange {
 }
 
 pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<FieldChange> {
-    let layout = layout_change(page, old, new);
+    let unlisted = unlisted_change(page, old, new);
     let listed = |content: &Content| match content {
         Content::Request(request) => Some(Fields::of_request(&request.body)).filter(|fields| !fields.is_abridged),
         _ => None,
@@ -41,7 +43,7 @@ pub fn changes(page: &Page, old: &Content, new: &Content) -> Vec<FieldChange> {
     let (changed, deadline) = (sides.filter(|(_, old, new)| old != new), Instant::now() + PATIENCE);
     changed
         .map(|(field, old, new)| FieldChange { field: field.clone(), runs: runs(old, new, deadline) })
-        .chain(layout)
+        .chain(unlisted)
         .collect()
 }
 
@@ -121,21 +123,39 @@ fn words(text: &str) -> Vec<&str> {
 
 /// What a reader sees and where it leads. The source stands in only for a mail that is too large to take apart.
 fn html_parts(html: &str) -> Vec<(&'static str, String)> {
-    let Some(MailOutline { words, links, pictures, .. }) = MailOutline::of(html) else {
+    let Some(MailOutline { words, hidden_words, links, pictures, .. }) = MailOutline::of(html) else {
         return vec![("html", html.to_owned())];
     };
     let links: Vec<_> = links.iter().map(|link| format!("{} → {}", link.words, link.address)).collect();
-    vec![("html-words", words), ("links", links.join("\n")), ("pictures", pictures.join("\n"))]
+    vec![
+        ("html-words", words),
+        ("hidden-words", hidden_words),
+        ("links", links.join("\n")),
+        ("pictures", pictures.join("\n")),
+    ]
 }
 
-/// A change of style can hide words or move them, so it is told, though not spelt out.
-fn layout_change(page: &Page, old: &Content, new: &Content) -> Option<FieldChange> {
+/// A change of style can hide words or move them, so it is told, though not spelt out. One that shows nowhere else is
+/// given as source.
+fn unlisted_change(page: &Page, old: &Content, new: &Content) -> Option<FieldChange> {
     let (Content::Mail(old), Content::Mail(new)) = (old, new) else { return None };
-    let (old, new) = old.html.as_deref().zip(new.html.as_deref()).filter(|(old, new)| old != new)?;
-    (MailOutline::of(old)?.layout != MailOutline::of(new)?.layout).then(|| FieldChange {
-        field: page.t("content-layout").to_string(),
-        runs: vec![("span", page.t("content-layout-changed").to_string())],
+    let (old, new) = old.html.as_deref().zip(new.html.as_deref()).filter(|(old, new)| old.lines().ne(new.lines()))?;
+    let (before, after) = (MailOutline::of(old)?, MailOutline::of(new)?);
+    if before.layout != after.layout {
+        let runs = vec![("span", page.t("content-layout-changed").to_string())];
+        return Some(FieldChange { field: page.t("content-layout").to_string(), runs });
+    }
+    (before == after).then(|| {
+        let said = ("span", format!("{}\n", page.t("content-source-changed")));
+        let source = runs(old, new, Instant::now() + PATIENCE).into_iter();
+        let source = source.map(|(element, text)| (element, if element == "span" { abridged(text) } else { text }));
+        FieldChange { field: page.t("content-source").to_string(), runs: [said].into_iter().chain(source).collect() }
     })
+}
+
+fn abridged(text: String) -> String {
+    let (start, end) = (text.floor_char_boundary(CONTEXT), text.ceil_char_boundary(text.len().saturating_sub(CONTEXT)));
+    if start < end { format!("{} … {}", &text[..start], &text[end..]) } else { text }
 }
 
 /// Every field of `content` by the name that a [`FieldChange`] gives it, with its text.

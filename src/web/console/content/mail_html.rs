@@ -1,6 +1,6 @@
 //! A mail's HTML as an approver needs it: what it says, where it leads, and a copy that fits a phone.
 
-use std::fmt::Write;
+use std::{collections::HashSet, fmt::Write};
 
 use scraper::{ElementRef, Html, Node};
 
@@ -13,10 +13,12 @@ const WIDEST: usize = 1600;
 const MARGINS: usize = 16;
 const HEAD: &str = r#"<!doctype html><meta name="viewport" content="width=device-width, initial-scale=1">"#;
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct MailOutline {
     pub words: String,
     pub links: Vec<Link>,
+    /// In an element that is hidden, or in a comment that only Outlook shows.
+    pub hidden_words: String,
     pub pictures: Vec<String>,
     /// The elements and their attributes, without the above.
     pub layout: String,
@@ -47,22 +49,50 @@ fn spaced<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 
+/// What `<!--[if mso]>…<![endif]-->` holds.
+fn conditional_html(comment: &str) -> Option<&str> {
+    let (condition, html) = comment.trim_start().split_once("]>")?;
+    condition.get(..3)?.eq_ignore_ascii_case("[if").then_some(html)
+}
+
+/// By its own attributes. What a style sheet hides is not worked out.
+fn hides(element: ElementRef) -> bool {
+    let style = element.attr("style").unwrap_or_default().to_ascii_lowercase().replace(char::is_whitespace, "");
+    let is_hiding = |rule: &str| matches!(rule, "display:none" | "visibility:hidden" | "opacity:0" | "mso-hide:all");
+    element.attr("hidden").is_some() || style.split([';', '!']).any(is_hiding)
+}
+
 impl MailOutline {
     /// None if it is too large.
     pub fn of(html: &str) -> Option<Self> {
         let (document, mut outline) = (parsed(html)?, Self::default());
-        let is_code = |name: &str| matches!(name, "style" | "script" | "title");
-        let texts = document.root_element().descendants().filter_map(|node| {
-            let is_shown = !node.parent()?.value().as_element().is_some_and(|parent| is_code(parent.name()));
-            node.value().as_text().filter(|_| is_shown).map(|text| &**text)
-        });
-        outline.words = spaced(texts);
         let base = elements(&document).find(|it| it.value().name() == "base").and_then(|it| it.attr("href"));
         let base = base.and_then(|base| url::Url::parse(base).ok());
-        for element in elements(&document) {
-            outline.take_in(element, base.as_ref());
+        outline.take_in_all(&document, false, base.as_ref());
+        let comments = document.tree.values().filter_map(Node::as_comment);
+        for conditional in comments.filter_map(|comment| conditional_html(comment)) {
+            outline.take_in_all(&Html::parse_fragment(conditional), true, base.as_ref());
         }
         Some(outline)
+    }
+
+    fn take_in_all(&mut self, document: &Html, is_conditional: bool, base: Option<&url::Url>) {
+        let mut hidden = HashSet::new();
+        for node in document.root_element().descendants() {
+            let Some(parent) = node.parent() else { continue };
+            let is_in_hidden = is_conditional || hidden.contains(&parent.id());
+            let is_code =
+                parent.value().as_element().is_some_and(|it| matches!(it.name(), "style" | "script" | "title"));
+            if let Some(element) = ElementRef::wrap(node) {
+                hidden.extend((is_in_hidden || hides(element)).then(|| node.id()));
+                self.take_in(element, base);
+            } else if let Some(text) = node.value().as_text().filter(|_| !is_code) {
+                let words = if is_in_hidden { &mut self.hidden_words } else { &mut self.words };
+                for word in text.split_whitespace() {
+                    words.extend([if words.is_empty() { "" } else { " " }, word]);
+                }
+            }
+        }
     }
 
     fn take_in(&mut self, element: ElementRef, base: Option<&url::Url>) {
@@ -70,7 +100,8 @@ impl MailOutline {
         let _ = write!(self.layout, "<{name}");
         for (attribute, value) in element.value().attrs() {
             match (name, attribute) {
-                ("a" | "area", "href") | ("form", "action") => {
+                // Outlook's own buttons are shapes, such as `v:roundrect`.
+                (_, "href") | ("form", "action") if !matches!(name, "base" | "link") => {
                     let pictures = element.descendent_elements().filter_map(|it| it.attr("alt"));
                     let address =
                         base.and_then(|base| base.join(value).ok()).map_or(value.trim().to_owned(), Into::into);
