@@ -60,7 +60,7 @@ fn only_the_topics_signed_events_count_and_nothing_is_fetched_elsewhere() {
     let events = [
         ("1", json!({ "eventType": "Delivery", "delivery": { "recipients": [CONTACT] } }), "delivered"),
         ("2", json!({ "eventType": "Bounce", "bounce": failed }), "bounced"),
-        ("2", json!({ "notificationType": "Bounce", "bounce": away }), "unconfirmed"),
+        ("2", json!({ "notificationType": "Bounce", "bounce": away }), "unsent"),
     ];
     for (number, (version, mut report, delivery)) in events.into_iter().enumerate() {
         let id = rig.begin(&event(number));
@@ -79,6 +79,9 @@ fn only_the_topics_signed_events_count_and_nothing_is_fetched_elsewhere() {
 
     post(&message(json!({ "TopicArn": format!("{TOPIC}2") }))).expect(401);
     post(&message(json!({ "SigningCertURL": format!("{}/a.pem", address_of(&elsewhere)) }))).expect(401);
+    for more in ["?1", "#1"] {
+        post(&message(json!({ "SigningCertURL": format!("{}/a.pem{more}", address_of(&sns)) }))).expect(401);
+    }
     post(&message(asking(&elsewhere))).expect(401);
     assert_eq!(*visits.lock().unwrap(), ["/a.pem", "/?Token=t"]);
     assert_eq!(elsewhere.connections(), 0);

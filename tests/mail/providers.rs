@@ -241,7 +241,8 @@ fn resends_quota_and_an_automatic_reply_blame_no_address() {
     let bounce = |bounce| json!({ "type": "email.bounced", "data": { "bounce": bounce } });
     let events = [
         (json!({ "type": "email.failed", "data": { "failed": { "reason": "reached_daily_quota" } } }), "unsent"),
-        (bounce(json!({ "type": "Transient", "subType": "General", "message": "A general bounce." })), "unconfirmed"),
+        (bounce(json!({ "type": "Transient", "subType": "General", "message": "A general bounce." })), "unsent"),
+        (bounce(json!({ "type": "Transient", "message": "An out-of-office answer." })), "unconfirmed"),
         (
             bounce(json!({ "type": "Transient", "subType": "General", "diagnosticCode": ["smtp; 554 4.4.7"] })),
             "bounced",
@@ -259,6 +260,39 @@ fn resends_quota_and_an_automatic_reply_blame_no_address() {
         assert_eq!(page.contains("The address is not at fault"), delivery == "unsent", "{page}");
     }
     assert_eq!(rig.db.count("operations WHERE reason = 'bounced'"), 2);
+}
+
+#[test]
+fn a_dropped_mail_reads_the_same_in_any_order_of_reports() {
+    let rig = Rig::start(reporting("resend", WEBHOOK_SECRET).stage(0, "cc = 'copy@example.org'"));
+    let report = |id: &str, (kind, to): (&str, &str)| {
+        let data = json!({ "to": [to], "message_id": mail_of(&rig, id).message_id(), "failed": { "reason": "quota" } });
+        post_as_resend(&rig, &json!({ "type": format!("email.{kind}"), "data": data }));
+    };
+    let dropped = ("failed", CONTACT);
+    let stories = [
+        (("delivered", CONTACT), "delivered", Value::Null),
+        (("delivered", "copy@example.org"), "unsent", json!("contradicted")),
+        (("bounced", "copy@example.org"), "unsent", json!("bounced")),
+    ];
+    for (number, (other, delivery, reason)) in stories.into_iter().enumerate() {
+        for (turn, reports) in [[dropped, other], [other, dropped]].into_iter().enumerate() {
+            let id = rig.begin(&event(number * 2 + turn));
+            rig.reach(&id, "completed");
+            reports.into_iter().for_each(|it| report(&id, it));
+            let operation = rig.operation(&id);
+            let mut recipients = operation["stages"][0]["recipients"].as_array().unwrap().iter();
+            let first = recipients.find(|it| it["address"] == CONTACT).unwrap();
+            assert_eq!((&first["delivery"], &operation["reason"]), (&json!(delivery), &reason), "{reports:?}");
+        }
+    }
+
+    let id = rig.begin(&event("reissued"));
+    rig.reach(&id, "completed");
+    report(&id, dropped);
+    rig.sign_in("ops").submit(&format!("/operations/{id}/reissue"), &[]).expect(303);
+    report(&id, ("delivered", CONTACT));
+    rig.held(&id, "doubled");
 }
 
 #[test]

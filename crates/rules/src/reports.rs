@@ -1,7 +1,7 @@
 //! What a delivery report proves, whenever it comes.
 
 use super::{
-    Attempt, Channel, Delivery, DeliveryReport, Outcome, Proof, Reason, Recipient, Refusal, Stage,
+    Attempt, Channel, Delivery, DeliveryReport, Outcome, Proof, Reason, Recipient, Refusal, Relation, Stage,
     builder::DecisionBuilder, refusal::require,
 };
 
@@ -19,15 +19,27 @@ impl DecisionBuilder<'_> {
         let is_news =
             |id: &String| !stage.is_confirmed() || stage.sends().all(|it| it.external_id.as_ref() != Some(id));
         let external_id = report.external_id.clone().filter(is_news);
-        let failure = if erased { None } else { note_delivery(stage, report) };
+        let before = stage.delivery();
+        let is_new_failure = !erased && note_delivery(stage, report);
+        let delivery = stage.delivery();
         if let Some(send) = send.as_ref().filter(|send| send.external_id.is_none()) {
             self.amend(at, &send.id, |send| send.external_id.clone_from(&external_id));
         }
         self.confirm(at, Proof::Report, external_id, send.as_ref());
-        if let Some(failure) = failure {
-            self.hold(at, if failure == Delivery::Bounced { Reason::Bounced } else { Reason::Contradicted });
+        if is_new_failure {
+            self.hold(at, if delivery == Delivery::Bounced { Reason::Bounced } else { Reason::Contradicted });
+        } else if before == Delivery::Unsent && !delivery.is_failure() {
+            self.delivered_after_all(at);
         }
         Ok(())
+    }
+
+    /// The mail was reported as dropped. Nobody need look at it now, unless it was reissued in that belief.
+    fn delivered_after_all(&mut self, at: usize) {
+        if self.operation().linked(Relation::ReissuedAs).is_some() {
+            return self.hold(at, Reason::Doubled);
+        }
+        self.stage(at).hold.take_if(|hold| hold.reason == Reason::Contradicted);
     }
 }
 
@@ -45,8 +57,8 @@ fn send_behind<'a>(stage: &'a Stage, report: &DeliveryReport) -> Option<&'a Atte
     stage.sends().rev().filter(fits).min_by_key(unlikeliness)
 }
 
-/// Keeps the highest-ranking report of each recipient, and returns this one if it is a new failure.
-fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> Option<Delivery> {
+/// Keeps the highest-ranking report of each recipient, and says whether this one is a new failure.
+fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> bool {
     let known = stage.recipients.iter().position(|it| it.address.eq_ignore_ascii_case(&report.recipient));
     let recipient = match known {
         Some(at) => &mut stage.recipients[at],
@@ -58,5 +70,5 @@ fn note_delivery(stage: &mut Stage, report: &DeliveryReport) -> Option<Delivery>
     };
     let before = recipient.delivery;
     recipient.delivery = before.max(report.delivery);
-    Some(recipient.delivery).filter(|now| now.is_failure() && *now != before)
+    recipient.delivery.is_failure() && recipient.delivery != before
 }

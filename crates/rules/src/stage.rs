@@ -13,17 +13,17 @@ use super::{
 named_enum! {
     /// What reports say of one recipient. A later variant outranks an earlier one.
     pub enum Delivery {
-        Unconfirmed, Delayed, Relayed, Delivered,
+        Unconfirmed, Delayed, Relayed,
         /// The provider took the mail and then dropped it, for a reason of its own. The address is not at fault.
         Unsent,
-        Bounced,
+        Delivered, Bounced,
     }
 }
 
 impl Delivery {
     /// The mail will not arrive.
     pub fn is_failure(self) -> bool {
-        self >= Self::Unsent
+        matches!(self, Self::Unsent | Self::Bounced)
     }
 }
 
@@ -338,6 +338,6 @@ impl Stage {
     /// The worst failure of any recipient, otherwise what is known of the least advanced recipient.
     pub fn delivery(&self) -> Delivery {
         let each = || self.recipients.iter().map(|recipient| recipient.delivery);
-        each().max().filter(|worst| worst.is_failure()).or(each().min()).unwrap_or(Delivery::Unconfirmed)
+        each().filter(|it| it.is_failure()).max().or(each().min()).unwrap_or(Delivery::Unconfirmed)
     }
 }

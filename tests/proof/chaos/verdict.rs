@@ -141,7 +141,8 @@ fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usiz
     })
 }
 
-/// The failover may have lost its send, or a report has proved that it did.
+/// The failover may have lost its send, or a report has proved that it did: the rules take a report of a stage with no
+/// send only while it is suspect, and confirming it ends the suspicion.
 fn may_be_forgotten(stage: &Stage) -> bool {
     stage.suspect || stage.sends().next().is_none() && stage.confirmation().is_some_and(|it| it.proof == Proof::Report)
 }

@@ -32,11 +32,11 @@ pub fn resend(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
         "email.sent" | "email.complained" => Unconfirmed,
         "email.delivery_delayed" => Delayed,
         "email.delivered" => Delivered,
-        "email.bounced" if is_automatic_reply(&event["data"]["bounce"]) => Unconfirmed,
+        "email.bounced" => bounce_of_ses(&event["data"]["bounce"]),
         "email.failed" if text(event, "/data/failed/reason").is_some_and(|why| !why.contains("recipient")) => {
             Delivery::Unsent
         }
-        "email.bounced" | "email.failed" | "email.suppressed" => Bounced,
+        "email.failed" | "email.suppressed" => Bounced,
         _ => return Ok(Vec::new()),
     };
     let header = |name| header_among(&event["data"]["headers"], name);
@@ -53,8 +53,11 @@ pub fn resend(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
 }
 
 /// Amazon SES, which Resend passes on, files an out-of-office answer as a transient bounce of no particular kind.
-/// A real one quotes the server that refused.
-fn is_automatic_reply(bounce: &Value) -> bool {
+/// So it does a real failure that quotes no refusal. Unless it says which it is, it counts as dropped, which the
+/// delivery that goes with every automatic reply outranks.
+fn bounce_of_ses(bounce: &Value) -> Delivery {
+    const AUTOMATIC: [&str; 6] =
+        ["out of office", "out of the office", "automatic reply", "auto reply", "autoreply", "auto respon"];
     let first = |names: [&str; 2]| names.into_iter().find_map(|name| bounce[name].as_str());
     let is_code = |word: &str| word.len() >= 3 && word.starts_with(['4', '5']);
     let words = text(bounce, "/message").unwrap_or_default().split(|c: char| !c.is_ascii_digit() && c != '.');
@@ -62,10 +65,16 @@ fn is_automatic_reply(bounce: &Value) -> bool {
     let is_diagnosed = |it: &Value| {
         ["/diagnosticCode", "/diagnosticCode/0", "/status"].iter().any(|pointer| text(it, pointer).is_some())
     };
-    first(["type", "bounceType"]) == Some("Transient")
+    let is_vague = first(["type", "bounceType"]) == Some("Transient")
         && first(["subType", "bounceSubType"]).is_none_or(|kind| kind == "General")
         && !words.into_iter().any(is_code)
-        && !recipients.chain([bounce]).any(is_diagnosed)
+        && !recipients.chain([bounce]).any(is_diagnosed);
+    let said = text(bounce, "/message").unwrap_or_default().to_lowercase().replace('-', " ");
+    match is_vague {
+        false => Bounced,
+        true if AUTOMATIC.iter().any(|words| said.contains(words)) => Unconfirmed,
+        true => Delivery::Unsent,
+    }
 }
 
 /// In a list of names and values.
@@ -80,8 +89,7 @@ pub fn ses(event: &Value) -> Result<Vec<RecipientOutcome>, Rejected> {
         "Send" => (Unconfirmed, "/mail/destination"),
         "Delivery" => (Delivered, "/delivery/recipients"),
         "DeliveryDelay" => (Delayed, "/deliveryDelay/delayedRecipients"),
-        "Bounce" if is_automatic_reply(&event["bounce"]) => (Unconfirmed, "/bounce/bouncedRecipients"),
-        "Bounce" => (Bounced, "/bounce/bouncedRecipients"),
+        "Bounce" => (bounce_of_ses(&event["bounce"]), "/bounce/bouncedRecipients"),
         "Complaint" => (Unconfirmed, "/complaint/complainedRecipients"),
         // It found a virus.
         "Reject" => (Delivery::Unsent, "/mail/destination"),

@@ -42,7 +42,9 @@ impl Unverified {
             return Err(Rejected::OtherTopic("it names another"));
         }
         let certificate = fields["SigningCertURL"].as_str().and_then(|address| topic.own_address(address));
-        let certificate = certificate.filter(|url| url.path().ends_with(".pem") && url.query().is_none());
+        // Keys are kept by address, so one certificate must not have endless addresses.
+        let is_bare = |url: &Url| url.query().is_none() && url.fragment().is_none();
+        let certificate = certificate.filter(|url| url.path().ends_with(".pem") && is_bare(url));
         Ok(Self { certificate: certificate.ok_or(Rejected::OtherTopic("its certificate is not at SNS"))?, fields })
     }
 
