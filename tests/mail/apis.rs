@@ -133,3 +133,60 @@ fn init_writes_a_valid_file_for_each_way_to_send() {
         assert!(said.contains("Sent folder") || said.contains("a delivery report"), "{said}");
     }
 }
+
+#[test]
+fn a_listed_failure_in_a_200_is_no_acceptance_unless_it_may_be_an_echo() {
+    let answers = Mutex::new(vec!["Busy", "Suppressed", "Suppressed"].into_iter());
+    let server =
+        service(move |_| Some(Answer::json(200, &json!({ "id": "e", "is": answers.lock().unwrap().next()? }))));
+    let rig = Rig::start(through(&format!(
+        "kind = 'mail_api'\nbase_url = '{}'\ncreate = {{ path = '/emails', id = '/id' }}\n\
+         not_applied = [{{ status = 200, at = '/is', equals = ['Busy'] }}]\n\
+         refused = [{{ status = 200, body_contains = 'Suppressed' }}]",
+        address_of(&server)
+    )));
+    assert_eq!(attempts(&rig.held(&rig.begin(&event(1)), "refused"), 0), ["send:not_applied"; 2]);
+    let mut quoting = event(2);
+    quoting["message"] = json!("Suppressed");
+    assert_eq!(attempts(&rig.held(&rig.begin(&quoting), "outcome_unknown"), 0), ["send:unknown"]);
+}
+
+#[test]
+fn a_draft_whose_sending_cannot_connect_was_not_sent() {
+    let port = Port::reserve();
+    let listener = std::net::TcpListener::bind(("127.0.0.1", port.number)).unwrap();
+    let saves_one_draft = std::thread::spawn(move || {
+        let (stream, _) = listener.accept().unwrap();
+        drop(listener);
+        HttpRequest::read(&mut std::io::BufReader::new(&stream)).unwrap();
+        let saved = Answer::json(201, &json!({ "id": "d" })).header("Connection", "close");
+        std::io::Write::write_all(&mut &stream, &saved.to_bytes()).unwrap();
+    });
+    let rig = Rig::start(through(&format!(
+        "kind = 'mail_api'\nbase_url = 'http://127.0.0.1:{}'\ncreate = {{ path = '/drafts', id = '/id' }}\n\
+             send_draft = '/drafts/{{id}}/send'",
+        port.number
+    )));
+    let ended = |operation: &Value| operation["stages"][0]["attempts"][0]["outcome"].is_string();
+    assert_eq!(attempts(&rig.reach_where(&rig.begin(&event(1)), "its end", ended), 0)[0], "send:not_applied");
+    saves_one_draft.join().unwrap();
+}
+
+#[test]
+fn staff_are_notified_through_a_mail_api() {
+    let requests = Arc::new(Mutex::new(Vec::new()));
+    let seen = requests.clone();
+    let server = service(move |request| {
+        seen.lock().unwrap().push((request.header("idempotency-key").is_some(), request.json()));
+        Some(Answer::json(200, &json!({ "id": "e-1" })))
+    });
+    let setup = through(&format!("preset = 'resend-api'\ntoken = 'key'\nbase_url = '{}'", address_of(&server)));
+    let notifying = "destination = 'mail'\nfrom = 'constancia@example.com'\ndigest_every = '100ms'";
+    let rig = Rig::start(setup.stage(0, "approval = true").set("notifications", notifying));
+    rig.account("approver");
+    let id = rig.begin(&event("S-1"));
+
+    let (has_key, body) = wait_for("the notification", || requests.lock().unwrap().pop());
+    assert!(has_key && body["text"].as_str().unwrap().contains(&id), "{body}");
+    assert_eq!([&body["to"][0], &body["headers"]["Auto-Submitted"]], ["approver@example.com", "auto-generated"]);
+}

@@ -1,5 +1,7 @@
 //! What a mail carries besides its words: files, a reply address, blind copies, and people's names.
 
+use std::sync::Mutex;
+
 use serde_json::json;
 
 use super::*;
@@ -69,6 +71,20 @@ fn an_event_cannot_attach_another_events_file_by_describing_it() {
 }
 
 #[test]
+fn a_mail_that_is_cut_off_before_its_dot_was_not_sent() {
+    let rig = Rig::new(only_mail().mail("timeout = '50s'").stage(0, "attachments = [{ path = 'large.bin' }]"));
+    // More than the sockets' buffers hold, so that the write itself fails.
+    rig.write("large.bin", "x".repeat(6_000_000));
+    rig.account("ops");
+    rig.serve();
+    rig.mail.on_session.next([SessionMove::Close(Phase::Body)]);
+
+    let operation = rig.reach(&rig.begin(&event("S-1")), "completed");
+    assert_eq!(attempts(&operation, 0), ["send:not_applied", "send:confirmed"]);
+    assert_eq!(rig.settled_effects(), (0, 1));
+}
+
+#[test]
 fn a_fixed_file_is_frozen_with_what_is_approved_and_can_only_be_left_out() {
     let stage = "approval = true\nattachments = [{ path = 'terms.txt' }, { path = 'terms.txt', name = 'Copy.txt' }]";
     let rig = Rig::new(only_mail().stage(0, stage));
@@ -130,6 +146,48 @@ fn a_read_fetches_the_invoice_once_and_a_reissue_carries_the_same() {
 
     rig.reload(|_| fetching(&billing, "/json", "base64:/data"));
     assert_eq!(mail_of(&rig, &rig.begin(&event("S-2"))).attachments()[0].2, PHOTO);
+}
+
+#[test]
+fn neither_a_202_nor_a_listed_failure_becomes_the_invoice() {
+    let failure = |code: &str| Answer::json(200, &json!({ "error": code }));
+    let answers = [Answer::text(202, "Soon"), failure("busy"), Answer::text(200, "%PDF-1.7 Sign in")];
+    let answers = Mutex::new(answers.into_iter().chain([Answer::text(200, "<h1>Sign in</h1>")]));
+    let billing = service(move |_| answers.lock().unwrap().next());
+    let rig = Rig::start(fetching(&billing, "/invoices/7", "file").crm(
+        "not_applied = [{ status = 200, at = '/error', equals = ['busy'] }]\n\
+         refused = [{ status = 200, body_contains = 'Sign in' }]\nretry = { attempts = 3, first = '100ms', max = '100ms' }",
+    ));
+    assert_eq!(mail_of(&rig, &rig.begin(&event("S-1"))).attachments()[0].2, b"%PDF-1.7 Sign in");
+    rig.held(&rig.begin(&event("S-2")), "refused");
+    assert_eq!(rig.settled_effects().1, 1);
+}
+
+#[test]
+fn a_redirect_to_a_file_is_followed_and_credentials_stay_at_their_origin() {
+    let key = |request: &HttpRequest| request.header("x-key").unwrap_or("none").to_owned();
+    let storage = service(move |request| Some(Answer::text(200, format!("%PDF-{} {}", request.target, key(request)))));
+    let away = address_of(&storage);
+    let billing = service(move |request| {
+        let location = match request.path() {
+            "/S-1" => "/moved".to_owned(),
+            "/moved" => format!("{away}/7.pdf?was={}", key(request)),
+            "/S-2" => away.replace("127.0.0.1", "localhost"),
+            same => same.to_owned(),
+        };
+        Some(Answer::text(302, "").header("Location", location))
+    });
+    let setup = fetching(&billing, "/{{ event.request_id }}", "file")
+        .crm("headers = { X-Key = 'secret' }\nretry = { attempts = 1 }");
+    let rig = Rig::start(setup);
+    assert_eq!(mail_of(&rig, &rig.begin(&event("S-1"))).attachments()[0].2, b"%PDF-/7.pdf?was=secret none");
+
+    for (key, words) in [("S-2", "not a named host over HTTPS"), ("S-3", "more than 5 times")] {
+        let id = rig.begin(&event(key));
+        rig.reach(&id, "needs_review");
+        assert!(details(&rig, &id)[0].contains(words), "{:?}", details(&rig, &id));
+    }
+    assert_eq!(storage.connections(), 1);
 }
 
 #[test]

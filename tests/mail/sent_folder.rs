@@ -129,6 +129,37 @@ fn a_token_signs_in_to_both_and_the_sent_folder_settles_a_lost_250() {
 }
 
 #[test]
+fn a_refresh_token_that_rotates_serves_both_smtp_and_imap() {
+    let issuer = Issuer::start();
+    let (postfix, dovecot, port) = hosted(&issuer);
+    let proxy = breaking_proxy(port.number, |reply| reply.contains("queued as"));
+    let (latest, generation) = (issuer.latest.clone(), AtomicUsize::new(0));
+    let rotating = service(move |request| {
+        let good = format!("refresh_token=refresh-{}", generation.load(SeqCst));
+        if !String::from_utf8_lossy(&request.body).split('&').any(|it| it == good) {
+            return Some(Answer::json(400, &json!({ "error": "invalid_grant" })));
+        }
+        let (access, next) = (latest.load(SeqCst), generation.fetch_add(1, SeqCst) + 1);
+        let tokens = json!({ "access_token": format!("token-{access}"), "refresh_token": format!("refresh-{next}") });
+        Some(Answer::json(200, &tokens))
+    });
+    let rig = Rig::start(only_mail().mail(&format!(
+        "preset = 'google-workspace'\nmailbox = '{SENDER}'\nhost = '127.0.0.1'\nport = {}\n\
+         oauth = {{ token_url = '{}', client_id = 'a', client_secret = 'b', refresh_token = 'refresh-0' }}\n\
+         sent_folder = {{ host = '127.0.0.1', port = {}, tls = 'none', first = '300ms' }}",
+        proxy.port(),
+        address_of(&rotating),
+        dovecot.port.number
+    )));
+    for number in 1..=2 {
+        let made = attempts(&rig.reach(&rig.begin(&event(number)), "completed"), 0);
+        assert_eq!([&made[0], &made[made.len() - 1]], ["send:unknown", "lookup:found"], "{made:?}");
+        until("the mail to arrive", || postfix.mailbox(CONTACT).len() == number);
+        issuer.latest.fetch_add(1, SeqCst);
+    }
+}
+
+#[test]
 fn an_empty_sent_folder_proves_nothing_and_verify_finds_a_late_copy() {
     let postfix = Postfix::start();
     ["", ".Sent"].iter().for_each(|folder| make_maildir(&postfix, folder));

@@ -53,7 +53,7 @@ impl Client {
         }
         let judged = self.session.replies.ask(write, deadline, |mut reply| {
             hide_token(&mut reply, token);
-            self.judge(&Write { http, create, request, outgoing: &outgoing, token }, &reply)
+            self.judge(&Write { create, request, outgoing: &outgoing, token }, &reply)
         });
         judged.await.unwrap_or_else(|failure| self.unanswered(gate, &failure))
     }

@@ -6,21 +6,24 @@ use mail_parser::{MessageParser, MimeHeaders};
 use percent_encoding::percent_decode_str;
 use reqwest::{
     Method, RequestBuilder, StatusCode,
-    header::{ACCEPT, CONTENT_DISPOSITION, CONTENT_TYPE, HeaderMap, HeaderValue},
+    header::{ACCEPT, CONTENT_DISPOSITION, CONTENT_TYPE, HeaderMap, HeaderValue, LOCATION},
 };
 use rules::{File, Keep, KeptFields, Query};
 use serde_json::{Value, json};
 use tokio::time::{Instant, timeout_at};
+use url::Url;
 
 use super::{
     Client,
     reply::{Failure, Reply, causes, unshared},
-    session::{JSON, hide_token},
+    session::{JSON, client_for, hide_token},
 };
 
 const LONGEST_REFUSAL: usize = 64 * 1024;
+const MOST_REDIRECTS: usize = 5;
 
 struct Download {
+    url: Url,
     status: StatusCode,
     headers: HeaderMap,
     bytes: Vec<u8>,
@@ -40,19 +43,25 @@ impl Client {
         let mut may_renew = true;
         let answer = loop {
             let token = self.session.token(deadline).await?;
-            let mut request =
-                self.session.request(method.clone(), &self.api.secret_address(&query.path), token.as_ref(), JSON);
-            if is_whole && self.api.headers.iter().all(|(name, _)| name != ACCEPT.as_str()) {
-                request = request.headers(HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("*/*"))]));
-            }
-            let request = query.body.iter().fold(request, |request, body| request.body(body.clone()));
+            let request = |method: Method, url: &str| {
+                let request = self.session.request(method, url, token.as_ref(), JSON);
+                match is_whole && self.api.headers.iter().all(|(name, _)| name != ACCEPT.as_str()) {
+                    true => request.headers(HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("*/*"))])),
+                    false => request,
+                }
+            };
+            let first = request(method.clone(), &self.api.secret_address(&query.path));
+            let first = query.body.iter().fold(first, |request, body| request.body(body.clone()));
+            let following = self.follow(first, method == Method::GET, |url| request(Method::GET, url));
             let late = |_| Failure::Silence("no answer came in time".to_owned());
-            let answer = timeout_at(deadline, receive(request)).await.map_err(late)??;
+            let answer = timeout_at(deadline, following).await.map_err(late)??;
             match answer.status {
                 StatusCode::NOT_FOUND | StatusCode::NO_CONTENT => {
                     return Ok((KeptFields::default(), format!("HTTP {}", answer.status.as_u16())));
                 }
-                status if status.is_success() => break answer,
+                // The file is still being made.
+                StatusCode::ACCEPTED => {}
+                status if status.is_success() && !(is_whole && self.is_failure_for_file(&answer)) => break answer,
                 _ => {}
             }
             let mut reply = answer.as_reply(LONGEST_REFUSAL);
@@ -64,6 +73,44 @@ impl Client {
         unshared(answer.bytes.len(), || self.keep_files(&answer, query, keep, files)).map(|it| (it, String::new()))
     }
 
+    /// Only the destination's own origin gets `with_credentials`, and only until a redirect has left it.
+    async fn follow(
+        &self,
+        mut request: RequestBuilder,
+        is_get: bool,
+        with_credentials: impl Fn(&str) -> RequestBuilder,
+    ) -> Result<Download, Failure> {
+        let (home, mut has_left) = (&self.api.base_url, false);
+        for hop in 0..=MOST_REDIRECTS {
+            let answer = receive(request).await?;
+            let Some(next) = answer.redirect(is_get || hop > 0) else { return Ok(answer) };
+            has_left |= next.origin() != home.origin();
+            let is_same_machine = next.scheme() == home.scheme() && next.host() == home.host();
+            if !is_same_machine && (next.scheme() != "https" || next.domain().is_none()) {
+                let origin = next.origin().ascii_serialization();
+                return Err(Failure::Unusable(format!(
+                    "it redirects to {origin}, which is not a named host over HTTPS"
+                )));
+            }
+            request = match has_left {
+                true => client_for(next.as_str(), &self.api.authorities).map_err(Failure::Unusable)?.get(next),
+                false => with_credentials(next.as_str()),
+            };
+        }
+        Err(Failure::Unusable(format!("it redirects more than {MOST_REDIRECTS} times")))
+    }
+
+    /// Whether a 2xx is an answer that the destination lists as a failure. Those are short texts.
+    fn is_failure_for_file(&self, answer: &Download) -> bool {
+        if answer.bytes.len() > LONGEST_REFUSAL || answer.bytes.starts_with(b"%PDF-") || answer.bytes.contains(&0) {
+            return false;
+        }
+        let (verdicts, reply) = (&self.api.verdicts, answer.as_reply(LONGEST_REFUSAL));
+        let lists = [&verdicts.refused, &verdicts.not_applied, &verdicts.unclear];
+        reply.listed_in(lists.into_iter().flatten().filter(|it| !it.takes_any_success())).is_some()
+            || reply.json().is_ok() && verdicts.read_succeeded.as_ref().is_some_and(|it| !reply.fulfils(it))
+    }
+
     fn keep_files(
         &self,
         answer: &Download,
@@ -72,7 +119,8 @@ impl Client {
         files: &mut Vec<File>,
     ) -> Result<KeptFields, Failure> {
         let needs_json = keep.values().any(|kept| !matches!(FilePlace::of(kept), Some(FilePlace::WholeAnswer)));
-        let document = if needs_json { self.document(answer.as_reply(usize::MAX), None)? } else { Value::Null };
+        let succeeded = self.api.verdicts.read_succeeded.as_ref();
+        let document = if needs_json { self.document(answer.as_reply(usize::MAX), succeeded)? } else { Value::Null };
         let ordinary: Keep = keep.clone().into_iter().filter(|(_, kept)| FilePlace::of(kept).is_none()).collect();
         let mut fields = kept_fields(&ordinary, &document).to_json(&ordinary);
         for (field, place) in keep.iter().filter_map(|(field, kept)| Some((field, FilePlace::of(kept)?))) {
@@ -103,12 +151,23 @@ async fn receive(request: RequestBuilder) -> Result<Download, Failure> {
         }
         bytes.extend_from_slice(&chunk);
     }
-    Ok(Download { status: response.status(), headers: std::mem::take(response.headers_mut()), bytes })
+    Ok(Download {
+        url: response.url().clone(),
+        status: response.status(),
+        headers: std::mem::take(response.headers_mut()),
+        bytes,
+    })
 }
 
 impl Download {
     fn as_reply(&self, most_bytes: usize) -> Reply {
         Reply::new(self.status, self.headers.clone(), &self.bytes[..self.bytes.len().min(most_bytes)])
+    }
+
+    /// Where to GET the file instead. A 307 or a 308 asks for the same method again.
+    fn redirect(&self, was_get: bool) -> Option<Url> {
+        let leads_on = matches!((self.status.as_u16(), was_get), (301..=303, _) | (307 | 308, true));
+        self.url.join(self.headers.get(LOCATION).filter(|_| leads_on)?.to_str().ok()?).ok()
     }
 
     fn header(&self, name: &str) -> String {

@@ -1,6 +1,6 @@
 //! What an answer proves.
 
-use definition::{Create, Expression, Http, Matcher, ReplyPlace};
+use definition::{Create, Expression, Matcher, ReplyPlace};
 use percent_encoding::percent_decode_str;
 use reqwest::StatusCode;
 use rules::{Cause, Reference, Request, SendResult};
@@ -14,7 +14,6 @@ use crate::{Outgoing, oauth::Token};
 
 /// The write that an answer is to.
 pub(super) struct Write<'a> {
-    pub http: &'a Http,
     pub create: &'a Create,
     pub request: &'a Request,
     pub outgoing: &'a Outgoing,
@@ -23,20 +22,30 @@ pub(super) struct Write<'a> {
 
 impl Client {
     pub(super) fn judge(&self, write: &Write, reply: &Reply) -> SendResult {
-        let (verdicts, succeeded) = (&self.api.verdicts, write.create.succeeded.as_ref());
+        let failure = self.failure_in(reply, write.create.succeeded.as_ref(), write.token, &write.request.body);
+        failure.unwrap_or_else(|| self.judge_success(write, reply))
+    }
+
+    /// None if it is the success that the destination declares. `sent` is the text that it may quote.
+    pub(super) fn failure_in(
+        &self,
+        reply: &Reply,
+        succeeded: Option<&Expression>,
+        token: Option<&Token>,
+        sent: &str,
+    ) -> Option<SendResult> {
+        let (verdicts, duplicate) = (&self.api.verdicts, self.http.as_ref().and_then(|http| http.duplicate.as_ref()));
         let lists = [&verdicts.not_applied, &verdicts.refused, &verdicts.unclear];
-        let listed = || reply.listed_in(lists.into_iter().flatten().chain(&write.http.duplicate));
+        let listed = || reply.listed_in(lists.into_iter().flatten().chain(duplicate));
         if !reply.status.is_success() || succeeded.is_some_and(|it| !reply.fulfils(it)) {
-            return self.judge_failure(write.http.duplicate.as_ref(), write.token, reply);
+            return Some(self.judge_failure(duplicate, token, reply));
         }
         // A success may quote what was sent, and a customer can have written anything there.
-        let is_echo =
-            |it: &Matcher| it.field.is_none() && it.body_contains.iter().any(|it| write.request.body.contains(it));
-        match succeeded.map_or_else(listed, |_| None) {
-            None => self.judge_success(write, reply),
-            Some(matcher) if is_echo(matcher) => self.unknown(Cause::UnclearReply, &reply.words(&verdicts.error)),
-            Some(_) => self.judge_failure(write.http.duplicate.as_ref(), write.token, reply),
-        }
+        let is_echo = |it: &Matcher| it.field.is_none() && it.body_contains.iter().any(|it| sent.contains(it));
+        Some(match succeeded.map_or_else(listed, |_| None)? {
+            matcher if is_echo(matcher) => self.unknown(Cause::UnclearReply, &reply.words(&verdicts.error)),
+            _ => self.judge_failure(duplicate, token, reply),
+        })
     }
 
     pub(super) fn judge_failure(

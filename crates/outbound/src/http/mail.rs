@@ -24,6 +24,8 @@ struct Post<'a> {
     content_type: &'static str,
     key: Option<(&'a String, &'a String)>,
     create: Option<&'a Create>,
+    /// The mail's words, which an answer may quote however they were encoded.
+    words: &'a str,
 }
 
 impl Client {
@@ -41,10 +43,14 @@ impl Client {
         };
         let (method, path) = (create.method.clone(), create.path.source().to_owned());
         let key = api.http.idempotency_header.as_ref().map(|header| (header, &posting.id));
-        let created = self.post(Post { method, path, body, content_type, key, create: Some(create) }, deadline).await;
+        let words = &json!(posting.mail).to_string();
+        let post = Post { method, path, body, content_type, key, create: Some(create), words };
+        let created = self.post(post, deadline).await;
         let Some(path) = &api.send_draft else { return created };
         match created {
-            SendResult::Confirmed { external_id: Some(draft), .. } => self.send_draft(path, draft, deadline).await,
+            SendResult::Confirmed { external_id: Some(draft), .. } => {
+                self.send_draft(path, draft, words, deadline).await
+            }
             // At worst this leaves a draft, which nothing will ever send.
             SendResult::Confirmed { .. } => self.not_applied(Cause::Deferred, "the draft was given no id", None),
             SendResult::Unknown { detail, .. } => {
@@ -54,10 +60,17 @@ impl Client {
         }
     }
 
-    async fn send_draft(&self, path: &str, draft: String, deadline: Instant) -> SendResult {
+    async fn send_draft(&self, path: &str, draft: String, words: &str, deadline: Instant) -> SendResult {
         let path = path.replace(MailApi::DRAFT_ID, &utf8_percent_encode(&draft, NON_ALPHANUMERIC).to_string());
-        let post =
-            Post { method: Method::POST, path, body: String::new(), content_type: JSON, key: None, create: None };
+        let post = Post {
+            method: Method::POST,
+            path,
+            body: String::new(),
+            content_type: JSON,
+            key: None,
+            create: None,
+            words,
+        };
         match self.post(post, deadline).await {
             SendResult::Confirmed { reply, fields, .. } => {
                 SendResult::Confirmed { external_id: Some(draft), reply, fields }
@@ -84,16 +97,19 @@ impl Client {
             None => return self.not_applied(Cause::Unreachable, "the time ran out before the draft was sent", None),
         };
         let request = post.key.into_iter().fold(request, |request, (header, key)| request.header(header, key));
-        let judged = self.session.replies.ask(request, deadline, |mut reply| {
+        let mut is_unreached = false;
+        let asking = async { request.send().await.inspect_err(|error| is_unreached = error.is_connect()) };
+        let judged = self.session.replies.hear(asking, deadline, |mut reply| {
             hide_token(&mut reply, token);
             let succeeded = post.create.and_then(|create| create.succeeded.as_ref());
-            match reply.status.is_success() && succeeded.is_none_or(|it| reply.fulfils(it)) {
-                true => self.accepted(post.create, &reply),
-                false => self.judge_failure(None, token, &reply),
-            }
+            self.failure_in(&reply, succeeded, token, post.words).unwrap_or_else(|| self.accepted(post.create, &reply))
         });
-        judged.await.unwrap_or_else(|failure: Failure| match gate {
+        let judged = judged.await;
+        judged.unwrap_or_else(|failure: Failure| match gate {
             Some(gate) => self.unanswered(gate, &failure),
+            None if is_unreached => {
+                self.not_applied(Cause::Unreachable, &format!("nothing was sent: {}", self.explain(&failure)), None)
+            }
             None => self.unknown(Cause::NoReply, &self.explain(&failure)),
         })
     }

@@ -1,4 +1,4 @@
-//! Creates, finds and reads records over HTTP, and asks models. It never retries a write and never follows a redirect.
+//! Creates, finds and reads records over HTTP, and asks models. It never retries a write, and follows a redirect only to a file.
 
 mod create;
 mod download;

@@ -75,8 +75,18 @@ impl Reader {
         deadline: Instant,
         examine: impl FnOnce(Reply) -> T,
     ) -> Result<T, Failure> {
+        self.hear(async { request.send().await }, deadline, examine).await
+    }
+
+    /// The same, for a caller that makes the request itself.
+    pub async fn hear<T>(
+        &self,
+        asking: impl Future<Output = reqwest::Result<Response>>,
+        deadline: Instant,
+        examine: impl FnOnce(Reply) -> T,
+    ) -> Result<T, Failure> {
         let late = |_| Failure::Silence("no answer came in time".to_owned());
-        let (mut response, body, _room) = timeout_at(deadline, self.receive(request)).await.map_err(late)??;
+        let (mut response, body, _room) = timeout_at(deadline, self.receive(asking)).await.map_err(late)??;
         let (status, headers, size) = (response.status(), std::mem::take(response.headers_mut()), body.len());
         drop(response);
         let _turn = if size > SMALL_REPLY { self.turn.acquire().await.ok() } else { None };
@@ -89,10 +99,10 @@ impl Reader {
 
     async fn receive(
         &self,
-        request: RequestBuilder,
+        asking: impl Future<Output = reqwest::Result<Response>>,
     ) -> Result<(Response, Vec<u8>, Option<SemaphorePermit<'_>>), Failure> {
         let broken = |error: reqwest::Error| Failure::Silence(causes(&error.without_url()));
-        let mut response = request.send().await.map_err(broken)?;
+        let mut response = asking.await.map_err(broken)?;
         let (mut body, mut room) = (Vec::new(), None);
         let announced = response.content_length().unwrap_or_default();
         while let Some(chunk) = response.chunk().await.map_err(broken)? {
