@@ -71,6 +71,25 @@ fn an_event_cannot_attach_another_events_file_by_describing_it() {
 }
 
 #[test]
+fn an_event_cannot_attach_another_stages_fixed_file_by_describing_it() {
+    let setup = only_mail().stage(0, "attachments = [{ file = 'event.photo' }]").set(
+        "workflows.staff",
+        "source = { kind = 'bearer', secret = '$SECRET' }\nkey = ['/id']\n\
+         stages = [{ name = 'mail', destination = 'mail', from = 'a@example.com', to = 'b@example.com', \
+         subject = 'Pay', text = 'Here.', attachments = [{ path = 'pay.txt' }] }]",
+    );
+    let rig = Rig::new(setup);
+    rig.write("pay.txt", "Salaries");
+    rig.account("ops");
+    rig.serve();
+    let mut describing = event("S-1");
+    describing["photo"] = json!(rules::File::new(&b"Salaries"[..]).described("a.txt".into(), "text/plain".into()));
+
+    rig.held(&rig.begin(&describing), "missing_data");
+    assert_eq!((rig.db.count("files"), rig.settled_effects()), (1, (0, 0)));
+}
+
+#[test]
 fn a_mail_that_is_cut_off_before_its_dot_was_not_sent() {
     let rig = Rig::new(only_mail().mail("timeout = '50s'").stage(0, "attachments = [{ path = 'large.bin' }]"));
     // More than the sockets' buffers hold, so that the write itself fails.

@@ -7,6 +7,8 @@ use super::{DbError, schema::files};
 
 /// Stands for the operation and the event of a file that the configuration names.
 const FIXED: &str = "";
+/// Likewise of a file that a drill made up, in its own database. Any operation there may attach it.
+const MADE_UP: &str = "drill";
 
 /// A file, and the operation with which it is erased.
 #[derive(Clone, Debug)]
@@ -30,6 +32,10 @@ pub fn keep_fixed(connection: &mut PgConnection, file: &File) -> Result<(), DbEr
     insert(connection, FIXED, FIXED, file)
 }
 
+pub fn keep_made_up(connection: &mut PgConnection, file: &File) -> Result<(), DbError> {
+    insert(connection, MADE_UP, MADE_UP, file)
+}
+
 fn insert(connection: &mut PgConnection, operation: &str, event: &str, file: &File) -> Result<(), DbError> {
     let key = (files::sha256.eq(&file.sha256), files::operation_id.eq(operation));
     let row = (key, files::event_id.eq(event), files::bytes.eq(&*file.bytes));
@@ -37,10 +43,16 @@ fn insert(connection: &mut PgConnection, operation: &str, event: &str, file: &Fi
     Ok(())
 }
 
-/// The size of the file, if `operation` has it already or the configuration names it.
-pub fn held_size(connection: &mut PgConnection, operation: &Operation, sha256: &str) -> Result<Option<u64>, DbError> {
+/// The size of the file, if `operation` has it already or, where its stage names it by `path`, the configuration had it.
+pub fn held_size(
+    connection: &mut PgConnection,
+    operation: &Operation,
+    sha256: &str,
+    is_fixed: bool,
+) -> Result<Option<u64>, DbError> {
+    let holders = [operation.id.as_str(), MADE_UP].into_iter().chain(is_fixed.then_some(FIXED));
     let held = files::table.filter(files::sha256.eq(super::storable(sha256)));
-    let held = held.filter(files::operation_id.eq_any([FIXED, operation.id.as_str()]));
+    let held = held.filter(files::operation_id.eq_any(Vec::from_iter(holders)));
     let size = held.select(diesel::dsl::sql::<diesel::sql_types::Integer>("octet_length(bytes)"));
     Ok(size.first::<i32>(connection).optional()?.map(|size| size.unsigned_abs().into()))
 }

@@ -91,7 +91,7 @@ impl Rehearsal {
         let config = Config { destinations, workflows, ..Config::parse("", "/".as_ref())? };
         let engine = Engine::start(Arc::new(config), block_in_place(|| scratch.database())?).await?;
         for file in plan.blank_files() {
-            engine.door.db().run(move |connection| store::files::keep_fixed(connection, &file)).await?;
+            engine.door.db().run(move |connection| store::files::keep_made_up(connection, &file)).await?;
         }
         let expected = plan.stages.iter().map(StageForecast::effects).collect();
         let (answers, requests, clock_ahead) = Default::default();

@@ -73,6 +73,10 @@ impl AttachmentsSource {
         Ok(Self { entries, limit_mb, bytes })
     }
 
+    pub fn has_fixed(&self, sha256: &str) -> bool {
+        self.entries.iter().any(|entry| matches!(&entry.from, Origin::Fixed(file) if file.sha256 == sha256))
+    }
+
     pub fn compile(&self) -> Result<Attachments, Gap> {
         let compile = |source: &EntrySource| {
             Ok(Entry {

@@ -73,6 +73,12 @@ impl StageTemplate {
         mail.attachments.as_ref().map_or(&[], |attachments| &attachments.bytes)
     }
 
+    /// Whether one of its `path` entries named this file.
+    pub fn has_fixed_file(&self, sha256: &str) -> bool {
+        let ContentSource::Mail(mail) = &self.source.content else { return false };
+        mail.attachments.as_ref().is_some_and(|attachments| attachments.has_fixed(sha256))
+    }
+
     pub fn logic(&self) -> &LogicSource {
         &self.source.logic
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use definition::StageTemplate;
 use diesel::PgConnection;
 use rules::{Attachment, Cause, Content, File, Gap, Operation, SendResult};
 use store::{Db, DbError, events, files};
@@ -10,12 +11,13 @@ use store::{Db, DbError, events, files};
 pub(super) fn gather(
     connection: &mut PgConnection,
     operation: &Operation,
+    template: &StageTemplate,
     wanted: &[&Attachment],
 ) -> Result<Result<Vec<File>, Gap>, DbError> {
     let wanted: BTreeMap<_, _> = wanted.iter().map(|it| ((&it.sha256, it.size), &it.name)).collect();
     let (mut copies, mut uploads) = (Vec::new(), None);
     for ((sha256, size), name) in wanted {
-        if files::held_size(connection, operation, sha256)? == Some(size) {
+        if files::held_size(connection, operation, sha256, template.has_fixed_file(sha256))? == Some(size) {
             continue;
         }
         let file = match files::inherited(connection, operation, sha256)? {

@@ -156,7 +156,7 @@ impl Renderer {
         let given = Given { event: &data, operation, secret: &self.secret, items: &items };
         let mut rendering = Rendering::new(&templates, given, stage);
         drop(data);
-        rendering.gather_files(&self.db, operation)?;
+        rendering.gather_files(&self.db, operation, &templates[stage])?;
         if let Some(baseline) = operation.baseline().filter(|_| rendering.has_drafts()) {
             let config = self.loaded.borrow().config.clone();
             let (data, workflow) = (self.data(baseline)?, config.workflow_by_id(&operation.workflow));

@@ -117,12 +117,17 @@ impl Rendering {
     }
 
     /// Finds the bytes of its attachments, or else becomes a gap.
-    pub fn gather_files(&mut self, db: &store::Db, operation: &Operation) -> Result<(), DbError> {
+    pub fn gather_files(
+        &mut self,
+        db: &store::Db,
+        operation: &Operation,
+        template: &StageTemplate,
+    ) -> Result<(), DbError> {
         let Command::Rendered { prepared, .. } = &mut self.command else { return Ok(()) };
         let drafts = prepared.iter().flat_map(Prepared::drafts);
         let wanted: Vec<_> = drafts.flat_map(|draft| draft.content.attachments()).collect();
         if !wanted.is_empty() {
-            match super::attachments::gather(&mut *db.connection()?, operation, &wanted)? {
+            match super::attachments::gather(&mut *db.connection()?, operation, template, &wanted)? {
                 Ok(files) => self.files = files,
                 Err(gap) => *prepared = Err(gap),
             }
