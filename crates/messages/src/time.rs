@@ -44,14 +44,18 @@ impl Clock {
         self.language.t("time-day-and-hour").with("day", day).with("hour", local.format(format).to_string())
     }
 
-    /// "40 s", "14 min", "3 h 5 min", "2 days"
+    /// "40 s", "14 min", "3 h 5 min", "2 days 14 h". Its last unit is rounded to the nearest.
     pub fn duration(&self, duration: &Duration) -> Text {
         let seconds = duration.as_secs();
-        let (minutes, hours, days) = (seconds / 60, seconds / 3600, seconds / 86_400);
+        let (minutes, whole_hours) = (seconds.saturating_add(30) / 60, seconds.saturating_add(1800) / 3600);
+        let (hours, days) = (minutes / 60, whole_hours / 24);
         match () {
-            () if minutes == 0 => self.language.t("duration-seconds").with("count", seconds),
+            () if seconds < 60 => self.language.t("duration-seconds").with("count", seconds),
             () if hours == 0 => self.language.t("duration-minutes").with("count", minutes),
-            () if days >= 2 => self.language.t("duration-days").with("count", days),
+            () if hours >= 48 && whole_hours % 24 == 0 => self.language.t("duration-days").with("count", days),
+            () if hours >= 48 => {
+                self.language.t("duration-days-hours").with("days", days).with("hours", whole_hours % 24)
+            }
             () if minutes % 60 == 0 => self.language.t("duration-hours").with("count", hours),
             () => self.language.t("duration-hours-minutes").with("hours", hours).with("minutes", minutes % 60),
         }
@@ -70,5 +74,27 @@ impl Clock {
             _ => "time-in",
         };
         self.language.t(key).with("duration", self.distance(at))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_are_rounded_and_keep_their_hours() {
+        let clock = Clock { language: Language::En, zone: Tz::UTC, now: Time::UNIX_EPOCH };
+        let cases = [
+            (59, "59 s"),
+            (119, "2 min"),
+            (3599, "1 h"),
+            (47 * 3600 + 1860, "47 h 31 min"),
+            (48 * 3600 - 1, "2 days"),
+            (62 * 3600, "2 days 14 h"),
+            (72 * 3600 - 600, "3 days"),
+        ];
+        for (seconds, words) in cases {
+            assert_eq!(clock.duration(&Duration::from_secs(seconds)).to_string(), words);
+        }
     }
 }

@@ -84,7 +84,8 @@ impl DecisionBuilder<'_> {
     pub(super) fn take_draft(&mut self, at: usize, draft: Draft, hands: &Hands) {
         let Draft { content, judgements, deviation } = draft;
         // What one person typed is an edit like any other. So is the address of an event that they split off.
-        let is_edit = deviation == Deviation::Recipients || deviation == Deviation::Content && hands.has_typed_data;
+        let is_edit = matches!(deviation, Deviation::Recipients | Deviation::Edit)
+            || deviation == Deviation::Content && hands.has_typed_data;
         let stage = self.stage(at);
         stage.outdated = false;
         stage.approval_imposed |= is_edit && guarded(Guard::SuppliedDataNeedsApproval);

@@ -27,6 +27,7 @@ mod incident;
 mod language;
 mod lineage;
 mod listing;
+mod merging;
 mod operation;
 mod outage;
 mod part;

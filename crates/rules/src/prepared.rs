@@ -30,6 +30,8 @@ pub enum Deviation {
     None,
     Content,
     Recipients,
+    /// It carries over an edit from the operation that this one reissues.
+    Edit,
 }
 
 /// The items of a stage with `for_each`, or the one of a stage with `once_per`.

@@ -66,17 +66,32 @@ pub fn secret(connection: &mut PgConnection) -> Result<IdSecret, DbError> {
     Ok(IdSecret::new(&installation::table.select(installation::secret).first::<Vec<u8>>(connection)?))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PauseChange {
+    Begin,
+    /// Only the pause that the person saw, if they saw one.
+    End {
+        begun_at: Option<Time>,
+    },
+}
+
 /// Returns whether that changed anything.
 pub fn set_paused(
     connection: &mut PgConnection,
     destination: &DestinationName,
-    paused: bool,
+    change: PauseChange,
     by: &Actor,
     at: Time,
 ) -> Result<bool, DbError> {
+    let paused = change == PauseChange::Begin;
     let state = (pauses::paused.eq(paused), pauses::changed_at.eq(at), pauses::changed_by.eq(by.name()));
     let switched = pauses::table.find(destination.as_str()).filter(pauses::paused.ne(paused));
-    let mut changed = diesel::update(switched).set(state).execute(connection)?;
+    let mut changed = match change {
+        PauseChange::Begin => diesel::update(switched).set(state).execute(connection)?,
+        PauseChange::End { begun_at } => diesel::update(switched.filter(pauses::changed_at.nullable().eq(begun_at)))
+            .set(state)
+            .execute(connection)?,
+    };
     if paused {
         let first = diesel::insert_into(pauses::table).values((pauses::destination.eq(destination.as_str()), state));
         changed += first.on_conflict_do_nothing().execute(connection)?;

@@ -15,7 +15,7 @@ use super::{
 };
 
 named_enum! {
-    /// `held` is one wait from `needs_review` through any hand-offs, until neither applies.
+    /// `held` is one wait from `needs_review` through any hand-offs and failed tries, until the work moves on.
     pub enum WaitKind { Reconciling, Held, Approval }
 }
 
@@ -68,7 +68,19 @@ pub struct OperationRow {
     pub status: Status,
     pub incident: Option<String>,
     pub state_since: Time,
+    /// A [`LiftedHold`], as JSON.
+    pub lifted_hold: Option<String>,
     pub events: i64,
+}
+
+/// A hold that no longer stops its operation, but lasts until the work has moved on.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct LiftedHold {
+    pub since: Time,
+    pub by: Actor,
+    pub reason: Reason,
+    /// The stage whose turn it was.
+    pub stage: usize,
 }
 
 pub struct NewWait {

@@ -70,6 +70,7 @@ fn operation_states(rows: &[OperationRow]) -> Columns<'_, operations::table, Ope
         .text(operations::stage, |it| stage(it).map(|stage| stage.name.as_str()))
         .text(operations::destination, |it| stage(it).map(|stage| stage.destination.as_str()))
         .time(operations::state_since, |it| it.state_since)
+        .text(operations::lifted_hold, |it| it.lifted_hold.as_deref())
         .time(operations::due_at, |it| it.status.due.as_ref().map(|due| due.at))
         .text(operations::queue, |it| {
             it.status.due.as_ref().and_then(|due| due.queue.as_ref()).map_or("", |it| it.as_str())

@@ -20,6 +20,7 @@ pub struct Stored {
     pub state: OperationState,
     pub reason: Option<Reason>,
     pub state_since: Time,
+    pub lifted_hold: Option<crate::ledger::LiftedHold>,
     pub events: i64,
 }
 
@@ -30,6 +31,7 @@ struct Row {
     reason: Option<String>,
     state_since: Time,
     events: i64,
+    lifted_hold: Option<String>,
     record: String,
 }
 
@@ -62,7 +64,7 @@ struct AttemptRow {
 pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
     let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
     let rows = diesel::sql_query(
-        "SELECT state, reason, state_since, events, record FROM operations \
+        "SELECT state, reason, state_since, events, lifted_hold, record FROM operations \
          WHERE id = ANY ($1 || ARRAY(SELECT part_of FROM operations WHERE id = ANY ($1) AND part_of IS NOT NULL)) \
          ORDER BY part_of IS NOT NULL, id FOR NO KEY UPDATE",
     );
@@ -83,7 +85,8 @@ fn assemble(connection: &mut PgConnection, rows: Vec<Row>) -> Result<HashMap<Ope
         let mut operation: Operation = from_json(&row.record)?;
         super::older_records::add_people(connection, &mut operation)?;
         let (state, reason) = (named(row.state)?, row.reason.map(named).transpose()?);
-        let stored = Stored { operation, state, reason, state_since: row.state_since, events: row.events };
+        let lifted_hold = row.lifted_hold.as_deref().map(from_json).transpose()?;
+        let stored = Stored { operation, state, reason, lifted_hold, state_since: row.state_since, events: row.events };
         found.insert(stored.operation.id.clone(), stored);
     }
     if found.is_empty() {

@@ -292,6 +292,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    kept_forms (digest) {
+        digest -> Bytea,
+        is_draft -> Bool,
+        kept_at -> Timestamptz,
+        sealed -> Nullable<Bytea>,
+    }
+}
+
+diesel::table! {
     last_backup (only_row) {
         only_row -> Bool,
         made_at -> Timestamptz,
@@ -348,6 +357,7 @@ diesel::table! {
         record -> Text,
         part_of -> Nullable<Text>,
         incident -> Nullable<Text>,
+        lifted_hold -> Nullable<Text>,
     }
 }
 
@@ -494,6 +504,17 @@ diesel::table! {
 }
 
 diesel::table! {
+    stretches (id) {
+        id -> BigInt,
+        account -> Text,
+        spell_id -> BigInt,
+        ended_at -> Timestamptz,
+        millis -> BigInt,
+        effort_id -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     tallies (quarter, workflow) {
         quarter -> Timestamptz,
         workflow -> Text,
@@ -561,19 +582,18 @@ diesel::table! {
 }
 
 diesel::table! {
-    visits (account, spell_id) {
-        account -> Text,
-        spell_id -> BigInt,
-        seen_at -> Timestamptz,
-        counted_until -> Nullable<Timestamptz>,
-        millis -> BigInt,
+    wakeups (operation_id) {
+        operation_id -> Text,
+        confirmed -> Bool,
     }
 }
 
 diesel::table! {
-    wakeups (operation_id) {
-        operation_id -> Text,
-        confirmed -> Bool,
+    whereabouts (account) {
+        account -> Text,
+        spell_id -> Nullable<BigInt>,
+        seen_at -> Timestamptz,
+        preview -> Text,
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use diesel::prelude::*;
+use diesel::{dsl::count, prelude::*};
 use rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
+use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
@@ -14,11 +15,17 @@ use super::{
 
 /// A longer term is found by its beginning. An index entry has a size limit.
 const LONGEST_TERM: usize = 200;
-const MOST_FOUND: i64 = 10_000;
+pub const MOST_FOUND: i64 = 10_000;
 /// Unrelated destinations may use the same id, one operation each.
 const MOST_HOLDERS: i64 = 200;
 /// `op_` and six characters, as the console names an operation that has no key.
 const SHORTEST_ID_PREFIX: usize = 9;
+
+/// Of one piece of data, how many values are looked at for mail addresses, and how many of those are kept.
+const MOST_VALUES_READ: usize = 2000;
+const MOST_ADDRESSES: usize = 20;
+/// Between the parts of a key, as pages and files show it.
+const KEY_SEPARATOR: char = '·';
 
 named_enum! {
     pub enum SearchTermKind {
@@ -49,9 +56,45 @@ pub fn normalise(text: &str) -> String {
     storable(text.trim()).to_lowercase().nfc().take(LONGEST_TERM).collect()
 }
 
+/// The values that look like a mail address, the outermost first. They find a request that has no mail yet.
+pub fn addresses_in(data: &Value) -> Vec<String> {
+    let (mut values, mut next) = (vec![data], 0);
+    while let Some(value) = values.get(next).copied() {
+        let inner =
+            value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|it| it.values()));
+        values.extend(inner.take(MOST_VALUES_READ - values.len()));
+        next += 1;
+    }
+    let texts = values.into_iter().filter_map(Value::as_str).filter(|text| text.len() <= LONGEST_TERM);
+    let addresses = texts.map(|text| bare_address(text.trim())).filter(|it| it.contains('@') && !it.contains(' '));
+    addresses.take(MOST_ADDRESSES).map(str::to_owned).collect()
+}
+
+pub struct Found {
+    pub ids: Vec<OperationId>,
+    /// More match than a search reads.
+    pub is_cut_short: bool,
+}
+
+pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
+    Ok(search(connection, text)?.ids)
+}
+
+/// The operations that have every part of a key such as `north · 17`.
+fn with_key_parts(connection: &mut PgConnection, text: &str) -> Result<Vec<String>, DbError> {
+    if !text.contains(KEY_SEPARATOR) {
+        return Ok(Vec::new());
+    }
+    let parts: HashSet<_> = text.split(KEY_SEPARATOR).map(normalise).collect();
+    let by_operation = terms::table.filter(terms::term.eq_any(&parts)).group_by(terms::operation_id);
+    let whole = by_operation.having(count(terms::term).aggregate_distinct().eq(parts.len() as i64));
+    Ok(whole.select(terms::operation_id).limit(MOST_FOUND).load(connection)?)
+}
+
 /// The operations that a key, contact, address, external id, operation id, attempt id, reference or Message-ID names.
 /// The beginning of an operation's id will do. With a part come the requests that have it.
-pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
+pub fn search(connection: &mut PgConnection, text: &str) -> Result<Found, DbError> {
+    let by_parts = with_key_parts(connection, text)?;
     let text = normalise(text);
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
     let matching = terms::table
@@ -63,9 +106,10 @@ pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId
         .select(entry)
         .distinct()
         .order(entry)
-        .limit(MOST_FOUND)
+        .limit(MOST_FOUND + 1)
         .load::<(String, String, String)>(connection)?;
-    let mut ids: Vec<_> = rows.into_iter().map(|(.., id)| id).collect();
+    let is_cut_short = rows.len() > MOST_FOUND as usize;
+    let mut ids: Vec<_> = rows.into_iter().take(MOST_FOUND as usize).map(|(.., id)| id).chain(by_parts).collect();
     ids.sort_unstable();
     ids.dedup();
     let named = named_in(&text);
@@ -78,7 +122,8 @@ pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId
     ids.extend(named.map(|id| id.to_string()));
     let requests = parts::requests_with(connection, &ids)?;
     let known: HashSet<_> = ids.iter().cloned().collect();
-    Ok(ids.into_iter().chain(requests.into_iter().filter(|id| !known.contains(id))).map(OperationId::new).collect())
+    let ids = ids.into_iter().chain(requests.into_iter().filter(|id| !known.contains(id)));
+    Ok(Found { ids: ids.map(OperationId::new).collect(), is_cut_short })
 }
 
 fn id_prefix_in(text: &str) -> Option<&str> {

@@ -261,24 +261,25 @@ impl Door {
     pub async fn set_paused(
         &self,
         destination: &DestinationName,
-        paused: bool,
+        change: installation::PauseChange,
         actor: &Actor,
         note: Option<String>,
-    ) -> Result<(), DoorError> {
+    ) -> Result<bool, DoorError> {
         self.config().destinations.get(destination).ok_or(Refusal::DestinationRemoved)?;
         let wake = self.submitter.resources.wake(Some(destination));
         let (destination, actor) = (destination.clone(), actor.clone());
         let switch = move |connection: &mut diesel::PgConnection| {
             let now = store::now(connection)?;
-            if !installation::set_paused(connection, &destination, paused, &actor, now)? {
-                return Ok(());
+            if !installation::set_paused(connection, &destination, change, &actor, now)? {
+                return Ok(false);
             }
-            let entry = audit::Entry::new(&actor, if paused { "pause" } else { "unpause" }, now);
-            audit::append(connection, &[(entry.about(destination.as_str()), note.filter(|it| !it.trim().is_empty()))])
+            let action = if change == installation::PauseChange::Begin { "pause" } else { "unpause" };
+            let entry = audit::Entry::new(&actor, action, now).about(destination.as_str());
+            audit::append(connection, &[(entry, note.filter(|it| !it.trim().is_empty()))]).map(|()| true)
         };
-        self.db().run(|connection| atomically(connection, switch)).await?;
+        let changed = self.db().run(|connection| atomically(connection, switch)).await?;
         wake.notify_one();
-        Ok(())
+        Ok(changed)
     }
 
     /// Waits for room for one call. None if this process has no current definition of it, or the door is closing.

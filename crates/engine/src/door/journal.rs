@@ -4,16 +4,19 @@ use std::{sync::Arc, time::Duration};
 
 use rules::{
     Actor, Channel, Content, Delivery, Listing, Operation, OperationId, OperationState, Proof, Reason, Stage, Status,
-    Step, Time, next_step,
+    Step, next_step,
 };
 use store::{
-    ledger::{Audience, Ledger, MilestoneKind, NewAnnouncement, NewWait, News, OperationRow, Place, WaitKind},
+    ledger::{Audience, Ledger, MilestoneKind, NewAnnouncement, News, OperationRow, Place},
     operations::Stored,
     parts::NewItem,
     search_terms::{SearchTerm, SearchTermKind},
 };
 
-use super::snapshot::{Circumstances, Snapshot};
+use super::{
+    snapshot::{Circumstances, Snapshot},
+    waits::Waits,
+};
 
 /// Whoever left a stage unrendered is rendering it. The worker takes over if they have not finished by then.
 const RENDER_WITHIN: Duration = Duration::from_secs(10);
@@ -31,11 +34,12 @@ pub(super) struct LockedOperation {
     found: Option<Arc<Operation>>,
     /// As [`Self::note_state`] last saw it.
     noted: Option<(OperationState, Option<Reason>)>,
-    state_since: Time,
+    waits: Waits,
 }
 
 impl LockedOperation {
-    pub fn stored(Stored { operation, state, reason, state_since, events }: Stored) -> Self {
+    pub fn stored(Stored { operation, state, reason, state_since, lifted_hold, events }: Stored) -> Self {
+        let waits = Waits { state_since, lifted_hold, stage: operation.current_stage() };
         let operation = Arc::new(operation);
         Self {
             found: Some(operation.clone()),
@@ -44,13 +48,13 @@ impl LockedOperation {
             is_worked_on: false,
             is_in_hand: false,
             noted: Some((state, reason)),
-            state_since,
+            waits,
         }
     }
 
     pub fn new(operation: Operation, events: i64) -> Self {
         Self {
-            state_since: operation.created_at,
+            waits: Waits { state_since: operation.created_at, lifted_hold: None, stage: None },
             operation: operation.into(),
             events,
             is_worked_on: true,
@@ -63,15 +67,11 @@ impl LockedOperation {
     /// Notes a change of state since the last time, crediting it to `by`.
     pub fn note_state(&mut self, by: &Actor, circumstances: &Arc<Circumstances>, ledger: &mut Ledger) -> Snapshot {
         let operation = &*self.operation;
-        let status = operation.status(&circumstances.context(&operation.workflow));
+        let context = circumstances.context(&operation.workflow);
+        let status = operation.status(&context);
         let before = self.noted.replace((status.state, status.reason));
         let state_before = before.map(|(state, _)| state);
-        let wait_before = state_before.and_then(wait_of);
-        // A hand-off does not restart the age of a hold.
-        if state_before != Some(status.state) && (wait_before.is_none() || wait_before != wait_of(status.state)) {
-            self.state_since = circumstances.surroundings.now;
-            turn_wait(operation, &status, wait_before, by, ledger);
-        }
+        self.waits.follow(before, (operation, &status), by, &context, ledger);
         let news = match status.state {
             _ if before == self.noted => None,
             OperationState::AwaitingApproval => Some(News::ApprovalWaiting),
@@ -85,13 +85,13 @@ impl LockedOperation {
         if let Some(news) = news {
             announce(operation, status.stage, news, circumstances, ledger);
         }
-        let (events, state_since) = (self.events, self.state_since);
+        let (events, state_since) = (self.events, self.waits.state_since);
         Snapshot { operation: operation.clone(), status, events, state_since, circumstances: circumstances.clone() }
     }
 
     /// Adds the rows that differ from what the transaction found.
     pub fn close(self, circumstances: &Circumstances, ledger: &mut Ledger) {
-        let Self { operation, events, found, state_since, is_in_hand, .. } = self;
+        let Self { operation, events, found, waits, is_in_hand, .. } = self;
         for (at, stage) in operation.stages.iter().enumerate() {
             let known = found.as_ref().map_or(&[][..], |found| &found.stages[at].attempts);
             let row = |attempt: &rules::Attempt| (Place::new(&operation, Some(stage)), attempt.clone());
@@ -110,31 +110,10 @@ impl LockedOperation {
             incident: operation.incident(),
             operation: Arc::unwrap_or_clone(operation),
             status,
-            state_since,
+            state_since: waits.state_since,
+            lifted_hold: waits.lifted_hold.map(|hold| serde_json::json!(hold).to_string()),
             events,
         });
-    }
-}
-
-fn wait_of(state: OperationState) -> Option<WaitKind> {
-    match state {
-        OperationState::Reconciling => Some(WaitKind::Reconciling),
-        OperationState::AwaitingApproval => Some(WaitKind::Approval),
-        _ => state.needs_person().then_some(WaitKind::Held),
-    }
-}
-
-/// A part's waits are its request's, which shows the state of its parts.
-fn turn_wait(operation: &Operation, status: &Status, before: Option<WaitKind>, by: &Actor, ledger: &mut Ledger) {
-    if operation.part.is_some() {
-        return;
-    }
-    if before.is_some() {
-        ledger.end_wait(operation.id.clone(), by.clone());
-    }
-    if let Some(kind) = wait_of(status.state) {
-        let place = Place::new(operation, status.stage.map(|at| &operation.stages[at]));
-        ledger.new_waits.push(NewWait { place, kind, reason: status.reason, ended_by: None });
     }
 }
 

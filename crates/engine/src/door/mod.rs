@@ -33,6 +33,7 @@ mod slots;
 mod snapshot;
 mod submitter;
 mod transaction;
+mod waits;
 mod work;
 
 pub use outbound::{ProbeFinding, fetch_text, probe};

@@ -1,5 +1,6 @@
 //! Renders stages before the lock is taken, off the shared threads. The transaction only checks that the inputs stand.
 
+use rules::{Deviation, Relation};
 use std::{
     collections::{HashMap, HashSet},
     sync::{
@@ -8,6 +9,7 @@ use std::{
     },
     time::{Duration, Instant},
 };
+use store::lineage;
 
 use definition::{Config, Given, StageTemplate};
 use rules::{Digest, IdSecret, Operation, OperationId, PayloadId, Stage, WorkflowId};
@@ -135,7 +137,9 @@ impl Renderer {
         let is_at_hand = |stage: &Stage| {
             templates.get(&stage.template).is_some_and(|it| !it.has_attachments()) && !stage.shape.for_each
         };
-        operation.baseline().is_none() && operation.stages.iter().all(is_at_hand)
+        operation.baseline().is_none()
+            && operation.linked(Relation::ReissueOf).is_none()
+            && operation.stages.iter().all(is_at_hand)
     }
 
     fn render_here(
@@ -156,6 +160,7 @@ impl Renderer {
         let given = Given { event: &data, operation, secret: &self.secret, items: &items };
         let mut rendering = Rendering::new(&templates, given, stage);
         drop(data);
+        let is_edited = self.carry_edits_over(&mut rendering, operation, stage)?;
         rendering.gather_files(&self.db, operation, &templates[stage])?;
         if let Some(baseline) = operation.baseline().filter(|_| rendering.has_drafts()) {
             let config = self.loaded.borrow().config.clone();
@@ -166,7 +171,21 @@ impl Renderer {
                 data.as_ref().map(|event| Given { event, operation: &untouched, secret: &self.secret, items: &items });
             rendering.compare_with(given.and_then(|given| templates[stage].prepare(given, stage).ok()));
         }
+        if let Some(draft) = rendering.draft_mut().filter(|_| is_edited) {
+            draft.deviation = Deviation::Edit;
+        }
         Ok(rendering)
+    }
+
+    /// A reissue's first version starts from what was last approved. Says whether that changed it.
+    fn carry_edits_over(&self, rendering: &mut Rendering, operation: &Operation, at: usize) -> Result<bool, DbError> {
+        let stage = &operation.stages[at];
+        let is_first_of_reissue = stage.version.is_none() && operation.linked(Relation::ReissueOf).is_some();
+        let Some(draft) = rendering.draft_mut().filter(|_| is_first_of_reissue) else { return Ok(false) };
+        let histories = lineage::histories(&mut *self.db.connection()?, operation, &stage.name)?;
+        let (edits, reference) = (lineage::approved_edits(&histories), operation.reference(stage));
+        let edited = edits.iter().fold(draft.content.clone(), |content, edit| edit.onto(&content, &reference));
+        Ok(std::mem::replace(&mut draft.content, edited) != draft.content)
     }
 
     /// None if it was erased. Blocks.

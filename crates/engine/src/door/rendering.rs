@@ -93,7 +93,19 @@ impl Rendering {
                 }
             }
         }
+        if matches!(rendering.command, Command::Rendered { prepared: Err(_), .. }) {
+            rendering.later_recipients.extend(store::search_terms::addresses_in(given.event));
+        }
         rendering
+    }
+
+    /// The stage's content, if it is one plain effect.
+    pub fn draft_mut(&mut self) -> Option<&mut Draft> {
+        if let Command::Rendered { prepared: Ok(Prepared::One(draft)), .. } = &mut self.command {
+            Some(draft)
+        } else {
+            None
+        }
     }
 
     pub fn of_erased(operation: &Operation, stage: usize) -> Self {

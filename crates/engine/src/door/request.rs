@@ -115,16 +115,18 @@ impl ActionRequest {
 }
 
 fn read_typed(data: Value, seen: &Snapshot, workflow: Option<&Workflow>, resources: &Resources) -> TypedData {
+    let parts = workflow.and_then(|workflow| key_of(workflow, &Headers::new(), &data).ok().flatten());
+    let mut terms = store::search_terms::addresses_in(&data);
+    terms.extend(parts.iter().flatten().cloned());
     let key = workflow.filter(|_| seen.operation.key.is_none()).and_then(|workflow| {
-        let key = key_of(workflow, &Headers::new(), &data).ok().flatten();
-        let Identity::Keyed { id, likeness, .. } = identify(&resources.secret, workflow, key, &data) else {
+        let Identity::Keyed { id, likeness, .. } = identify(&resources.secret, workflow, parts, &data) else {
             return None;
         };
         Some([likeness, claim_on(&id)])
     });
     let contact = workflow.and_then(|workflow| contact_of(workflow, &data));
     let key_lock = key.as_ref().and_then(|[likeness, _]| lock_for_key(workflow, likeness));
-    TypedData { id: PayloadId::new(fresh_id("cor")), data: Arc::new(data), contact, key, key_lock }
+    TypedData { id: PayloadId::new(fresh_id("cor")), data: Arc::new(data), contact, key, key_lock, terms }
 }
 
 /// An edit must leave the reference where a look-up reads it.

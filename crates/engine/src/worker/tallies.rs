@@ -1,4 +1,4 @@
-//! Keeps the tables behind the reports small. No figure depends on when it last ran.
+//! Keeps the tables behind the reports and the forms small. No figure depends on when it last ran.
 
 use std::time::Duration;
 
@@ -11,8 +11,11 @@ const EVERY: Duration = Duration::from_secs(10);
 
 pub async fn run(door: Door, stop: CancellationToken) {
     while stop.run_until_cancelled(tokio::time::sleep(EVERY)).await.is_some() {
-        let tidy =
-            door.db().run(|connection| tallies::fold(connection).and_then(|()| effort::forget_visits(connection)));
+        let tidy = door.db().run(|connection| {
+            tallies::fold(connection)?;
+            effort::forget_stretches(connection)?;
+            store::kept_forms::forget_old(connection)
+        });
         if let Err(error) = tidy.await {
             tracing::warn!(%error, "the tallies were not folded");
         }

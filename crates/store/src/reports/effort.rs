@@ -1,29 +1,49 @@
-//! Operator time: measured between a person's requests on a hold, or declared by them.
+//! Operator time: measured on the pages of a hold, or declared by them.
 
 use chrono::TimeDelta;
-use diesel::{dsl::max, prelude::*, sql_types::Text};
+use diesel::{prelude::*, sql_types::Text};
 use rules::{AccountName, OperationId, Time};
 
 use crate::{
     DbError, fresh_id,
     ledger::WaitKind,
     now,
-    schema::{efforts, spells, visits},
+    schema::{efforts, spells, stretches, whereabouts},
     storable,
     transaction::{WriteDsl, atomically},
 };
 
 /// After a longer silence, the person was probably doing something else.
 const LONGEST_GAP: TimeDelta = TimeDelta::minutes(5);
-/// Stands for a hold in the visit to a preview of many.
+/// Stands for a hold on the preview of many.
 const PREVIEW: HoldId = HoldId(0);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HoldId(i64);
+
+/// What a page is about.
+#[derive(Clone, Debug)]
+pub enum Topic {
+    Case(OperationId),
+    /// Of an action on many. The text tells one selection from another. None stands for the person's latest.
+    Preview(Option<String>),
+    Other,
+}
+
+/// How a person came to a page, which says where they were until then.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    /// They sent its form, so they were on it.
+    Form,
+    /// By a link on a page about the same case, which may have waited in another tab.
+    FromSameCase,
+    Unknown,
+}
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = spells)]
 struct HeldPeriod {
+    id: i64,
     operation_id: String,
     workflow: String,
     reason: Option<String>,
@@ -46,7 +66,7 @@ pub struct Effort {
 
 impl HeldPeriod {
     fn effort(self, account: &AccountName, millis: i64, at: Time) -> Effort {
-        let Self { operation_id, workflow, reason, destination } = self;
+        let Self { operation_id, workflow, reason, destination, .. } = self;
         let (id, account) = (fresh_id("eff"), account.to_string());
         Effort { id, at, account, declared: false, millis, operation_id, workflow, reason, destination }
     }
@@ -75,31 +95,64 @@ fn in_turn<T>(
     })
 }
 
-/// Adds the gap since the person's last request on this hold, less what their other visits have counted of it.
-fn visit(connection: &mut PgConnection, account: &AccountName, hold: HoldId, now: Time) -> Result<(), DbError> {
-    let theirs = visits::table.filter(visits::account.eq(account.as_str()));
-    let this = theirs.filter(visits::spell_id.eq(hold.0));
-    let Some(seen_at) = this.select(visits::seen_at).first::<Time>(connection).optional()? else {
-        let first = (visits::account.eq(account.as_str()), visits::spell_id.eq(hold.0));
-        diesel::insert_into(visits::table)
-            .values((first, visits::seen_at.eq(now), visits::millis.eq(0)))
-            .execute(connection)?;
-        return Ok(());
-    };
-    let counted_until: Option<Time> = theirs.select(max(visits::counted_until)).get_result(connection)?;
-    let since = seen_at.max(counted_until.unwrap_or(seen_at));
-    let gap = (now - since).clamp(TimeDelta::zero(), LONGEST_GAP).num_milliseconds();
-    let change = (visits::seen_at.eq(now), visits::counted_until.eq(now), visits::millis.eq(visits::millis + gap));
-    diesel::update(this).set(change).write_one(connection)?;
-    Ok(())
+fn open_hold(connection: &mut PgConnection, operation: &OperationId) -> Result<Option<HoldId>, DbError> {
+    let theirs = holds().filter(spells::operation_id.eq(request_of(operation.as_str())));
+    Ok(theirs.filter(spells::ended_at.is_null()).select(spells::id).first(connection).optional()?.map(HoldId))
 }
 
-/// The time that a visit has gathered. It starts again from nothing.
-fn collect(connection: &mut PgConnection, account: &AccountName, hold: HoldId) -> Result<i64, DbError> {
-    let this = visits::table.find((account.as_str(), hold.0));
-    let millis = this.select(visits::millis).first(connection).optional()?;
-    diesel::update(this).set(visits::millis.eq(0)).execute(connection)?;
-    Ok(millis.unwrap_or(0))
+/// Gives the time since the person's last request to the page that they were on, and notes the one that they are on.
+fn step(
+    connection: &mut PgConnection,
+    account: &AccountName,
+    (topic, approach): (&Topic, Approach),
+    now: Time,
+) -> Result<Option<HoldId>, DbError> {
+    let here = match topic {
+        Topic::Case(operation) => open_hold(connection, operation)?,
+        Topic::Preview(_) => Some(PREVIEW),
+        Topic::Other => None,
+    };
+    let columns = (whereabouts::spell_id, whereabouts::seen_at, whereabouts::preview);
+    let last = whereabouts::table.find(account.as_str()).select(columns).first(connection).optional()?;
+    let (last, seen_at, mut preview): (Option<i64>, Time, String) = last.unwrap_or((None, now, String::new()));
+    let spent_on = match (approach, last.map(HoldId)) {
+        (Approach::Form, _) | (Approach::FromSameCase, Some(_)) => here,
+        (_, last) => last,
+    };
+    let millis = (now - seen_at).min(LONGEST_GAP).num_milliseconds();
+    if let Some(hold) = spent_on.filter(|_| millis > 0) {
+        let whose = (stretches::account.eq(account.as_str()), stretches::spell_id.eq(hold.0));
+        let stretch = (whose, stretches::ended_at.eq(now), stretches::millis.eq(millis));
+        diesel::insert_into(stretches::table).values(stretch).write(connection)?;
+    }
+    if let Topic::Preview(Some(selection)) = topic
+        && *selection != preview
+    {
+        forget_preview(connection, account)?;
+        preview = selection.clone();
+    }
+    let hold = whereabouts::spell_id.eq(here.map(|hold| hold.0));
+    let place = (hold, whereabouts::seen_at.eq(now), whereabouts::preview.eq(&preview));
+    let first = diesel::insert_into(whereabouts::table).values((whereabouts::account.eq(account.as_str()), place));
+    first.on_conflict(whereabouts::account).do_update().set(place).write(connection)?;
+    Ok(here)
+}
+
+/// Gives the time that was spent there.
+fn forget_preview(connection: &mut PgConnection, account: &AccountName) -> Result<i64, DbError> {
+    let theirs = stretches::account.eq(account.as_str()).and(stretches::spell_id.eq(PREVIEW.0));
+    let gone = diesel::delete(stretches::table.filter(theirs)).returning(stretches::millis);
+    Ok(gone.load::<i64>(connection)?.into_iter().sum())
+}
+
+/// Adds to `effort` the time that its person has spent on the hold since they last acted on it.
+fn collect(connection: &mut PgConnection, hold: HoldId, mut effort: Effort) -> Result<Effort, DbError> {
+    let theirs = stretches::account.eq(&effort.account).and(stretches::spell_id.eq(hold.0));
+    let unclaimed = stretches::table.filter(theirs).filter(stretches::effort_id.is_null());
+    let claimed = diesel::update(unclaimed).set(stretches::effort_id.eq(&effort.id)).returning(stretches::millis);
+    let millis: i64 = claimed.load::<i64>(connection)?.into_iter().sum();
+    effort.millis += millis;
+    Ok(effort)
 }
 
 fn keep(connection: &mut PgConnection, mut spent: Vec<Effort>) -> Result<(), DbError> {
@@ -111,58 +164,48 @@ fn keep(connection: &mut PgConnection, mut spent: Vec<Effort>) -> Result<(), DbE
     Ok(())
 }
 
-/// A person made a request about an operation. None if it is not held.
-pub fn looked(
+/// A person asked for a page. Gives the hold that it is about.
+pub fn opened(
     connection: &mut PgConnection,
     account: &AccountName,
-    operation: &OperationId,
+    topic: &Topic,
+    approach: Approach,
 ) -> Result<Option<HoldId>, DbError> {
-    let open =
-        holds().filter(spells::operation_id.eq(request_of(operation.as_str()))).filter(spells::ended_at.is_null());
-    let Some(hold) = open.select(spells::id).first(connection).optional()?.map(HoldId) else { return Ok(None) };
-    in_turn(connection, account, |connection, now| visit(connection, account, hold, now))?;
-    Ok(Some(hold))
+    let here = in_turn(connection, account, |connection, now| step(connection, account, (topic, approach), now))?;
+    Ok(here.filter(|hold| *hold != PREVIEW))
 }
 
-/// The request that [`looked`] was told of was an action, and was carried out.
+/// The request that [`opened`] was told of was an action, and was carried out.
 pub fn acted(connection: &mut PgConnection, account: &AccountName, hold: HoldId) -> Result<(), DbError> {
     in_turn(connection, account, |connection, now| {
-        let millis = collect(connection, account, hold)?;
-        let hold = spells::table.filter(spells::id.eq(hold.0)).select(HeldPeriod::as_select()).first(connection)?;
-        keep(connection, vec![hold.effort(account, millis, now)])
+        let period = spells::table.filter(spells::id.eq(hold.0)).select(HeldPeriod::as_select()).first(connection)?;
+        let effort = collect(connection, hold, period.effort(account, 0, now))?;
+        keep(connection, vec![effort])
     })
 }
 
-/// A person opened the preview of an action on many operations. The time on any preview that they left is dropped.
-pub fn previewed(connection: &mut PgConnection, account: &AccountName) -> Result<(), DbError> {
-    in_turn(connection, account, |connection, now| {
-        let this = visits::table.find((account.as_str(), PREVIEW.0));
-        match diesel::update(this).set((visits::seen_at.eq(now), visits::millis.eq(0))).execute(connection)? {
-            0 => visit(connection, account, PREVIEW, now),
-            _ => Ok(()),
-        }
-    })
-}
-
-/// Shares the time since [`previewed`] among those of `operations` that are held. Call it before acting on any.
+/// Shares the time on the preview among those of `operations` that are held, and adds to each the time on its own
+/// pages. Call it before acting on any.
 pub fn acted_on_many(
     connection: &mut PgConnection,
     account: &AccountName,
     operations: &[OperationId],
 ) -> Result<(), DbError> {
     in_turn(connection, account, |connection, now| {
-        visit(connection, account, PREVIEW, now)?;
-        let millis = collect(connection, account, PREVIEW)?;
+        step(connection, account, (&Topic::Preview(None), Approach::Form), now)?;
+        let millis = forget_preview(connection, account)?;
         let chosen = spells::operation_id.eq_any(operations.iter().map(OperationId::as_str));
-        let held = holds()
-            .filter(chosen)
-            .filter(spells::ended_at.is_null())
-            .select(HeldPeriod::as_select())
-            .load(connection)?;
-        let cases = held.len() as i64;
-        let share =
-            |(hold, at): (HeldPeriod, i64)| hold.effort(account, millis / cases + i64::from(at < millis % cases), now);
-        keep(connection, held.into_iter().zip(0..).map(share).collect())
+        let held = holds().filter(chosen).filter(spells::ended_at.is_null());
+        let held: Vec<HeldPeriod> = held.select(HeldPeriod::as_select()).load(connection)?;
+        let theirs = stretches::table.filter(stretches::account.eq(account.as_str()));
+        let opened: Vec<i64> = theirs.select(stretches::spell_id).distinct().load(connection)?;
+        let (cases, mut spent) = (held.len() as i64, Vec::new());
+        for (period, at) in held.into_iter().zip(0..) {
+            let hold = HoldId(period.id);
+            let share = period.effort(account, millis / cases + i64::from(at < millis % cases), now);
+            spent.push(if opened.contains(&hold.0) { collect(connection, hold, share)? } else { share });
+        }
+        keep(connection, spent)
     })
 }
 
@@ -183,10 +226,42 @@ pub fn declare(
     id: &str,
     time: TimeDelta,
 ) -> Result<bool, DbError> {
-    let Some(hold) = latest_hold(connection, operation)? else { return Ok(false) };
-    let effort = hold.effort(account, time.num_milliseconds(), now(connection)?);
-    keep(connection, vec![Effort { id: storable(id), declared: true, ..effort }])?;
-    Ok(true)
+    in_turn(connection, account, |connection, now| {
+        let Some(period) = latest_hold(connection, operation)? else { return Ok(false) };
+        let hold = HoldId(period.id);
+        let effort =
+            Effort { id: storable(id), declared: true, ..period.effort(account, time.num_milliseconds(), now) };
+        if diesel::insert_into(efforts::table).values(effort).on_conflict_do_nothing().write(connection)? == 1 {
+            unmeasure(connection, account, hold, time)?;
+        }
+        Ok(true)
+    })
+}
+
+/// Time spent elsewhere was measured too, if the case's page stayed open meanwhile. It is taken off the longest stretch
+/// there, unless that is under half as long, and so cannot have been it.
+fn unmeasure(
+    connection: &mut PgConnection,
+    account: &AccountName,
+    hold: HoldId,
+    declared: TimeDelta,
+) -> Result<(), DbError> {
+    let declared = declared.min(LONGEST_GAP).num_milliseconds();
+    let theirs = stretches::account.eq(account.as_str()).and(stretches::spell_id.eq(hold.0));
+    let longest = stretches::table.filter(theirs).filter(stretches::millis.ge(declared / 2));
+    let longest =
+        longest.order(stretches::millis.desc()).select((stretches::id, stretches::millis, stretches::effort_id));
+    let Some((id, millis, effort)) = longest.first::<(i64, i64, Option<String>)>(connection).optional()? else {
+        return Ok(());
+    };
+    let overlap = millis.min(declared);
+    diesel::update(stretches::table.find(id)).set(stretches::millis.eq(millis - overlap)).write(connection)?;
+    if let Some(effort) = &effort {
+        diesel::delete(efforts::table.find(effort).filter(efforts::millis.le(overlap))).write(connection)?;
+        let shorter = efforts::millis.eq(efforts::millis - overlap);
+        diesel::update(efforts::table.find(effort)).set(shorter).write(connection)?;
+    }
+    Ok(())
 }
 
 /// Removes one of the person's own declarations.
@@ -202,8 +277,9 @@ pub fn of_operation(connection: &mut PgConnection, operation: &OperationId) -> R
     Ok(theirs.order((efforts::at, efforts::id)).load(connection)?)
 }
 
-/// Drops the visits to holds that ended too long ago to overlap with any gap.
-pub fn forget_visits(connection: &mut PgConnection) -> Result<(), DbError> {
-    let sql = "DELETE FROM visits USING spells WHERE spells.id = spell_id AND ended_at < db_now() - interval '1 hour'";
+/// Drops the time on holds that ended a day ago, and on previews that were left an hour ago.
+pub fn forget_stretches(connection: &mut PgConnection) -> Result<(), DbError> {
+    let sql = "DELETE FROM stretches WHERE spell_id = 0 AND ended_at < db_now() - interval '1 hour' \
+               OR (SELECT spells.ended_at FROM spells WHERE spells.id = spell_id) < db_now() - interval '1 day'";
     diesel::sql_query(sql).write(connection).map(drop)
 }

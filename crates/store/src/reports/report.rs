@@ -13,7 +13,8 @@ use super::{Age, Figure, Figures, Group, HoldCause, Selection, at_one_moment, qu
 use crate::DbError;
 
 named_enum! {
-    /// What the unresolved operations are split by. Each is also a field of [`super::Narrowing`].
+    // Each is also a field of `Narrowing`.
+    /// What the unresolved operations are split by.
     pub enum Split { Age, Reason, Destination, Owner }
 }
 

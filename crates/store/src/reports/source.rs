@@ -113,7 +113,12 @@ Self::Unresolved => waiting(UNRESOLVED),
             Self::UnknownOpen => {
                 waiting(&format!("{UNRESOLVED} AND (state = 'reconciling' OR reason = 'outcome_unknown')"))
             }
-            Self::HoldsOpen => waiting("state IN ('needs_review', 'handed_off')"),
+            // A case that was handed off while reconciling is older than its hold.
+            Self::HoldsOpen => waiting_since(
+                "coalesce((SELECT max(began_at) FROM spells WHERE operation_id = operations.id AND kind = 'held' \
+                 AND ended_at IS NULL), state_since)",
+                "state IN ('needs_review', 'handed_off')",
+            ),
             Self::ApprovalsOpen => waiting("state = 'awaiting_approval'"),
             Self::UnresolvedAtEnd => waits(
                 "began_at",
@@ -143,14 +148,19 @@ Self::Unresolved => waiting(UNRESOLVED),
 }
 
 fn waiting(condition: &str) -> String {
+    waiting_since("state_since", condition)
+}
+
+fn waiting_since(since: &str, condition: &str) -> String {
+    let seconds = format!("greatest(date_part('epoch', $4 - {since}), 0)");
     let select = Select {
-        at: "state_since",
+        at: since,
         id: "id",
         operation: Some("id"),
         reason: Some("coalesce(reason, state)"),
         destination: Some("destination"),
         who: Some("owner"),
-        seconds: Some("greatest(date_part('epoch', $4 - state_since), 0)"),
+        seconds: Some(&seconds),
         ..Select::default()
     };
     select.from(&format!("operations WHERE {condition} AND part_of IS NULL"))

@@ -1,5 +1,6 @@
 //! Does what a person or a token asks, if the rules allow it.
 
+use crate::door::journal::note_addresses;
 use std::sync::Arc;
 
 use rules::{
@@ -37,6 +38,8 @@ pub(in crate::door) struct TypedData {
     /// If it gives a keyless operation a key: that key's likeness, and the claim on its operation.
     pub key: Option<[Digest; 2]>,
     pub key_lock: Option<i64>,
+    /// Its key's parts and its addresses, which people will search for.
+    pub terms: Vec<String>,
 }
 
 pub(in crate::door) struct ActDone {
@@ -100,9 +103,10 @@ impl Work for Act {
             return Err(DoorError::Busy);
         }
         let decided = transaction.decide(id, self.command(ask.clone()), actor)?;
-        if let Some(TypedData { id: payload, data, key, .. }) = &self.typed {
+        if let Some(TypedData { id: payload, data, key, terms, .. }) = &self.typed {
             let user = decided.offspring.as_ref().unwrap_or(id);
             key.iter().flatten().for_each(|likeness| transaction.file_likeness(likeness, user));
+            note_addresses(user, terms, &mut transaction.job.ledger);
             let correction = NewCorrection {
                 id: payload.clone(),
                 operation: user.clone(),

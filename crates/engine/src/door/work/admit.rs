@@ -1,6 +1,8 @@
 //! Stores an arrival, as what the rules say that it is.
 
+use crate::door::journal::note_addresses;
 use std::sync::Arc;
+use store::search_terms::addresses_in;
 
 use definition::{Config, Workflow};
 use intake::{Arrival, Identity, claim_on};
@@ -186,6 +188,9 @@ impl Admit {
         }
         let context = circumstances.context(&workflow.id);
         let (outcome, operation) = admit_new(opening, twins, workflow.similar_keys, arrival.gap.clone(), &context);
+        if operation.is_held() {
+            note_addresses(&operation.id, &addresses_in(&arrival.data), &mut transaction.job.ledger);
+        }
         transaction.add(operation, 1);
         if self.bytes() < SMALL_DATA {
             transaction.materials.data.insert(
@@ -236,7 +241,12 @@ impl Admit {
         dispute: Command,
         fingerprint: Digest,
     ) -> Result<EventOutcome, DoorError> {
-        let next_in_queue = transaction.operation(&operation)?.conflict_queue.added;
+        let known = transaction.operation(&operation)?;
+        // Another contact's addresses would outlive their erasure.
+        if known.contact == self.arrival.contact {
+            note_addresses(&operation, &addresses_in(&self.arrival.data), &mut transaction.job.ledger);
+        }
+        let next_in_queue = known.conflict_queue.added;
         transaction.decide(&operation, dispute, &Actor::Worker)?;
         let queued = transaction.note_state(&operation, &Actor::Worker)?.operation.conflict_queue.added > next_in_queue;
         let (event, queue_number) = (self.arrival.envelope.id.clone(), queued.then_some(next_in_queue));
