@@ -100,15 +100,17 @@ impl Checked {
     }
 }
 
-pub async fn set_roles(db: &Db, name: &AccountName, roles: Vec<Role>, by: &Actor) -> Result<(), AuthError> {
-    let (roles, by) = (checked_roles(roles)?, by.clone());
-    change(db, name, move |connection, account| {
-        if account.roles != roles && identities::of(connection, &account.name)?.iter().any(|it| it.follows_file) {
-            return Err(AuthError::RolesFollowFile);
-        }
-        Ok(replace_roles(connection, account, roles, &by)?)
-    })
-    .await
+fn choose_roles(
+    connection: &mut PgConnection,
+    account: &mut Account,
+    roles: Vec<Role>,
+    by: &Actor,
+) -> Result<(), AuthError> {
+    let roles = checked_roles(roles)?;
+    if account.roles != roles && identities::of(connection, &account.name)?.iter().any(|it| it.follows_file) {
+        return Err(AuthError::RolesFollowFile);
+    }
+    Ok(replace_roles(connection, account, roles, by)?)
 }
 
 pub(super) fn replace_roles(
@@ -125,17 +127,46 @@ pub(super) fn replace_roles(
     Ok(())
 }
 
-pub async fn set_email(db: &Db, name: &AccountName, email: &str, by: &Actor) -> Result<(), AuthError> {
-    let (email, by) = (checked_email(email)?, by.clone());
+fn replace_email(
+    connection: &mut PgConnection,
+    account: &mut Account,
+    email: String,
+    by: &Actor,
+) -> Result<(), DbError> {
+    if account.email != email {
+        let addresses = [account.email.clone(), email.clone()];
+        record_replacement(connection, by, AccountChange::SetEmail, &account.name, addresses)?;
+        // It may have been sent to the wrong address.
+        links::remove(connection, &account.name)?;
+        account.email = email;
+    }
+    Ok(())
+}
+
+/// All that an admin's form shows of an account, and so must name: when it was disabled, its roles and its address.
+pub fn standing(account: &Account) -> String {
+    let disabled = account.disabled_at.map_or(0, |at| at.timestamp_micros());
+    format!("{disabled} {} {}", role_list(&account.roles), account.email)
+}
+
+/// Both or neither, and only if the account's [`standing`] is still `seen`. None leaves the roles as they are.
+pub async fn set_email_and_roles(
+    db: &Db,
+    name: &AccountName,
+    (email, roles): (&str, Option<Vec<Role>>),
+    seen: String,
+    by: &Actor,
+) -> Result<(), AuthError> {
+    let (email, by) = (email.to_owned(), by.clone());
     change(db, name, move |connection, account| {
-        if account.email != email {
-            let addresses = [account.email.clone(), email.clone()];
-            record_replacement(connection, &by, AccountChange::SetEmail, &account.name, addresses)?;
-            // It may have been sent to the wrong address.
-            links::remove(connection, &account.name)?;
-            account.email = email;
+        if standing(account) != seen {
+            return Err(AuthError::Stale);
         }
-        Ok(())
+        let email = checked_email(&email)?;
+        if let Some(roles) = roles {
+            choose_roles(connection, account, roles, &by)?;
+        }
+        Ok(replace_email(connection, account, email, &by)?)
     })
     .await
 }

@@ -66,6 +66,8 @@ pub enum AuthError {
     IdentityTaken,
     #[error("this person's roles follow the configuration")]
     RolesFollowFile,
+    #[error("the account has changed since it was read")]
+    Stale,
     #[error("the password could not be hashed")]
     Hashing,
     #[error(transparent)]

@@ -22,6 +22,7 @@ const SHOWN: usize = 60;
 /// Only `demo` mounts these.
 pub fn routes(config: &mut web::ServiceConfig, demo: Arc<Demo>) {
     let pages = web::scope("/practice")
+        .wrap(from_fn(crate::web::console::reports::time_requests))
         .wrap(from_fn(shell::frame))
         .route("", web::get().to(show))
         .route("", web::post().to(send))
@@ -39,8 +40,7 @@ struct Practice<'a> {
     faults: Vec<Fault>,
     played: Vec<Row>,
     tasks: Vec<Task>,
-    /// Each with whether its delivery report waits for a button.
-    messages: Vec<(Message, bool)>,
+    messages: Vec<Message>,
 }
 
 /// Our record of an operation, beside the destinations' own counts.
@@ -49,9 +49,15 @@ struct Row {
     seen: Snapshot,
     tasks: usize,
     messages: usize,
+    /// The Message-ID of its mail, if the delivery report waits for a button.
+    unreported: Option<String>,
 }
 
 impl Row {
+    fn paused_at(&self) -> Option<&rules::DestinationName> {
+        self.seen.status.due.as_ref()?.queue.as_ref().filter(|destination| self.seen.context().is_paused(destination))
+    }
+
     fn key(&self) -> Option<String> {
         self.seen.operation.key.as_ref().map(|parts| parts.join(" "))
     }
@@ -88,7 +94,10 @@ async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>,
     let message_owners: Vec<_> = messages.iter().filter_map(|message| operation_of(message.reference())).collect();
     let row = |(scene, seen): (Scene, Snapshot)| {
         let count = |owners: &[OperationId]| owners.iter().filter(|id| **id == seen.operation.id).count();
-        Row { scene, tasks: count(&task_owners), messages: count(&message_owners), seen }
+        let is_its = |it: &&Message| operation_of(it.reference()).as_ref() == Some(&seen.operation.id);
+        let unreported =
+            messages.iter().filter(is_its).find(|it| demo.is_unreported(it)).map(|it| it.message_id().to_string());
+        Row { scene, unreported, tasks: count(&task_owners), messages: count(&message_owners), seen }
     };
     viewer.show(&Practice {
         page: &viewer,
@@ -96,9 +105,7 @@ async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>,
         faults: demo.faults_left(),
         played: scenes.into_iter().zip(operations).map(row).collect(),
         tasks: newest(tasks, |task| linked.task.as_ref() == Some(&task.id)).collect(),
-        messages: newest(messages, |it| demo.is_unreported(it))
-            .map(|it| (it.clone(), demo.is_unreported(&it)))
-            .collect(),
+        messages: newest(messages.clone(), |it| demo.is_unreported(it)).collect(),
     })
 }
 

@@ -60,9 +60,14 @@ impl Demo {
     /// Sends a new request, and waits until it comes to rest.
     pub(super) async fn play(&self, door: &Door, scene: Scene) -> anyhow::Result<OperationId> {
         let mut event = self.next_event(scene);
-        if let Some(key) = event["request_id"].as_str() {
+        while let Some(key) = event["request_id"].as_str() {
             let id = OperationId::for_key(door.secret(), &WorkflowId::new(scene.workflow()), &[key.to_owned()]);
-            self.arrange(scene, &id);
+            // Someone may have posted this key by hand.
+            if scene == Scene::SimilarKey || door.read_many(vec![id.clone()]).await?.is_empty() {
+                self.arrange(scene, &id);
+                break;
+            }
+            event = self.next_event(scene);
         }
         let id = self.deliver(scene, &event).await?;
         lock(&self.played).operations.push((scene, id.clone()));
@@ -160,13 +165,17 @@ async fn step_in(door: &Door, scene: Scene, id: &OperationId) -> anyhow::Result<
     Ok(())
 }
 
-/// Waits for a state. It does not wait at a destination that the user has paused.
+/// Waits for a state. It does not wait at a destination that the user has paused, nor for a key like one of theirs.
 async fn reach(door: &Door, id: &OperationId, state: OperationState) -> anyhow::Result<()> {
     let began = Instant::now();
     loop {
         let seen = door.read(id).await?;
         let queue = seen.status.due.as_ref().and_then(|due| due.queue.as_ref());
-        if seen.status.state == state || queue.is_some_and(|destination| seen.context().is_paused(destination)) {
+        let is_doubted_twin = seen.status.reason == Some(rules::Reason::SimilarKey);
+        if seen.status.state == state
+            || is_doubted_twin
+            || queue.is_some_and(|destination| seen.context().is_paused(destination))
+        {
             return Ok(());
         }
         anyhow::ensure!(began.elapsed() < PATIENCE, "a practice event is {}, not {state}", seen.status.state);

@@ -69,7 +69,8 @@ async fn sit(past: &Past, Sitting { at, fate, cases }: Sitting, turn: i64) -> an
     if fate != Fate::NeedsApproval {
         past.set_clock(at - on_the_page).await?;
         let name = account.clone();
-        db.run(move |connection| effort::previewed(connection, &name)).await?;
+        let preview = effort::Topic::Preview(None);
+        db.run(move |connection| effort::opened(connection, &name, &preview, effort::Approach::Unknown)).await?;
     }
     past.set_clock(at).await?;
     let (name, ids) = (account.clone(), cases.clone());

@@ -44,7 +44,7 @@ pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
         info.remove("license");
     }
     document["components"]["securitySchemes"] = json!({
-        "token": { "type": "http", "scheme": "bearer", "description": "From `constancia token add`." },
+        "token": { "type": "http", "scheme": "bearer", "description": "From `constancia token add`, or People → API tokens in the console." },
         "source": {
             "type": "http", "scheme": "bearer",
             "description": "The secret of a `bearer` source or of `dsn` receipts. Other senders sign in their own way.",
@@ -53,6 +53,13 @@ pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     let paths = document["paths"].as_object_mut().into_iter().flatten();
     for (path, item) in paths {
         for (method, route) in item.as_object_mut().into_iter().flatten() {
+            if route["operationId"] == "take_event" {
+                route["requestBody"]["content"]["application/json"]["example"] = json!({
+                    "request_id": "S-100",
+                    "contact": { "id": "C-08", "name": "Hotel Miramar", "email": "miramar@example.org" },
+                    "message": "Please quote for refitting the breakfast kitchen.",
+                });
+            }
             if route.get("security").is_none() {
                 describe_token_route(path, method, route);
             }

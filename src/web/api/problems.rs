@@ -2,7 +2,7 @@
 
 use actix_web::http::StatusCode;
 use engine::door::DoorError;
-use rules::Refusal;
+use rules::{Reason, Refusal};
 use store::DbError;
 
 use crate::web::problem::Problem;
@@ -34,14 +34,33 @@ impl From<DoorError> for Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
-        use Refusal::*;
-        let wait = match refusal {
-            NoSuchStage | NoSuchAttempt => return Self::new(StatusCode::NOT_FOUND, refusal.code(), refusal),
-            AttemptOpen | NotReached | LookingUp | Stale { .. } => Some(SOON),
-            NeedsApproval | ApprovalLapsed | Paused | HeldAtIntake(_) | Held(_) | HandedOff => Some(LATER),
-            CouldDuplicate | ProtectionLapsed | InDoubt | Waiting | RequestAttended => Some(LATER),
-            _ => None,
-        };
+        if matches!(refusal, Refusal::NoSuchStage | Refusal::NoSuchAttempt) {
+            return Self::new(StatusCode::NOT_FOUND, refusal.code(), refusal);
+        }
+        let wait = retry_after(&refusal);
         Self::new(StatusCode::CONFLICT, refusal.code(), refusal).retry(wait)
     }
+}
+
+/// In seconds. None if asking again cannot help.
+pub fn retry_after(refusal: &Refusal) -> Option<u32> {
+    use Refusal::*;
+    match refusal {
+        AttemptOpen | NotReached | LookingUp | Stale { .. } => Some(SOON),
+        NeedsApproval | ApprovalLapsed | Paused | HeldAtIntake(_) | Held(_) | HandedOff => Some(LATER),
+        CouldDuplicate | ProtectionLapsed | InDoubt | Waiting | RequestAttended => Some(LATER),
+        _ => None,
+    }
+}
+
+/// The refusals that a token can meet as a 409, for the API's page. Those with a reason have one as an example.
+pub fn conflicts() -> Vec<Refusal> {
+    use Refusal::*;
+    let passing =
+        [AttemptOpen, NotReached, LookingUp, Stale { by: None }, NeedsApproval, ApprovalLapsed, Paused, Waiting];
+    let held = [HeldAtIntake(Reason::Conflict), Held(Reason::Refused), HandedOff, RequestAttended];
+    let in_doubt = [CouldDuplicate, ProtectionLapsed, InDoubt];
+    let ended = [AlreadyConfirmed, Skipped, LeftOut, Cancelled, Finished, Erased, DestinationRemoved, WorkflowRemoved];
+    let unfit = [NotExternal, IsRead, HasParts, IsPart, WrongContent, ReferenceDropped];
+    [&passing[..], &held, &in_doubt, &ended, &unfit].concat()
 }

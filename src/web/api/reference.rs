@@ -3,7 +3,7 @@
 use askama::Template;
 use serde_json::Value;
 
-use super::openapi::DOCUMENT;
+use super::{openapi::DOCUMENT, problems};
 use crate::web::console::shell::{Page, PageResult};
 
 /// Text in which `backticks` mark code.
@@ -26,6 +26,7 @@ struct Reference<'a> {
     introduction: Prose,
     groups: Vec<Group>,
     shapes: Vec<Shape>,
+    conflicts: Vec<rules::Refusal>,
 }
 
 struct Group {
@@ -58,6 +59,7 @@ struct Shape {
 /// A row of a table.
 struct Field {
     name: &'static str,
+    is_required: bool,
     kind: Kind,
     description: Prose,
 }
@@ -88,6 +90,7 @@ pub async fn show(page: Page) -> PageResult {
         introduction: prose(&document["info"]),
         groups: items(&document["tags"]).map(group).collect(),
         shapes: entries(&document["components"]["schemas"]).map(Shape::of).collect(),
+        conflicts: problems::conflicts(),
     })
 }
 
@@ -96,11 +99,13 @@ impl Route {
         let schema = |body: &'static Value| entries(&body["content"]).next().map(|(_, media)| &media["schema"]);
         let row = |(name, body): (&'static str, &'static Value)| Field {
             name,
+            is_required: body["required"] == true,
             kind: schema(body).map(Kind::of).unwrap_or_default(),
             description: prose(body),
         };
         let parameter = |it: &'static Value| Field {
             name: text(&it["name"]),
+            is_required: it["required"] == true,
             kind: Kind::of(&it["schema"]),
             description: prose(it),
         };
@@ -109,6 +114,7 @@ impl Route {
         let request = route.get("requestBody").map(|body| ("Request", body));
         let sent = schema(&route["requestBody"]).and_then(|schema| Kind::of(schema).shape);
         let example = sent.and_then(|shape| DOCUMENT["components"]["schemas"][shape].get("example"));
+        let example = example.or(route["requestBody"]["content"]["application/json"].get("example"));
         Self {
             id: text(&route["operationId"]),
             method: method.to_uppercase(),
@@ -125,10 +131,22 @@ impl Route {
 
 impl Shape {
     fn of((name, schema): (&'static str, &'static Value)) -> Self {
-        let field = |(name, it)| Field { name, kind: Kind::of(it), description: prose(it) };
-        let fields = entries(&schema["properties"]).map(field).collect();
+        let fields = fields_of(schema);
         Self { name, description: prose(schema), values: items(&schema["enum"]).map(text).collect(), fields }
     }
+}
+
+/// Its own, and those of the types that it takes in.
+fn fields_of(schema: &'static Value) -> Vec<Field> {
+    let document: &'static Value = &DOCUMENT;
+    let schema = text(&schema["$ref"]).strip_prefix('#').and_then(|it| document.pointer(it)).unwrap_or(schema);
+    let field = |(name, it): (&'static str, &'static Value)| Field {
+        name,
+        is_required: items(&schema["required"]).any(|required| required == name),
+        kind: Kind::of(it),
+        description: prose(it),
+    };
+    entries(&schema["properties"]).map(field).chain(items(&schema["allOf"]).flat_map(fields_of)).collect()
 }
 
 impl Kind {

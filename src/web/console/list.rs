@@ -80,6 +80,7 @@ struct ListPage<'a> {
     cases: Vec<Case<'a>>,
     is_first_page: bool,
     next: Option<Cursor>,
+    is_cut_short: bool,
 }
 
 impl ListPage<'_> {
@@ -128,6 +129,8 @@ async fn show(
         let is_current = its_filter.states == filter.states;
         tabs.push((Tab { state, query: own.to_query(), count: Count::default(), is_current }, its_filter));
     }
+    let search = filter.search.clone();
+    let found = app.db.run(move |it| search.map(|text| store::search_terms::search(it, &text)).transpose()).await?;
     let counted = app.db.run(move |connection| {
         let counted =
             tabs.into_iter().map(|(tab, its)| Ok(Tab { count: listing::count(connection, &its, COUNT_CAP)?, ..tab }));
@@ -155,5 +158,6 @@ async fn show(
         cases: Case::each(&viewer, &app.config, &snapshots),
         is_first_page,
         next: listed.next,
+        is_cut_short: found.is_some_and(|found| found.is_cut_short),
     })
 }

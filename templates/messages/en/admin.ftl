@@ -200,6 +200,7 @@ person-enable-done = { $name } can sign in again.
 
 tokens-title = API tokens
 tokens-about = Passwords for programs. No token can approve anything.
+tokens-api = What a token can call
 scope-read = Read
 scope-automate = Automate
 token-scope = Permission

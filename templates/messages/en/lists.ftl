@@ -103,6 +103,10 @@ list-none-yet = No request has arrived yet
 list-none-yet-hint = Each request that a shop, a form or another automation sends to Constancia appears here as one operation.
 list-no-match = No operation matches
 list-no-match-hint = Search for a whole value: a key, a contact, a mail address, a record’s id, a reference or a Message-ID. Capitals and stray spaces do not matter.
+search-cut-short = The search was cut short at { $count } matches, so this list and its counts leave some out. Search for something rarer, such as a key.
+lineage-reissue_of = Reissue
+lineage-split_from = Split off
+lineage-reissued_as = Reissued
 
 ## Approvals
 

@@ -64,6 +64,10 @@ stage-presumed = No record of it survived the restore. It may have been sent at 
 
 accepted-yes = Yes:
 accepted-without-reply = Yes, though the server’s reply was never seen
+accepted-on-word = A person says so. No reply or report shows it
+accepted-on-word-after-refusal = A person says so, though the server refused it
+accepted-after-all = Yes, by later evidence, though our last try had failed
+accepted-not-this-version = This version has not been sent
 accepted-waiting = Waiting for the server’s reply
 accepted-no-reply = No reply
 accepted-presumed = Not known: the backup has no record of it
@@ -81,6 +85,7 @@ cover-lapsed = It ran out on { $until }
 cover-settles = From { $time }, a look-up that finds nothing proves that it did not happen
 cover-not-this-send = The destination’s protection does not cover this send
 cover-none = None at this destination
+cover-report-only = Sending again could make a second. A delivery report can still prove that the first arrived
 
 ## Content
 

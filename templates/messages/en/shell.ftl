@@ -91,6 +91,7 @@ duration-minutes = { $count } min
 duration-hours = { $count } h
 duration-hours-minutes = { $hours } h { $minutes } min
 duration-days = { $count } days
+duration-days-hours = { $days } days { $hours } h
 month-1 = Jan
 month-2 = Feb
 month-3 = Mar

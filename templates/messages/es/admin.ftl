@@ -200,6 +200,7 @@ person-enable-done = { $name } puede volver a entrar.
 
 tokens-title = Tokens de API
 tokens-about = Contraseñas para programas. Ningún token puede aprobar nada.
+tokens-api = Qué puede llamar un token
 scope-read = Leer
 scope-automate = Automatizar
 token-scope = Permiso

@@ -103,6 +103,10 @@ list-none-yet = Aún no ha llegado ninguna solicitud
 list-none-yet-hint = Cada solicitud que una tienda, un formulario u otra automatización envíe a Constancia aparecerá aquí como una operación.
 list-no-match = Ninguna operación coincide
 list-no-match-hint = Busca un valor completo: una clave, un contacto, una dirección de correo, el id de un registro, una referencia o un Message-ID. No importan las mayúsculas ni los espacios sobrantes.
+search-cut-short = La búsqueda se cortó en { $count } coincidencias, así que a esta lista y a sus recuentos les faltan algunas. Busca algo menos común, como una clave.
+lineage-reissue_of = Reemisión
+lineage-split_from = Separada
+lineage-reissued_as = Reemitida
 
 ## Approvals
 

@@ -64,6 +64,10 @@ stage-presumed = No quedó constancia tras la restauración. Pudo enviarse en cu
 
 accepted-yes = Sí:
 accepted-without-reply = Sí, aunque nunca se vio la respuesta del servidor
+accepted-on-word = Lo dice una persona. No lo muestra ninguna respuesta ni informe
+accepted-on-word-after-refusal = Lo dice una persona, aunque el servidor lo rechazó
+accepted-after-all = Sí, según una prueba posterior, aunque nuestro último intento había fallado
+accepted-not-this-version = Esta versión no se ha enviado
 accepted-waiting = Esperando la respuesta del servidor
 accepted-no-reply = Sin respuesta
 accepted-presumed = No se sabe: no consta en la copia
@@ -81,6 +85,7 @@ cover-lapsed = Venció el { $until }
 cover-settles = Desde el { $time }, una consulta sin resultados demuestra que no ocurrió
 cover-not-this-send = La protección del destino no cubre este envío
 cover-none = Ninguna en este destino
+cover-report-only = Volver a enviar podría duplicarlo. Un informe de entrega aún puede probar que el primero llegó
 
 ## Content
 

@@ -91,6 +91,7 @@ duration-minutes = { $count } min
 duration-hours = { $count } h
 duration-hours-minutes = { $hours } h { $minutes } min
 duration-days = { $count } días
+duration-days-hours = { $days } días { $hours } h
 month-1 = ene
 month-2 = feb
 month-3 = mar

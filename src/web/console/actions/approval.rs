@@ -7,8 +7,14 @@ use engine::door::Snapshot;
 use intake::differences;
 use messages::Text;
 use rules::Stage;
-use rules::{AccountName, Action, Actor, Ask, Content, Digest, OperationId, Question, Relation, Rule, StageName};
-use store::{DbError, versions::StoredVersion};
+use rules::{
+    AccountName, Action, Actor, Ask, Content, Digest, Operation, OperationId, Question, Relation, Rule, StageName,
+};
+use store::{
+    DbError,
+    lineage::{self, StageHistory},
+    versions::StoredVersion,
+};
 
 use super::{
     comparison::Comparison,
@@ -126,6 +132,24 @@ async fn data_changes<'a>(context: &'a ActionContext, request: &Snapshot) -> Pag
     Ok(Some(Comparison { page: &context.viewer, heads: ["compare-original", "compare-now"], differences }))
 }
 
+pub async fn histories(app: &App, operation: &Operation, stage: &Stage) -> PageResult<Vec<StageHistory>> {
+    let (operation, stage) = (operation.clone(), stage.name.clone());
+    Ok(app.db.run(move |connection| lineage::histories(connection, &operation, &stage)).await?)
+}
+
+/// Each time that the stage's present content met one of `actions`, under whichever number. The latest first.
+fn verdicts_on<'a>(
+    histories: &'a [StageHistory],
+    stage: &'a Stage,
+    actions: &'static [Action],
+) -> impl Iterator<Item = (&'a StageHistory, &'a store::audit::Noted)> {
+    let is_same = move |it: &&StoredVersion| stage.version.as_ref().is_some_and(|version| version.digest == it.digest);
+    histories.iter().flat_map(move |history| {
+        let same = history.versions.iter().rev().filter(is_same);
+        same.flat_map(move |version| history.met(version, actions).rev()).map(move |noted| (history, noted))
+    })
+}
+
 /// `request` is the case, or the request that it is a part of.
 pub async fn warnings(
     app: &App,
@@ -140,6 +164,21 @@ pub async fn warnings(
     let mut warn = |text, other: Option<&OperationId>| {
         warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
     };
+    let histories = match case.operation.last_act.is_some() || case.operation.linked(Relation::ReissueOf).is_some() {
+        true => histories(app, &case.operation, stage).await?,
+        false => Vec::new(),
+    };
+    let verdicts = |actions| verdicts_on(&histories, stage, actions);
+    for (history, (entry, note)) in verdicts(&[Action::Reject, Action::Withdraw]).take(NOTES_SHOWN) {
+        let text = page.word("warning-earlier", &entry.action).with("name", page.actor(&entry.actor()));
+        let why = note.as_ref().map_or(page.t("warning-no-reason"), |note| page.t("warning-reason").with("note", note));
+        let other = Some(&history.operation).filter(|id| **id != case.operation.id);
+        warn(text.with("time", page.time(&entry.at)).with("why", why), other);
+    }
+    let is_reissued_first = stage.version.as_ref().is_some_and(|version| version.number == 1);
+    if is_reissued_first && !lineage::approved_edits(&histories).is_empty() {
+        warn(page.t("warning-edit-kept"), case.operation.linked(Relation::ReissueOf));
+    }
     if !stage.shape.models.is_empty() {
         warn(
             page.t("warning-model")
@@ -181,7 +220,8 @@ pub async fn warnings(
         warn(say(&format!("warning-voided-{}", voided.because)).with("name", &voided.by), None);
     }
     if let Some(Actor::Token(name)) = stage.version.as_ref().map(|version| &version.author) {
-        warn(page.t("warning-software").with("name", name), None);
+        let is_checked = verdicts(&[Action::Approve, Action::Reject]).next().is_some();
+        warn(page.t(if is_checked { "warning-software-checked" } else { "warning-software" }).with("name", name), None);
     }
     if stage.doubt().is_some() {
         let covered = case.context().policy(stage).is_some_and(|policy| stage.is_covered(policy, page.now));

@@ -1,5 +1,6 @@
 //! One person's action on one operation, as its page and its form see it.
 
+use super::meanwhile::Meanwhile;
 use actix_web::web;
 use engine::door::Snapshot;
 use messages::Text;
@@ -36,6 +37,8 @@ pub(super) struct ActionContext {
     pub event: Option<String>,
     /// The operation that has the record which the person named.
     pub record_holder: Option<Snapshot>,
+    /// A conflicting event that has what the operation is held for lacking.
+    pub filling: Option<rules::PayloadId>,
 }
 
 /// What a form asks of the door, with the corrected data if it supplies any.
@@ -55,11 +58,21 @@ pub(super) struct ActionFrame<'a> {
     pub title: Text,
     pub button: Text,
     pub locked: Option<Text>,
+    /// The number of the stage's current version, or 0.
+    pub version: u32,
+    pub meanwhile: Option<Meanwhile<'a>>,
 }
 
 impl ActionFrame<'_> {
     pub(super) fn last_word(&self) -> Option<(Text, &str)> {
         last_word(self.case, self.record)
+    }
+
+    /// To the operation's page if they came by it, and otherwise to their row in the list.
+    pub(super) fn way_back(&self) -> String {
+        let (viewer, path) = (self.case.viewer, self.case.path());
+        let came_by_page = viewer.referer.as_ref().is_some_and(|referer| referer.split('?').next() == Some(&path));
+        self.case.row_in_list().filter(|_| !came_by_page).unwrap_or_else(|| viewer.link(path))
     }
 
     pub(super) fn is_dangerous(&self) -> bool {
@@ -68,8 +81,7 @@ impl ActionFrame<'_> {
 
     /// What was written into a form that can no longer be sent, so that it can be copied.
     pub(super) fn unsent_text(&self) -> Vec<&str> {
-        let fields = ["subject", "text", "html", "external_id", "note"].into_iter();
-        fields.filter_map(|field| self.case.viewer.typed(field)).filter(|text| !text.trim().is_empty()).collect()
+        self.case.viewer.touched_texts()
     }
 }
 
@@ -93,7 +105,18 @@ impl ActionContext {
         }
         let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
         let (stage, record) = (stage.transpose()?, OperationHistory::of(&app, &snapshot).await?);
-        Ok(Self { viewer, app, snapshot, record, action, stage, event, record_holder: None })
+        let mut context =
+            Self { viewer, app, snapshot, record, action, stage, event, record_holder: None, filling: None };
+        if action == Decide {
+            context.filling = super::decide::arrival_filling_gap(&context).await?;
+        }
+        Ok(context)
+    }
+
+    /// The form that was sent saw the operation as it no longer is.
+    pub(super) fn is_stale(&self) -> bool {
+        let seen = self.viewer.sent("revision").and_then(|revision| revision.parse::<u32>().ok());
+        self.action != Action::Note && seen.is_some_and(|seen| seen != self.snapshot.operation.revision)
     }
 
     pub(super) fn case(&self) -> Case<'_> {
@@ -146,6 +169,8 @@ impl ActionContext {
             title: self.say(format_args!("ask-{}", self.action)),
             button: self.say(format_args!("confirm-{}", self.action)),
             locked: case.lock(self.action, self.stage),
+            version: self.stage.and(self.current_version()).map_or(0, |version| version.number),
+            meanwhile: Meanwhile::of(self),
         }
     }
 

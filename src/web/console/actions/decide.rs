@@ -18,7 +18,7 @@ use super::{
 };
 use crate::web::{
     console::{
-        case::Case,
+        case::{Case, field_of},
         content::Editor,
         operation::of_same_contact,
         shell::{Page, PageResult},
@@ -28,6 +28,7 @@ use crate::web::{
 
 const CANDIDATES: usize = 25;
 const TWINS_SHOWN: usize = 3;
+const ARRIVALS_TRIED: usize = 5;
 
 #[derive(Template)]
 #[template(path = "actions/decide.html")]
@@ -43,6 +44,8 @@ struct DecidePage<'a> {
     /// What the template engine said, if the gap is not simply a field.
     template_problem: Option<&'a str>,
     choices: Vec<Choice>,
+    /// The choice that is ticked on a fresh form.
+    suggested: &'static str,
 }
 
 struct Choice {
@@ -52,12 +55,35 @@ struct Choice {
     locked: Option<Text>,
 }
 
-/// The conflict that the address names, or else the oldest question.
+/// The conflict that the address names, or one that also answers a gap, or else the oldest question.
 fn question(context: &ActionContext) -> Option<&Question> {
     let questions = || context.snapshot.operation.reviews.iter().map(|review| &review.question);
-    let named =
-        questions().find(|it| conflicting(it).is_some_and(|event| Some(event.as_str()) == context.event.as_deref()));
+    let wanted = context.event.as_deref().or(context.filling.as_ref().map(PayloadId::as_str));
+    let named = questions().find(|it| conflicting(it).is_some_and(|event| Some(event.as_str()) == wanted));
     named.or_else(|| questions().next())
+}
+
+/// What the operation's data lacks, if other data could answer that.
+fn open_gap(context: &ActionContext) -> Option<&Gap> {
+    context.snapshot.operation.reviews.iter().find_map(|review| match &review.question {
+        Question::MissingData { gap, .. } if !review.question.is_about_when() => Some(gap),
+        _ => None,
+    })
+}
+
+/// The latest conflicting event with which the unsent stages can be prepared.
+pub async fn arrival_filling_gap(context: &ActionContext) -> PageResult<Option<PayloadId>> {
+    let reviews = context.snapshot.operation.reviews.iter().rev();
+    let arrivals = reviews.filter_map(|review| conflicting(&review.question)).take(ARRIVALS_TRIED);
+    for event in arrivals.filter(|_| open_gap(context).is_some()) {
+        let id = event.clone();
+        if let Some(data) = context.app.db.run(move |connection| store::events::data(connection, &id)).await?
+            && first_gap(context, data, |stage| !stage.is_settled()).await?.1.is_none()
+        {
+            return Ok(Some(event.clone()));
+        }
+    }
+    Ok(None)
 }
 
 fn conflicting(question: &Question) -> Option<&PayloadId> {
@@ -115,13 +141,22 @@ pub async fn show(context: &ActionContext) -> PageResult {
     }
     choices.push(choice("copy".to_owned(), "copy", None));
     let conflicts = case.operation.reviews.iter().filter_map(|review| conflicting(&review.question));
+    let filled = open_gap(context)
+        .filter(|_| context.filling.is_some() && context.filling.as_ref() == question.and_then(conflicting));
+    let suggested = match filled {
+        _ if context.is_stale() && gap.is_none() => "",
+        Some(_) => "correct",
+        None => "supply",
+    };
     page.show(&DecidePage {
         page,
         sheet: ActionFrame {
             title: page.t(if gap.is_some() { "ask-supply" } else { "ask-decide" }),
             ..context.sheet()
         },
-        asked: question.map(|question| case.question(question)),
+        asked: (filled.map(|gap| page.t("decide-sent-since").with("field", field_of(gap))))
+            .or(question.map(|question| case.question(question))),
+        suggested,
         other_conflicts: conflicts.filter(|event| Some(*event) != question.and_then(conflicting)).collect(),
         conflict,
         twins: twins.zip(comparisons).map(|(twins, comparisons)| twins.into_iter().zip(comparisons).collect()),

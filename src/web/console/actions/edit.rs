@@ -2,12 +2,13 @@
 
 use askama::Template;
 use definition::check_content;
-use rules::{Ask, Content, Gap, Mail, Refusal, Request};
+use messages::Text;
+use rules::{Ask, Content, Digest, Gap, Mail, Refusal, Request};
 use serde_json::Value;
 
 use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
 use crate::web::console::{
-    content::{Editor, leaves, parsed, version_path},
+    content::{Editor, label, leaves, mail_html::MailOutline, parsed, version_path},
     shell::{Page, PageResult},
 };
 
@@ -20,6 +21,8 @@ struct EditPage<'a> {
     version_path: String,
     editor: Option<Editor<'a>>,
     second_person: bool,
+    /// What the person ticks to save in spite of the doubts above.
+    doubted: Option<Digest>,
 }
 
 fn current(context: &ActionContext) -> Option<Content> {
@@ -38,6 +41,7 @@ fn editor<'a>(context: &'a ActionContext, body: &'a Value) -> Editor<'a> {
         body,
         &editable.map(|(pointer, _)| pointer).filter(|it| !it.is_empty()).collect::<Vec<_>>(),
     )
+    .with_removal()
 }
 
 pub fn show(context: &ActionContext) -> PageResult {
@@ -53,11 +57,60 @@ pub fn show(context: &ActionContext) -> PageResult {
         version_path: context.current_version().map(|it| version_path(&context.case(), it)).unwrap_or_default(),
         editor: body.as_ref().map(|body| editor(context, body)),
         second_person: context.snapshot.operation.terms.second_person,
+        doubted: context.viewer.problem("anyway").and_then(|_| Some(edited(context).ok()?.ok()?.1.digest())),
     })
 }
 
 pub fn read(context: &ActionContext) -> FormResult {
-    let edited = match current(context).ok_or(Refusal::Erased)? {
+    Ok(edited(context)?.and_then(|(old, content)| {
+        let doubts = Vec::from_iter(doubts(&context.viewer, &old, &content).iter().map(Text::to_string));
+        // The tick names the content, so it does not cover what was changed after it.
+        if doubts.is_empty() || context.typed("anyway") == Some(content.digest().as_str()) {
+            return Ok(Submission(Ask::Edit { stage: context.stage_name(), content }, None));
+        }
+        Err(FieldProblem("anyway".to_owned(), context.say("edit-doubts").with("doubts", doubts.join(" "))))
+    }))
+}
+
+/// What is probably a slip, though it can be sent.
+fn doubts(page: &Page, old: &Content, new: &Content) -> Vec<Text> {
+    match (old, new) {
+        (Content::Mail(old), Content::Mail(new)) => mail_doubts(old, new).map(|key| page.t(key)).collect(),
+        (Content::Request(old), Content::Request(new)) => {
+            let (old, new) = (parsed(&old.body), parsed(&new.body));
+            let doubt = |(pointer, was): (String, &Value)| {
+                let key = if was.is_number() { "edit-number-as-text" } else { "edit-flag-as-text" };
+                let is_retyped = (was.is_number() || was.is_boolean()) && new.pointer(&pointer)?.is_string();
+                is_retyped.then(|| page.t(key).with("field", label(&pointer)))
+            };
+            leaves(&old).into_iter().filter_map(doubt).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn mail_doubts(old: &Mail, new: &Mail) -> impl Iterator<Item = &'static str> {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let html_words = |mail: &Mail| {
+        let html = mail.html.as_deref().unwrap_or_default();
+        words(&MailOutline::of(html).map_or_else(|| html.to_owned(), |outline| outline.words))
+    };
+    let (text, html) = (words(&new.text), html_words(new));
+    let has_html = new.html.as_ref().is_some_and(|html| !html.trim().is_empty());
+    let (has_new_text, has_new_html) = (text != words(&old.text), html != html_words(old));
+    let doubts = [
+        (has_html && has_new_text && !has_new_html && !text.is_empty(), "edit-html-unchanged"),
+        (has_html && has_new_html && !has_new_text && !text.is_empty(), "edit-text-unchanged"),
+        (text.is_empty() && (!has_html || has_new_html && html.is_empty()), "edit-empty"),
+        (new.subject.trim().is_empty() && !old.subject.trim().is_empty(), "edit-no-subject"),
+    ];
+    doubts.into_iter().filter_map(|(applies, key)| applies.then_some(key))
+}
+
+/// The current content, and what the form makes of it.
+fn edited(context: &ActionContext) -> PageResult<Result<(Content, Content), FieldProblem>> {
+    let old = current(context).ok_or(Refusal::Erased)?;
+    let edited = match old.clone() {
         Content::Mail(mail) => Ok(edited_mail(context, mail)),
         Content::Request(request) => edited_request(context, request),
         Content::Query(_) | Content::Prompt(_) => return Err(Refusal::IsRead.into()),
@@ -68,7 +121,7 @@ pub fn read(context: &ActionContext) -> FormResult {
             other => FieldProblem(String::new(), context.say("problem-content").with("detail", other.to_string())),
         })
     });
-    Ok(checked.map(|content| Submission(Ask::Edit { stage: context.stage_name(), content }, None)))
+    Ok(checked.map(|content| (old, content)))
 }
 
 fn edited_mail(context: &ActionContext, mail: Mail) -> Content {

@@ -6,6 +6,8 @@ mod context;
 mod decide;
 mod edit;
 mod kept;
+mod meanwhile;
+mod onward;
 mod plain;
 mod prepare_again;
 mod reissue;
@@ -100,7 +102,9 @@ async fn conclude(context: &ActionContext, acted: Acted) -> actix_web::HttpRespo
     let rests_on_failed_search = stage.is_some_and(|stage| stage.rests_on_attestation() && stage.last_search_failed());
     let key = match (context.action, made.map(|it| (it.kind, it.outcome))) {
         _ if overruled => "done-overruled".to_owned(),
-        (Action::Resolve, _) if rests_on_failed_search => "done-resolve-search-failed".to_owned(),
+        (Action::Resolve, _) if rests_on_failed_search && !snapshot.operation.has_ended() => {
+            "done-resolve-search-failed".to_owned()
+        }
         (Action::Resume, Some((AttemptKind::Lookup, outcome)))
             if !matches!(outcome, Some(Outcome::Found | Outcome::Several)) =>
         {
@@ -119,11 +123,9 @@ async fn conclude(context: &ActionContext, acted: Acted) -> actix_web::HttpRespo
         (action, _) => format!("done-{action}"),
     };
     let notice = context.say(key).with("title", context.case().title());
-    let more_to_approve = context.viewer.outlook.wanting_approval.at_least > 1;
-    let path = match (context.action, offspring) {
-        (_, Some(offspring)) => format!("/operations/{offspring}"),
-        (Action::Approve | Action::Reject, _) if more_to_approve => "/approvals".to_owned(),
-        _ => context.case().path(),
+    let path = match offspring {
+        Some(offspring) => context.viewer.link(format!("/operations/{offspring}")),
+        None => onward::destination(context, &snapshot).await,
     };
     context.viewer.done(path, notice)
 }
@@ -131,7 +133,7 @@ async fn conclude(context: &ActionContext, acted: Acted) -> actix_web::HttpRespo
 impl ActionContext {
     pub(super) async fn show(&self) -> PageResult {
         match self.action {
-            Action::Resolve => resolve::show(self),
+            Action::Resolve => resolve::show(self).await,
             Action::Approve | Action::Reject => approval::show(self).await,
             Action::Edit => edit::show(self),
             Action::PrepareAgain => prepare_again::show(self).await,
@@ -169,6 +171,9 @@ impl ActionContext {
     pub(super) async fn refuse(mut self, status: StatusCode, FieldProblem(field, problem): FieldProblem) -> PageResult {
         self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
         self.record = OperationHistory::of(&self.app, &self.snapshot).await?;
+        if self.is_stale() {
+            self.viewer.keep_only_touched();
+        }
         self.viewer.problems.push((field, problem.to_string()));
         let mut response = self.show().await?;
         *response.status_mut() = status;

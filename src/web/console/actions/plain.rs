@@ -64,7 +64,9 @@ fn consequences(context: &ActionContext) -> Vec<Text> {
     if context.action == Action::Resume && stage.shape.is_read {
         return vec![context.say("effect-resume-read")];
     }
-    let mut keys = vec![format!("effect-{}", context.action)];
+    let is_last_word = context.action == Action::Verify && (operation.has_ended() || stage.is_settled());
+    let mut keys =
+        vec![if is_last_word { "effect-verify-ended".to_owned() } else { format!("effect-{}", context.action) }];
     let further = match context.action {
         Action::Resume if stage.channel == Channel::External => Some("effect-resume-external"),
         Action::Resume if allowed && stage.doubt().is_some() => Some("effect-resume-protected"),

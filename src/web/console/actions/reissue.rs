@@ -1,16 +1,18 @@
 //! Reissue: a new operation that runs the chosen stages again, from data that can be corrected first.
 
+use super::approval::histories;
 use askama::Template;
 use definition::Given;
 use engine::door::{fresh_operation_id, items_of};
-use rules::{Ask, Delivery, Gap, Refusal, Stage, bare_address};
+use rules::{Ask, Delivery, Gap, Operation, Refusal, Stage, StageName, bare_address};
 use serde_json::Value;
+use store::lineage;
 
 use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
 use crate::web::{
     console::{
         case::{field_of, kind_of},
-        content::{Editor, leaves},
+        content::{Editor, FieldChange, changes, leaves},
         shell::{Page, PageResult},
     },
     room::BodyQueue,
@@ -22,6 +24,8 @@ struct ReissuePage<'a> {
     page: &'a Page,
     sheet: ActionFrame<'a>,
     editor: Option<Editor<'a>>,
+    /// By stage, the approved edits that the new operation starts from.
+    edits: Vec<(StageName, Vec<FieldChange>)>,
 }
 
 impl ReissuePage<'_> {
@@ -50,7 +54,15 @@ fn editor<'a>(context: &'a ActionContext, data: &'a Value) -> Editor<'a> {
 pub async fn show(context: &ActionContext) -> PageResult {
     let data = context.data().await?;
     let editor = data.as_ref().map(|data| editor(context, data));
-    context.viewer.show(&ReissuePage { page: &context.viewer, sheet: context.sheet(), editor })
+    let mut edits = Vec::new();
+    for stage in &context.snapshot.operation.stages {
+        let histories = histories(&context.app, &context.snapshot.operation, stage).await?;
+        let approved = lineage::approved_edits(&histories);
+        let changed = approved.iter().flat_map(|edit| changes(&context.viewer, &edit.rendered, &edit.edited));
+        edits.push((stage.name.clone(), changed.collect::<Vec<_>>()));
+    }
+    edits.retain(|(_, changes)| !changes.is_empty());
+    context.viewer.show(&ReissuePage { page: &context.viewer, sheet: context.sheet(), editor, edits })
 }
 
 pub async fn read(context: &ActionContext) -> FormResult {
@@ -80,7 +92,16 @@ pub async fn first_gap(
     data: Value,
     runs: impl Fn(&Stage) -> bool,
 ) -> PageResult<(Value, Option<Gap>)> {
-    let mut operation = context.snapshot.operation.clone();
+    first_gap_of(context, context.snapshot.operation.clone(), data, runs).await
+}
+
+/// Like [`first_gap`], for the operation as an action would leave it.
+pub async fn first_gap_of(
+    context: &ActionContext,
+    mut operation: Operation,
+    data: Value,
+    runs: impl Fn(&Stage) -> bool,
+) -> PageResult<(Value, Option<Gap>)> {
     let workflow = context.app.config.workflow_by_id(&operation.workflow);
     operation.contact = workflow.and_then(|workflow| intake::contact_of(workflow, &data)).or(operation.contact);
     let configured = workflow.map_or(&[][..], |it| &it.stages);

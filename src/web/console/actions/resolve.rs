@@ -4,14 +4,15 @@ use askama::Template;
 use definition::Destination;
 use messages::Text;
 use rules::Stage;
-use rules::{Ask, Channel, Finding, Reference, Time};
+use rules::{Ask, Channel, Command, Decision, Finding, Reference, Time};
 
 use super::{
     context::{ActionContext, ActionFrame, FieldProblem, Submission},
     kept::{self, KeptInputs},
+    reissue::first_gap_of,
 };
 use crate::web::console::{
-    case::{Case, is_presumed},
+    case::{Case, gap_in_words, is_presumed},
     content::{Preview, sent},
     shell::{Page, PageResult},
 };
@@ -38,8 +39,8 @@ struct ResolvePage<'a> {
     preview: Option<Preview<'a>>,
     /// The operation that has the record which was named.
     holder: Option<Case<'a>>,
-    /// Each finding, and why it cannot be chosen.
-    findings: Vec<(&'static str, Option<Text>)>,
+    /// Each finding, what follows from it, and why it cannot be chosen.
+    findings: Vec<(&'static str, Text, Option<Text>)>,
     kept: KeptInputs<'a>,
 }
 
@@ -49,10 +50,36 @@ impl ResolvePage<'_> {
     }
 }
 
-pub fn show(context: &ActionContext) -> PageResult {
+/// What follows from skipping the stage, by trying the later ones without it.
+async fn after_skipping(context: &ActionContext) -> PageResult<Text> {
+    let (page, request) = (&context.viewer, Ask::Resolve { stage: context.stage_name(), finding: Finding::Skip });
+    let skipped = context.snapshot.try_out(Command::Ask { actor: page.me.actor(), revision: None, request });
+    let (Ok(Decision { operation, .. }), Some(data), None) =
+        (skipped, context.data().await?, &context.snapshot.operation.part)
+    else {
+        return Ok(page.t("finding-hint-skip-part"));
+    };
+    if operation.has_ended() {
+        return Ok(page.t("finding-hint-skip-last"));
+    }
+    Ok(match first_gap_of(context, operation, data, |stage| !stage.is_settled()).await?.1 {
+        Some(gap) => page.t("finding-hint-skip-needed").with("gap", gap_in_words(page, &gap)),
+        None => page.t("finding-hint-skip"),
+    })
+}
+
+pub async fn show(context: &ActionContext) -> PageResult {
     let (case, stage) = (context.case(), context.stage());
     let lock = |finding| case.would_refuse(Ask::Resolve { stage: stage.name.clone(), finding });
     let findings = [("applied", Finding::applied(None)), ("not_applied", Finding::NotApplied), ("skip", Finding::Skip)];
+    let after_skipping = after_skipping(context).await?;
+    let hint = |name| match name {
+        "skip" => after_skipping.clone(),
+        "not_applied" if case.operation.cancelled || stage.is_skipped() => {
+            context.say("finding-hint-not_applied-ended")
+        }
+        _ => context.viewer.word("finding-hint", name),
+    };
     let is_offered = |(_, finding): &(_, Finding)| !stage.shape.is_read || *finding == Finding::Skip;
     let (destination, version) = (case.destination_of(stage), context.current_version());
     let (sent, reference) = (sent(version), case.operation.reference(stage));
@@ -73,7 +100,11 @@ pub fn show(context: &ActionContext) -> PageResult {
         where_to_look,
         link: destination.and_then(|it| it.link(None, &sent)),
         holder: context.record_holder.as_ref().map(|holder| Case::new(&context.viewer, &context.app.config, holder)),
-        findings: findings.into_iter().filter(is_offered).map(|(name, finding)| (name, lock(finding))).collect(),
+        findings: findings
+            .into_iter()
+            .filter(is_offered)
+            .map(|(name, finding)| (name, hint(name), lock(finding)))
+            .collect(),
         kept: KeptInputs::of(context),
     })
 }

@@ -39,6 +39,13 @@ struct Chosen {
     language: String,
     time_zone: String,
     theme: Theme,
+    #[serde(default)]
+    seen_state: String,
+}
+
+/// What the form saw of the preferences.
+fn standing(Preferences { language, time_zone, theme }: &Preferences) -> String {
+    format!("{} {} {theme}", language.map_or("", Language::as_str), time_zone.map_or("", |zone| zone.name()))
 }
 
 pub fn time_zone(name: &str) -> PageResult<Tz> {
@@ -93,7 +100,12 @@ async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
     viewer.show(&MyAccount { page: &viewer, app: &app, me: &viewer.me, ways_in })
 }
 
-async fn save(viewer: Viewer, chosen: Form<Chosen>, app: web::Data<App>) -> PageResult {
+async fn save(mut viewer: Viewer, chosen: Form<Chosen>, app: web::Data<App>) -> PageResult {
+    if chosen.seen_state != standing(&viewer.me.preferences) {
+        let changed = viewer.t("stale-preferences");
+        viewer.refuse_stale(&chosen, changed);
+        return show(viewer, app).await;
+    }
     let preferences = Preferences {
         language: match chosen.language.as_str() {
             FOLLOW_BROWSER => None,

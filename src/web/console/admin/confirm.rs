@@ -17,6 +17,8 @@ pub struct Confirm<'a> {
     /// What the messages call `$name`.
     pub name: &'a str,
     pub back: &'static str,
+    /// How what it acts on stands now, which its form carries.
+    pub seen: String,
     pub asks_why: bool,
     /// It takes something away.
     pub is_grave: bool,
@@ -36,6 +38,7 @@ impl Confirm<'_> {
 #[serde(default)]
 pub struct Why {
     pub note: String,
+    pub seen_state: String,
 }
 
 /// None if it is blank.

@@ -7,6 +7,7 @@ use definition::{Destination, DestinationKind, Receipts};
 use messages::Text;
 use rules::{ActionName, Channel, DestinationName, OperationState, Time, named_enum};
 use serde::Deserialize;
+use store::installation::PauseChange;
 use store::outages::{self, Rest};
 use store::{
     DbError,
@@ -181,13 +182,37 @@ fn addressed(viewer: &Viewer, app: &App, (name, switch): &(String, String)) -> P
 
 async fn ask(viewer: Viewer, path: web::Path<(String, String)>, app: web::Data<App>) -> PageResult {
     let (name, switch) = addressed(&viewer, &app, &path)?;
-    let key = &format!("destination-{switch}");
-    Confirm { page: &viewer, key, name: name.as_str(), back: "/destinations", asks_why: true, is_grave: false }.show()
+    confirm(&viewer, &name, switch, paused(&app, &name).await?.as_ref())
 }
 
-async fn switch(viewer: Viewer, why: Form<Why>, path: web::Path<(String, String)>, app: web::Data<App>) -> PageResult {
+async fn paused(app: &App, name: &DestinationName) -> PageResult<Option<Paused>> {
+    let name = name.clone();
+    Ok(app.db.run(move |connection| oversight::paused(connection, &name)).await?)
+}
+
+fn confirm(page: &Page, name: &DestinationName, switch: Switch, paused: Option<&Paused>) -> PageResult {
+    let (key, seen) = (&format!("destination-{switch}"), paused.map(|it| it.since.to_rfc3339()).unwrap_or_default());
+    Confirm { page, key, name: name.as_str(), back: "/destinations", seen, asks_why: true, is_grave: false }.show()
+}
+
+async fn switch(
+    mut viewer: Viewer,
+    why: Form<Why>,
+    path: web::Path<(String, String)>,
+    app: web::Data<App>,
+) -> PageResult {
     let (name, switch) = addressed(&viewer, &app, &path)?;
-    app.door.set_paused(&name, switch == Switch::Pause, &viewer.me.actor(), checked_note(&why.note)?).await?;
+    let change = match switch {
+        Switch::Pause => PauseChange::Begin,
+        Switch::Unpause => PauseChange::End { begun_at: why.seen_state.parse().ok() },
+    };
+    if !app.door.set_paused(&name, change, &viewer.me.actor(), checked_note(&why.note)?).await?
+        && let Some(other) = paused(&app, &name).await?
+    {
+        let changed = viewer.t("stale-pause").with("name", &other.by).with("time", viewer.exact(&other.since));
+        viewer.refuse_stale(&why, changed.with("note", other.note.as_deref().unwrap_or_default()));
+        return confirm(&viewer, &name, switch, Some(&other));
+    }
     Ok(viewer.done("/destinations", viewer.t(format_args!("destination-{switch}-done")).with("name", name)))
 }
 

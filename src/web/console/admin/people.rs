@@ -6,7 +6,10 @@ use messages::Text;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::{confirm::Confirm, problems::blame};
+use super::{
+    confirm::{Confirm, Why},
+    problems::blame,
+};
 use crate::{
     auth::{
         self, Account, AuthError, Preferences, Role,
@@ -35,6 +38,7 @@ struct Fields {
     name: String,
     email: String,
     role: Vec<Role>,
+    seen_state: String,
 }
 
 #[derive(Template)]
@@ -115,7 +119,7 @@ async fn add(mut viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> Pag
     match links::invite(&app.db, new, &viewer.me.actor()).await {
         Ok((account, token)) => {
             let address = links::address(&app.config.server, &token);
-            return viewer.show(&ShownLink { page: &viewer, account: &account, address });
+            return viewer.show_result(&ShownLink { page: &viewer, account: &account, address });
         }
         Err(error) => blame(&mut viewer, &form, error)?,
     }
@@ -145,43 +149,74 @@ async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>,
     let (account, by) = (find(&viewer, &app, &name).await?, viewer.me.actor());
     // The form offers no roles to someone whose roles follow the file.
     let keeps_roles = form.role.is_empty() && accounts::ways_in(&app.db, &account.name).await?.follows_file();
-    // The address is checked first, so that a refusal of either field changes neither.
-    let saved = async {
-        definition::typed_address(&form.email).ok_or(AuthError::BadEmail)?;
-        if !keeps_roles {
-            accounts::set_roles(&app.db, &account.name, form.role.clone(), &by).await?;
-        }
-        accounts::set_email(&app.db, &account.name, &form.email, &by).await
-    };
+    let wanted = (form.email.as_str(), (!keeps_roles).then(|| form.role.clone()));
+    let saved = accounts::set_email_and_roles(&app.db, &account.name, wanted, form.seen_state.clone(), &by);
     let stays_admin = keeps_roles || account.name != viewer.me.name || form.role.contains(&Role::Admin);
     let next = if stays_admin { "/people" } else { "/" };
     match saved.await {
         Ok(()) => return Ok(viewer.done(next, about(&viewer, "person-saved", &account))),
+        Err(AuthError::Stale) => {
+            let account = find(&viewer, &app, &name).await?;
+            let changed = what_changed(&viewer, &account);
+            viewer.refuse_stale(&form, changed);
+            return show_person(&viewer, &app, &account).await;
+        }
         Err(error) => blame(&mut viewer, &form, error)?,
     }
     show_person(&viewer, &app, &account).await
 }
 
+fn what_changed(page: &Page, account: &Account) -> Text {
+    let roles = Vec::from_iter(account.roles.iter().map(|role| page.word("role", role).to_string())).join(", ");
+    let state = page.t(if account.is_active() { "person-active" } else { "person-disabled" });
+    about(page, "stale-person", account).with("email", &account.email).with("roles", roles).with("state", state)
+}
+
+/// The account, if it stands as the form saw it.
+async fn find_unchanged(viewer: &Viewer, app: &App, name: &str, form: &Why) -> PageResult<Account> {
+    let account = find(viewer, app, name).await?;
+    let is_as_seen = accounts::standing(&account) == form.seen_state;
+    if is_as_seen { Ok(account) } else { Err(PageError::Conflict(what_changed(viewer, &account))) }
+}
+
 async fn ask_reset(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     let account = find(&viewer, &app, &name).await?;
     let name = account.name.as_str();
-    Confirm { page: &viewer, key: "person-link", name, back: "/people", asks_why: false, is_grave: false }.show()
+    Confirm {
+        page: &viewer,
+        key: "person-link",
+        name,
+        back: "/people",
+        seen: accounts::standing(&account),
+        asks_why: false,
+        is_grave: false,
+    }
+    .show()
 }
 
-async fn reset(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find(&viewer, &app, &name).await?;
+async fn reset(viewer: Viewer, form: Form<Why>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find_unchanged(&viewer, &app, &name, &form).await?;
     let address = links::address(&app.config.server, &links::make(&app.db, &account.name, &viewer.me.actor()).await?);
-    viewer.show(&ShownLink { page: &viewer, account: &account, address })
+    viewer.show_result(&ShownLink { page: &viewer, account: &account, address })
 }
 
 async fn ask_disable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     let account = find(&viewer, &app, &name).await?;
     let name = account.name.as_str();
-    Confirm { page: &viewer, key: "person-disable", name, back: "/people", asks_why: false, is_grave: true }.show()
+    Confirm {
+        page: &viewer,
+        key: "person-disable",
+        name,
+        back: "/people",
+        seen: accounts::standing(&account),
+        asks_why: false,
+        is_grave: true,
+    }
+    .show()
 }
 
-async fn disable(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find(&viewer, &app, &name).await?;
+async fn disable(viewer: Viewer, form: Form<Why>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find_unchanged(&viewer, &app, &name, &form).await?;
     accounts::disable(&app.door, &account.name, &viewer.me.actor()).await?;
     Ok(viewer.done("/people", about(&viewer, "person-disable-done", &account)))
 }
@@ -189,11 +224,20 @@ async fn disable(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Dat
 async fn ask_enable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     let account = find(&viewer, &app, &name).await?;
     let name = account.name.as_str();
-    Confirm { page: &viewer, key: "person-enable", name, back: "/people", asks_why: false, is_grave: false }.show()
+    Confirm {
+        page: &viewer,
+        key: "person-enable",
+        name,
+        back: "/people",
+        seen: accounts::standing(&account),
+        asks_why: false,
+        is_grave: false,
+    }
+    .show()
 }
 
-async fn enable(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find(&viewer, &app, &name).await?;
+async fn enable(viewer: Viewer, form: Form<Why>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find_unchanged(&viewer, &app, &name, &form).await?;
     accounts::enable(&app.db, &account.name, &viewer.me.actor()).await?;
     Ok(viewer.done("/people", about(&viewer, "person-enable-done", &account)))
 }

@@ -16,15 +16,24 @@ pub fn routes(config: &mut web::ServiceConfig) {
     config.route("/after-restore/end", web::get().to(ask)).route("/after-restore/end", web::post().to(end));
 }
 
-async fn ask(viewer: Viewer) -> PageResult {
-    viewer.require(&[Role::Admin])?;
+fn confirm(viewer: &Viewer) -> PageResult {
     let window = viewer.outlook.restore_window.ok_or_else(|| PageError::Conflict(viewer.t("restore-end-already")))?;
-    let name = &viewer.time(&window.until).to_string();
-    Confirm { page: &viewer, key: "restore-end", name, back: "/", asks_why: true, is_grave: true }.show()
+    let (name, seen) = (&viewer.time(&window.until).to_string(), window.until.to_rfc3339());
+    Confirm { page: viewer, key: "restore-end", name, back: "/", seen, asks_why: true, is_grave: true }.show()
 }
 
-async fn end(viewer: Viewer, why: Form<Why>, app: web::Data<App>) -> PageResult {
+async fn ask(viewer: Viewer) -> PageResult {
     viewer.require(&[Role::Admin])?;
+    confirm(&viewer)
+}
+
+async fn end(mut viewer: Viewer, why: Form<Why>, app: web::Data<App>) -> PageResult {
+    viewer.require(&[Role::Admin])?;
+    if viewer.outlook.restore_window.is_some_and(|window| window.until.to_rfc3339() != why.seen_state) {
+        let changed = viewer.t("stale-restore");
+        viewer.refuse_stale(&why, changed);
+        return confirm(&viewer);
+    }
     let (by, note) = (viewer.me.actor(), checked_note(&why.note)?);
     match app.db.run(move |connection| oversight::end_restore_window(connection, &by, note)).await? {
         true => Ok(viewer.done("/", viewer.t("restore-end-done"))),

@@ -34,14 +34,15 @@ struct Fields {
 struct Tokens<'a> {
     page: &'a Page,
     tokens: Vec<Token>,
-    /// The token that was just made. This answer is the only place where it ever appears.
+    /// The token that was just made. It appears only in this answer.
     made: Option<Credential>,
 }
 
 async fn show(page: &Page, app: &App, made: Option<Credential>) -> PageResult {
     let mut tokens = tokens::list(&app.db).await?;
     tokens.sort_by_key(|token| token.revoked_at.is_some());
-    page.show(&Tokens { page, tokens, made })
+    let shown = Tokens { page, tokens, made };
+    if shown.made.is_some() { page.show_result(&shown) } else { page.show(&shown) }
 }
 
 async fn list(viewer: Viewer, app: web::Data<App>) -> PageResult {
@@ -65,7 +66,17 @@ async fn ask_revoke(viewer: Viewer, name: web::Path<String>, app: web::Data<App>
     if !tokens::list(&app.db).await?.iter().any(|token| token.name == name) {
         return Err(PageError::NotFound);
     }
-    Confirm { page: &viewer, key: "token-revoke", name, back: "/people/tokens", asks_why: false, is_grave: true }.show()
+    // A name is never used again, so the address says which token the form saw.
+    Confirm {
+        page: &viewer,
+        key: "token-revoke",
+        name,
+        back: "/people/tokens",
+        seen: String::new(),
+        asks_why: false,
+        is_grave: true,
+    }
+    .show()
 }
 
 async fn revoke(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {

@@ -10,7 +10,6 @@ use rules::{DestinationName, OperationId, Refusal};
 use store::{
     bulk::{BulkAction, BulkChoice, JobId},
     listing::{Criteria, Listed},
-    reports::effort,
 };
 
 use super::{
@@ -92,10 +91,6 @@ pub async fn show(
     let filter = criteria.filter(&app.config.workflow_ids(), viewer.zone)?;
     let Listed { ids, next } = selection.find(&app, action, filter, paging.cursor()?, viewer.now).await?;
     let snapshots = with_parts(&app, action, app.door.read_many(ids).await?).await?;
-    if !viewer.is_automatic {
-        let name = viewer.me.name.clone();
-        app.db.run(move |connection| effort::previewed(connection, &name)).await?;
-    }
     let older = next.map(|next| here_with(&viewer, "cursor", &next.to_string()));
     viewer.show(&Preview { older, ..Preview::of(&viewer, &app, action, selection.choice, &snapshots).await? })
 }
@@ -198,8 +193,8 @@ impl<'a> Preview<'a> {
         here_with(self.page, "action", BulkAction::Reject.as_str())
     }
 
-    fn home(&self) -> &'static str {
-        if is_for_approvers(self.action) { "/approvals" } else { "/" }
+    fn home(&self) -> &str {
+        self.page.list.as_deref().unwrap_or(if is_for_approvers(self.action) { "/approvals" } else { "/" })
     }
 }
 

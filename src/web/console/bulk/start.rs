@@ -101,7 +101,7 @@ pub async fn start(mut viewer: Viewer, order: Form<Order>, app: web::Data<App>) 
         Ok::<_, DbError>(())
     };
     app.db.run(|connection| atomically(connection, keep)).await?;
-    Ok(see_other(progress))
+    Ok(see_other(viewer.link(progress)))
 }
 
 fn check_fields(viewer: &Viewer, job: &BulkJob, operators: &[AccountName]) -> Result<(), FieldProblem> {

@@ -4,7 +4,7 @@ mod shapes;
 mod story;
 
 use definition::Workflow;
-use rules::{Reason, StageName, StagePlan};
+use rules::{Reason, Relation, StageName, StagePlan};
 use std::ops::Deref;
 
 use askama::Template;
@@ -17,7 +17,7 @@ use super::shell::{Page, PageError, PageResult, Viewer};
 use crate::{auth::Role, web::App};
 
 pub use shapes::{Explained, kind_of};
-pub use story::{Story, field_of, gap_in_words, kept_record};
+pub use story::{Story, field_of, gap_in_words, is_of_current, is_on_word_alone, kept_record};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
@@ -117,6 +117,19 @@ impl<'a> Case<'a> {
 
     pub fn title(&self) -> String {
         title(self.viewer, &self.operation)
+    }
+
+    /// What tells it from the operation whose key it shares.
+    pub fn lineage(&self) -> Option<Text> {
+        let mut relations = [Relation::ReissueOf, Relation::SplitFrom, Relation::ReissuedAs].into_iter();
+        relations.find(|it| self.operation.linked(*it).is_some()).map(|it| self.viewer.word("lineage", it))
+    }
+
+    /// Its row in the list that the person came from.
+    pub fn row_in_list(&self) -> Option<String> {
+        let list = self.viewer.list.as_ref()?;
+        let row = if list.starts_with("/approvals") { &self.operation.id } else { self.operation.request() };
+        Some(format!("{list}#{row}"))
     }
 
     pub fn workflow(&self) -> &'a str {

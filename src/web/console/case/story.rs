@@ -67,7 +67,8 @@ impl<'a> Case<'a> {
         let stage = at.map(|at| self.stage(at));
         let quoted = stage.filter(|it| !it.is_confirmed() && !matches!(self.status.reason, Some(Reason::Rejected)));
         let is_call = |it: &&Attempt| it.is_send() || it.kind == AttemptKind::Read;
-        let answer = quoted.and_then(|stage| stage.attempts.iter().rfind(is_call));
+        let answer =
+            quoted.and_then(|stage| stage.attempts.iter().rfind(is_call).filter(|it| is_of_current(stage, it)));
         let answer = answer.filter(|send| {
             matches!(send.cause, Some(Cause::Refused | Cause::Deferred | Cause::Unreachable | Cause::UnfitAnswer))
         });
@@ -161,6 +162,11 @@ impl<'a> Case<'a> {
             }
             (Reason::DestinationRemoved, _) => StoryKeys("destination-removed", "removed", &[Resolve, Cancel]),
             (Reason::WorkflowRemoved, _) => StoryKeys("workflow-removed", "removed", &[Resolve, Cancel]),
+            (Reason::MissingData, _) if self.operation.undecided_conflicts() > 0 => StoryKeys(
+                self.operation.reviews.first().map_or("queued", |it| plot_of_question(&it.question).0),
+                "sent-since",
+                &[Decide],
+            ),
             _ => self
                 .operation
                 .reviews
@@ -176,8 +182,9 @@ impl<'a> Case<'a> {
 
     fn plot_of_doubt(&self, at: usize) -> StoryKeys {
         let stage = self.stage(at);
-        let looked =
-            stage.attempts.last().is_some_and(|it| it.kind == AttemptKind::Lookup && it.actor.person().is_some());
+        let is_answered_search =
+            |it: &Attempt| it.kind == AttemptKind::Lookup && it.outcome != Some(Outcome::Inconclusive);
+        let looked = stage.attempts.last().is_some_and(|it| is_answered_search(it) && it.actor.person().is_some());
         let (next, actions): (_, &[_]) = match stage.channel {
             _ if self.allows(Resume, Some(at)) => ("protected", &[Resume, Verify]),
             _ if self.allows(Verify, Some(at)) && !looked => ("verify", &[Verify, Resolve]),
@@ -212,8 +219,12 @@ impl<'a> Case<'a> {
             }
             Step::AwaitApproval { .. } if stage.voided_approval.is_some() => StoryKeys("voided", "approve", &[Approve]),
             Step::AwaitApproval { .. } => StoryKeys("awaiting-approval", "approve", &[Approve]),
-            _ if step.makes_call() && stage.was_deferred() && step.due(self.now()) > Some(self.now() + LONG_WAIT) => {
-                StoryKeys(if in_doubt { doubt_of(stage) } else { "put-off" }, "put-off", &[])
+            _ if step.makes_call()
+                && !in_doubt
+                && stage.was_deferred()
+                && step.due(self.now()) > Some(self.now() + LONG_WAIT) =>
+            {
+                StoryKeys("put-off", "put-off", &[])
             }
             Step::Lookup { .. } if !in_doubt => StoryKeys("last-lookup", "will-look", &[]),
             Step::Lookup { .. } => StoryKeys(doubt_of(stage), "will-look", &[]),
@@ -240,6 +251,7 @@ impl<'a> Case<'a> {
             }
             () if mails().any(|mail| mail.delivery() == Delivery::Bounced) => "completed-bounced",
             () if operation.stages.iter().any(|it| it.delivery().is_failure()) => "completed-failing",
+            () if mails().any(is_on_word_alone) => "completed-on-word",
             () if mails().any(|mail| mail.delivery() != Delivery::Delivered) => "completed-undelivered",
             () if operation.stages.iter().any(Stage::is_left_out) => "completed-leaving-out",
             () => "completed",
@@ -272,7 +284,13 @@ impl<'a> Case<'a> {
             .with("count", parts.iter().flat_map(|parts| parts.counts.held()).map(|(_, count)| count).sum::<u32>())
             .with("destination", &stage.destination)
             .with("record", kept_record(stage).unwrap_or_default())
-            .with("tries", stage.sends().filter(|send| send.final_outcome() == Some(Outcome::NotApplied)).count())
+            .with(
+                "tries",
+                stage
+                    .sends()
+                    .filter(|it| it.final_outcome() == Some(Outcome::NotApplied) && is_of_current(stage, it))
+                    .count(),
+            )
             .with("addresses", bounced.map(|it| it.address.as_str()).collect::<Vec<_>>().join(", "))
     }
 }
@@ -311,6 +329,17 @@ fn plot_of_question(question: &Question) -> StoryKeys {
 /// Of a doubled stage's records, the one that later stages quote. A mail leaves none to keep or remove.
 pub fn kept_record(stage: &Stage) -> Option<&str> {
     stage.external_id().filter(|_| stage.held_for() == Some(Reason::Doubled) && stage.channel != Channel::Smtp)
+}
+
+/// What was said of an older version is not about the content that is there now.
+pub fn is_of_current(stage: &Stage, call: &Attempt) -> bool {
+    call.version == stage.version.as_ref().map(|version| version.number)
+}
+
+/// Of a mail: a person said that it was sent, and no server has.
+pub fn is_on_word_alone(stage: &Stage) -> bool {
+    let is_attested = stage.confirmation().is_some_and(|it| it.proof == rules::Proof::Person);
+    is_attested && stage.acceptance.is_none() && stage.recipients.iter().all(|it| it.delivery == Delivery::Unconfirmed)
 }
 
 fn doubt_of(stage: &Stage) -> &'static str {

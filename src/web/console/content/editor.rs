@@ -26,6 +26,8 @@ pub struct Editor<'a> {
     data: &'a Value,
     featured: Vec<Input>,
     others: Vec<Input>,
+    /// Each featured field can be ticked to go.
+    removes: bool,
 }
 
 impl askama::filters::HtmlSafe for Editor<'_> {}
@@ -59,9 +61,14 @@ impl<'a> Editor<'a> {
         Self {
             page,
             data,
+            removes: false,
             featured: featured.iter().take(MOST_INPUTS).map(|it| Input::of(it, data.pointer(it))).collect(),
             others: others.take(MOST_INPUTS).map(|(pointer, value)| Input::of(&pointer, Some(value))).collect(),
         }
+    }
+
+    pub fn with_removal(self) -> Self {
+        Self { removes: true, ..self }
     }
 
     /// `data.contact.email`. Anything but letters and digits is escaped, since the name is also the input's id.
@@ -88,6 +95,12 @@ impl<'a> Editor<'a> {
         for input in self.featured.iter().chain(&self.others) {
             if let Some(typed) = self.page.typed(&input.name).filter(|typed| *typed != input.value) {
                 self.set(&mut data, &input.pointer, typed).ok_or_else(|| input.name.clone())?;
+            }
+        }
+        // From the end, so that a list's items keep their places until their turn.
+        for input in self.featured.iter().rev().filter(|_| self.removes) {
+            if !self.page.checked("remove", &input.pointer, false).is_empty() {
+                remove(&mut data, &input.pointer).ok_or_else(|| input.name.clone())?;
             }
         }
         let pointer = Self::pointer_of(self.page.typed("new_field").unwrap_or_default());
@@ -121,6 +134,15 @@ impl<'a> Editor<'a> {
 /// As an untouched input sends it back.
 fn as_shown(value: &Value) -> String {
     if value.is_null() { String::new() } else { storable(&plain(value).replace("\r\n", "\n").replace('\r', "\n")) }
+}
+
+fn remove(data: &mut Value, pointer: &str) -> Option<Value> {
+    let (parent, step) = pointer.rsplit_once('/')?;
+    match data.pointer_mut(parent)? {
+        Value::Object(fields) => fields.shift_remove(&label(&format!("/{step}"))),
+        Value::Array(items) => step.parse().ok().filter(|at| *at < items.len()).map(|at| items.remove(at)),
+        _ => None,
+    }
 }
 
 /// Makes the objects and lists on the way. None if the way leads through a value that has no parts.

@@ -8,7 +8,7 @@ use askama::Template;
 use definition::SignIn;
 use serde::Deserialize;
 
-use super::shell::{Form, Page, PageResult, Query, see_other, sign_in_cookie, url};
+use super::shell::{Form, Page, PageResult, Query, local, see_other, sign_in_cookie, url};
 use crate::{
     auth::{self, Account, AuthError, Role},
     web::{App, client_address::client_address},
@@ -89,10 +89,4 @@ fn home_of(account: &Account) -> &'static str {
 async fn sign_out(page: Page, _: Form, app: web::Data<App>) -> PageResult {
     auth::sign_in::sign_out(&app.db, &page.credential).await?;
     Ok(page.done("/login", page.t("login-signed-out")))
-}
-
-/// `next` if it is a path of ours. Browsers read `//` and `/\` as another host, and skip tabs and line ends.
-fn local(next: &str) -> &str {
-    let plain = next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
-    if plain && next.starts_with('/') && !next.starts_with("//") { next } else { "/" }
 }

@@ -118,7 +118,7 @@ async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> Pag
         items.push(items::rows_of(&app, &snapshot, stage).await?);
     }
     let parts = items.iter().flatten().filter_map(|row| row.part.as_ref());
-    let refresh = parts.chain([&snapshot]).filter_map(refresh_after).min();
+    let refresh = parts.chain([&snapshot]).filter_map(refresh_after).min().filter(|_| viewer.typed("note").is_none());
     let page = OperationPage {
         page: &viewer,
         case,

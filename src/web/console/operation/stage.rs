@@ -12,7 +12,7 @@ use super::{
     items::{self, ItemRow, ItemTable},
 };
 use crate::web::console::{
-    case::{Buttons, Case, Explained, is_presumed, kind_of},
+    case::{Buttons, Case, Explained, is_of_current, is_on_word_alone, is_presumed, kind_of},
     content::{Preview, kept, sent},
     shell::{Badge, Page},
 };
@@ -201,12 +201,19 @@ impl<'a> StageCard<'a> {
     /// For a mail with no 250 reply on record.
     fn acceptance(&self) -> Text {
         let last = self.stage.sends().next_back();
+        let was_refused = last.is_some_and(|send| send.cause == Some(Cause::Refused));
         self.page.t(match self.state() {
+            StageState::Confirmed if is_on_word_alone(self.stage) && was_refused => "accepted-on-word-after-refusal",
+            StageState::Confirmed if is_on_word_alone(self.stage) => "accepted-on-word",
+            StageState::Confirmed if last.is_some_and(|send| send.outcome == Some(Outcome::NotApplied)) => {
+                "accepted-after-all"
+            }
             StageState::Confirmed => "accepted-without-reply",
             StageState::InFlight => "accepted-waiting",
             _ if self.stage.doubt().is_some_and(is_presumed) => "accepted-presumed",
             _ if self.stage.doubt().is_some() => "accepted-no-reply",
-            _ if last.is_some_and(|send| send.cause == Some(Cause::Refused)) => "accepted-refused",
+            _ if last.is_some_and(|send| !is_of_current(self.stage, send)) => "accepted-not-this-version",
+            _ if was_refused => "accepted-refused",
             _ => "accepted-no",
         })
     }
@@ -218,7 +225,9 @@ impl<'a> StageCard<'a> {
                 .then(|| page.t("approval-needed"));
         };
         let key = match () {
-            () if stage.is_settled() || stage.standing_send().is_some() => "approval-given",
+            () if stage.is_settled() || stage.standing_send().is_some() || self.case.operation.cancelled => {
+                "approval-given"
+            }
             () if approval.lapses_at <= page.now => "approval-lapsed",
             () => "approval-valid",
         };
@@ -234,12 +243,17 @@ impl<'a> StageCard<'a> {
         let declared = policy.protection.unique_reference || policy.protection.idempotency_window.is_some();
         Some(match (stage.cover(policy), stage.settles_at(policy)) {
             (Some(Cover::UniqueReference), _) => page.t("cover-unique"),
-            (Some(Cover::Key { until }), _) if until > page.now => {
+
+            (Some(Cover::Key { until }), _)
+                if until > page.now && !self.case.operation.cancelled && !stage.is_skipped() =>
+            {
                 page.t("cover-key").with("left", page.distance(&until)).with("until", page.time(&until))
             }
             (_, Some(settles)) if policy.lookup.is_some() => page.t("cover-settles").with("time", page.exact(&settles)),
+            (Some(Cover::Key { until }), _) if until > page.now => return None,
             (Some(Cover::Key { until }), _) => page.t("cover-lapsed").with("until", page.time(&until)),
             (None, _) if declared => page.t("cover-not-this-send"),
+            (None, _) if self.case.destination_of(stage).is_some_and(takes_reports) => page.t("cover-report-only"),
             (None, _) => page.t("cover-none"),
         })
     }
@@ -282,4 +296,8 @@ impl<'a> StageCard<'a> {
         }
         case.buttons(actions, at)
     }
+}
+
+fn takes_reports(destination: &definition::Destination) -> bool {
+    destination.message_receipts().is_some() || destination.mail_receipts().is_some()
 }

@@ -13,11 +13,11 @@ use askama::Template;
 use chrono::TimeDelta;
 use engine::door::Snapshot;
 use messages::Text;
-use rules::OperationId;
+use rules::{Digest, OperationId};
 use serde::Deserialize;
 use store::{
     DbError, fresh_id,
-    reports::effort::{self, Effort},
+    reports::effort::{self, Approach, Effort, Topic},
 };
 
 use crate::{
@@ -33,27 +33,49 @@ use crate::{
 
 const MOST_MINUTES: i64 = 8 * 60;
 
-/// Times every request that a person makes about one operation. It must run inside the frame, which knows who they are.
+/// Notes every page that a person asks for, since that ends their time on the one before.
+/// It must run inside the frame, which knows who they are.
 pub async fn time_requests(
     app: Data<App>,
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
-    let within = request.path().strip_prefix("/operations/");
-    let operation = within.and_then(|rest| OperationId::parse(rest.split('/').next()?));
     let viewer = request.extract::<Viewer>().await.ok().filter(|viewer| !viewer.is_automatic);
-    let (Some(operation), Some(viewer)) = (operation, viewer) else { return next.call(request).await };
+    let Some(viewer) = viewer else { return next.call(request).await };
     // A figure is never worth refusing a page for.
     let unmeasured = |error: &DbError| tracing::warn!(%error, "operator time was not recorded");
     let (is_post, account) = (request.method() == Method::POST, viewer.me.name.clone());
-    let looked = app.db.run(move |connection| effort::looked(connection, &account, &operation)).await;
+    let (topic, is_declaring) = (topic_of(&request), request.path().ends_with("/time"));
+    let approach = match (&topic, viewer.referer.as_deref().and_then(case_in)) {
+        _ if is_post => Approach::Form,
+        (Topic::Case(this), Some(last)) if *this == last => Approach::FromSameCase,
+        _ => Approach::Unknown,
+    };
+    let looked = app.db.run(move |connection| effort::opened(connection, &account, &topic, approach)).await;
     let hold = looked.inspect_err(unmeasured).ok().flatten();
     let response = next.call(request).await?;
-    if let Some(hold) = hold.filter(|_| is_post && response.status() == StatusCode::SEE_OTHER) {
+    if let Some(hold) = hold.filter(|_| is_post && !is_declaring && response.status() == StatusCode::SEE_OTHER) {
         let acted = app.db.run(move |connection| effort::acted(connection, &viewer.me.name, hold)).await;
         acted.unwrap_or_else(|error| unmeasured(&error));
     }
     Ok(response)
+}
+
+fn case_in(address: &str) -> Option<OperationId> {
+    OperationId::parse(address.strip_prefix("/operations/")?.split(['/', '?']).next()?)
+}
+
+fn topic_of(request: &ServiceRequest) -> Topic {
+    let query = || form_urlencoded::parse(request.query_string().as_bytes());
+    match request.path() {
+        "/bulk" if request.method() == Method::POST => Topic::Preview(None),
+        "/bulk" if query().any(|(name, _)| name == "action") => {
+            let selection = query().filter(|(name, _)| !["action", "choice", "back"].contains(&name.as_ref()));
+            let selection: String = selection.map(|(name, value)| format!("{name}={value}&")).collect();
+            Topic::Preview(Some(Digest::of(selection.as_bytes()).to_string()))
+        }
+        path => case_in(path).map_or(Topic::Other, Topic::Case),
+    }
 }
 
 #[derive(Template)]

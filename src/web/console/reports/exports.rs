@@ -4,7 +4,7 @@ use actix_web::web::{Data, Path};
 use definition::Config;
 use engine::door::Snapshot;
 use futures_util::stream;
-use messages::Clock;
+use messages::{Clock, Translate};
 use rules::{Channel, Stage};
 use store::{
     listing::{self, Criteria},
@@ -14,7 +14,7 @@ use store::{
 use super::{
     filter::ReportFilter,
     remedy::Remedy,
-    sheet::{self, Dialect, Line, cell},
+    sheet::{self, Coverage, Dialect, Line, cell},
 };
 use crate::web::{
     App,
@@ -38,10 +38,11 @@ pub async fn operations(
             Ok(Some((lines, listed.next.map(Some))))
         }
     });
-    Ok(sheet::download(&format!("operations-{}", clock.today()), dialect, &OPERATION_COLUMNS, batches))
+    let coverage = Coverage::new(&clock, criteria.workflow.trim(), [criteria.from.clone(), criteria.to.clone()]);
+    Ok(sheet::download(&format!("operations-{}", clock.today()), dialect, coverage, &OPERATION_COLUMNS, batches))
 }
 
-const OPERATION_COLUMNS: [&str; 14] = [
+const OPERATION_COLUMNS: [&str; 18] = [
     "id",
     "workflow",
     "key",
@@ -56,6 +57,10 @@ const OPERATION_COLUMNS: [&str; 14] = [
     "stages",
     "external_ids",
     "delivery",
+    "state_label",
+    "reason_label",
+    "stages_label",
+    "delivery_label",
 ];
 
 fn operation_line(snapshot: &Snapshot, config: &Config, clock: &Clock) -> Line {
@@ -80,6 +85,10 @@ fn operation_line(snapshot: &Snapshot, config: &Config, clock: &Clock) -> Line {
         by_stage(&|stage| Some(stage.state(snapshot.now()).to_string())),
         by_stage(&|stage| stage.external_id().map(str::to_owned)),
         by_stage(&|stage| was_mailed(stage).then(|| stage.delivery().to_string())),
+        clock.language.word("state", snapshot.status.state).to_string(),
+        cell(snapshot.status.reason.map(|reason| clock.language.word("reason", reason))),
+        by_stage(&|stage| Some(clock.language.word("stage", stage.state(snapshot.now())).to_string())),
+        by_stage(&|stage| was_mailed(stage).then(|| clock.language.word("delivery", stage.delivery()).to_string())),
     ]
 }
 
@@ -105,17 +114,25 @@ pub async fn table(
     let report = app.db.run(move |connection| Report::read(connection, &selection)).await?;
     let (header, lines) = tabulate(&report, &report_filter);
     let sample = if report.has_sample { "sample-" } else { "" };
+    let coverage = report_filter.coverage(name.as_str() == "unresolved");
     let name = format!("{sample}{name}-{}-{}", report_filter.period.first, report_filter.period.last);
-    Ok(sheet::download(&name, dialect, &header, stream::iter([Ok(lines)])))
+    Ok(sheet::download(&name, dialect, coverage, &header, stream::iter([Ok(lines)])))
 }
 
 fn figures(report: &Report, report_filter: &ReportFilter) -> Table {
     let lines = report.figures.iter().map(|(figure, value)| {
         let (label, previous) =
             (report_filter.page.word("figure", figure), report.previous.get(figure).copied().flatten());
-        vec![figure.to_string(), label.to_string(), figure.unit().to_string(), cell(*value), cell(previous)]
+        vec![
+            figure.to_string(),
+            label.to_string(),
+            figure.unit().to_string(),
+            cell(*value),
+            cell(previous),
+            report_filter.say(*figure, *value),
+        ]
     });
-    (vec!["figure", "label", "unit", "value", "previous"], lines.collect())
+    (vec!["figure", "label", "unit", "value", "previous", "value_label"], lines.collect())
 }
 
 fn days(report: &Report, _: &ReportFilter) -> Table {
@@ -132,9 +149,15 @@ fn named(name: &str) -> String {
 
 fn unresolved(report: &Report, report_filter: &ReportFilter) -> Table {
     let lines = (report.unresolved.iter()).map(|it| {
-        vec![it.by.to_string(), named(&it.name), report_filter.name_in(it.by, &it.name), it.operations.to_string()]
+        vec![
+            it.by.to_string(),
+            named(&it.name),
+            report_filter.name_in(it.by, &it.name),
+            it.operations.to_string(),
+            report_filter.page.word("report-by", it.by).to_string(),
+        ]
     });
-    (vec!["by", "name", "label", "operations"], lines.collect())
+    (vec!["by", "name", "label", "operations", "by_label"], lines.collect())
 }
 
 fn causes(report: &Report, report_filter: &ReportFilter) -> Table {
@@ -148,10 +171,20 @@ fn causes(report: &Report, report_filter: &ReportFilter) -> Table {
             cause.declared_seconds.to_string(),
             cell(remedy.setting),
             report_filter.page.word("remedy", remedy.advice).to_string(),
+            report_filter.reason(&cause.reason).to_string(),
         ]
     });
     (
-        vec!["reason", "destination", "holds", "hands_on_seconds", "declared_seconds", "setting", "advice"],
+        vec![
+            "reason",
+            "destination",
+            "holds",
+            "hands_on_seconds",
+            "declared_seconds",
+            "setting",
+            "advice",
+            "reason_label",
+        ],
         lines.collect(),
     )
 }

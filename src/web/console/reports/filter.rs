@@ -1,5 +1,6 @@
 //! One reader's view of one period: how figures are put in words, and where each leads.
 
+use super::sheet::Coverage;
 use std::{borrow::Borrow, collections::BTreeSet, sync::Arc, time::Duration};
 
 use askama::Template;
@@ -56,6 +57,12 @@ impl ReportFilter {
         self.workflow.as_ref().map_or("", |id| self.config.workflow_name(id))
     }
 
+    /// What its files say that they cover. `is_present` for one that describes this moment, whatever the period.
+    pub fn coverage(&self, is_present: bool) -> Coverage {
+        let days = if is_present { [self.page.today(); 2] } else { [self.period.first, self.period.last] };
+        Coverage::new(&self.page, self.workflow_name(), days.map(|day| day.to_string()))
+    }
+
     /// `path`, for the same days and workflow.
     pub fn link(&self, path: &str) -> String {
         self.link_with(path, self.period, &[])
@@ -78,7 +85,7 @@ impl ReportFilter {
             Unit::Percent => self.page.t("report-percent").with("count", value),
             // Two days of someone's work are not 48 hours.
             Unit::Seconds if figure.adds_up() && value >= 48 * 3600 => {
-                self.page.t("duration-hours").with("count", value / 3600)
+                self.page.t("duration-hours").with("count", (value + 1800) / 3600)
             }
             Unit::Seconds => self.length(value),
         };

@@ -97,6 +97,7 @@ impl<'a> Rows<'a> {
 
     fn line(&self, row: &Row) -> Line {
         let stored = row.operation.as_ref().and_then(|id| self.stored.get(id));
+        let [_, (_, reason), (_, detail), ..] = self.cells(row);
         vec![
             sheet::time(&self.report_filter.page, &row.at),
             self.report_filter.page.zone.to_string(),
@@ -109,6 +110,8 @@ impl<'a> Rows<'a> {
             cell(row.who.as_ref()),
             cell(row.note.as_ref()),
             cell(row.seconds.map(f64::round)),
+            reason,
+            detail,
         ]
     }
 }
@@ -192,6 +195,7 @@ pub async fn download(
 ) -> PageResult {
     let report_filter = ReportFilter::new(&viewer, &choice, &app).await?;
     let scope = scope(&report_filter, figure, narrowing)?;
+    let coverage = report_filter.coverage(figure.is_present());
     let name = format!("{figure}-{}-{}", report_filter.period.first, report_filter.period.last);
     let batches = stream::try_unfold(Some((app, report_filter, scope, None)), move |state| async move {
         let Some((app, report_filter, scope, after)) = state else { return Ok(None) };
@@ -212,6 +216,8 @@ pub async fn download(
         "who",
         "note",
         "seconds",
+        "reason_label",
+        "detail_label",
     ];
-    Ok(sheet::download(&name, dialect, &header, batches))
+    Ok(sheet::download(&name, dialect, coverage, &header, batches))
 }

@@ -2,7 +2,7 @@
 
 use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
-use messages::Clock;
+use messages::{Clock, Translate};
 use rules::{Operation, Time};
 use serde::Deserialize;
 
@@ -47,20 +47,44 @@ impl Dialect {
     }
 }
 
+/// The workflow, period and time zone of a file. Every line ends with them, so they survive sorting and pasting.
+pub struct Coverage {
+    cells: [String; 4],
+    /// For the file's name, which is all that a file without lines has.
+    suffix: String,
+}
+
+impl Coverage {
+    const COLUMNS: [&str; 4] = ["covers_workflow", "covers_from", "covers_to", "covers_time_zone"];
+
+    /// An empty `workflow` is all of them, and an empty day is no limit.
+    pub fn new(clock: &Clock, workflow: &str, [from, to]: [String; 2]) -> Self {
+        let named = format!("{} {}", if workflow.is_empty() { "all" } else { workflow }, clock.zone);
+        let suffix = named.replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', "-");
+        let all = || clock.language.t("export-all-workflows").to_string();
+        Self {
+            cells: [if workflow.is_empty() { all() } else { workflow.to_owned() }, from, to, clock.zone.to_string()],
+            suffix,
+        }
+    }
+}
+
 /// Sends each batch as it is read. A failure cuts the connection, so that a part cannot pass for the whole.
 pub fn download(
     name: &str,
     dialect: Dialect,
+    Coverage { cells, suffix }: Coverage,
     header: &[&str],
     batches: impl Stream<Item = Result<Vec<Line>, PageError>> + 'static,
 ) -> HttpResponse {
-    let header = dialect.write(&[header.iter().map(ToString::to_string).collect()]);
+    let header = dialect.write(&[header.iter().chain(&Coverage::COLUMNS).map(ToString::to_string).collect()]);
     let opening = stream::iter([Ok(Bytes::from([BYTE_ORDER_MARK, &header].concat()))]);
-    let rest = (batches.map_ok(move |lines| dialect.write(&lines)))
+    let covered = move |line: Line| line.into_iter().chain(cells.clone()).collect();
+    let rest = (batches.map_ok(move |lines| dialect.write(&Vec::from_iter(lines.into_iter().map(&covered)))))
         .inspect_err(|error| tracing::error!(%error, "an export was cut off"));
     HttpResponse::Ok()
         .content_type(mime::TEXT_CSV_UTF_8)
-        .insert_header(ContentDisposition::attachment(format!("{name}.csv")))
+        .insert_header(ContentDisposition::attachment(format!("{name}-{suffix}.csv")))
         .streaming(opening.chain(rest))
 }
 

@@ -22,6 +22,9 @@ pub enum PageError {
     Forbidden(Vec<Role>),
     #[error("the form did not come from a page of this sign-in")]
     Forged,
+    /// No error: the frame gives the answer that the form had the first time.
+    #[error("the form was sent before")]
+    Repeated(super::repeats::Answer),
     #[error("no such page")]
     NotFound,
     /// Names the parameter or field.
@@ -97,6 +100,7 @@ impl ResponseError for PageError {
     fn status_code(&self) -> StatusCode {
         match self {
             Self::SignedOut => StatusCode::SEE_OTHER,
+            Self::Repeated(_) => StatusCode::OK,
             Self::Forbidden(_) | Self::Forged | Self::Auth(AuthError::PasswordsOff) => StatusCode::FORBIDDEN,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::Unreadable(_) => StatusCode::BAD_REQUEST,

@@ -27,6 +27,7 @@ impl PageError {
         let plain = |kind| (kind, page.word("error", kind));
         let (kind, explanation) = match self {
             Self::SignedOut => return see_other(url("/login", [("next", &page.here)])),
+            Self::Repeated(answer) => return answer.response(),
             Self::Forbidden(roles) => ("forbidden", page.needs_role(roles)),
             Self::Forged => plain("forged"),
             Self::OutOfDate => plain("out-of-date"),

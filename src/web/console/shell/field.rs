@@ -4,7 +4,10 @@ use std::{borrow::Borrow, fmt::Display};
 
 use askama::Template;
 
-use super::Page;
+use super::{
+    Page,
+    typed::{WAS, fingerprint},
+};
 
 /// Made by [`Page::field`]. It is required unless [`Self::optional`].
 #[derive(Template)]
@@ -84,6 +87,11 @@ impl Field<'_> {
 
     pub fn required_if(self, required: impl Borrow<bool>) -> Self {
         Self { required: *required.borrow(), optional: !required.borrow(), ..self }
+    }
+
+    /// The name and value of the hidden field by which an untouched input is known.
+    fn at_first(&self) -> Option<(String, String)> {
+        (self.kind != "password").then(|| (format!("{WAS}{}", self.name), fingerprint(&self.value)))
     }
 
     fn shown(&self) -> &str {

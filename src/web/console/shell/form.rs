@@ -16,12 +16,25 @@ use messages::Text;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use store::storable;
 
-use super::{Page, PageError, PageResult, page::Pairs};
-use crate::web::{App, body::Announced, room::BodyQueue};
+use super::{
+    Page, PageError, PageResult,
+    page::Pairs,
+    repeats::{self, FORM_ID},
+};
+use crate::{
+    auth::Credential,
+    web::{
+        App,
+        body::Announced,
+        room::{BodyQueue, Room},
+    },
+};
 
 /// Room for the largest event, corrected by hand and percent-encoded.
 const LARGEST_FORM: usize = 16 << 20;
 const LARGEST_ANONYMOUS_FORM: usize = 32 << 10;
+/// Of a form that has expired, and whose text is kept for after the sign-in.
+const LARGEST_DRAFT: usize = 512 << 10;
 const MOST_FIELDS: usize = 50_000;
 
 /// A POST whose origin and CSRF token are right. Line ends are `\n`, and there is no NUL. Give `T` `#[serde(default)]`.
@@ -29,6 +42,12 @@ pub struct Form<T = IgnoredAny> {
     pub fields: T,
     pub pairs: Pairs,
 }
+
+/// The body waits on the request, where it is still found if the handler turns out to need a sign-in.
+struct UnreadBody(<web::Payload as FromRequest>::Future);
+
+/// On a request from our origin whose CSRF token was another sign-in's.
+struct ExpiredPairs(Pairs);
 
 impl<T> Deref for Form<T> {
     type Target = T;
@@ -43,7 +62,8 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest for Form<T> {
     type Future = LocalBoxFuture<'static, PageResult<Self>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        let (request, payload) = (request.clone(), web::Payload::from_request(request, payload));
+        let (request, unread) = (request.clone(), UnreadBody(web::Payload::from_request(request, payload)));
+        request.extensions_mut().insert(unread);
         Box::pin(async move {
             let page = Page::of(&request)?;
             if !is_from_our_origin(&request) {
@@ -53,13 +73,14 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest for Form<T> {
                 Some(_) => (BodyQueue::Console, LARGEST_FORM),
                 None => (BodyQueue::SignIn, LARGEST_ANONYMOUS_FORM),
             };
-            let room = &request.app_data::<web::Data<App>>().expect("the server gives every route the app").room;
-            let payload = payload.await.map_err(|_| PageError::Unreadable("form".to_owned()))?;
+            let app = request.app_data::<web::Data<App>>().expect("the server gives every route the app");
+            let room = &app.room;
+            let payload = take_body(&request).await.ok_or_else(|| PageError::Unreadable("form".to_owned()))?;
             let body = Announced::new(&request, payload, limit)?.read(room).await?;
             let is_large = body.is_large();
             let (body, held) = body.hold(room, &route).await?;
             request.extensions_mut().insert(held);
-            let credential = page.credential;
+            let (credential, path) = (page.credential, request.path().to_owned());
             let read = move || {
                 if form_urlencoded::parse(&body).nth(MOST_FIELDS).is_some() {
                     return Err(PageError::TooLarge);
@@ -67,13 +88,43 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest for Form<T> {
                 let pairs = pairs(&body);
                 let token = pairs.iter().find(|(name, _)| name == "csrf");
                 if !token.is_some_and(|(_, token)| credential.accepts_csrf_token(token)) {
-                    return Err(PageError::Forged);
+                    return Ok(Err(ExpiredPairs(pairs)));
                 }
-                Ok(Self { fields: read(&pairs)?, pairs })
+                let is_named = pairs.iter().any(|(name, _)| name == FORM_ID);
+                let secret = is_named.then(|| credential.derive(&format!("form {path} {}", encoded(&pairs))));
+                Ok(Ok((Self { fields: read(&pairs)?, pairs }, secret)))
             };
-            room.run(&route, is_large, read).await?
+            match room.run(&route, is_large, read).await?? {
+                Ok((form, Some(secret))) => {
+                    repeats::claim(&app.db, &request, Credential::presented(&secret)).await.map(|()| form)
+                }
+                Ok((form, None)) => Ok(form),
+                Err(expired) => {
+                    request.extensions_mut().insert(expired);
+                    Err(PageError::Forged)
+                }
+            }
         })
     }
+}
+
+async fn take_body(request: &HttpRequest) -> Option<web::Payload> {
+    let unread = request.extensions_mut().remove::<UnreadBody>()?;
+    unread.0.await.ok()
+}
+
+/// The fields of a form from our origin that was turned away for its sign-in or its CSRF token.
+pub(super) async fn expired_pairs(request: &HttpRequest, room: &Room) -> Option<Pairs> {
+    let expired = request.extensions_mut().remove::<ExpiredPairs>();
+    if let Some(ExpiredPairs(pairs)) = expired {
+        return Some(pairs)
+            .filter(|it| it.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>() <= LARGEST_DRAFT);
+    }
+    let payload = take_body(request).await.filter(|_| is_from_our_origin(request))?;
+    let body = Announced::new(request, payload, LARGEST_DRAFT).ok()?.read(room).await.ok()?;
+    let is_large = body.is_large();
+    let read = move || form_urlencoded::parse(body.bytes()).nth(MOST_FIELDS).is_none().then(|| pairs(body.bytes()));
+    room.run(&BodyQueue::SignIn, is_large, read).await.ok()?
 }
 
 /// The query string. A repeated parameter can fill a `Vec`.
@@ -93,8 +144,12 @@ fn pairs(encoded: &[u8]) -> Pairs {
     form_urlencoded::parse(encoded).map(|(name, value)| (clean(&name), clean(&value))).collect()
 }
 
+fn encoded(pairs: &Pairs) -> String {
+    form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish()
+}
+
 fn read<T: DeserializeOwned>(pairs: &Pairs) -> PageResult<T> {
-    let encoded = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+    let encoded = encoded(pairs);
     serde_path_to_error::deserialize(serde_html_form::Deserializer::from_bytes(encoded.as_bytes()))
         .map_err(|error| PageError::Unreadable(error.path().to_string()))
 }

@@ -13,11 +13,14 @@ use actix_web::{
 };
 use data_encoding::BASE64URL_NOPAD;
 use rules::Language;
-use store::{DbError, listing::queues};
+use store::{Db, DbError, listing::queues};
+use tracing::Instrument;
 
 use super::{
     Page, PageError, Practice,
-    cookies::{CREDENTIAL_COOKIE, NOTICE_COOKIE, cookie, credential_cookie, set},
+    cookies::{CREDENTIAL_COOKIE, NOTICE_COOKIE, cookie, credential_cookie, leave_notice, set},
+    drafts::{self, DRAFT_COOKIE},
+    repeats,
 };
 use crate::{
     auth::{self, Credential},
@@ -44,22 +47,29 @@ pub async fn frame(
     let presented = request.cookie(CREDENTIAL_COOKIE).map(|cookie| Credential::presented(cookie.value()));
     let presented = presented.filter(|credential| !credential.expose().is_empty());
     let mut page = page_for(&request, presented.clone().unwrap_or_else(|| Credential::fresh("")));
+    page.find_way_back(&request, app.config.server.sub_path());
     // The connection remembers that it was HEAD, and leaves the body out.
     if request.method() == Method::HEAD {
         request.head_mut().method = Method::GET;
     }
-    let mut response = match identify(&app, &mut page).await {
+    let draft = request.cookie(DRAFT_COOKIE).filter(|_| request.method() == Method::GET && !page.is_automatic);
+    let mut is_draft_spent = false;
+    let response = match identify(&app, &mut page).await {
         Ok(()) => {
+            if let Some(key) = draft {
+                let restored = drafts::restore(&app.db, Credential::presented(key.value()), &mut page).await;
+                is_draft_spent = restored.unwrap_or(false);
+            }
             request.extensions_mut().insert(page.clone());
-            next.call(request).await?.map_into_boxed_body()
+            answer(app.db.clone(), request, next).await?
         }
         Err(error) => request.error_response(PageError::Db(error)),
     };
-    let error = response.response().error().and_then(|error| error.as_error::<PageError>());
-    if let Some(explained) = error.map(|error| error.respond(&page)) {
-        response = response.into_response(explained);
-    }
+    let mut response = explained(&app, response, page.clone()).await;
     let reply = response.response_mut();
+    if is_draft_spent {
+        set(reply, cookie(DRAFT_COOKIE, String::new(), 0));
+    }
     if presented.is_none() && reply.status().is_success() {
         set(reply, credential_cookie(&app.config, &page.credential));
     }
@@ -83,6 +93,39 @@ pub async fn frame(
         }
     }
     Ok(response)
+}
+
+async fn answer(
+    db: Db,
+    request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> actix_web::Result<ServiceResponse> {
+    let is_post = request.method() == Method::POST;
+    let answering = async move { Ok(repeats::remember(&db, next.call(request).await?.map_into_boxed_body()).await) };
+    if !is_post {
+        return answering.await;
+    }
+    // A second click hangs up on the first, which must still finish and leave its answer.
+    actix_web::rt::spawn(answering.in_current_span()).await.map_err(actix_web::error::ErrorInternalServerError)?
+}
+
+/// Puts the page for an error in its place, and keeps the text of a form that has expired.
+async fn explained(app: &App, response: ServiceResponse, mut page: Page) -> ServiceResponse {
+    let Some(error) = response.response().error().and_then(|error| error.as_error::<PageError>()) else {
+        return response;
+    };
+    let has_expired = matches!(error, PageError::SignedOut | PageError::Forged);
+    let draft = if has_expired { drafts::keep(app, response.request(), &mut page).await } else { None };
+    let kept = page.t("draft-kept").to_string();
+    page.notice = draft.is_some().then(|| kept.clone()).or(page.notice);
+    let mut explained = error.respond(&page);
+    if let Some(draft) = draft {
+        set(&mut explained, draft);
+        if explained.status().is_redirection() {
+            leave_notice(&mut explained, &kept);
+        }
+    }
+    response.into_response(explained)
 }
 
 fn page_for(request: &ServiceRequest, credential: Credential) -> Page {

@@ -6,13 +6,17 @@
 pub mod assets;
 mod badge;
 mod cookies;
+mod drafts;
 mod error;
 mod error_page;
 mod field;
 mod form;
 mod frame;
 mod page;
+mod repeats;
+mod typed;
 mod viewer;
+mod way_back;
 
 pub use badge::{Badge, Badged, Tone};
 pub use cookies::{FLOW_COOKIE, flow_cookie, sign_in_cookie};
@@ -22,3 +26,4 @@ pub use form::{Form, Query};
 pub use frame::frame;
 pub use page::{Page, Practice, see_other, url};
 pub use viewer::Viewer;
+pub use way_back::local;

@@ -1,24 +1,24 @@
 //! Everything that a template may ask about its reader and its request.
 
 use std::{
-    borrow::Borrow,
+    cell::Cell,
+    collections::HashSet,
     fmt::Display,
     future::{Ready, ready},
     ops::Deref,
 };
 
-use actix_web::{
-    FromRequest, HttpMessage, HttpRequest, HttpResponse,
-    dev::Payload,
-    http::{StatusCode, header},
-};
+use actix_web::{FromRequest, HttpMessage, HttpRequest, HttpResponse, dev::Payload, http::header};
 use askama::{Template, filters::Safe};
 use chrono_tz::Tz;
 use messages::{Argument, Clock, Text, Translate};
 use rules::{Actor, Language, Refusal, Time};
 use store::listing::{Count, queues::Outlook};
 
-use super::{Badge, Badged, PageError, PageResult, Tone, assets::STYLESHEET, cookies::leave_notice};
+use super::{
+    Badge, Badged, PageError, PageResult, Tone, assets::STYLESHEET, cookies::leave_notice, drafts::FORM_PAGE,
+    repeats::FORM_ID, way_back,
+};
 use crate::auth::{Account, Credential, Role, Theme};
 
 /// It derefs to the reader's [`Clock`]: `page.time(at)`, `page.zone`, `page.now`.
@@ -36,7 +36,14 @@ pub struct Page {
     pub notice: Option<String>,
     /// What is wrong with the form that was sent, by field.
     pub problems: Vec<(String, String)>,
+    /// Our own page whose link or form led here.
+    pub referer: Option<String>,
+    /// The list that the person came from, with its filters and its page.
+    pub list: Option<String>,
     pub(super) typed: Option<Pairs>,
+    /// Set if that form was stale: the inputs that keep what was typed.
+    pub(super) only_touched: Option<HashSet<String>>,
+    refreshes: Cell<bool>,
 }
 
 impl Deref for Page {
@@ -79,7 +86,11 @@ impl Page {
             outlook: Outlook::default(),
             notice: None,
             problems: Vec::new(),
+            referer: None,
+            list: None,
             typed: None,
+            only_touched: None,
+            refreshes: Cell::new(false),
         }
     }
 
@@ -87,17 +98,10 @@ impl Page {
         request.extensions().get::<Self>().cloned().ok_or(PageError::NotFound)
     }
 
-    /// 200, or 422 if the form that was sent has problems.
-    pub fn show(&self, template: &impl Template) -> PageResult {
-        let status = if self.problems.is_empty() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
-        Ok(HttpResponse::build(status).content_type(mime::TEXT_HTML_UTF_8).body(template.render()?))
-    }
-
     /// Like [`Self::show`], and the browser asks again after `seconds`. Never for a page with something to fill in.
     pub fn show_refreshing(&self, template: &impl Template, seconds: u32) -> PageResult {
-        let (path, query) = self.here.split_once('?').unwrap_or((&self.here, ""));
-        let kept = form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| name != "refresh");
-        let again = url(path, kept.chain([("refresh".into(), "1".into())]));
+        let again = way_back::with(&way_back::unrefreshed(&self.here), "refresh", "1");
+        self.refreshes.set(true);
         let mut response = self.show(template)?;
         if let Ok(value) = format!("{seconds}; url={again}").parse() {
             response.headers_mut().insert(header::REFRESH, value);
@@ -178,19 +182,16 @@ impl Page {
         self.account.as_ref().is_some_and(|account| account.has(role))
     }
 
-    /// The hidden field that every POST form needs.
+    /// The hidden fields that every POST form needs.
     pub fn csrf(&self) -> Safe<String> {
-        Safe(format!(r#"<input type="hidden" name="csrf" value="{}">"#, self.credential.csrf_token()))
+        let id = format!("{:032x}", rand::random::<u128>());
+        let fields = [("csrf", self.credential.csrf_token()), (FORM_ID, id), (FORM_PAGE, self.form_page())];
+        Safe(fields.map(|(name, value)| format!(r#"<input type="hidden" name="{name}" value="{value}">"#)).concat())
     }
 
-    pub fn typed(&self, field: &str) -> Option<&str> {
-        self.typed.as_ref()?.iter().find(|(name, _)| name == field).map(|(_, value)| value.as_str())
-    }
-
-    /// ` checked` for a radio button or checkbox that was ticked or, on a fresh form, is ticked `at_first`.
-    pub fn checked(&self, field: &str, value: impl Display, at_first: impl Borrow<bool>) -> &'static str {
-        let pair = (field.to_owned(), value.to_string());
-        if self.typed.as_ref().map_or(*at_first.borrow(), |typed| typed.contains(&pair)) { " checked" } else { "" }
+    /// It reloads itself, which would wipe anything typed into it.
+    pub fn refreshes(&self) -> bool {
+        self.refreshes.get()
     }
 
     pub fn problem(&self, field: &str) -> Option<&str> {

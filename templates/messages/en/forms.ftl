@@ -1,0 +1,10 @@
+draft-kept = What you typed is kept. It comes back when you open that page again, signed in.
+draft-restored = What you typed is back in the form. It has not been sent yet.
+meanwhile = What changed while this form was open
+meanwhile-kept = Below is how things stand now. Only the text that you changed is kept, so make any choices again.
+stale-person = { $name } was changed while this form was open. Now: { $state }; address { $email }; roles: { $roles }.
+stale-pause = { $name } began a pause on { $time }, which this form had not seen. { $note }
+stale-restore = The time of these checks changed while this form was open, as after another restore. Read it again.
+stale-preferences = These settings were changed in another window. They are shown as they are now, with your own changes.
+auth-stale = The account was changed while this form was open.
+back-to-list = Back to the list

@@ -1,0 +1,10 @@
+draft-kept = Lo que escribiste está guardado. Volverá cuando abras de nuevo esa página con la sesión iniciada.
+draft-restored = Lo que escribiste está de nuevo en el formulario. Aún no se ha enviado.
+meanwhile = Qué cambió mientras este formulario estaba abierto
+meanwhile-kept = Abajo ves cómo están las cosas ahora. Solo se conserva el texto que cambiaste, así que vuelve a elegir lo demás.
+stale-person = Alguien cambió a { $name } mientras este formulario estaba abierto. Ahora: { $state }; dirección { $email }; roles: { $roles }.
+stale-pause = { $name } inició una pausa el { $time }, que este formulario no había visto. { $note }
+stale-restore = El plazo de estas comprobaciones cambió mientras este formulario estaba abierto, como tras otra restauración. Vuelve a leerlo.
+stale-preferences = Estos ajustes se cambiaron en otra ventana. Los ves como están ahora, con tus propios cambios.
+auth-stale = La cuenta cambió mientras este formulario estaba abierto.
+back-to-list = Volver a la lista
