@@ -28,7 +28,7 @@ fn the_approver_sees_the_exact_mail_and_a_repeated_form_sends_no_second() {
     let form = page.form(&path).unwrap();
 
     approver.send(&form, &[]).expect(303);
-    approver.send(&form, &[]).expect(409);
+    approver.send(&form, &[]).expect(303);
 
     assert_eq!(rig.settled_effects(), (1, 1));
     assert_eq!(page.texts(".letter .body"), [rig.mail.messages()[0].text().trim()]);

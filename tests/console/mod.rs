@@ -3,7 +3,10 @@
 mod accounts;
 mod approving;
 mod deciding;
+mod editing;
 mod explaining;
+mod finding;
+mod forms;
 mod in_bulk;
 mod incidents;
 mod lists;
@@ -11,6 +14,7 @@ mod messages;
 mod pages;
 mod preparing_again;
 mod recovering;
+mod true_words;
 mod workflows;
 
 use crate::support::*;
@@ -76,6 +80,37 @@ fn is_locked(browser: &Browser, id: &str, path: &str, why: &str) {
     let borrowed = open(browser, &whole(id, "note")).form(&whole(id, "note")).unwrap();
     let refusal = worded(browser.send(&Form { action: path.to_owned(), ..borrowed }, &[]).expect(409));
     says(&refusal, "main", why);
+}
+
+/// The form of the page at `path` that posts there.
+#[track_caller]
+fn form_at(browser: &Browser, path: &str) -> Form {
+    open(browser, path).form(path).unwrap()
+}
+
+/// The value of one field in the form that a page posts to its own address.
+#[track_caller]
+fn value_in(page: &Reply, field: &str) -> Option<String> {
+    page.form(&page.path).unwrap().fields.into_iter().find(|(name, _)| name == field).map(|(_, value)| value)
+}
+
+fn with(mut event: serde_json::Value, pointer: &str, value: impl Into<serde_json::Value>) -> serde_json::Value {
+    *event.pointer_mut(pointer).unwrap() = value.into();
+    event
+}
+
+#[track_caller]
+fn awaiting_approval(rig: &Rig, key: &str) -> String {
+    let id = rig.begin(&event(key));
+    rig.reach(&id, "awaiting_approval");
+    id
+}
+
+#[track_caller]
+fn held_for(rig: &Rig, event: &serde_json::Value, reason: &str) -> String {
+    let id = rig.begin(event);
+    rig.held(&id, reason);
+    id
 }
 
 fn id_of(page: &Reply) -> String {

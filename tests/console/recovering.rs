@@ -82,7 +82,8 @@ fn eight_clicks_on_resume_send_once_and_the_late_ones_learn_who_was_first() {
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
 
-    assert_eq!(replies.iter().filter(|reply| reply.status == 303).count(), 1);
+    // Each of the winner's four clicks gets the one answer.
+    assert_eq!(replies.iter().filter(|reply| reply.status == 303).count(), 4);
     for late in replies.into_iter().filter(|reply| reply.status != 303) {
         says(&late.expect(409), ".problems", "acted first: “Resume”");
     }

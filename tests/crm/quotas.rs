@@ -33,7 +33,7 @@ fn a_daily_quota_is_waited_out_at_no_cost_in_tries_and_the_page_says_until_when(
     let id = rig.begin(&event("S-1"));
     assert_eq!(wait_of(&rig, &id), 1800);
     let said = page(&rig, &id).text();
-    assert!(said.contains("asks us to wait") && said.contains("Constancia waits until"), "{said}");
+    assert!(said.contains("asks us to wait") && said.contains("Constancia will try again in 30 min, on"), "{said}");
     for made in 1..=5 {
         rig.reach_where(&id, "a deferral", |it| attempts(it, 0) == ["send:not_applied"].repeat(made));
         rig.db.shift_clock("31 minutes");

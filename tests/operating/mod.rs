@@ -2,4 +2,5 @@
 
 mod accessibility;
 pub mod chromium;
+mod forms;
 mod stories;

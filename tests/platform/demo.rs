@@ -163,3 +163,23 @@ fn says_what_to_do_when_its_port_is_taken() {
     let said = Ran::of(Command::new(BINARY).args(["demo", "--listen", &listen]), "").failed();
     assert!(said.contains("--listen") && said.contains("in use"), "{said}");
 }
+
+#[test]
+fn the_practice_page_passes_over_a_key_posted_by_hand_and_says_what_each_row_waits_for() {
+    let demo = Demo::start();
+    let browser = demo.sign_in("operator");
+    let play = |scene| browser.follow(browser.submit("/practice", &[("scene", scene)]));
+    let newest_key = |page: &Reply| page.texts("#played tbody th").remove(0);
+    let page = play("lost_mail_reply");
+    assert_eq!(page.texts("#played tbody tr:first-child button"), ["Send its delivery report"]);
+
+    let number: usize = newest_key(&page)[2..].parse().unwrap();
+    let secret = demo.printed("curl").split("Bearer ").nth(1).unwrap().split('\'').next().unwrap();
+    let sender = Browser::new(demo.printed("Console")).with_header("Authorization", &format!("Bearer {secret}"));
+    sender.post_json("/hooks/quote", &event(format!("S-{}", number + 1))).expect(200);
+    assert_eq!(newest_key(&play("normal")), format!("S-{}", number + 2));
+
+    browser.submit("/destinations/crm/pause", &[]).expect(303);
+    let row = play("normal").texts("#played tbody tr").remove(0);
+    assert!(row.contains("It waits because crm is paused"), "{row}");
+}

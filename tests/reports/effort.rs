@@ -57,7 +57,7 @@ fn a_second_tab_does_not_count_twice() {
     resolve(&tabs[0], &ids[0]);
     at(&rig, "02:30");
     resolve(&tabs[1], &ids[1]);
-    assert_eq!(column(&sheet(&tabs[0], "/reports/rows.csv?figure=hands_on_seconds"), "seconds"), ["30", "120"]);
+    assert_eq!(column(&sheet(&tabs[0], "/reports/rows.csv?figure=hands_on_seconds"), "seconds"), ["60", "60"]);
 }
 
 #[test]
@@ -103,4 +103,74 @@ fn declared_time_counts_once_and_apart_and_only_its_author_takes_it_back() {
     let smooth = rig.begin(&event("S-2"));
     let elsewhere = Form { action: format!("/operations/{smooth}/time"), ..form };
     assert!(operator.send(&elsewhere, &[("minutes", "5")]).expect(409).text().contains("never been held"));
+}
+
+/// Opens each page at its time.
+fn walk(rig: &Rig, person: &Browser, pages: &[(&str, &str)]) {
+    for (time, path) in pages {
+        at(rig, time);
+        person.get(path).expect(200);
+    }
+}
+
+/// Seconds of hands-on time on each operation.
+fn booked<const N: usize>(rig: &Rig, ids: &[String; N]) -> [i64; N] {
+    let sum = "SELECT coalesce(sum(millis), 0)::bigint / 1000 FROM efforts WHERE NOT declared";
+    ids.each_ref().map(|id| rig.db.value(&format!("{sum} AND operation_id = '{id}'")).as_i64().unwrap())
+}
+
+#[test]
+fn a_shift_of_glances_and_detours_books_each_second_to_the_page_that_was_open() {
+    let rig = rig();
+    let (ids, ops) = (["S-1", "S-2", "S-3"].map(|key| lose_mail_reply(&rig, key)), rig.sign_in("ops"));
+    let [glanced, studied, consulted] = ids.each_ref().map(|id| format!("/operations/{id}"));
+    walk(&rig, &ops, &[("00:00", &glanced), ("00:02", "/reports"), ("04:00", "/"), ("09:00", &glanced)]);
+    at(&rig, "09:10");
+    resolve(&ops, &ids[0]);
+    walk(&rig, &ops, &[("10:00", &studied), ("11:30", &consulted), ("11:50", &studied)]);
+    at(&rig, "12:00");
+    resolve(&ops, &ids[1]);
+    assert_eq!(booked(&rig, &ids), [12, 100, 0]);
+
+    // A form that waited in one tab while another was opened.
+    let path = action(&ids[2], "mail", "resolve");
+    let form = ops.get(&path).form(&path).unwrap();
+    walk(&rig, &ops, &[("12:05", "/audit")]);
+    at(&rig, "12:35");
+    ops.send(&form, &[("finding", "applied"), ("note", "In the log.")]).expect(303);
+    assert_eq!(booked(&rig, &ids), [12, 100, 20 + 5 + 30]);
+}
+
+#[test]
+fn declared_minutes_are_not_measured_too_whether_declared_before_or_after_acting() {
+    let rig = rig();
+    let (ids, ops) = (["S-1", "S-2", "S-3"].map(|key| lose_mail_reply(&rig, key)), rig.sign_in("ops"));
+    let pages = ids.each_ref().map(|id| format!("/operations/{id}"));
+    let declare = |at: usize, minutes| ops.submit(&format!("{}/time", pages[at]), &[("minutes", minutes)]).expect(303);
+    walk(&rig, &ops, &[("00:00", &pages[0]), ("02:15", &pages[0])]);
+    declare(0, "2");
+    assert_eq!(seconds(&rig, "hands_on_seconds"), 0);
+    resolve(&ops, &ids[0]);
+    walk(&rig, &ops, &[("10:00", &pages[1]), ("12:30", &pages[1])]);
+    resolve(&ops, &ids[1]);
+    declare(1, "2");
+    // Forty seconds on the page cannot have been a call of twenty minutes.
+    walk(&rig, &ops, &[("20:00", &pages[2]), ("20:40", &pages[2])]);
+    resolve(&ops, &ids[2]);
+    declare(2, "20");
+    assert_eq!((booked(&rig, &ids), seconds(&rig, "declared_seconds")), ([15, 30, 40], 24 * 60));
+}
+
+#[test]
+fn going_back_to_a_preview_keeps_its_time_and_another_selection_does_not_inherit_it() {
+    let rig = rig();
+    rig.crm.on_write.next(vec![CrmMove::Refuse(Answer::status(401)); 2]);
+    let (ids, ops) = (["S-1", "S-2"].map(|key| rig.begin(&event(key))), rig.sign_in("ops"));
+    ids.iter().for_each(|id| drop(rig.held(id, "refused")));
+    let (preview, case) = ("/bulk?action=resume&reason=refused", format!("/operations/{}", ids[0]));
+    let abandoned = "/bulk?action=cancel&reason=bounced";
+    walk(&rig, &ops, &[("00:00", abandoned), ("03:00", preview), ("04:00", &case), ("04:25", preview)]);
+    at(&rig, "04:45");
+    ops.submit(preview, &[]).expect(303);
+    assert_eq!(booked(&rig, &ids), [40 + 25, 40]);
 }

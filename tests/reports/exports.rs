@@ -44,7 +44,7 @@ fn the_list_is_exported_under_its_own_filters() {
     let lines = sheet(&manager, "/operations.csv?state=unresolved");
     assert_eq!(lines.len(), 2);
     assert_eq!(lines[1][..7], [&held, "campaign", "S-2", "C-08", "needs_review", "outcome_unknown", "ops"]);
-    assert_eq!(lines[1][9..], ["UTC", "1", "task: confirmed | mail: unknown", "task: 4712", "mail: unconfirmed"]);
+    assert_eq!(lines[1][9..14], ["UTC", "1", "task: confirmed | mail: unknown", "task: 4712", "mail: unconfirmed"]);
     assert_eq!(column(&sheet(&manager, "/operations.csv?q=s-1"), "key"), ["S-1"]);
     assert_eq!(sheet(&manager, "/operations.csv?reason=bounced").len(), 1);
     manager.get("/operations.csv?state=lost").expect(400);
@@ -112,4 +112,32 @@ fn the_record_holds_every_event_version_attempt_and_action() {
     assert!(page.texts("script, details").is_empty() && !page.body.contains('⟦'), "{}", page.text());
     manager.get("/operations/op_000000000000000000000000/evidence").expect(404);
     rig.browser().get(&format!("/operations/{id}/evidence.json")).expect(303);
+}
+
+#[test]
+fn a_file_has_words_beside_its_codes_and_says_what_it_covers() {
+    let rig = Rig::start(Setup::default());
+    rig.db.freeze_clock("2026-03-02T10:00:00Z");
+    let [resolved, _] = ["S-1", "S-2"].map(|key| lose_mail_reply(&rig, key));
+    resolve(&rig.sign_in("ops"), &resolved);
+    let manager = rig.sign_in("manager");
+    manager.submit("/account", &[("language", "es"), ("time_zone", "Europe/Madrid")]).expect(303);
+    let scope = "workflow=campaign&from=2026-03-01&to=2026-03-02";
+
+    let overrides = format!("/reports/rows.csv?figure=overrides&{scope}");
+    let lines = sheet(&manager, &overrides);
+    assert_eq!(column(&lines, "detail"), ["resolve_applied"]);
+    let shown = manager.get(&overrides.replace(".csv", "")).texts("td");
+    assert!(shown.contains(&column(&lines, "detail_label")[0]), "{shown:?} {lines:?}");
+    let unresolved = sheet(&manager, "/operations.csv?state=unresolved");
+    assert_eq!(column(&unresolved, "reason_label"), manager.get("/operations?state=unresolved").texts(".state .muted"));
+    assert_eq!(column(&unresolved, "covers_workflow"), ["Todos los flujos"]);
+
+    let tables = ["/reports/figures", "/reports/days", "/reports/causes", "/operations"];
+    for path in tables.map(|name| format!("{name}.csv?{scope}")).into_iter().chain([overrides]) {
+        let lines = sheet(&manager, &path);
+        assert_eq!(lines[1][lines[0].len() - 4..], ["campaign", "2026-03-01", "2026-03-02", "Europe/Madrid"], "{path}");
+        assert!(!lines.concat().concat().contains('⟦'), "{path}");
+        assert!(manager.get(&path).header("content-disposition").unwrap().ends_with("-campaign-Europe-Madrid.csv\""));
+    }
 }

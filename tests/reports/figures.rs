@@ -159,7 +159,7 @@ fn in_the_csv_files(manager: &Browser) {
     let figures = file("figures");
     for (name, now, before) in expected() {
         let line = figures.iter().find(|line| line[0] == name).unwrap();
-        assert_eq!(line[3..], [cell(now.0), cell(before.and_then(|it| it.0))], "{name}");
+        assert_eq!(line[3..5], [cell(now.0), cell(before.and_then(|it| it.0))], "{name}");
     }
     let days = file("days");
     assert_eq!(column(&days, "day"), ["2026-09-05", "2026-09-06", "2026-09-07"]);

@@ -4,6 +4,7 @@ mod effort;
 mod exports;
 mod figures;
 mod history;
+mod holds;
 mod pages;
 
 use serde_json::Value;
