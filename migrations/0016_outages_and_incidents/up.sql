@@ -9,7 +9,10 @@ CREATE TABLE outages (
     -- The latest send or read that failed. Its words stay with the attempt, where erasure reaches them.
     failed_at   timestamptz NOT NULL,
     attempt_id  text COLLATE "C" NOT NULL,
-    is_of_read  boolean NOT NULL
+    is_of_read  boolean NOT NULL,
+    -- Of the failed tries: the sends and reads, and the searches since one last worked. Each sets its own next wait.
+    failed_calls    integer NOT NULL DEFAULT 1,
+    failed_searches integer NOT NULL DEFAULT 0
 );
 
 DROP FUNCTION surroundings();

@@ -99,6 +99,19 @@ fn a_search_that_stays_broken_holds_sends_back_for_an_hour_at_most() {
 }
 
 #[test]
+fn one_failed_search_late_in_a_rest_costs_a_short_wait() {
+    let rig = Rig::start(Setup::default().crm(LOOKUP).crm(RESTS));
+    fail(&rig, 429);
+    rig.begin_many(4);
+    tries(&rig, 1);
+    rig.db.execute("UPDATE outages SET tries = 25, failed_searches = 0");
+    tries(&rig, 1);
+    assert_eq!(rig.db.count("outages WHERE next_try_at < db_now() + interval '1 minute'"), 1);
+    recover(&rig);
+    rig.until_count(4, "state = 'completed'");
+}
+
+#[test]
 fn a_mail_server_rests_too_and_a_long_rest_is_announced_once() {
     let chat = Receiver::start();
     let settings = format!("webhook = '{}'\ndigest_every = '1s'", chat.url());

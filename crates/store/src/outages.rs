@@ -62,8 +62,12 @@ pub fn prolong(
 ) -> Result<(), DbError> {
     atomically(connection, |connection| {
         let (row, now) = (outages::table.find(destination.as_str()), now(connection)?);
-        let counted = diesel::update(row).set(outages::tries.eq(outages::tries + 1)).returning(outages::tries);
-        let Some(tries) = counted.get_result::<i32>(connection).optional()? else { return Ok(()) };
+        let counted = diesel::update(row).set(outages::tries.eq(outages::tries + 1));
+        let before = counted.returning((outages::failed_calls, outages::failed_searches));
+        let Some((calls, searches)) = before.get_result::<(i32, i32)>(connection).optional()? else { return Ok(()) };
+        let (calls, searches) = if attempt.is_some() { (calls + 1, 0) } else { (calls, searches + 1) };
+        let wait = failure.wait(if attempt.is_some() { calls } else { searches }.unsigned_abs());
+        let counts = (outages::failed_calls.eq(calls), outages::failed_searches.eq(searches));
         let latest = attempt.map(|id| {
             (
                 outages::kind.eq(failure.kind.as_str()),
@@ -72,9 +76,7 @@ pub fn prolong(
                 outages::is_of_read.eq(failure.is_of_read),
             )
         });
-        diesel::update(row)
-            .set((outages::next_try_at.eq(now + failure.wait(tries.unsigned_abs())), latest))
-            .write_one(connection)
+        diesel::update(row).set((outages::next_try_at.eq(now + wait), counts, latest)).write_one(connection)
     })
 }
 
@@ -96,6 +98,12 @@ pub fn end_idle(connection: &mut PgConnection) -> Result<(), DbError> {
     )
     .write(connection)
     .map(drop)
+}
+
+/// So that a search which fails now and then costs a short wait each time, and not an ever longer one.
+pub fn search_worked(connection: &mut PgConnection, destination: &DestinationName) -> Result<(), DbError> {
+    let afresh = (outages::next_try_at.eq(now(connection)?), outages::failed_searches.eq(0));
+    diesel::update(outages::table.find(destination.as_str())).set(afresh).write(connection).map(drop)
 }
 
 /// Brings the next try forward, if it rests.

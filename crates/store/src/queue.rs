@@ -94,7 +94,8 @@ pub fn recall_without_incident(connection: &mut PgConnection) -> Result<(), DbEr
 }
 
 /// A due operation for a resting destination's try, if there is a better one than the oldest. Tries take turns: a
-/// doubt, whose look-up or protected resend adds no other, and the newest, so that bad requests cannot hold up the rest.
+/// doubt, whose look-up or protected resend adds no other, and the newest of the others, so that neither bad
+/// requests nor look-ups hold up the rest.
 pub fn for_try(
     connection: &mut PgConnection,
     destination: &DestinationName,
@@ -104,7 +105,8 @@ pub fn for_try(
     let is_due = operations::queue.eq(destination.as_str()).and(operations::due_at.le(turn.now));
     let due = operations::table.filter(is_due.and(operations::workflow.ne_all(except))).select(operations::id);
     let chosen: QueryResult<String> = if turn.tries % 2 == 0 {
-        due.order(operations::due_at.desc()).first(connection)
+        let others = due.filter(operations::state.ne(OperationState::Reconciling.as_str()));
+        others.order(operations::due_at.desc()).first(connection)
     } else {
         let doubts = due.filter(operations::state.eq(OperationState::Reconciling.as_str()));
         doubts.order((operations::protected_until, operations::due_at)).first(connection)

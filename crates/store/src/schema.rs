@@ -371,6 +371,8 @@ diesel::table! {
         failed_at -> Timestamptz,
         attempt_id -> Text,
         is_of_read -> Bool,
+        failed_calls -> Integer,
+        failed_searches -> Integer,
     }
 }
 

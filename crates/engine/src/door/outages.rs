@@ -57,7 +57,8 @@ pub(super) async fn note_call(resources: &Resources, site: CallSite, ended: &Com
             Health::Failing(failure) => outages::prolong(connection, &name, Some(&attempt), failure)?,
             Health::SearchFailing(failure) => outages::prolong(connection, &name, None, failure)?,
             Health::ReadWorking if outages::end_if_of_reads(connection, &name)? => {}
-            Health::SearchWorking | Health::ReadWorking | Health::Untried => outages::try_now(connection, &name)?,
+            Health::SearchWorking => outages::search_worked(connection, &name)?,
+            Health::ReadWorking | Health::Untried => outages::try_now(connection, &name)?,
         }
         Ok::<_, DbError>(())
     };
