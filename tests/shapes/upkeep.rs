@@ -75,6 +75,20 @@ fn items_and_shared_effects_that_a_restore_forgot_are_found_and_not_repeated() {
 }
 
 #[test]
+fn a_request_shows_that_its_item_in_doubt_waits_for_an_approver() {
+    let rig = Rig::start(each_line().crm(LOOKUP).crm(UNIQUE_REFERENCE).without("workflows.campaign.stages.1"));
+    rig.crm.on_write.next([CrmMove::Refuse(Answer::status(422))]);
+    let id = rig.begin(&order("S-1", 1));
+    let item = part(&rig.held(&id, "refused"), 0);
+    dump(&rig);
+    restore(&rig);
+    rig.reach(&id, "awaiting_approval");
+    rig.sign_in("approver").submit(&action(&item, "task", "approve"), &[]).expect(303);
+    rig.reach(&id, "completed");
+    assert_eq!(rig.settled_effects().0, 1);
+}
+
+#[test]
 fn a_wait_that_a_restore_brings_back_is_not_sent_twice() {
     let rig = Rig::start(Setup::default().stage(1, super::waits::IN_THREE_DAYS));
     let (ops, id) = (rig.sign_in("ops"), rig.begin(&event("S-1")));

@@ -74,13 +74,14 @@ impl Operation {
         let is_listed = self.part.as_ref().is_some_and(|part| !part.is_dropped);
         let is_suspect = stage.suspect && !stage.is_settled();
         let was_sent = stage.sends().any(|send| send.final_outcome() != Some(Outcome::NotApplied));
+        let awaits_approval = matches!(next_step(self, context), Step::AwaitApproval { .. });
         let standings = [
             (Standing::Open, is_listed && !stage.is_settled()),
             (Standing::Begun, stage.is_confirmed() || was_sent || is_suspect),
             (Standing::Unsure, stage.open_attempt().is_some() && !stage.is_confirmed() || is_suspect),
             (Standing::InDoubt, stage.doubt().is_some()),
-            (Standing::Reconciling, is_running && stage.doubt().is_some()),
-            (Standing::AwaitingApproval, matches!(next_step(self, context), Step::AwaitApproval { .. })),
+            (Standing::Reconciling, is_running && stage.doubt().is_some() && !awaits_approval),
+            (Standing::AwaitingApproval, awaits_approval),
             (Standing::Outdated, is_running && stage.needs_content()),
             (Standing::Skipped, is_listed && stage.is_skipped()),
         ];
