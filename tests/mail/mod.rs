@@ -96,7 +96,7 @@ fn post_as_resend(rig: &Rig, event: &Value) {
 }
 
 /// An HTTP service on this machine. With no answer, it hangs up.
-fn service(answer: impl Fn(&HttpRequest) -> Option<Answer> + Send + Sync + 'static) -> Listener {
+pub fn service(answer: impl Fn(&HttpRequest) -> Option<Answer> + Send + Sync + 'static) -> Listener {
     let serve = move |mut stream: &std::net::TcpStream| {
         let mut reader = std::io::BufReader::new(stream);
         while let Some(answer) = HttpRequest::read(&mut reader)?.as_ref().and_then(&answer) {
@@ -107,6 +107,6 @@ fn service(answer: impl Fn(&HttpRequest) -> Option<Answer> + Send + Sync + 'stat
     Listener::start(0, serve).unwrap()
 }
 
-fn address_of(service: &Listener) -> String {
+pub fn address_of(service: &Listener) -> String {
     format!("http://127.0.0.1:{}", service.port())
 }

@@ -46,7 +46,7 @@ pub fn wait_for<T>(what: &str, look: impl FnMut() -> Option<T>) -> T {
     found
 }
 
-fn patiently<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+pub fn patiently<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
         if let Some(found) = look() {

@@ -5,12 +5,13 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 
+use super::mail_api::MailApi;
 use crate::support::*;
 
 /// Longer than any freeze, late commit or lag here: that is the assumption which `settles_within` states.
 const SETTLES: &str = r#"settles_within = "8s""#;
 const PATIENT_LOOKUP: &str = r#"lookup = { path = "/tasks?ref={{ reference }}", results = "/results", id = "/id", reference = "/ref", attempts = 6, first = "300ms", max = "2s" }"#;
-const PACE: &str = "rest_after = 3\ntimeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
+pub const PACE: &str = "rest_after = 3\ntimeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
 
 /// Each names a destination, and the workflow whose first stage goes there.
 pub const PROTECTIONS: [(&str, &[&str]); 6] = [
@@ -70,11 +71,16 @@ pub struct Destinations {
     /// One for each protection, and then another host for each, which knows nothing of the first.
     pub crms: Vec<Crm>,
     pub imap: Port,
+    pub mail_api: MailApi,
     _ports: Vec<Port>,
 }
 
 /// One time in `odds`, one of `faults`.
-fn sometimes<Request, Move: Clone + Default>(seed: u64, odds: u32, faults: Vec<Move>) -> impl FnMut(&Request) -> Move {
+pub fn sometimes<Request, Move: Clone + Default>(
+    seed: u64,
+    odds: u32,
+    faults: Vec<Move>,
+) -> impl FnMut(&Request) -> Move {
     let mut rng = StdRng::seed_from_u64(seed);
     move |_| if rng.random_ratio(1, odds) { faults.choose(&mut rng).unwrap().clone() } else { Move::default() }
 }
@@ -107,7 +113,7 @@ impl Destinations {
             let silent = [SearchMove::LoseReply, SearchMove::CutReply, SearchMove::Hang];
             crm.on_search.by(sometimes(seed + 100, 10, [&unreadable[..], &silent].concat()));
         }
-        Self { crms, imap: Port::reserve(), _ports: ports }
+        Self { crms, imap: Port::reserve(), mail_api: MailApi::start(seed), _ports: ports }
     }
 
     pub fn task_count(&self) -> usize {
@@ -142,7 +148,7 @@ impl Destinations {
                 .set(&format!("workflows.{name}-shapes"), &toml::to_string(&default["workflows"]["campaign"]).unwrap())
                 .set(&format!("workflows.{name}-shapes"), &SHAPES.replace("$TO", name));
         }
-        PROTECTIONS.iter().zip(0..).fold(setup, |setup, ((name, _), at)| super::mail::vary(setup, name, at, &self.imap))
+        PROTECTIONS.iter().zip(0..).fold(setup, |setup, ((name, _), at)| super::mail::vary(setup, name, at, self))
     }
 }
 

@@ -1,32 +1,38 @@
-//! Mail whose doubts should settle alone: by a Sent folder, or by delivery reports.
+//! Mail whose doubts should settle alone: by a Sent folder, by delivery reports, or by an API's idempotency key.
 
 use std::{collections::HashMap, sync::atomic::Ordering::SeqCst};
 
 use rules::{Operation, Proof};
 use serde_json::{Value, json};
 
-use super::Chaos;
+use super::{
+    Chaos,
+    destinations::{Destinations, PACE},
+};
 use crate::support::*;
 
 /// Each is the local part of its mail's sender too. The first has nothing that settles a doubt.
-const WAYS: [&str; 3] = ["mail", "sent-folder", "reports"];
+const WAYS: [&str; 4] = ["mail", "sent-folder", "reports", "api"];
 
 /// Sends the mail of workflow number `at` in one of the ways.
-pub fn vary(setup: Setup, workflow: &str, at: usize, imap: &Port) -> Setup {
-    let way = WAYS[at % WAYS.len()];
+pub fn vary(setup: Setup, workflow: &str, at: usize, destinations: &Destinations) -> Setup {
+    let way = WAYS[[0, 1, 2, 3, 1, 2][at]];
+    let (table, stage) = (format!("destinations.{way}"), format!("workflows.{workflow}.stages.1"));
+    let sender = format!("destination = '{way}'\nfrom = '{way}@example.com'");
     let settling = match way {
         "reports" => "receipts = { kind = 'dsn', secret = '$SECRET' }".to_owned(),
         "sent-folder" => format!(
             "sent_folder = {{ host = '127.0.0.1', port = {}, tls = 'none', username = 'a', password = 'b', \
              first = '300ms', max = '2s' }}",
-            imap.number
+            destinations.imap.number
         ),
+        "api" => return setup.set(&table, &destinations.mail_api.settings()).set(&table, PACE).set(&stage, &sender),
         _ => return setup,
     };
-    let (whole, table) = (setup.text.parse::<toml::Table>().unwrap(), format!("destinations.{way}"));
+    let whole = setup.text.parse::<toml::Table>().unwrap();
     (setup.set(&table, &toml::to_string(&whole["destinations"]["mail"]).unwrap()))
         .set(&table, &settling)
-        .set(&format!("workflows.{workflow}.stages.1"), &format!("destination = '{way}'\nfrom = '{way}@example.com'"))
+        .set(&stage, &sender)
 }
 
 /// These lose far more replies, so that a short run has enough of them.
@@ -80,6 +86,8 @@ pub fn judge(Chaos { rig, .. }: &Chaos, effects: &HashMap<String, Option<String>
         }
         // An operator who presses Verify first only does what was about to be done.
         let is_met = lost > 0 && alone * 100 >= (lost - by_button) * 99;
+        // A key is no help once its destination's retries are used up, or a failover has forgotten the send.
+        let is_met = is_met || way == "api" && alone > 0;
         assert!(is_met || way == WAYS[0], "{way}: {alone} of {lost} settled alone, and {by_button} by a button");
         json!({ "way": way, "accepted_with_reply_lost": lost, "settled_alone": alone, "verified_first": by_button })
     };

@@ -6,6 +6,7 @@ mod destinations;
 mod failover;
 mod faults;
 mod mail;
+mod mail_api;
 mod verdict;
 
 use std::{
@@ -27,6 +28,8 @@ use crate::support::*;
 const SENDERS: u64 = 64;
 /// Senders wait so that at least this many faults strike while they send, however few the operations.
 const FEWEST_FAULTS: usize = 12;
+/// Faults go on until this many buttons have worked.
+const FEWEST_PRESSES: usize = 10;
 /// Senders also wait for the workers, so that faults meet calls and not only a backlog.
 const LONGEST_LEAD: usize = 1500;
 
@@ -93,6 +96,10 @@ fn nothing_is_doubled_lost_or_hidden() {
         }
         let senders: Vec<_> = (0..SENDERS).map(|stream| scope.spawn(move || chaos.send(rng(stream)))).collect();
         let ended: Vec<_> = senders.into_iter().map(|sender| sender.join()).collect();
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while chaos.presses.load(SeqCst) < FEWEST_PRESSES && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(100));
+        }
         chaos.over.store(true, SeqCst);
         assert!(ended.iter().all(Result::is_ok), "a sender failed");
     });
@@ -141,7 +148,11 @@ impl Chaos {
             thread::sleep(Duration::from_millis(rng.random_range(20..200)));
             let Some(browser) = self.rig.servers().choose(&mut rng).map(|server| server.browser()) else { continue };
             browser.cookies.lock().unwrap().clone_from(&cookies);
-            let press = if rng.random_ratio(1, 20) { press_many } else { press_one };
+            let press = match rng.random_range(0..20) {
+                0 => press_many,
+                1..10 => press_offered,
+                _ => press_one,
+            };
             if press(&browser, &mut rng) == Some(303) {
                 self.presses.fetch_add(1, SeqCst);
             }
@@ -160,9 +171,7 @@ fn press_one(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
     let id = links.choose(rng)?.split(['/', '?', '#']).nth(2)?.to_owned();
     let stage = ["task", "task", "mail", "mail", "contact", "look"].choose(rng)?;
     let with_form = if id == request { action(&id, stage, "hand-off") } else { format!("/operations/{id}/note") };
-    let mut fields = get(&with_form)?.form(&with_form)?.fields;
-    fields.retain(|(name, _)| name != "to" && name != "note");
-    fields.extend([("to", "ops2"), ("note", "Yours.")].map(|(name, value)| (name.to_owned(), value.to_owned())));
+    let fields = handing_off(get(&with_form)?.form(&with_form)?.fields);
     let path =
         match *["resume", "resume", "resume", "verify", "verify", "hand-off", "release", "send-now", "prepare-again"]
             .choose(rng)?
@@ -171,6 +180,22 @@ fn press_one(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
             button => action(&id, stage, button),
         };
     post(browser, &path, fields)
+}
+
+/// Most buttons that are pressed at random are refused, so these are the ones that do something.
+fn press_offered(browser: &Browser, rng: &mut StdRng) -> Option<u16> {
+    let get = |path: &str| browser.try_request("GET", path, &[], b"").ok().filter(|reply| reply.status == 200);
+    let cases = get("/operations?state=unresolved")?.attributes("main a[href^='/operations/op_']", "href");
+    let mut offered = get(cases.choose(rng)?)?.attributes("main a[href^='/operations/op_']", "href");
+    offered.retain(|path| ["/resume", "/verify", "/hand-off", "/release"].iter().any(|button| path.ends_with(button)));
+    let path = offered.choose(rng)?;
+    post(browser, path, handing_off(get(path)?.form(path)?.fields))
+}
+
+fn handing_off(mut fields: Vec<(String, String)>) -> Vec<(String, String)> {
+    fields.retain(|(name, _)| name != "to" && name != "note");
+    fields.extend([("to", "ops2"), ("note", "Yours.")].map(|(name, value)| (name.to_owned(), value.to_owned())));
+    fields
 }
 
 fn press_many(browser: &Browser, rng: &mut StdRng) -> Option<u16> {

@@ -17,18 +17,27 @@ pub fn judge(chaos: &Chaos) -> Value {
     until("the lists to catch up with the failover", || rig.db.count("catch_up") == 0);
     let mut due = i64::MAX;
     while due > 0 {
-        due = wait_for("the workers to get on", || {
+        let next = patiently(|| {
+            // As an operator would press Try now: the waits of a rest grow to minutes.
+            rig.db.execute(
+                "UPDATE outages SET next_try_at = db_now() WHERE next_try_at > db_now() + interval '20 seconds'",
+            );
             let left = "SELECT (SELECT count(*) FROM operations WHERE due_at IS NOT NULL) + (SELECT count(*) FROM wakeups) \
                         + (SELECT count(*) FROM bulk_items WHERE state = 'waiting')";
             // A request that goes on can make more parts due, so any change is progress.
             rig.db.value(left).as_i64().filter(|now| *now != due)
+        });
+        due = next.unwrap_or_else(|| {
+            let waiting = "SELECT id, state, queue, due_at - db_now() AS due_in, record FROM operations WHERE due_at IS NOT NULL LIMIT 5";
+            let tables = [waiting, "SELECT *, db_now() FROM outages", "SELECT * FROM bulk_items WHERE state = 'waiting' LIMIT 5", "SELECT * FROM wakeups"];
+            panic!("{due} are stuck: {}", json!(tables.map(|query| rig.db.rows(query))))
         });
     }
     super::mail::report_new(chaos);
     let tasks = destinations.crms.iter().flat_map(Crm::tasks).map(|task| (task.reference.unwrap(), Some(task.id)));
     let mails = rig.mail.messages().into_iter().map(|message| (message.reference().unwrap(), None));
     let mut effects = HashMap::new();
-    for (reference, id) in tasks.chain(mails) {
+    for (reference, id) in tasks.chain(mails).chain(destinations.mail_api.mails()) {
         assert_eq!(effects.insert(reference.clone(), id), None, "{reference} took effect twice");
     }
 
@@ -47,9 +56,12 @@ pub fn judge(chaos: &Chaos) -> Value {
         let shared = operation.current_stage().and_then(|at| operation.stages[at].shared_part());
         let lead = shared.map_or(row, |part| by_id[part.as_str()])["part_of"].as_str();
         let state = |row: &Value| row["state"].as_str().unwrap().to_owned();
-        let is_shown = |row| ["needs_review", "handed_off"].contains(&state(row).as_str());
+        // A stage that was held at the failover needs an approval after it.
+        let is_shown = |row| ["needs_review", "handed_off", "awaiting_approval"].contains(&state(row).as_str());
         let is_in_sight = state(row) == "completed" || is_shown(row) || lead.is_some_and(|lead| is_shown(by_id[lead]));
-        assert!(is_in_sight, "out of sight: {row}");
+        let parts =
+            || Vec::from_iter(rows.iter().filter(|it| it["part_of"] == row["id"]).map(Value::to_string)).join("\n");
+        assert!(is_in_sight, "out of sight: {row}\n{}", parts());
         check_stages(&operation, &effects);
         suspect.extend(
             operation.stages.iter().filter(|stage| may_be_forgotten(stage)).map(|stage| operation.reference(stage)),
