@@ -121,3 +121,20 @@ fn every_value_of_an_enum_has_its_words() {
     ];
     assert_eq!(wanted.concat().into_iter().filter(|key| !Language::En.has(key)).collect::<Vec<_>>(), [""; 0]);
 }
+
+#[test]
+fn durations_are_rounded_and_keep_their_hours() {
+    let clock = messages::Clock { language: Language::En, zone: chrono_tz::UTC, now: Time::UNIX_EPOCH };
+    let cases = [
+        (59, "59 s"),
+        (119, "2 min"),
+        (3599, "1 h"),
+        (47 * 3600 + 1860, "47 h 31 min"),
+        (48 * 3600 - 1, "2 days"),
+        (62 * 3600, "2 days 14 h"),
+        (72 * 3600 - 600, "3 days"),
+    ];
+    for (seconds, words) in cases {
+        assert_eq!(clock.duration(&std::time::Duration::from_secs(seconds)).to_string(), words);
+    }
+}

@@ -76,25 +76,3 @@ impl Clock {
         self.language.t(key).with("duration", self.distance(at))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations_are_rounded_and_keep_their_hours() {
-        let clock = Clock { language: Language::En, zone: Tz::UTC, now: Time::UNIX_EPOCH };
-        let cases = [
-            (59, "59 s"),
-            (119, "2 min"),
-            (3599, "1 h"),
-            (47 * 3600 + 1860, "47 h 31 min"),
-            (48 * 3600 - 1, "2 days"),
-            (62 * 3600, "2 days 14 h"),
-            (72 * 3600 - 600, "3 days"),
-        ];
-        for (seconds, words) in cases {
-            assert_eq!(clock.duration(&Duration::from_secs(seconds)).to_string(), words);
-        }
-    }
-}
