@@ -50,10 +50,29 @@ fn edited_value(fresh: Option<&Value>, rendered: Option<&Value>, edited: Option<
     let (Some(Value::Object(fresh)), Some(Value::Object(rendered)), Some(Value::Object(edited))) =
         (fresh, rendered, edited)
     else {
-        return edit_wins(&fresh, &rendered, &edited).cloned();
+        // Any field of a request may be its recipient, as a phone number or an id is, but no sentence is.
+        let is_prose = |text: &str| text.split_whitespace().filter(|it| it.contains(char::is_alphabetic)).count() > 1;
+        let wins = if edited.and_then(Value::as_str).is_some_and(is_prose) { edit_wins } else { data_wins };
+        return wins(&fresh, &rendered, &edited).cloned();
     };
     let names = fresh.keys().chain(edited.keys().filter(|name| !fresh.contains_key(*name)));
     let field =
         |name: &String| Some((name.clone(), edited_value(fresh.get(name), rendered.get(name), edited.get(name))?));
     Some(names.filter_map(field).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_corrected_number_replaces_an_edited_one_and_an_edited_sentence_stays() {
+        let [fresh, rendered, edited] =
+            [("+34 603", "Hello Anna", 40), ("+34 601", "Hello Ana", 40), ("+34 602", "Dear Ana", 45)]
+                .map(|(to, text, price)| json!({ "to": to, "text": text, "price": price }));
+        let merged = edited_value(Some(&fresh), Some(&rendered), Some(&edited));
+        assert_eq!(merged, Some(json!({ "to": "+34 603", "text": "Dear Ana", "price": 45 })));
+    }
 }
