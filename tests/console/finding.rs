@@ -38,6 +38,7 @@ fn a_key_of_two_parts_is_found_as_the_page_shows_it_and_a_reissue_is_labelled() 
     rig.reach(&ids[0], "completed");
     assert_eq!(found(&ops, "C-08 · S-1"), [ids[0].as_str()]);
     assert_eq!(found(&ops, "c-08·s-2 "), [ids[1].as_str()]);
+    assert!(found(&ops, "S-1 · C-08").is_empty() && found(&ops, "S-1 · S-1").is_empty());
     let new = id_of(&act(&ops, &whole(&ids[0], "reissue"), &[("again", "mail")]));
     rig.reach(&new, "awaiting_approval");
     assert_eq!(open(&ops, "/operations").texts(".lineage"), ["Reissue", "Reissued"]);

@@ -80,15 +80,23 @@ pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId
     Ok(search(connection, text)?.ids)
 }
 
-/// The operations that have every part of a key such as `north · 17`.
+/// The operations that have every part of a key such as `north · 17`, in that order.
 fn with_key_parts(connection: &mut PgConnection, text: &str) -> Result<Vec<String>, DbError> {
     if !text.contains(KEY_SEPARATOR) {
         return Ok(Vec::new());
     }
-    let parts: HashSet<_> = text.split(KEY_SEPARATOR).map(normalise).collect();
-    let by_operation = terms::table.filter(terms::term.eq_any(&parts)).group_by(terms::operation_id);
+    let in_order: Vec<_> = text.split(KEY_SEPARATOR).map(normalise).collect();
+    let parts: HashSet<_> = in_order.iter().collect();
+    let by_operation = terms::table.filter(terms::term.eq_any(&in_order)).group_by(terms::operation_id);
     let whole = by_operation.having(count(terms::term).aggregate_distinct().eq(parts.len() as i64));
-    Ok(whole.select(terms::operation_id).limit(MOST_FOUND).load(connection)?)
+    let ids = whole.select(terms::operation_id).limit(MOST_FOUND).load::<String>(connection)?;
+    let mut found = crate::operations::read(connection, &Vec::from_iter(ids.into_iter().map(OperationId::new)))?;
+    // A key that an operator supplied is among the terms alone.
+    let fits = |key: &Vec<String>| {
+        Vec::from_iter(key.iter().map(|it| normalise(it))).windows(in_order.len()).any(|it| it == in_order)
+    };
+    found.retain(|_, stored| stored.operation.key.as_ref().is_none_or(fits));
+    Ok(found.into_keys().map(|id| id.to_string()).collect())
 }
 
 /// The operations that a key, contact, address, external id, operation id, attempt id, reference or Message-ID names.
