@@ -64,5 +64,5 @@ fn a_hand_off_and_its_release_do_not_make_a_doubt_younger() {
     assert_eq!(figures(&rig, &["unresolved_oldest_seconds", "holds_open_median_seconds"]), json!([600, 0]));
     ops.submit(&format!("/operations/{id}/release"), &[]).expect(303);
     rig.reach(&id, "reconciling");
-    assert_eq!(figures(&rig, &["unresolved_oldest_seconds"]), json!([600]));
+    assert_eq!(figures(&rig, &["unresolved_oldest_seconds", "recoveries"]), json!([600, 0]));
 }

@@ -40,6 +40,8 @@ impl Waits {
             None if state == Some(status.state) => return,
             None => match state.and_then(wait_of) {
                 wait if wait.is_some() && wait == wait_of(status.state) => return,
+                // Handing a doubt back to the worker recovers nothing.
+                Some(WaitKind::Held) if is_about_hand_off(state, status.state) => (Some(Actor::Worker), true),
                 wait => (wait.map(|_| by.clone()), is_about_hand_off(state, status.state)),
             },
         };
