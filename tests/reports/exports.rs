@@ -138,6 +138,5 @@ fn a_file_has_words_beside_its_codes_and_says_what_it_covers() {
         let lines = sheet(&manager, &path);
         assert_eq!(lines[1][lines[0].len() - 4..], ["campaign", "2026-03-01", "2026-03-02", "Europe/Madrid"], "{path}");
         assert!(!lines.concat().concat().contains('⟦'), "{path}");
-        assert!(manager.get(&path).header("content-disposition").unwrap().ends_with("-campaign-Europe-Madrid.csv\""));
     }
 }

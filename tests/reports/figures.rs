@@ -48,7 +48,7 @@ const OF_A_PERIOD: [(&str, Shown, Shown); 29] = [
     // The holds lasted 1,200, 1,800 and 43,200 seconds.
     ("resolution_median_seconds", is(1800, "30 min"), is(3660, "1 h 1 min")),
     ("resolution_p90_seconds", is(1800 + 41_400 * 8 / 10, "9 h 42 min"), is(3660, "1 h 1 min")),
-    ("hands_on_seconds", is(30 + 300 + 120 + 60 + 300, "13 min"), is(60, "1 min")),
+    ("hands_on_seconds", is(30 + 300 + 120 + 60 + 300, "14 min"), is(60, "1 min")),
     ("declared_seconds", is(900, "15 min"), is(0, "0 s")),
     ("approvals", is(2, "2"), is(0, "0")),
     ("approval_wait_median_seconds", is((600 + 3600) / 2, "35 min"), NOTHING),

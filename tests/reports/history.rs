@@ -83,7 +83,8 @@ fn the_fifth(rig: &Rig, carried_over: &str) -> String {
     act(rig, &operator, "05T13:59:59", carried_over, "note");
     at(rig, "05T15:59:59");
     resolve(&operator, carried_over);
-    operator.submit(&format!("/operations/{carried_over}/time"), &[("minutes", "15")]).expect(303);
+    // A colleague's time, since their own would be taken off the gap before it.
+    rig.sign_in("ops2").submit(&format!("/operations/{carried_over}/time"), &[("minutes", "15")]).expect(303);
     repeated
 }
 

@@ -48,24 +48,15 @@ impl Dialect {
 }
 
 /// The workflow, period and time zone of a file. Every line ends with them, so they survive sorting and pasting.
-pub struct Coverage {
-    cells: [String; 4],
-    /// For the file's name, which is all that a file without lines has.
-    suffix: String,
-}
+pub struct Coverage([String; 4]);
 
 impl Coverage {
     const COLUMNS: [&str; 4] = ["covers_workflow", "covers_from", "covers_to", "covers_time_zone"];
 
     /// An empty `workflow` is all of them, and an empty day is no limit.
     pub fn new(clock: &Clock, workflow: &str, [from, to]: [String; 2]) -> Self {
-        let named = format!("{} {}", if workflow.is_empty() { "all" } else { workflow }, clock.zone);
-        let suffix = named.replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', "-");
         let all = || clock.language.t("export-all-workflows").to_string();
-        Self {
-            cells: [if workflow.is_empty() { all() } else { workflow.to_owned() }, from, to, clock.zone.to_string()],
-            suffix,
-        }
+        Self([if workflow.is_empty() { all() } else { workflow.to_owned() }, from, to, clock.zone.to_string()])
     }
 }
 
@@ -73,7 +64,7 @@ impl Coverage {
 pub fn download(
     name: &str,
     dialect: Dialect,
-    Coverage { cells, suffix }: Coverage,
+    Coverage(cells): Coverage,
     header: &[&str],
     batches: impl Stream<Item = Result<Vec<Line>, PageError>> + 'static,
 ) -> HttpResponse {
@@ -84,7 +75,7 @@ pub fn download(
         .inspect_err(|error| tracing::error!(%error, "an export was cut off"));
     HttpResponse::Ok()
         .content_type(mime::TEXT_CSV_UTF_8)
-        .insert_header(ContentDisposition::attachment(format!("{name}-{suffix}.csv")))
+        .insert_header(ContentDisposition::attachment(format!("{name}.csv")))
         .streaming(opening.chain(rest))
 }
 
