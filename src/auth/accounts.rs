@@ -149,17 +149,17 @@ pub fn standing(account: &Account) -> String {
     format!("{disabled} {} {}", role_list(&account.roles), account.email)
 }
 
-/// Both or neither, and only if the account's [`standing`] is still `seen`. None leaves the roles as they are.
+/// Both or neither, and only if the account's [`standing`] is still `seen`, if given. No roles leaves them as they are.
 pub async fn set_email_and_roles(
     db: &Db,
     name: &AccountName,
     (email, roles): (&str, Option<Vec<Role>>),
-    seen: String,
+    seen: Option<String>,
     by: &Actor,
 ) -> Result<(), AuthError> {
     let (email, by) = (email.to_owned(), by.clone());
     change(db, name, move |connection, account| {
-        if standing(account) != seen {
+        if seen.is_some_and(|seen| seen != standing(account)) {
             return Err(AuthError::Stale);
         }
         let email = checked_email(&email)?;

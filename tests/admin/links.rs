@@ -22,7 +22,7 @@ fn an_invitation_survives_being_opened_and_works_once() {
     let rig = Rig::start(Setup::default());
     let admin = rig.sign_in("admin");
     assert!(admin.get("/people/new").texts("[type=password]").is_empty());
-    let fields = [("name", "new"), ("email", "new@example.com"), ("password", PASSWORD)];
+    let fields = [("name", "new"), ("email", "new@example.com")];
     let link = path_of(&admin.submit("/people/new", &fields).expect(200).texts("#link")[0]);
     assert!(!signs_in(&rig, "new", PASSWORD) && !signs_in(&rig, "new", ""));
 
@@ -44,6 +44,29 @@ fn an_invitation_survives_being_opened_and_works_once() {
     assert!(person.follow(person.submit(&link, CHOSEN)).expect(200).text().contains("Your password is saved"));
     other.send(&late, &[("password", PASSWORD), ("again", PASSWORD)]).expect(409);
     assert!(signs_in(&rig, "new", NEW_PASSWORD));
+}
+
+#[test]
+fn a_script_may_post_only_the_fields_that_the_first_release_had() {
+    let rig = Rig::start(Setup::default());
+    let admin = rig.sign_in("admin");
+    let post = |path: &str, fields: Pairs| {
+        let token = admin.get("/people/new").attributes("main [name=csrf]", "value").remove(0);
+        admin.post_form(path, &[fields, &[("csrf", &token)]].concat()).expect(303)
+    };
+    post("/people/new", &[("name", "new"), ("email", "new@example.com"), ("role", "manager"), ("password", PASSWORD)]);
+    assert!(signs_in(&rig, "new", PASSWORD));
+    post("/people/accounts/new/password", &[("password", NEW_PASSWORD)]);
+    post("/people/accounts/new", &[("email", "new@example.com"), ("role", "operator")]);
+    post("/people/accounts/new/disable", &[]);
+    assert!(!signs_in(&rig, "new", NEW_PASSWORD));
+    post("/people/accounts/new/enable", &[]);
+    assert!(signs_in(&rig, "new", NEW_PASSWORD));
+    post("/account", &[("language", "en"), ("time_zone", "Europe/Madrid"), ("theme", "dark")]);
+    for (switch, paused) in [("pause", 1), ("pause", 1), ("unpause", 0)] {
+        post(&format!("/destinations/crm/{switch}"), &[]);
+        assert_eq!(rig.db.count("pauses WHERE paused"), paused);
+    }
 }
 
 #[test]

@@ -80,7 +80,9 @@ fn failed_callbacks_are_sent_again_under_their_ids_and_a_second_click_adds_nothi
     admin.send(&form, &[("only", &first)]).expect(303);
     assert_eq!(receiver.wait_for(4)[3].header("webhook-id"), Some(first.as_str()));
     failures(&rig, 3);
-    assert!(admin.follow(admin.send(&form, &[("only", &first)])).text().contains("Nothing was sent"));
+    admin.send(&form, &[("only", &first)]).expect(303);
+    let of_another_tab = [("only", first.as_str()), ("form_id", "other")];
+    assert!(admin.follow(admin.send(&form, &of_another_tab)).text().contains("Nothing was sent"));
 
     assert!(admin.follow(admin.submit("/status", &[])).text().contains("3 will be sent again"));
     drained(&rig);

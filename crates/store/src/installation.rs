@@ -73,6 +73,7 @@ pub enum PauseChange {
     End {
         begun_at: Option<Time>,
     },
+    EndAny,
 }
 
 /// Returns whether that changed anything.
@@ -87,7 +88,7 @@ pub fn set_paused(
     let state = (pauses::paused.eq(paused), pauses::changed_at.eq(at), pauses::changed_by.eq(by.name()));
     let switched = pauses::table.find(destination.as_str()).filter(pauses::paused.ne(paused));
     let mut changed = match change {
-        PauseChange::Begin => diesel::update(switched).set(state).execute(connection)?,
+        PauseChange::Begin | PauseChange::EndAny => diesel::update(switched).set(state).execute(connection)?,
         PauseChange::End { begun_at } => diesel::update(switched.filter(pauses::changed_at.nullable().eq(begun_at)))
             .set(state)
             .execute(connection)?,

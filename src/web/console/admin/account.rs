@@ -9,6 +9,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 use super::{
+    confirm::Seen,
     people::ways_in_words,
     problems::{blame, typed_twice},
 };
@@ -40,7 +41,7 @@ struct Chosen {
     time_zone: String,
     theme: Theme,
     #[serde(default)]
-    seen_state: String,
+    seen_state: Seen,
 }
 
 /// What the form saw of the preferences.
@@ -101,7 +102,7 @@ async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
 }
 
 async fn save(mut viewer: Viewer, chosen: Form<Chosen>, app: web::Data<App>) -> PageResult {
-    if chosen.seen_state != standing(&viewer.me.preferences) {
+    if chosen.seen_state.is_stale(&standing(&viewer.me.preferences)) {
         let changed = viewer.t("stale-preferences");
         viewer.refuse_stale(&chosen, changed);
         return show(viewer, app).await;

@@ -38,7 +38,21 @@ impl Confirm<'_> {
 #[serde(default)]
 pub struct Why {
     pub note: String,
-    pub seen_state: String,
+    pub seen_state: Seen,
+}
+
+/// How a form saw the thing that it changes. Every page names that. A script need not, and then takes it as it is.
+#[derive(Clone, Default, Deserialize)]
+pub struct Seen(String);
+
+impl Seen {
+    pub fn named(&self) -> Option<&str> {
+        Some(self.0.as_str()).filter(|it| !it.is_empty())
+    }
+
+    pub fn is_stale(&self, now: &str) -> bool {
+        self.named().is_some_and(|seen| seen != now)
+    }
 }
 
 /// None if it is blank.

@@ -191,7 +191,8 @@ async fn paused(app: &App, name: &DestinationName) -> PageResult<Option<Paused>>
 }
 
 fn confirm(page: &Page, name: &DestinationName, switch: Switch, paused: Option<&Paused>) -> PageResult {
-    let (key, seen) = (&format!("destination-{switch}"), paused.map(|it| it.since.to_rfc3339()).unwrap_or_default());
+    let key = &format!("destination-{switch}");
+    let seen = paused.map_or_else(|| "not paused".to_owned(), |it| it.since.to_rfc3339());
     Confirm { page, key, name: name.as_str(), back: "/destinations", seen, asks_why: true, is_grave: false }.show()
 }
 
@@ -204,10 +205,14 @@ async fn switch(
     let (name, switch) = addressed(&viewer, &app, &path)?;
     let change = match switch {
         Switch::Pause => PauseChange::Begin,
-        Switch::Unpause => PauseChange::End { begun_at: why.seen_state.parse().ok() },
+        Switch::Unpause => match why.seen_state.named() {
+            Some(seen) => PauseChange::End { begun_at: seen.parse().ok() },
+            None => PauseChange::EndAny,
+        },
     };
     if !app.door.set_paused(&name, change, &viewer.me.actor(), checked_note(&why.note)?).await?
         && let Some(other) = paused(&app, &name).await?
+        && why.seen_state.is_stale(&other.since.to_rfc3339())
     {
         let changed = viewer.t("stale-pause").with("name", &other.by).with("time", viewer.exact(&other.since));
         viewer.refuse_stale(&why, changed.with("note", other.note.as_deref().unwrap_or_default()));

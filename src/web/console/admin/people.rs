@@ -7,7 +7,7 @@ use serde::Deserialize;
 use strum::VariantArray;
 
 use super::{
-    confirm::{Confirm, Why},
+    confirm::{Confirm, Seen, Why},
     problems::blame,
 };
 use crate::{
@@ -18,7 +18,10 @@ use crate::{
     },
     web::{
         App,
-        console::shell::{Form, Page, PageError, PageResult, Viewer},
+        console::{
+            login::require_passwords,
+            shell::{Form, Page, PageError, PageResult, Viewer},
+        },
     },
 };
 
@@ -38,7 +41,9 @@ struct Fields {
     name: String,
     email: String,
     role: Vec<Role>,
-    seen_state: String,
+    seen_state: Seen,
+    /// No page asks for it. A script may set one in place of making a link.
+    password: String,
 }
 
 #[derive(Template)]
@@ -112,10 +117,18 @@ async fn add(mut viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> Pag
         name: form.name.clone(),
         email: form.email.clone(),
         roles: form.role.clone(),
-        password: None,
+        password: Some(form.password.clone()).filter(|it| !it.is_empty()),
         // A colleague's time zone is a better first guess than UTC.
         preferences: Preferences { time_zone: viewer.me.preferences.time_zone, ..Preferences::default() },
     };
+    if new.password.is_some() {
+        require_passwords(&app)?;
+        match accounts::add(&app.db, new, &viewer.me.actor()).await {
+            Ok(account) => return Ok(viewer.done("/people", about(&viewer, "person-added", &account))),
+            Err(error) => blame(&mut viewer, &form, error)?,
+        }
+        return viewer.show(&NewPerson { page: &viewer });
+    }
     match links::invite(&app.db, new, &viewer.me.actor()).await {
         Ok((account, token)) => {
             let address = links::address(&app.config.server, &token);
@@ -150,7 +163,8 @@ async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>,
     // The form offers no roles to someone whose roles follow the file.
     let keeps_roles = form.role.is_empty() && accounts::ways_in(&app.db, &account.name).await?.follows_file();
     let wanted = (form.email.as_str(), (!keeps_roles).then(|| form.role.clone()));
-    let saved = accounts::set_email_and_roles(&app.db, &account.name, wanted, form.seen_state.clone(), &by);
+    let seen = form.seen_state.named().map(str::to_owned);
+    let saved = accounts::set_email_and_roles(&app.db, &account.name, wanted, seen, &by);
     let stays_admin = keeps_roles || account.name != viewer.me.name || form.role.contains(&Role::Admin);
     let next = if stays_admin { "/people" } else { "/" };
     match saved.await {
@@ -173,71 +187,52 @@ fn what_changed(page: &Page, account: &Account) -> Text {
 }
 
 /// The account, if it stands as the form saw it.
-async fn find_unchanged(viewer: &Viewer, app: &App, name: &str, form: &Why) -> PageResult<Account> {
+async fn find_unchanged(viewer: &Viewer, app: &App, name: &str, seen: &Seen) -> PageResult<Account> {
     let account = find(viewer, app, name).await?;
-    let is_as_seen = accounts::standing(&account) == form.seen_state;
-    if is_as_seen { Ok(account) } else { Err(PageError::Conflict(what_changed(viewer, &account))) }
+    let is_stale = seen.is_stale(&accounts::standing(&account));
+    if is_stale { Err(PageError::Conflict(what_changed(viewer, &account))) } else { Ok(account) }
+}
+
+fn confirm<'a>(page: &'a Page, key: &'a str, account: &'a Account) -> Confirm<'a> {
+    let (name, seen) = (account.name.as_str(), accounts::standing(account));
+    Confirm { page, key, name, back: "/people", seen, asks_why: false, is_grave: false }
 }
 
 async fn ask_reset(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find(&viewer, &app, &name).await?;
-    let name = account.name.as_str();
-    Confirm {
-        page: &viewer,
-        key: "person-link",
-        name,
-        back: "/people",
-        seen: accounts::standing(&account),
-        asks_why: false,
-        is_grave: false,
-    }
-    .show()
+    confirm(&viewer, "person-link", &find(&viewer, &app, &name).await?).show()
 }
 
-async fn reset(viewer: Viewer, form: Form<Why>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find_unchanged(&viewer, &app, &name, &form).await?;
+async fn reset(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
+    let account = find_unchanged(&viewer, &app, &name, &form.seen_state).await?;
+    if !form.password.is_empty() {
+        require_passwords(&app)?;
+        match accounts::reset_password(&app.db, &account.name, &form.password, &viewer.me.actor()).await {
+            Ok(()) => return Ok(viewer.done("/people", about(&viewer, "person-password-done", &account))),
+            Err(error) => blame(&mut viewer, &form, error)?,
+        }
+        return show_person(&viewer, &app, &account).await;
+    }
     let address = links::address(&app.config.server, &links::make(&app.db, &account.name, &viewer.me.actor()).await?);
     viewer.show_result(&ShownLink { page: &viewer, account: &account, address })
 }
 
 async fn ask_disable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     let account = find(&viewer, &app, &name).await?;
-    let name = account.name.as_str();
-    Confirm {
-        page: &viewer,
-        key: "person-disable",
-        name,
-        back: "/people",
-        seen: accounts::standing(&account),
-        asks_why: false,
-        is_grave: true,
-    }
-    .show()
+    Confirm { is_grave: true, ..confirm(&viewer, "person-disable", &account) }.show()
 }
 
 async fn disable(viewer: Viewer, form: Form<Why>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find_unchanged(&viewer, &app, &name, &form).await?;
+    let account = find_unchanged(&viewer, &app, &name, &form.seen_state).await?;
     accounts::disable(&app.door, &account.name, &viewer.me.actor()).await?;
     Ok(viewer.done("/people", about(&viewer, "person-disable-done", &account)))
 }
 
 async fn ask_enable(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find(&viewer, &app, &name).await?;
-    let name = account.name.as_str();
-    Confirm {
-        page: &viewer,
-        key: "person-enable",
-        name,
-        back: "/people",
-        seen: accounts::standing(&account),
-        asks_why: false,
-        is_grave: false,
-    }
-    .show()
+    confirm(&viewer, "person-enable", &find(&viewer, &app, &name).await?).show()
 }
 
 async fn enable(viewer: Viewer, form: Form<Why>, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let account = find_unchanged(&viewer, &app, &name, &form).await?;
+    let account = find_unchanged(&viewer, &app, &name, &form.seen_state).await?;
     accounts::enable(&app.db, &account.name, &viewer.me.actor()).await?;
     Ok(viewer.done("/people", about(&viewer, "person-enable-done", &account)))
 }

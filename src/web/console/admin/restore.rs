@@ -29,7 +29,7 @@ async fn ask(viewer: Viewer) -> PageResult {
 
 async fn end(mut viewer: Viewer, why: Form<Why>, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
-    if viewer.outlook.restore_window.is_some_and(|window| window.until.to_rfc3339() != why.seen_state) {
+    if viewer.outlook.restore_window.is_some_and(|window| why.seen_state.is_stale(&window.until.to_rfc3339())) {
         let changed = viewer.t("stale-restore");
         viewer.refuse_stale(&why, changed);
         return confirm(&viewer);
