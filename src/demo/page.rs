@@ -54,8 +54,11 @@ struct Row {
 }
 
 impl Row {
-    fn paused_at(&self) -> Option<&rules::DestinationName> {
-        self.seen.status.due.as_ref()?.queue.as_ref().filter(|destination| self.seen.context().is_paused(destination))
+    /// The destination that keeps it waiting, and the message that says why.
+    fn waits_at(&self) -> Option<(&rules::DestinationName, &'static str)> {
+        let (destination, context) = (self.seen.status.due.as_ref()?.queue.as_ref()?, self.seen.context());
+        let resting = context.is_resting(destination).then_some("practice-resting");
+        Some((destination, context.is_paused(destination).then_some("practice-paused").or(resting)?))
     }
 
     fn key(&self) -> Option<String> {

@@ -72,7 +72,7 @@ fn each_reissue_starts_from_what_was_last_approved_and_takes_a_corrected_address
         says(&open(&ops, &whole(&id, "reissue")), "#edits-mail ins", "45");
         id = id_of(&act(&ops, &whole(&id, "reissue"), &[&[("again", "mail")], corrected].concat()));
         rig.reach(&id, "awaiting_approval");
-        says(&open(&approver, &action(&id, "mail", "approve")), ".callout", "It keeps an edit");
+        says(&open(&approver, &action(&id, "mail", "approve")), ".callout", "It starts from an edit");
     }
     act(&approver, &action(&id, "mail", "approve"), &[]);
     assert_eq!(rig.settled_effects(), (1, 3));
@@ -108,4 +108,14 @@ fn one_decision_takes_the_field_that_the_sender_has_since_sent() {
     act(&ops, &decide, &[]);
     rig.reach(&id, "completed");
     assert_eq!(rig.mail.messages()[0].recipients(), ["contact@example.org"]);
+}
+
+#[test]
+fn later_data_that_also_changes_what_was_given_is_not_suggested() {
+    let rig = Rig::start(Setup::default());
+    let id = held_for(&rig, &with(event("S-1"), "/contact/email", Value::Null), "missing_data");
+    rig.deliver(&with(event("S-1"), "/contact/name", json!("Someone else"))).expect(422);
+    let page = open(&rig.sign_in("ops"), &whole(&id, "decide"));
+    assert!(page.attributes("[name=ruling]", "value").contains(&"correct".to_owned()));
+    assert!(page.attributes("[name=ruling][checked]", "value").is_empty());
 }

@@ -114,6 +114,9 @@ fn each_ruling_reaches_only_the_cases_that_it_answers() {
     }
     assert_eq!(open(&ops, "/").texts(".incident .primary"), ["Decide all"; 3]);
     says(&open(&ops, "/bulk?action=decide&choice=keep&state=unresolved"), "#locked", "6 That decision does not answer");
+    let preview = open(&ops, "/bulk?action=decide&choice=keep&state=unresolved");
+    assert_eq!(preview.texts("#conflicts .after"), ["Other."; 3]);
+    assert_eq!(preview.attributes("#conflicts [name=without]", "value").len(), 3);
     run(&rig, &ops, &format!("action=decide&choice=split&id={}", ids[0]), &[]);
     for (choice, done) in [("keep", "2 of 2"), ("copy", "3 of 3"), ("go_ahead", "3 of 3")] {
         says(&run(&rig, &ops, &format!("action=decide&choice={choice}&state=unresolved"), &[]), "#progress", done);
@@ -152,4 +155,17 @@ fn possible_duplicates_are_acknowledged_together() {
     let next = run(&rig, &ops, "action=verify&state=unresolved", &[]).attributes("#standing .button", "href").remove(0);
     says(&run(&rig, &ops, next.trim_start_matches("/bulk?"), NOTE), "#progress", "3 of 3 moved on");
     assert_eq!(rig.effects(), (6, 3));
+}
+
+#[test]
+fn the_second_person_reads_how_the_first_checked_and_can_approve_that_incident_alone() {
+    let rig = Rig::start(Setup::default().approval());
+    let (ops, approver, unrelated) = (rig.sign_in("ops"), rig.sign_in("approver"), awaiting_approval(&rig, "other"));
+    doubts(&rig, 2);
+    run(&rig, &ops, "action=resolve&choice=not_applied&state=unresolved", &[("note", "Not in the CRM's list.")]);
+    let all = open(&approver, "/bulk?action=approve");
+    assert_eq!(all.texts(".versions blockquote"), ["ops: Not in the CRM's list."]);
+    let tasks = all.attributes(".only", "href").pop().unwrap();
+    assert!(!tasks.contains(&unrelated));
+    says(&open(&approver, &tasks), "#safe", "2 can be approved");
 }

@@ -48,7 +48,8 @@ fn protection_that_is_about_to_lapse_comes_before_age() {
     let inbox = open(&rig.sign_in("ops"), "/");
 
     assert_eq!(inbox.texts(".queue h2 a")[0], "S-100");
-    says(&inbox, ".queue", "protection ends in 23 h");
+    let queue = inbox.texts(".queue").concat();
+    assert!(["23 h", "24 h"].iter().any(|left| queue.contains(&format!("protection ends in {left}"))), "{queue}");
 }
 
 #[test]

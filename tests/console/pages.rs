@@ -60,7 +60,8 @@ fn a_repeated_note_is_kept_once() {
     let form = open(&ops, &page_of(&id)).form(&whole(&id, "note")).unwrap();
 
     says(&ops.follow(ops.send(&form, &[("note", "Called her.")])), ".notice", "Your note was added.");
-    ops.send(&form, &[("note", "Called her.")]).expect(422);
+    ops.send(&form, &[("note", "Called her.")]).expect(303);
+    ops.get(&page_of(&id));
     ops.send(&form, &[("note", &"x".repeat(10_001))]).expect(422);
 
     let page = open(&ops, &page_of(&id));

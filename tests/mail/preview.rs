@@ -6,6 +6,15 @@ const HTML: &str = r#"<meta http-equiv="refresh" content="0;url=https://example.
 <td style="color: black">Total 40 €</td><td><a target="_self" href="https://example.com@example.net/pay">Pay now</a>
 <img src="https://example.net/pixel.png"></td></tr></table>"#;
 
+/// Changes the HTML alone, and ticks "Save it as it is" if the form doubts that.
+fn save_html(person: &Browser, edit: &str, html: &str) {
+    let mut page = person.submit(edit, &[("html", html)]);
+    if let Some(tick) = page.attributes("[name=anyway]", "value").pop() {
+        page = person.send(&page.form(edit).unwrap(), &[("anyway", &tick)]);
+    }
+    page.expect(303);
+}
+
 #[test]
 fn the_html_fits_lists_its_links_and_shows_changes_as_words() {
     let rig = Rig::start(only_mail().stage(0, &format!("approval = true\nhtml = '''{HTML}'''")));
@@ -30,11 +39,11 @@ fn the_html_fits_lists_its_links_and_shows_changes_as_words() {
     assert!(previewed.body.contains("45 €") && policy(&previewed).starts_with("sandbox;"));
     assert_eq!(rig.db.count("versions"), 1);
 
-    ops.submit(&edit, &[("html", &changed)]).expect(303);
+    save_html(&ops, &edit, &changed);
     let page = approver.get(&action(&id, "mail", "approve"));
     assert_eq!(page.texts(".changes dt"), ["Words of the HTML", "Links"]);
     assert_eq!(page.texts(".changes ins"), ["45", "https://example.com@example.net/other"]);
-    ops.submit(&edit, &[("html", &HTML.replace("black", "white"))]).expect(303);
+    save_html(&ops, &edit, &HTML.replace("black", "white"));
     assert_eq!(approver.get(&action(&id, "mail", "approve")).texts(".changes dt"), ["Formatting"]);
 }
 
@@ -56,7 +65,7 @@ fn no_change_to_the_html_goes_unshown() {
     for (number, (edited, fields, added)) in edits.into_iter().enumerate() {
         let id = rig.begin(&event(number));
         rig.reach(&id, "awaiting_approval");
-        ops.submit(&action(&id, "mail", "edit"), &[("html", &edited)]).expect(303);
+        save_html(&ops, &action(&id, "mail", "edit"), &edited);
         let page = approver.get(&action(&id, "mail", "approve"));
         assert_eq!(page.texts(".links b"), ["outlook.example.net"]);
         assert_eq!(page.texts(".changes dt"), fields);

@@ -151,6 +151,7 @@ impl Chromium {
 
     #[track_caller]
     fn leave_by(&self, element: &str) {
+        self.evaluate("document.querySelector('.just-arrived')?.getAnimations()[0].finish()");
         let left = self.evaluate("performance.timeOrigin");
         self.post(&format!("{element}/click"), json!({}));
         self.clicks.set(self.clicks.get() + 1);

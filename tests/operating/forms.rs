@@ -25,6 +25,25 @@ fn a_double_click_on_make_the_token_shows_a_token_that_works() {
 }
 
 #[test]
+fn a_double_click_on_approve_cannot_reach_the_next_approval() {
+    let rig = Rig::start(Setup::default().approval());
+    let ids = rig.begin_many(2);
+    rig.until_count(2, "state = 'awaiting_approval'");
+    rig.account("approver");
+    let chromium = Chromium::start(&rig.server().origin);
+    chromium.sign_in("approver", &action(&ids[0], "mail", "approve"));
+    chromium.follow("main form button.primary");
+    assert!(chromium.path().contains(&ids[1]));
+    let takes_clicks_after = |millis: u32| {
+        chromium.evaluate(&format!(
+            "(buttons => (buttons.getAnimations()[0].currentTime = {millis}, getComputedStyle(buttons.firstElementChild).pointerEvents))\
+             (document.querySelector('.just-arrived'))"
+        ))
+    };
+    assert_eq!([takes_clicks_after(400), takes_clicks_after(1000)], ["none", "auto"]);
+}
+
+#[test]
 fn an_action_and_back_return_to_the_list_page_and_row() {
     let rig = Rig::start(Setup::default());
     rig.crm.on_write.next(vec![CrmMove::Refuse(Answer::status(422)); 52]);

@@ -176,7 +176,7 @@ fn the_practice_page_passes_over_a_key_posted_by_hand_and_says_what_each_row_wai
     let number: usize = newest_key(&page)[2..].parse().unwrap();
     let secret = demo.printed("curl").split("Bearer ").nth(1).unwrap().split('\'').next().unwrap();
     let sender = Browser::new(demo.printed("Console")).with_header("Authorization", &format!("Bearer {secret}"));
-    sender.post_json("/hooks/quote", &event(format!("S-{}", number + 1))).expect(200);
+    sender.post_json("/hooks/follow-up", &event(format!("S-{}", number + 1))).expect(200);
     assert_eq!(newest_key(&play("normal")), format!("S-{}", number + 2));
 
     browser.submit("/destinations/crm/pause", &[]).expect(303);

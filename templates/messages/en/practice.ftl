@@ -17,6 +17,7 @@ practice-emails = Emails
 practice-crm = Newest tasks in the CRM
 practice-mailbox = Newest messages at the mail server
 practice-report = Send its delivery report
+practice-resting = It waits because { $destination } is resting
 practice-paused = It waits because { $destination } is paused
 practice-reported = The delivery report arrived. It proves that the email was sent.
 

@@ -17,6 +17,7 @@ practice-emails = Correos
 practice-crm = Últimas tareas del CRM
 practice-mailbox = Últimos mensajes del servidor de correo
 practice-report = Enviar su aviso de entrega
+practice-resting = Espera porque { $destination } está en reposo
 practice-paused = Espera porque { $destination } está en pausa
 practice-reported = Llegó el aviso de entrega, que demuestra que el correo se envió.
 

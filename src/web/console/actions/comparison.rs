@@ -1,10 +1,21 @@
 //! Two pieces of data, field by field.
 
+use std::sync::Arc;
+
 use askama::Template;
-use intake::{Difference, Differences};
+use definition::Compare;
+use intake::{Difference, Differences, differences};
+use rules::{PayloadId, WorkflowId};
 use serde_json::Value;
 
-use crate::web::console::{content, shell::Page};
+use crate::web::{
+    App,
+    console::{
+        content,
+        shell::{Page, PageResult},
+    },
+    room::BodyQueue,
+};
 
 const LONGEST_NAME: usize = 500;
 const LONGEST_VALUE: usize = 2000;
@@ -23,7 +34,35 @@ pub struct Comparison<'a> {
 
 impl askama::filters::HtmlSafe for Comparison<'_> {}
 
-impl Comparison<'_> {
+/// Where two events differ in what the workflow compares, leaving the key aside.
+pub async fn compare(
+    app: &App,
+    workflow: &WorkflowId,
+    old: Option<Arc<Value>>,
+    new: Option<Arc<Value>>,
+) -> PageResult<Option<Differences>> {
+    let workflow = app.config.workflow_by_id(workflow);
+    let (compare, key) =
+        workflow.map_or((Compare::AllBut(Vec::new()), Vec::new()), |it| (it.compare.clone(), it.key.clone()));
+    let find = move || old.zip(new).map(|(old, new)| differences(&compare, &key, &old, &new));
+    Ok(app.room.run(&BodyQueue::Console, true, find).await?)
+}
+
+impl<'a> Comparison<'a> {
+    /// An operation's data beside that of a conflicting event.
+    pub async fn with_later(
+        page: &'a Page,
+        app: &App,
+        workflow: &WorkflowId,
+        data: Option<Arc<Value>>,
+        event: &PayloadId,
+    ) -> PageResult<Self> {
+        let event = event.clone();
+        let later = app.db.run(move |connection| store::events::data(connection, &event)).await?;
+        let differences = compare(app, workflow, data, later.map(Arc::new)).await?;
+        Ok(Self { page, heads: ["compare-original", "compare-later"], differences })
+    }
+
     fn rows(&self) -> Vec<(String, [Option<String>; 2])> {
         // Quotes are shown only where they are the whole difference, or spaces would hide it.
         let row = |Difference { pointer, old, new }: &Difference| {

@@ -3,27 +3,23 @@
 use std::sync::Arc;
 
 use askama::Template;
-use definition::Compare;
 use engine::door::{Snapshot, fresh_operation_id};
-use intake::{Differences, differences};
+use intake::Difference;
 use messages::Text;
 use rules::{Ask, Gap, OperationId, PayloadId, Question, Refusal, Relation, Ruling};
 use serde_json::Value;
 use store::listing;
 
 use super::{
-    comparison::Comparison,
+    comparison::{Comparison, compare},
     context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission},
     reissue::{first_gap, gap_problem, no_place},
 };
-use crate::web::{
-    console::{
-        case::{Case, field_of},
-        content::Editor,
-        operation::of_same_contact,
-        shell::{Page, PageResult},
-    },
-    room::BodyQueue,
+use crate::web::console::{
+    case::{Case, field_of},
+    content::Editor,
+    operation::of_same_contact,
+    shell::{Page, PageResult},
 };
 
 const CANDIDATES: usize = 25;
@@ -58,7 +54,8 @@ struct Choice {
 /// The conflict that the address names, or one that also answers a gap, or else the oldest question.
 fn question(context: &ActionContext) -> Option<&Question> {
     let questions = || context.snapshot.operation.reviews.iter().map(|review| &review.question);
-    let wanted = context.event.as_deref().or(context.filling.as_ref().map(PayloadId::as_str));
+    let filling = context.filling.as_ref().filter(|_| context.viewer.sent("ruling") != Some("supply"));
+    let wanted = context.event.as_deref().or(filling.map(PayloadId::as_str));
     let named = questions().find(|it| conflicting(it).is_some_and(|event| Some(event.as_str()) == wanted));
     named.or_else(|| questions().next())
 }
@@ -84,6 +81,14 @@ pub async fn arrival_filling_gap(context: &ActionContext) -> PageResult<Option<P
         }
     }
     Ok(None)
+}
+
+/// The later data changes nothing that the first one gave. Otherwise it may be another person's request.
+fn only_fills(comparison: &Comparison, gap: &Gap) -> bool {
+    let is_blank = |value: &Value| value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+    let fills =
+        |it: &Difference| it.old.as_ref().is_none_or(is_blank) || Editor::pointer_in(gap).as_ref() == Some(&it.pointer);
+    comparison.differences.as_ref().is_some_and(|all| all.count == all.listed.len() && all.listed.iter().all(fills))
 }
 
 fn conflicting(question: &Question) -> Option<&PayloadId> {
@@ -126,7 +131,10 @@ pub async fn show(context: &ActionContext) -> PageResult {
         offered.map(|(name, ruling)| choice(name.to_owned(), name, case.would_refuse(Ask::Decide(ruling)))).collect();
     let (mut conflict, mut twins, mut gap) = (None, None, None);
     match question {
-        Some(Question::Conflict { event, .. }) => conflict = Some((event, conflict_with(context, &data, event).await?)),
+        Some(Question::Conflict { event, .. }) => {
+            let workflow = &case.operation.workflow;
+            conflict = Some((event, Comparison::with_later(page, &context.app, workflow, data.clone(), event).await?));
+        }
         Some(Question::NoKey) => twins = Some(likely_twins(context, &data, None).await?),
         Some(Question::SimilarKey { of }) => twins = Some(likely_twins(context, &data, Some(of)).await?),
         Some(Question::MissingData { gap: it, .. }) => gap = Some(it),
@@ -142,7 +150,8 @@ pub async fn show(context: &ActionContext) -> PageResult {
     choices.push(choice("copy".to_owned(), "copy", None));
     let conflicts = case.operation.reviews.iter().filter_map(|review| conflicting(&review.question));
     let filled = open_gap(context)
-        .filter(|_| context.filling.is_some() && context.filling.as_ref() == question.and_then(conflicting));
+        .filter(|_| context.filling.is_some() && context.filling.as_ref() == question.and_then(conflicting))
+        .filter(|gap| conflict.as_ref().is_some_and(|(_, comparison)| only_fills(comparison, gap)));
     let suggested = match filled {
         _ if context.is_stale() && gap.is_none() => "",
         Some(_) => "correct",
@@ -164,30 +173,6 @@ pub async fn show(context: &ActionContext) -> PageResult {
         template_problem: if let Some(Gap::Unrenderable { problem, .. }) = gap { Some(problem) } else { None },
         choices,
     })
-}
-
-/// Where two events differ in what the workflow compares, leaving the key aside.
-async fn compare(
-    context: &ActionContext,
-    old: Option<Arc<Value>>,
-    new: Option<Arc<Value>>,
-) -> PageResult<Option<Differences>> {
-    let workflow = context.app.config.workflow_by_id(&context.snapshot.operation.workflow);
-    let (compare, key) =
-        workflow.map_or((Compare::AllBut(Vec::new()), Vec::new()), |it| (it.compare.clone(), it.key.clone()));
-    let find = move || old.zip(new).map(|(old, new)| differences(&compare, &key, &old, &new));
-    Ok(context.app.room.run(&BodyQueue::Console, true, find).await?)
-}
-
-async fn conflict_with<'a>(
-    context: &'a ActionContext,
-    data: &Option<Arc<Value>>,
-    event: &PayloadId,
-) -> PageResult<Comparison<'a>> {
-    let event = event.clone();
-    let later = context.app.db.run(move |connection| store::events::data(connection, &event)).await?;
-    let differences = compare(context, data.clone(), later.map(Arc::new)).await?;
-    Ok(Comparison { page: &context.viewer, heads: ["compare-original", "compare-later"], differences })
 }
 
 /// The operations most like this one: the similar key's, the contact's, and neighbours in time with the same data.
@@ -214,7 +199,7 @@ async fn likely_twins<'a>(
     {
         let payload = candidate.operation.payload().clone();
         let theirs = app.db.run(move |connection| store::events::data(connection, &payload)).await?;
-        let differences = compare(context, theirs.map(Arc::new), data.clone()).await?;
+        let differences = compare(app, &own.workflow, theirs.map(Arc::new), data.clone()).await?;
         let apart = differences.as_ref().map_or(usize::MAX, |it| it.count);
         let is_similar = Some(&candidate.operation.id) == similar;
         if is_similar || apart <= 1 || own.contact.is_some() && candidate.operation.contact == own.contact {

@@ -65,7 +65,10 @@ pub fn read(context: &ActionContext) -> FormResult {
     Ok(edited(context)?.and_then(|(old, content)| {
         let doubts = Vec::from_iter(doubts(&context.viewer, &old, &content).iter().map(Text::to_string));
         // The tick names the content, so it does not cover what was changed after it.
-        if doubts.is_empty() || context.typed("anyway") == Some(content.digest().as_str()) {
+        if doubts.is_empty()
+            || context.viewer.is_from_script()
+            || context.typed("anyway") == Some(content.digest().as_str())
+        {
             return Ok(Submission(Ask::Edit { stage: context.stage_name(), content }, None));
         }
         Err(FieldProblem("anyway".to_owned(), context.say("edit-doubts").with("doubts", doubts.join(" "))))

@@ -15,6 +15,7 @@ mod resolve;
 
 pub(super) use self::{
     approval::{Warning, warnings},
+    comparison::Comparison,
     plain::operators,
     prepare_again::WorkflowChanges,
     resolve::{is_odd_id, needs_id},
@@ -171,7 +172,8 @@ impl ActionContext {
     pub(super) async fn refuse(mut self, status: StatusCode, FieldProblem(field, problem): FieldProblem) -> PageResult {
         self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
         self.record = OperationHistory::of(&self.app, &self.snapshot).await?;
-        if self.is_stale() {
+        // The search that found the record's holder was this person's own change.
+        if self.is_stale() && self.record_holder.is_none() {
             self.viewer.keep_only_touched();
         }
         self.viewer.problems.push((field, problem.to_string()));

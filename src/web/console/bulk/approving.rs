@@ -1,11 +1,13 @@
 //! Many versions for one approver: what they share, where each differs, and the warnings about them.
 
-use rules::{Action, OperationId};
 use std::collections::BTreeSet;
 
 use messages::Text;
-use rules::{Content, StageName};
-use store::versions::{self, StoredVersion};
+use rules::{Action, Content, OperationId, StageName};
+use store::{
+    bulk::BulkAction,
+    versions::{self, StoredVersion},
+};
 
 use super::{candidate::Candidate, examples::Examples, preview::grouped};
 use crate::web::{
@@ -14,7 +16,7 @@ use crate::web::{
         actions::{Warning, warnings},
         case::Case,
         content::{FieldChange, changes, named_fields},
-        shell::PageResult,
+        shell::{PageResult, url},
     },
 };
 
@@ -26,6 +28,16 @@ pub(super) struct ApprovalGroup<'a> {
     pub shared: Vec<(String, String)>,
     pub versions: Vec<Entry>,
     pub warnings: Vec<(String, Examples<'a>)>,
+    /// Each one's latest, with its author: how an operator checked is what the second person goes by.
+    pub notes: Vec<(String, Examples<'a>)>,
+}
+
+impl ApprovalGroup<'_> {
+    /// The preview of `action` on this group alone.
+    pub fn path(&self, action: &BulkAction) -> String {
+        let ids = self.versions.iter().map(|entry| ("id", entry.id.as_str()));
+        url("/bulk", [("action", action.as_str())].into_iter().chain(ids))
+    }
 }
 
 pub(super) struct Entry {
@@ -50,28 +62,43 @@ pub(super) async fn groups<'a>(app: &App, candidates: &[Candidate<'a>]) -> PageR
             Some((*it, version, version.content.as_ref()?))
         };
         let members: Vec<_> = members.iter().map(current).collect::<Option<_>>().ok_or(rules::Refusal::Erased)?;
-        let mut warned = Vec::new();
+        let (mut warned, mut noted) = (Vec::new(), Vec::new());
         for (member, _, content) in &members {
             let lead =
                 app.door.read_many(member.case.operation.part.iter().map(|part| part.lead.clone()).collect()).await?;
             let found =
                 warnings(app, member.case, member.stage(), lead.first().unwrap_or(&member.case), Some(content)).await?;
             warned.extend(found.into_iter().map(|Warning { text, .. }| (text.to_string(), member.case)));
+            noted.extend(latest_note(app, member.case).await?.map(|note| (note, member.case)));
         }
         let examples =
             |group: Vec<(String, Case)>| Examples::new(page, group.len(), group.iter().map(|(_, case)| &**case));
+        let by_text = |said: &[(String, Case)]| {
+            grouped(said, |(text, _)| text.clone()).into_iter().map(|(text, group)| (text, examples(group))).collect()
+        };
         let (shared, versions) = compare(&members);
-        let warnings =
-            grouped(&warned, |(text, _)| text.clone()).into_iter().map(|(text, group)| (text, examples(group)));
         groups.push(ApprovalGroup {
             workflow: workflow.to_owned(),
             stage,
             shared,
             versions,
-            warnings: warnings.collect(),
+            warnings: by_text(&warned),
+            notes: by_text(&noted),
         });
     }
     Ok(groups)
+}
+
+async fn latest_note(app: &App, case: Case<'_>) -> PageResult<Option<String>> {
+    if case.operation.last_act.is_none() {
+        return Ok(None);
+    }
+    let id = case.operation.id.clone();
+    let trail = app.db.run(move |connection| store::audit::of_operation(connection, &id)).await?;
+    Ok(trail
+        .into_iter()
+        .rev()
+        .find_map(|(entry, note)| Some(format!("{}: {}", case.viewer.actor(&entry.actor()), note?))))
 }
 
 fn compare(members: &[(Candidate, &StoredVersion, &Content)]) -> (Vec<(String, String)>, Vec<Entry>) {

@@ -2,6 +2,7 @@
 
 mod approving;
 mod candidate;
+mod conflicts;
 mod examples;
 mod preview;
 mod progress;

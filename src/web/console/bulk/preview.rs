@@ -15,6 +15,7 @@ use store::{
 use super::{
     approving::{self, ApprovalGroup},
     candidate::Candidate,
+    conflicts::Conflicts,
     examples::Examples,
     progress,
     selection::{Selection, is_for_approvers, most_for, with_parts},
@@ -57,6 +58,7 @@ pub(super) struct Preview<'a> {
     /// One for each set of old templates, with how many have it.
     changes: Vec<(usize, WorkflowChanges<'a>)>,
     approvals: Vec<ApprovalGroup<'a>>,
+    conflicts: Conflicts<'a>,
 }
 
 /// The operations that one reason locks.
@@ -166,6 +168,7 @@ impl<'a> Preview<'a> {
                 .collect(),
             changes: if action == BulkAction::PrepareAgain { changes(app, &safe).await? } else { Vec::new() },
             approvals: if is_for_approvers(action) { approving::groups(app, &safe).await? } else { Vec::new() },
+            conflicts: Conflicts::of(viewer, app, if action == BulkAction::Decide { &safe } else { &[] }).await?,
         })
     }
 

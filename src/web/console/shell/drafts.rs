@@ -11,6 +11,7 @@ use super::{
     form::expired_pairs,
     page::Pairs,
     typed::{SEEN, WAS},
+    url,
     way_back::local,
 };
 use crate::{auth::Credential, web::App};
@@ -55,6 +56,12 @@ pub(super) async fn keep(app: &App, request: &HttpRequest, page: &mut Page) -> O
     Some(cookie(DRAFT_COOKIE, key.expose().to_owned(), kept_forms::KEPT_FOR.num_seconds()))
 }
 
+/// What a page is about: its path and, for an action on many, the action and its selection.
+fn subject(address: &str) -> String {
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    url(path, form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| path == "/bulk" && name != "back"))
+}
+
 /// Puts the draft into the page's fields, if it is this person's and this page's. Says whether the key is spent.
 pub(super) async fn restore(db: &Db, key: Credential, page: &mut Page) -> Result<bool, DbError> {
     let digest = key.digest();
@@ -62,7 +69,7 @@ pub(super) async fn restore(db: &Db, key: Credential, page: &mut Page) -> Result
     let draft = sealed.and_then(|sealed| serde_json::from_slice::<Draft>(&key.unseal(sealed)?).ok());
     let Some(draft) = draft else { return Ok(true) };
     let is_theirs = page.account.as_ref().is_some_and(|account| account.name.as_str() == draft.account);
-    if !is_theirs || draft.address.split('?').next() != page.here.split('?').next() {
+    if !is_theirs || subject(&draft.address) != subject(&page.here) {
         return Ok(false);
     }
     db.run(move |connection| kept_forms::forget(connection, &key.digest())).await?;

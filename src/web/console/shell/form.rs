@@ -120,7 +120,8 @@ pub(super) async fn expired_pairs(request: &HttpRequest, room: &Room) -> Option<
         return Some(pairs)
             .filter(|it| it.iter().map(|(name, value)| name.len() + value.len()).sum::<usize>() <= LARGEST_DRAFT);
     }
-    let payload = take_body(request).await.filter(|_| is_from_our_origin(request))?;
+    let is_form = request.content_type() == mime::APPLICATION_WWW_FORM_URLENCODED.essence_str();
+    let payload = take_body(request).await.filter(|_| is_form && is_from_our_origin(request))?;
     let body = Announced::new(request, payload, LARGEST_DRAFT).ok()?.read(room).await.ok()?;
     let is_large = body.is_large();
     let read = move || form_urlencoded::parse(body.bytes()).nth(MOST_FIELDS).is_none().then(|| pairs(body.bytes()));

@@ -58,6 +58,11 @@ struct Claim(Credential);
 struct IsResult;
 
 impl Page {
+    /// What was sent is no form of ours, so nobody is there to be asked twice.
+    pub fn is_from_script(&self) -> bool {
+        self.sent(FORM_ID).is_none()
+    }
+
     /// For a result that no address can show again, such as a new secret.
     pub fn show_result(&self, template: &impl Template) -> PageResult {
         let mut response = self.show(template)?;
