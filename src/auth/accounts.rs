@@ -149,7 +149,7 @@ pub fn standing(account: &Account) -> String {
     format!("{disabled} {} {}", role_list(&account.roles), account.email)
 }
 
-/// Both or neither, and only if the account's [`standing`] is still `seen`, if given. No roles leaves them as they are.
+/// Both or neither, and only if the account's [`standing`] is still `seen`, if given. `None` leaves the roles alone.
 pub async fn set_email_and_roles(
     db: &Db,
     name: &AccountName,

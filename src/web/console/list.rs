@@ -129,17 +129,16 @@ async fn show(
         let is_current = its_filter.states == filter.states;
         tabs.push((Tab { state, query: own.to_query(), count: Count::default(), is_current }, its_filter));
     }
-    let search = filter.search.clone();
-    let found = app.db.run(move |it| search.map(|text| store::search_terms::search(it, &text)).transpose()).await?;
     let counted = app.db.run(move |connection| {
         let counted =
             tabs.into_iter().map(|(tab, its)| Ok(Tab { count: listing::count(connection, &its, COUNT_CAP)?, ..tab }));
         counted.collect::<Result<Vec<_>, DbError>>()
     });
     let read = app.db.run(move |connection| {
-        Ok((listing::page(connection, &filter, after.as_ref(), ROWS_A_PAGE)?, store::accounts::all(connection)?))
+        let found = filter.search.as_ref().map(|text| store::search_terms::search(connection, text)).transpose()?;
+        Ok((listing::page(connection, &filter, after.as_ref(), ROWS_A_PAGE)?, store::accounts::all(connection)?, found))
     });
-    let (mut tabs, (listed, accounts)) = tokio::try_join!(counted, read)?;
+    let (mut tabs, (listed, accounts, found)) = tokio::try_join!(counted, read)?;
     tabs.retain(|tab| tab.is_current || tab.state.is_empty() || tab.count.at_least > 0);
     let snapshots = app.door.read_many(listed.ids).await?;
     let reasons = Reason::VARIANTS.iter().map(|it| (it.to_string(), viewer.word("reason", it).to_string()));

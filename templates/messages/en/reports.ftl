@@ -3,7 +3,6 @@
 evidence-link = Full record
 effort-link = Add time spent elsewhere
 export-link = Download CSV
-export-all-workflows = All workflows
 
 ## Time spent on one case
 

@@ -3,7 +3,6 @@
 evidence-link = Constancia completa
 effort-link = Añadir tiempo dedicado fuera
 export-link = Descargar CSV
-export-all-workflows = Todos los flujos
 
 ## Time spent on one case
 

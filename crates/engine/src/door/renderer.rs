@@ -1,6 +1,5 @@
 //! Renders stages before the lock is taken, off the shared threads. The transaction only checks that the inputs stand.
 
-use rules::{Deviation, Relation};
 use std::{
     collections::{HashMap, HashSet},
     sync::{
@@ -9,12 +8,11 @@ use std::{
     },
     time::{Duration, Instant},
 };
-use store::lineage;
 
 use definition::{Config, Given, StageTemplate};
-use rules::{Digest, IdSecret, Operation, OperationId, PayloadId, Stage, WorkflowId};
+use rules::{Deviation, Digest, IdSecret, Operation, OperationId, PayloadId, Relation, Stage, WorkflowId};
 use serde_json::Value;
-use store::{Db, DbError, events, installation, operations::from_json};
+use store::{Db, DbError, events, installation, lineage, operations::from_json};
 use tokio::sync::{Semaphore, watch};
 
 use super::{

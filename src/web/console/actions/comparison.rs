@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::web::{
     App,
     console::{
-        content,
+        case, content,
         shell::{Page, PageResult},
     },
     room::BodyQueue,
@@ -57,8 +57,7 @@ impl<'a> Comparison<'a> {
         data: Option<Arc<Value>>,
         event: &PayloadId,
     ) -> PageResult<Self> {
-        let event = event.clone();
-        let later = app.db.run(move |connection| store::events::data(connection, &event)).await?;
+        let later = case::data(app, event).await?;
         let differences = compare(app, workflow, data, later.map(Arc::new)).await?;
         Ok(Self { page, heads: ["compare-original", "compare-later"], differences })
     }

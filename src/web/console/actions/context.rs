@@ -1,6 +1,5 @@
 //! One person's action on one operation, as its page and its form see it.
 
-use super::meanwhile::Meanwhile;
 use actix_web::web;
 use engine::door::Snapshot;
 use messages::Text;
@@ -9,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use store::versions::StoredVersion;
 
+use super::meanwhile::Meanwhile;
 use crate::web::{
     App,
     console::{
@@ -176,7 +176,6 @@ impl ActionContext {
 
     /// The data that the operation's stages are rendered from. None once erased.
     pub(super) async fn data(&self) -> PageResult<Option<Value>> {
-        let payload = self.snapshot.operation.payload().clone();
-        Ok(self.app.db.run(move |connection| store::events::data(connection, &payload)).await?)
+        case::data(&self.app, self.snapshot.operation.payload()).await
     }
 }

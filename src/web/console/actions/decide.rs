@@ -16,7 +16,7 @@ use super::{
     reissue::{first_gap, gap_problem, no_place},
 };
 use crate::web::console::{
-    case::{Case, field_of},
+    case::{self, Case, field_of},
     content::Editor,
     operation::of_same_contact,
     shell::{Page, PageResult},
@@ -73,8 +73,7 @@ pub async fn arrival_filling_gap(context: &ActionContext) -> PageResult<Option<P
     let reviews = context.snapshot.operation.reviews.iter().rev();
     let arrivals = reviews.filter_map(|review| conflicting(&review.question)).take(ARRIVALS_TRIED);
     for event in arrivals.filter(|_| open_gap(context).is_some()) {
-        let id = event.clone();
-        if let Some(data) = context.app.db.run(move |connection| store::events::data(connection, &id)).await?
+        if let Some(data) = case::data(&context.app, event).await?
             && first_gap(context, data, |stage| !stage.is_settled()).await?.1.is_none()
         {
             return Ok(Some(event.clone()));
@@ -197,8 +196,7 @@ async fn likely_twins<'a>(
         .into_iter()
         .filter(|it| !it.operation.cancelled || it.operation.linked(Relation::ReissuedAs).is_some())
     {
-        let payload = candidate.operation.payload().clone();
-        let theirs = app.db.run(move |connection| store::events::data(connection, &payload)).await?;
+        let theirs = case::data(app, candidate.operation.payload()).await?;
         let differences = compare(app, &own.workflow, theirs.map(Arc::new), data.clone()).await?;
         let apart = differences.as_ref().map_or(usize::MAX, |it| it.count);
         let is_similar = Some(&candidate.operation.id) == similar;

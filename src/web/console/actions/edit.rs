@@ -8,7 +8,11 @@ use serde_json::Value;
 
 use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
 use crate::web::console::{
-    content::{Editor, label, leaves, mail_html::MailOutline, parsed, version_path},
+    content::{
+        Editor, label, leaves,
+        mail_html::{MailOutline, spaced},
+        parsed, version_path,
+    },
     shell::{Page, PageResult},
 };
 
@@ -93,10 +97,10 @@ fn doubts(page: &Page, old: &Content, new: &Content) -> Vec<Text> {
 }
 
 fn mail_doubts(old: &Mail, new: &Mail) -> impl Iterator<Item = &'static str> {
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = |text: &str| spaced([text].into_iter());
     let html_words = |mail: &Mail| {
         let html = mail.html.as_deref().unwrap_or_default();
-        words(&MailOutline::of(html).map_or_else(|| html.to_owned(), |outline| outline.words))
+        MailOutline::of(html).map_or_else(|| words(html), |outline| outline.words)
     };
     let (text, html) = (words(&new.text), html_words(new));
     let has_html = new.html.as_ref().is_some_and(|html| !html.trim().is_empty());

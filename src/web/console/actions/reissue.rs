@@ -1,6 +1,5 @@
 //! Reissue: a new operation that runs the chosen stages again, from data that can be corrected first.
 
-use super::approval::histories;
 use askama::Template;
 use definition::Given;
 use engine::door::{fresh_operation_id, items_of};
@@ -8,7 +7,10 @@ use rules::{Ask, Delivery, Gap, Operation, Refusal, Stage, StageName, bare_addre
 use serde_json::Value;
 use store::lineage;
 
-use super::context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission};
+use super::{
+    approval::histories,
+    context::{ActionContext, ActionFrame, FieldProblem, FormResult, Submission},
+};
 use crate::web::{
     console::{
         case::{field_of, kind_of},

@@ -9,7 +9,7 @@ use crate::web::{
     App,
     console::{
         actions::Comparison,
-        case::Case,
+        case::{self, Case},
         shell::{Page, PageResult},
     },
 };
@@ -34,8 +34,7 @@ impl<'a> Conflicts<'a> {
                 conflicts.unshown += 1;
                 continue;
             }
-            let payload = case.operation.payload().clone();
-            let data = app.db.run(move |connection| store::events::data(connection, &payload)).await?.map(Arc::new);
+            let data = case::data(app, case.operation.payload()).await?.map(Arc::new);
             let comparison = Comparison::with_later(page, app, &case.operation.workflow, data, event).await?;
             conflicts.shown.push((case, comparison));
         }

@@ -19,6 +19,12 @@ use crate::{auth::Role, web::App};
 pub use shapes::{Explained, kind_of};
 pub use story::{Story, field_of, gap_in_words, is_of_current, is_on_word_alone, kept_record};
 
+/// An event's or a correction's data. None if it was erased.
+pub async fn data(app: &App, id: &rules::PayloadId) -> PageResult<Option<serde_json::Value>> {
+    let id = id.clone();
+    Ok(app.db.run(move |connection| store::events::data(connection, &id)).await?)
+}
+
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
     pub viewer: &'a Viewer,

@@ -45,7 +45,7 @@ fn elements(document: &Html) -> impl Iterator<Item = ElementRef<'_>> {
     document.root_element().descendent_elements()
 }
 
-fn spaced<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+pub fn spaced<'a>(texts: impl Iterator<Item = &'a str>) -> String {
     texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 

@@ -56,8 +56,6 @@ struct OperationPage<'a> {
     links: Vec<(Relation, Case<'a>)>,
     /// Of a part, the request that answers for it.
     lead: Option<Case<'a>>,
-    /// The page reloads itself, so it must hold nothing to type into.
-    refreshes: bool,
 }
 
 impl<'a> OperationPage<'a> {
@@ -129,7 +127,6 @@ async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> Pag
         others: Case::each(&viewer, &app.config, &others),
         links: links.collect(),
         lead: Case::each(&viewer, &app.config, &lead).pop(),
-        refreshes: refresh.is_some(),
     };
     match refresh {
         Some(seconds) => viewer.show_refreshing(&page, seconds),

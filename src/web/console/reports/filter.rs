@@ -1,6 +1,5 @@
 //! One reader's view of one period: how figures are put in words, and where each leads.
 
-use super::sheet::Coverage;
 use std::{borrow::Borrow, collections::BTreeSet, sync::Arc, time::Duration};
 
 use askama::Template;
@@ -9,6 +8,7 @@ use messages::Text;
 use rules::{Reason, WorkflowId};
 use store::reports::{self, Choice, Figure, NONE, Period, Selection, Split, Unit};
 
+use super::sheet::Coverage;
 use crate::web::{
     App,
     console::shell::{Page, PageResult, url},

@@ -55,7 +55,7 @@ impl Coverage {
 
     /// An empty `workflow` is all of them, and an empty day is no limit.
     pub fn new(clock: &Clock, workflow: &str, [from, to]: [String; 2]) -> Self {
-        let all = || clock.language.t("export-all-workflows").to_string();
+        let all = || clock.language.t("report-all-workflows").to_string();
         Self([if workflow.is_empty() { all() } else { workflow.to_owned() }, from, to, clock.zone.to_string()])
     }
 }

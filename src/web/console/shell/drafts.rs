@@ -11,8 +11,7 @@ use super::{
     form::expired_pairs,
     page::Pairs,
     typed::{SEEN, WAS},
-    url,
-    way_back::local,
+    way_back::{keeping, local},
 };
 use crate::{auth::Credential, web::App};
 
@@ -58,8 +57,7 @@ pub(super) async fn keep(app: &App, request: &HttpRequest, page: &mut Page) -> O
 
 /// What a page is about: its path and, for an action on many, the action and its selection.
 fn subject(address: &str) -> String {
-    let (path, query) = address.split_once('?').unwrap_or((address, ""));
-    url(path, form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| path == "/bulk" && name != "back"))
+    keeping(address, |name| address.starts_with("/bulk?") && name != "back")
 }
 
 /// Puts the draft into the page's fields, if it is this person's and this page's. Says whether the key is spent.

@@ -81,11 +81,8 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest for Form<T> {
             let (body, held) = body.hold(room, &route).await?;
             request.extensions_mut().insert(held);
             let (credential, path) = (page.credential, request.path().to_owned());
-            let read = move || {
-                if form_urlencoded::parse(&body).nth(MOST_FIELDS).is_some() {
-                    return Err(PageError::TooLarge);
-                }
-                let pairs = pairs(&body);
+            let read = move || -> PageResult<_> {
+                let pairs = pairs_of_form(&body).ok_or(PageError::TooLarge)?;
                 let token = pairs.iter().find(|(name, _)| name == "csrf");
                 if !token.is_some_and(|(_, token)| credential.accepts_csrf_token(token)) {
                     return Ok(Err(ExpiredPairs(pairs)));
@@ -124,8 +121,7 @@ pub(super) async fn expired_pairs(request: &HttpRequest, room: &Room) -> Option<
     let payload = take_body(request).await.filter(|_| is_form && is_from_our_origin(request))?;
     let body = Announced::new(request, payload, LARGEST_DRAFT).ok()?.read(room).await.ok()?;
     let is_large = body.is_large();
-    let read = move || form_urlencoded::parse(body.bytes()).nth(MOST_FIELDS).is_none().then(|| pairs(body.bytes()));
-    room.run(&BodyQueue::SignIn, is_large, read).await.ok()?
+    room.run(&BodyQueue::SignIn, is_large, move || pairs_of_form(body.bytes())).await.ok()?
 }
 
 /// The query string. A repeated parameter can fill a `Vec`.
@@ -143,6 +139,11 @@ impl<T: DeserializeOwned> FromRequest for Query<T> {
 fn pairs(encoded: &[u8]) -> Pairs {
     let clean = |text: &str| storable(&text.replace("\r\n", "\n"));
     form_urlencoded::parse(encoded).map(|(name, value)| (clean(&name), clean(&value))).collect()
+}
+
+/// None if it has too many fields.
+fn pairs_of_form(body: &[u8]) -> Option<Pairs> {
+    form_urlencoded::parse(body).nth(MOST_FIELDS).is_none().then(|| pairs(body))
 }
 
 fn encoded(pairs: &Pairs) -> String {

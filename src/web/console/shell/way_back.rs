@@ -31,10 +31,15 @@ fn back_in(address: &str) -> Option<String> {
     query.find(|(name, _)| name == "back").map(|(_, list)| list.into_owned())
 }
 
+/// `address` with only the parameters whose names are kept.
+pub(super) fn keeping(address: &str, is_kept: impl Fn(&str) -> bool) -> String {
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    url(path, form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| is_kept(name)))
+}
+
 /// `address` without the mark of an automatic refresh.
 pub(super) fn unrefreshed(address: &str) -> String {
-    let (path, query) = address.split_once('?').unwrap_or((address, ""));
-    url(path, form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| name != "refresh"))
+    keeping(address, |name| name != "refresh")
 }
 
 /// `address` with one more parameter.

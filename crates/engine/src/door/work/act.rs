@@ -1,6 +1,5 @@
 //! Does what a person or a token asks, if the rules allow it.
 
-use crate::door::journal::note_addresses;
 use std::sync::Arc;
 
 use rules::{
@@ -13,6 +12,7 @@ use super::{apply::record_lock, audit::note_action};
 use crate::door::{
     error::DoorError,
     job::Work,
+    journal::note_addresses,
     order::{CallKind, CallOrder, PendingFinding},
     snapshot::Snapshot,
     transaction::{Needs, Transaction},

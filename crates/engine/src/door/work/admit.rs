@@ -1,8 +1,6 @@
 //! Stores an arrival, as what the rules say that it is.
 
-use crate::door::journal::note_addresses;
 use std::sync::Arc;
-use store::search_terms::addresses_in;
 
 use definition::{Config, Workflow};
 use intake::{Arrival, Identity, claim_on};
@@ -14,11 +12,13 @@ use store::{
     audit::Entry,
     conflicts::{self, Conflict},
     events::{self, NewEvent},
+    search_terms::addresses_in,
 };
 
 use crate::door::{
     error::DoorError,
     job::{Lane, Work},
+    journal::note_addresses,
     renderer::{EventData, SMALL_DATA},
     snapshot::Snapshot,
     transaction::{Needs, Transaction, as_refs, lock_for},

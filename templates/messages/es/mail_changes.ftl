@@ -1,2 +1,0 @@
-content-hidden-words = Palabras que no todos verán
-content-source-changed = Sus palabras y enlaces son los mismos, pero su código ha cambiado:
