@@ -44,12 +44,12 @@ fn protection_that_is_about_to_lapse_comes_before_age() {
     rig.begin(&event(""));
     rig.crm.on_write.usually(CrmMove::LoseRequest);
     rig.held(&rig.begin(&event("S-100")), "outcome_unknown");
+    rig.db.shift_clock("10 minutes");
 
     let inbox = open(&rig.sign_in("ops"), "/");
 
     assert_eq!(inbox.texts(".queue h2 a")[0], "S-100");
-    let queue = inbox.texts(".queue").concat();
-    assert!(["23 h", "24 h"].iter().any(|left| queue.contains(&format!("protection ends in {left}"))), "{queue}");
+    says(&inbox, ".queue", "protection ends in 23 h");
 }
 
 #[test]

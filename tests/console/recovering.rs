@@ -102,8 +102,8 @@ fn resume_is_offered_while_the_key_protects_and_locked_once_it_lapses() {
     }
     rig.crm.on_write.usually(CrmMove::Ok);
     tour(&ops, &first);
-    let stage = open(&ops, &page_of(&first)).texts(".current").concat();
-    assert!(["23 h", "24 h"].iter().any(|left| stage.contains(&format!("safe for another {left}"))), "{stage}");
+    rig.db.shift_clock("10 minutes");
+    says(&open(&ops, &page_of(&first)), ".current", "safe for another 23 h");
 
     act(&ops, &action(&first, "task", "resume"), &[]);
     rig.reach(&first, "completed");
