@@ -1,5 +1,5 @@
 //! The product from outside: the built binary, real Postgres, real sockets.
-#![allow(clippy::unwrap_used)]
+#![allow(clippy::unwrap_used, clippy::disallowed_methods)]
 
 mod admin;
 mod api;
@@ -17,3 +17,4 @@ mod reports;
 mod senders;
 mod shapes;
 mod support;
+mod teams;

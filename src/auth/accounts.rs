@@ -2,7 +2,7 @@
 
 use diesel::PgConnection;
 use engine::door::{Door, DoorError};
-use rules::{AccountName, Actor, Command};
+use rules::{AccountName, Actor, Command, Teams};
 use store::{
     Db, DbError,
     accounts::{self, AccountChange, identities, links, sign_ins},
@@ -10,8 +10,8 @@ use store::{
 };
 
 use super::{
-    Account, AuthError, Credential, Preferences, Role, command_line, new_name, password, record, record_replacement,
-    sign_in,
+    Account, AuthError, Credential, Preferences, Role, command_line, managed_by, new_name, password, record,
+    record_first_teams, record_replacement, sign_in,
 };
 
 /// As typed: nothing here has been checked.
@@ -20,6 +20,7 @@ pub struct NewAccount {
     pub name: String,
     pub email: String,
     pub roles: Vec<Role>,
+    pub teams: Teams,
     /// None for someone who will follow a link, or sign in through a provider.
     pub password: Option<String>,
     pub preferences: Preferences,
@@ -64,6 +65,7 @@ pub(super) struct Checked {
     pub name: AccountName,
     email: String,
     roles: Vec<Role>,
+    teams: Teams,
     preferences: Preferences,
     hash: Option<String>,
 }
@@ -82,20 +84,26 @@ impl Checked {
             name: new_name(&new.name)?,
             email: checked_email(&new.email)?,
             roles: checked_roles(new.roles.clone())?,
+            teams: new.teams.clone(),
             preferences: new.preferences,
             hash: None,
         })
     }
 
     pub fn insert(self, connection: &mut PgConnection, by: &Actor) -> Result<Account, AuthError> {
-        let Self { name, email, roles, preferences, hash } = self;
+        let Self { name, email, roles, teams, preferences, hash } = self;
+        accounts::lock(connection)?;
+        if !managed_by(connection, by)?.cover(&teams) {
+            return Err(AuthError::BeyondOwnTeams);
+        }
         let created_at = store::now(connection)?;
-        let account = Account { name, email, roles, preferences, created_at, disabled_at: None };
+        let account = Account { name, email, roles, teams, preferences, created_at, disabled_at: None };
         if !accounts::insert(connection, &account, hash.as_deref())? {
             return Err(AuthError::NameTaken);
         }
         sign_ins::spend_setup_links(connection)?;
-        record(connection, by, AccountChange::AddAccount, account.name.as_str(), Some(role_list(&account.roles)))?;
+        record(connection, by, AccountChange::AddAccount, &account.name, Some(role_list(&account.roles)))?;
+        record_first_teams(connection, by, account.name.as_str(), &account.teams)?;
         Ok(account)
     }
 }
@@ -121,8 +129,39 @@ pub(super) fn replace_roles(
 ) -> Result<(), DbError> {
     if account.roles != roles {
         let lists = [role_list(&account.roles), role_list(&roles)];
-        record_replacement(connection, by, AccountChange::SetRoles, &account.name, lists)?;
+        record_replacement(connection, by, AccountChange::SetRoles, account, lists)?;
         account.roles = roles;
+    }
+    Ok(())
+}
+
+fn choose_teams(
+    connection: &mut PgConnection,
+    account: &mut Account,
+    teams: Teams,
+    by: &Actor,
+) -> Result<(), AuthError> {
+    if account.teams != teams && identities::of(connection, &account.name)?.iter().any(|it| it.follows_file) {
+        return Err(AuthError::RolesFollowFile);
+    }
+    Ok(replace_teams(connection, account, teams, by)?)
+}
+
+pub(super) fn replace_teams(
+    connection: &mut PgConnection,
+    account: &mut Account,
+    teams: Teams,
+    by: &Actor,
+) -> Result<(), DbError> {
+    if account.teams != teams {
+        let (old, new) = (account.teams.to_string(), teams.to_string());
+        // It names teams on both sides, so it is no one team's to read.
+        let of_all = Account { teams: Teams::All, ..account.clone() };
+        record_replacement(connection, by, AccountChange::SetTeams, &of_all, [old, new])?;
+        // An admin of the old teams may hold a link to it, and it may hold links to their people.
+        links::remove(connection, &account.name)?;
+        links::remove_made_by(connection, &account.name)?;
+        account.teams = teams;
     }
     Ok(())
 }
@@ -135,7 +174,7 @@ fn replace_email(
 ) -> Result<(), DbError> {
     if account.email != email {
         let addresses = [account.email.clone(), email.clone()];
-        record_replacement(connection, by, AccountChange::SetEmail, &account.name, addresses)?;
+        record_replacement(connection, by, AccountChange::SetEmail, account, addresses)?;
         // It may have been sent to the wrong address.
         links::remove(connection, &account.name)?;
         account.email = email;
@@ -143,36 +182,40 @@ fn replace_email(
     Ok(())
 }
 
-/// All that an admin's form shows of an account, and so must name: when it was disabled, its roles and its address.
+/// All that an admin's form shows of an account, and so must name: when it was disabled, its roles, address and teams.
 pub fn standing(account: &Account) -> String {
     let disabled = account.disabled_at.map_or(0, |at| at.timestamp_micros());
-    format!("{disabled} {} {}", role_list(&account.roles), account.email)
+    format!("{disabled} {} {} {}", role_list(&account.roles), account.email, account.teams).trim_end().to_owned()
 }
 
-/// Both or neither, and only if the account's [`standing`] is still `seen`, if given. `None` leaves the roles alone.
-pub async fn set_email_and_roles(
-    db: &Db,
-    name: &AccountName,
-    (email, roles): (&str, Option<Vec<Role>>),
-    seen: Option<String>,
-    by: &Actor,
-) -> Result<(), AuthError> {
-    let (email, by) = (email.to_owned(), by.clone());
-    change(db, name, move |connection, account| {
+/// What an admin sets. `None` leaves that alone.
+#[derive(Default)]
+pub struct Changes {
+    pub email: Option<String>,
+    pub roles: Option<Vec<Role>>,
+    pub teams: Option<Teams>,
+    /// The account's [`standing`], if they are to be made only while it holds.
+    pub seen: Option<String>,
+}
+
+/// All of them or none. It then frees the cases that the person no longer sees.
+pub async fn update(door: &Door, name: &AccountName, changes: Changes, by: &Actor) -> Result<(), AuthError> {
+    let Changes { email, roles, teams, seen } = changes;
+    change(door.db(), name, by, move |connection, account, by| {
         if seen.is_some_and(|seen| seen != standing(account)) {
             return Err(AuthError::Stale);
         }
-        let email = checked_email(&email)?;
-        if let Some(roles) = roles {
-            choose_roles(connection, account, roles, &by)?;
-        }
-        Ok(replace_email(connection, account, email, &by)?)
+        let email = email.as_deref().map(checked_email).transpose()?;
+        roles.map(|roles| choose_roles(connection, account, roles, by)).transpose()?;
+        email.map(|email| replace_email(connection, account, email, by)).transpose()?;
+        teams.map_or(Ok(()), |teams| choose_teams(connection, account, teams, by))
     })
-    .await
+    .await?;
+    free_cases(door, name).await
 }
 
 pub async fn set_preferences(db: &Db, name: &AccountName, preferences: Preferences) -> Result<(), AuthError> {
-    change(db, name, move |_, account| {
+    change(db, name, &Actor::Person(name.clone()), move |_, account, _| {
         account.preferences = preferences;
         Ok(())
     })
@@ -180,9 +223,8 @@ pub async fn set_preferences(db: &Db, name: &AccountName, preferences: Preferenc
 }
 
 pub async fn enable(db: &Db, name: &AccountName, by: &Actor) -> Result<(), AuthError> {
-    let by = by.clone();
-    change(db, name, move |connection, account| match account.disabled_at.take() {
-        Some(_) => Ok(record(connection, &by, AccountChange::EnableAccount, account.name.as_str(), None)?),
+    change(db, name, by, |connection, account, by| match account.disabled_at.take() {
+        Some(_) => Ok(record(connection, by, AccountChange::EnableAccount, &account.name, None)?),
         None => Ok(()),
     })
     .await
@@ -190,18 +232,28 @@ pub async fn enable(db: &Db, name: &AccountName, by: &Actor) -> Result<(), AuthE
 
 /// Ends the person's sign-ins and frees their cases. Repeating it finishes what a failure left undone.
 pub async fn disable(door: &Door, name: &AccountName, by: &Actor) -> Result<(), AuthError> {
-    let by = by.clone();
-    change(door.db(), name, move |connection, account| {
+    change(door.db(), name, by, |connection, account, by| {
         if account.is_active() {
             account.disabled_at = Some(store::now(connection)?);
-            record(connection, &by, AccountChange::DisableAccount, account.name.as_str(), None)?;
+            record(connection, by, AccountChange::DisableAccount, &account.name, None)?;
         }
         links::remove(connection, &account.name)?;
         Ok(sign_ins::end_all(connection, &account.name, None)?)
     })
     .await?;
+    free_cases(door, name).await
+}
+
+/// Takes the person off the open cases that they can no longer work on.
+async fn free_cases(door: &Door, name: &AccountName) -> Result<(), AuthError> {
     let owner = name.clone();
-    for id in door.db().run(move |connection| store::listing::open_cases_of(connection, &owner)).await? {
+    let read = move |connection: &mut PgConnection| {
+        let account = accounts::get(connection, &owner)?.filter(Account::is_active);
+        let reach = account.map(|it| it.reach(connection)).transpose()?.unwrap_or_default();
+        let cases = if reach.is_whole() { Vec::new() } else { store::listing::open_cases_of(connection, &owner)? };
+        Ok::<_, DbError>(Vec::from_iter(cases.into_iter().filter(|(_, workflow)| !reach.sees(workflow))))
+    };
+    for (id, _) in door.db().run(read).await? {
         // Any other refusal means that the case is gone, and so needs no freeing.
         if let Err(DoorError::Db(error)) = door.apply(&id, Command::Disown { account: name.clone() }).await {
             return Err(error.into());
@@ -237,8 +289,8 @@ async fn set_password(
     how: AccountChange,
 ) -> Result<(), AuthError> {
     let hash = password::hash_new(password).await?;
-    change(db, name, move |connection, account| {
-        keep_following_file(connection, &account.name, &by)?;
+    change(db, name, &by, move |connection, account, by| {
+        keep_following_file(connection, &account.name, by)?;
         accounts::set_password_hash(connection, &account.name, Some(&hash))?;
         links::remove(connection, &account.name)?;
         match &kept_sign_in {
@@ -246,7 +298,7 @@ async fn set_password(
             None => disconnect(connection, &account.name)?,
         }
         sign_in::forget_tries(connection, &account.name)?;
-        Ok(record(connection, &by, how, account.name.as_str(), None)?)
+        Ok(record(connection, by, how, &account.name, None)?)
     })
     .await
 }
@@ -274,21 +326,32 @@ pub(super) fn is_admin(account: &Account) -> bool {
     account.is_active() && account.has(Role::Admin)
 }
 
-/// Applies `edit` in one transaction, unless it takes away the last admin.
+/// To an admin with teams, nobody exists who sees anything else. Call it with the accounts locked.
+pub(super) fn managed(connection: &mut PgConnection, name: &AccountName, by: &Actor) -> Result<Account, AuthError> {
+    let own = managed_by(connection, by)?;
+    accounts::get(connection, name)?.filter(|account| own.cover(&account.teams)).ok_or(AuthError::NoSuchAccount)
+}
+
+/// Applies `edit` in one transaction, unless it widens someone's reach beyond that of `by`, or takes away the last admin.
 async fn change(
     db: &Db,
     name: &AccountName,
-    edit: impl FnOnce(&mut PgConnection, &mut Account) -> Result<(), AuthError> + Send + 'static,
+    by: &Actor,
+    edit: impl FnOnce(&mut PgConnection, &mut Account, &Actor) -> Result<(), AuthError> + Send + 'static,
 ) -> Result<(), AuthError> {
-    let name = name.clone();
+    let (name, by) = (name.clone(), by.clone());
     db.run(move |connection| {
         atomically(connection, |connection| {
             accounts::lock(connection)?;
-            let mut account = accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?;
-            let before = account.clone();
-            edit(connection, &mut account)?;
+            let before = managed(connection, &name, &by)?;
+            let mut account = before.clone();
+            edit(connection, &mut account, &by)?;
+            if !managed_by(connection, &by)?.cover(&account.teams) {
+                return Err(AuthError::BeyondOwnTeams);
+            }
             save(connection, &before, &account)?;
-            if is_admin(&before) && !accounts::all(connection)?.iter().any(is_admin) {
+            let succeeds = |it: &Account| is_admin(it) && (it.teams == Teams::All || before.teams != Teams::All);
+            if is_admin(&before) && !accounts::all(connection)?.iter().any(succeeds) {
                 return Err(AuthError::LastAdmin);
             }
             Ok(())
@@ -302,7 +365,7 @@ pub(super) fn save(connection: &mut PgConnection, before: &Account, account: &Ac
     if is_admin(before) && !is_admin(account) {
         links::remove_made_by(connection, &account.name)?;
     }
-    if before.may_approve() && !account.may_approve() {
+    if before.may_approve() && !(account.may_approve() && account.teams.cover(&before.teams)) {
         store::queue::recall_approved(connection)?;
     }
     Ok(())

@@ -15,7 +15,7 @@ use store::{
 
 use super::{
     Account, AuthError, Credential,
-    accounts::{Checked, NewAccount, disconnect, is_admin, keep_following_file},
+    accounts::{Checked, NewAccount, disconnect, is_admin, keep_following_file, managed},
     command_line, password, record, sign_in,
 };
 
@@ -30,7 +30,6 @@ pub async fn invite(db: &Db, new: NewAccount, by: &Actor) -> Result<(Account, Cr
     let (checked, by) = (Checked::without_password(&new)?, by.clone());
     db.run(move |connection| {
         atomically(connection, |connection| {
-            accounts::lock(connection)?;
             let account = checked.insert(connection, &by)?;
             let token = put(connection, &account.name, &by)?;
             Ok((account, token))
@@ -45,8 +44,9 @@ pub async fn make(db: &Db, name: &AccountName, by: &Actor) -> Result<Credential,
     db.run(move |connection| {
         atomically(connection, |connection| {
             accounts::lock(connection)?;
+            let account = managed(connection, &name, &by)?;
             keep_following_file(connection, &name, &by)?;
-            match accounts::get(connection, &name)?.ok_or(AuthError::NoSuchAccount)?.is_active() {
+            match account.is_active() {
                 true => put(connection, &name, &by),
                 false => Err(AuthError::Disabled),
             }
@@ -64,7 +64,7 @@ fn put(connection: &mut PgConnection, name: &AccountName, by: &Actor) -> Result<
     let (token, expires_at) = (Credential::fresh(""), store::now(connection)? + LINK_LASTS);
     let link = Link { account: name.to_string(), expires_at, made_by };
     links::put(connection, &link, &token.digest())?;
-    record(connection, by, AccountChange::MakeLink, name.as_str(), None)?;
+    record(connection, by, AccountChange::MakeLink, name, None)?;
     Ok(token)
 }
 
@@ -113,6 +113,6 @@ fn spend(connection: &mut PgConnection, token: &Credential) -> Result<Link, Auth
     let link = links::find(connection, &token.digest())?.ok_or(AuthError::SpentInvitation)?;
     let name = AccountName::new(&link.account);
     links::remove(connection, &name)?;
-    record(connection, &Actor::Person(name), AccountChange::UseLink, &link.account, None)?;
+    record(connection, &Actor::Person(name.clone()), AccountChange::UseLink, &name, None)?;
     Ok(link)
 }

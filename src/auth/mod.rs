@@ -10,7 +10,7 @@ pub mod sign_in;
 pub mod tokens;
 
 use diesel::PgConnection;
-use rules::{AccountName, Actor};
+use rules::{AccountName, Actor, Teams};
 use store::{DbError, accounts::AccountChange, audit};
 use unicode_normalization::UnicodeNormalization;
 
@@ -48,7 +48,9 @@ pub enum AuthError {
     NoSuchAccount,
     #[error("no token of that name is in use")]
     NoSuchToken,
-    #[error("that would leave no admin")]
+    #[error("an admin with teams can give only those teams")]
+    BeyondOwnTeams,
+    #[error("that would leave no admin, or none who sees every team")]
     LastAdmin,
     #[error("the set-up link has been used or has expired")]
     SpentLink,
@@ -109,15 +111,34 @@ fn new_name(typed: &str) -> Result<AccountName, AuthError> {
     }
 }
 
-/// `choice` is the roles, separated by commas, or the scope.
+/// The teams whose people and tokens `by` manages. Call it with the accounts locked.
+///
+/// The command line and a provider's rules have no account, and no limit.
+fn managed_by(connection: &mut PgConnection, by: &Actor) -> Result<Teams, DbError> {
+    let account = by.person().map(|name| store::accounts::get(connection, name)).transpose()?.flatten();
+    Ok(account.map_or(Teams::All, |account| account.teams))
+}
+
+/// An entry about the account or the token `name`, which has `teams`.
+fn entry(
+    connection: &mut PgConnection,
+    by: &Actor,
+    change: AccountChange,
+    (name, teams): (&str, &Teams),
+) -> Result<audit::Entry, DbError> {
+    Ok(audit::Entry::new(by, change.as_str(), store::now(connection)?).about(name).of_team(teams.sole()))
+}
+
+/// `choice` is the roles, separated by commas, or a provider.
 fn record(
     connection: &mut PgConnection,
     by: &Actor,
     change: AccountChange,
-    subject: &str,
+    name: &AccountName,
     choice: Option<String>,
 ) -> Result<(), DbError> {
-    let entry = audit::Entry::new(by, change.as_str(), store::now(connection)?).about(subject);
+    let teams = store::accounts::get(connection, name)?.map(|account| account.teams).unwrap_or_default();
+    let entry = entry(connection, by, change, (name.as_str(), &teams))?;
     audit::append(connection, &[(audit::Entry { choice, ..entry }, None)])
 }
 
@@ -125,9 +146,18 @@ fn record_replacement(
     connection: &mut PgConnection,
     by: &Actor,
     change: AccountChange,
-    subject: &AccountName,
+    account: &Account,
     [old, new]: [String; 2],
 ) -> Result<(), DbError> {
-    let entry = audit::Entry::new(by, change.as_str(), store::now(connection)?).about(subject.as_str());
+    let entry = entry(connection, by, change, (account.name.as_str(), &account.teams))?;
     audit::append(connection, &[(audit::Entry { previous: Some(old), choice: Some(new), ..entry }, None)])
+}
+
+/// Beside the entry that adds an account or a token, so that the trail says what it saw from the start.
+fn record_first_teams(connection: &mut PgConnection, by: &Actor, name: &str, teams: &Teams) -> Result<(), DbError> {
+    if *teams == Teams::All {
+        return Ok(());
+    }
+    let entry = entry(connection, by, AccountChange::SetTeams, (name, teams))?;
+    audit::append(connection, &[(audit::Entry { choice: Some(teams.to_string()), ..entry }, None)])
 }

@@ -17,7 +17,7 @@ use store::{
 
 use super::{
     Account, AuthError, Credential, LONGEST_NAME,
-    accounts::{Checked, NewAccount, replace_roles, save},
+    accounts::{Checked, NewAccount, replace_roles, replace_teams, save},
     fold_name, links, new_name, record,
     sign_in::{self, PROVIDER_SIGN_IN_LASTS},
 };
@@ -125,7 +125,11 @@ impl Visitor {
     fn follow_file(&self, connection: &mut PgConnection, name: &AccountName) -> Result<(), AuthError> {
         let before = accounts::get(connection, name)?.ok_or(AuthError::NoSuchAccount)?;
         let mut account = before.clone();
-        replace_roles(connection, &mut account, self.provider.roles_of(&self.person.membership), &self.actor())?;
+        let (roles, teams) = self.provider.access_of(&self.person.membership);
+        if !roles.is_empty() {
+            replace_teams(connection, &mut account, teams, &self.actor())?;
+        }
+        replace_roles(connection, &mut account, roles, &self.actor())?;
         if account.roles.is_empty() {
             sign_ins::end_all(connection, name, None)?;
         }
@@ -133,7 +137,7 @@ impl Visitor {
     }
 
     fn add_account(&self, connection: &mut PgConnection) -> Result<AccountName, AuthError> {
-        let roles = self.provider.roles_of(&self.person.membership);
+        let (roles, teams) = self.provider.access_of(&self.person.membership);
         if roles.is_empty() {
             return Err(AuthError::NoAccess);
         }
@@ -143,7 +147,7 @@ impl Visitor {
         if others.iter().any(|other| other.email.eq_ignore_ascii_case(&email)) {
             return Err(AuthError::AddressTaken);
         }
-        let new = NewAccount { name: free_name(&email, &others), email, roles, ..NewAccount::default() };
+        let new = NewAccount { name: free_name(&email, &others), email, roles, teams, ..NewAccount::default() };
         let account = Checked::without_password(&new)?.insert(connection, &self.actor())?;
         self.connect(connection, account.name, true)
     }
@@ -159,7 +163,7 @@ impl Visitor {
             return Err(AuthError::IdentityTaken);
         }
         let (by, label) = (Actor::Person(name.clone()), self.provider.label.clone());
-        record(connection, &by, AccountChange::ConnectProvider, name.as_str(), Some(label))?;
+        record(connection, &by, AccountChange::ConnectProvider, &name, Some(label))?;
         Ok(name)
     }
 }

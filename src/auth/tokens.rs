@@ -1,13 +1,15 @@
 //! API tokens. A token is shown once, when it is made.
 
-use rules::Actor;
+use diesel::PgConnection;
+use rules::{Actor, Teams};
 use store::{
-    Db, DbError,
-    accounts::{AccountChange, tokens},
+    Db, DbError, Reach,
+    accounts::{self, AccountChange, tokens},
+    audit,
     transaction::atomically,
 };
 
-use super::{AuthError, Credential, fold_name, new_name, record};
+use super::{AuthError, Credential, entry, fold_name, managed_by, new_name, record_first_teams};
 
 pub use store::accounts::tokens::{Scope, Token};
 
@@ -18,36 +20,47 @@ pub async fn list(db: &Db) -> Result<Vec<Token>, DbError> {
     db.run(tokens::all).await
 }
 
-pub async fn add(db: &Db, name: &str, scope: Scope, by: &Actor) -> Result<Credential, AuthError> {
+pub async fn add(db: &Db, name: &str, scope: Scope, teams: Teams, by: &Actor) -> Result<Credential, AuthError> {
     let (name, by) = (new_name(name)?, by.clone());
-    db.run(move |connection| {
-        atomically(connection, |connection| {
-            let credential = Credential::fresh(PREFIX);
-            if !tokens::insert(connection, name.as_str(), &credential.digest(), scope)? {
-                return Err(AuthError::NameTaken);
-            }
-            record(connection, &by, AccountChange::AddToken, name.as_str(), Some(scope.to_string()))?;
-            Ok(credential)
-        })
-    })
-    .await
+    let add = move |connection: &mut PgConnection| {
+        accounts::lock(connection)?;
+        if !managed_by(connection, &by)?.cover(&teams) {
+            return Err(AuthError::BeyondOwnTeams);
+        }
+        let credential = Credential::fresh(PREFIX);
+        if !tokens::insert(connection, name.as_str(), &credential.digest(), scope, &teams)? {
+            return Err(AuthError::NameTaken);
+        }
+        let entry = entry(connection, &by, AccountChange::AddToken, (name.as_str(), &teams))?;
+        audit::append(connection, &[(audit::Entry { choice: Some(scope.to_string()), ..entry }, None)])?;
+        record_first_teams(connection, &by, name.as_str(), &teams)?;
+        Ok(credential)
+    };
+    db.run(|connection| atomically(connection, add)).await
 }
 
 pub async fn revoke(db: &Db, name: &str, by: &Actor) -> Result<(), AuthError> {
     let (name, by) = (fold_name(name), by.clone());
-    db.run(move |connection| {
-        atomically(connection, |connection| {
-            if !tokens::revoke(connection, name.as_str())? {
-                return Err(AuthError::NoSuchToken);
-            }
-            Ok(record(connection, &by, AccountChange::RevokeToken, name.as_str(), None)?)
-        })
-    })
-    .await
+    let revoke = move |connection: &mut PgConnection| {
+        accounts::lock(connection)?;
+        let own = managed_by(connection, &by)?;
+        let token = tokens::all(connection)?.into_iter().find(|it| it.name == name.as_str() && own.cover(&it.teams));
+        let token = token.ok_or(AuthError::NoSuchToken)?;
+        if !tokens::revoke(connection, &token.name)? {
+            return Err(AuthError::NoSuchToken);
+        }
+        let entry = entry(connection, &by, AccountChange::RevokeToken, (&token.name, &token.teams))?;
+        Ok(audit::append(connection, &[(entry, None)])?)
+    };
+    db.run(|connection| atomically(connection, revoke)).await
 }
 
 /// `bearer` is what follows `Bearer` in the header.
-pub async fn authenticate(db: &Db, bearer: &str) -> Result<Option<Token>, DbError> {
+pub async fn authenticate(db: &Db, bearer: &str) -> Result<Option<(Token, Reach)>, DbError> {
     let digest = Credential::presented(bearer).digest();
-    db.run(move |connection| tokens::use_token(connection, &digest)).await
+    db.run(move |connection| {
+        let Some(token) = tokens::use_token(connection, &digest)? else { return Ok(None) };
+        token.reach(connection).map(|reach| Some((token, reach)))
+    })
+    .await
 }

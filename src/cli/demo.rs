@@ -1,5 +1,6 @@
 //! `demo`: the whole product with no configuration, on a scratch database, between practice destinations.
 
+use rules::{TeamName, Teams};
 use std::{
     net::{SocketAddr, TcpListener},
     process::ExitCode,
@@ -17,6 +18,9 @@ use crate::{
     auth::{self, Role, accounts::NewAccount, tokens::Scope},
     demo::{self, Demo},
 };
+
+/// Those of the demo's configuration.
+const TEAMS: [&str; 2] = ["sales", "shop"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +54,7 @@ pub async fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
 
     let show = async {
         let password = add_accounts(&db).await?;
-        let token = auth::tokens::add(&db, "demo", Scope::Automate, &auth::command_line()).await?;
+        let token = auth::tokens::add(&db, "demo", Scope::Automate, Teams::All, &auth::command_line()).await?;
         demo.play_all(server.door()).await?;
         println!("{}", welcome(&demo, &password, token.expose()));
         std::future::pending().await
@@ -64,13 +68,20 @@ pub async fn run(Args { listen }: Args) -> anyhow::Result<ExitCode> {
     ended
 }
 
-/// One for each role, named after it. Gives their password.
+/// One for each role and one for each team, named after it. Gives their password.
 async fn add_accounts(db: &Db) -> anyhow::Result<String> {
     let password = demo::fresh_secret();
     for &role in Role::VARIANTS {
         let roles = if role == Role::Admin { Role::VARIANTS.to_vec() } else { vec![role] };
         let (name, email) = (role.to_string(), format!("{role}@example.com"));
         let account = NewAccount { name, email, roles, password: Some(password.clone()), ..NewAccount::default() };
+        auth::accounts::add(db, account, &auth::command_line()).await?;
+    }
+    for team in TEAMS {
+        let (name, email, teams) =
+            (team.to_owned(), format!("{team}@example.com"), Teams::from_iter([TeamName::new(team)]));
+        let (roles, password) = (Role::VARIANTS.to_vec(), Some(password.clone()));
+        let account = NewAccount { name, email, roles, teams, password, ..NewAccount::default() };
         auth::accounts::add(db, account, &auth::command_line()).await?;
     }
     Ok(password)
@@ -87,6 +98,7 @@ Constancia's demo is ready. Its CRM and mail server are simulated, and its data 
   Practice   {origin}/practice
   Reports    {origin}/reports
   Sign in    operator, approver, manager, or admin (who has every role)
+             sales or shop, who have every role but see only their own team
   Password   {password}
   API token  {token}
   Settings   {file} (change it, then press Reload under Configuration)

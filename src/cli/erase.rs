@@ -1,6 +1,7 @@
 //! `erase`: removes a person's data, and keeps deduplication working.
 
 use std::{collections::BTreeSet, process::ExitCode};
+use store::Reach;
 
 use anyhow::bail;
 use engine::{
@@ -75,7 +76,7 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
 /// Those of `alike` that held exactly this contact, then the ones without a contact that they reissue.
 async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> anyhow::Result<Vec<OperationId>> {
     let (mut operations, mut forebears) = (Vec::new(), Vec::new());
-    for Snapshot { operation, .. } in door.read_many(alike).await? {
+    for Snapshot { operation, .. } in door.read_many(&Reach::whole(), alike).await? {
         if operation.contacts().any(|held| held == contact) {
             forebears.extend(operation.linked(Relation::ReissueOf).cloned());
             operations.push(operation.id);
@@ -85,7 +86,7 @@ async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> a
         }
     }
     while !forebears.is_empty() {
-        for Snapshot { operation, .. } in door.read_many(std::mem::take(&mut forebears)).await? {
+        for Snapshot { operation, .. } in door.read_many(&Reach::whole(), std::mem::take(&mut forebears)).await? {
             if operation.contacts().next().is_none() && !operation.erased {
                 forebears.extend(operation.linked(Relation::ReissueOf).cloned());
                 operations.push(operation.id);
@@ -98,8 +99,8 @@ async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> a
 /// `typed` may be an address, a key or a near miss: a search then leads to the ids that could be meant.
 async fn advice(door: &Door, workflow: &WorkflowId, typed: &str) -> anyhow::Result<String> {
     let typed = typed.to_owned();
-    let found = door.db().run(move |connection| search_terms::find(connection, &typed)).await?;
-    let snapshots = door.read_many(found).await?;
+    let found = door.db().run(move |connection| search_terms::find(connection, &Reach::whole(), &typed)).await?;
+    let snapshots = door.read_many(&Reach::whole(), found).await?;
     let operations = snapshots.iter().map(|it| &it.operation).filter(|it| it.workflow == *workflow);
     let contacts: BTreeSet<_> = operations.flat_map(|it| it.contacts()).map(|id| format!("{id:?}")).collect();
     Ok(match Vec::from_iter(contacts).join(", ") {

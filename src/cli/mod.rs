@@ -1,5 +1,7 @@
 //! One file a command.
 
+#![expect(clippy::disallowed_methods, reason = "whoever runs a command has the whole database")]
+
 mod after_restore;
 mod backup;
 mod check;
@@ -13,6 +15,7 @@ mod invocation;
 mod logging;
 mod reconcile;
 pub mod serve;
+mod teams;
 mod token;
 mod user;
 

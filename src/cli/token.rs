@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
+use super::teams::{self, TeamArgs};
 use crate::auth::{self, tokens::Scope};
 
 #[derive(clap::Args)]
@@ -23,22 +24,27 @@ enum Command {
         #[arg(long, default_value = "read")]
         #[arg(value_parser = PossibleValuesParser::new(Scope::VARIANTS.iter().map(|scope| scope.as_str())).try_map(|scope| scope.parse::<Scope>()))]
         scope: Scope,
+        #[command(flatten)]
+        teams: TeamArgs,
     },
-    /// List the tokens' names and scopes
+    /// List the tokens' names, scopes and teams
     List,
     /// Refuse a token from now on
     Revoke { name: String },
 }
 
 pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<ExitCode> {
-    let database = invocation.database(&invocation.config_without_secrets()?).await?;
+    let config = invocation.config_without_secrets()?;
+    let database = invocation.database(&config).await?;
     let (db, by) = (&database.db, &auth::command_line());
     match args.command {
-        Command::Add { name, scope } => println!("{}", auth::tokens::add(db, &name, scope, by).await?.expose()),
+        Command::Add { name, scope, teams } => {
+            println!("{}", auth::tokens::add(db, &name, scope, teams.read(&config), by).await?.expose())
+        }
         Command::List => {
             for token in auth::tokens::list(db).await? {
                 let state = if token.revoked_at.is_some() { "revoked" } else { "active" };
-                println!("{}\t{}\t{state}", token.name, token.scope);
+                println!("{}\t{}\t{state}{}", token.name, token.scope, teams::column(&token.teams));
             }
         }
         Command::Revoke { name } => {

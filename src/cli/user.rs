@@ -8,7 +8,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use engine::door::Door;
 use strum::VariantArray;
 
-use crate::auth::{self, Credential, Role, accounts::NewAccount};
+use super::teams::{self, TeamArgs};
+use crate::auth::{
+    self, Credential, Role,
+    accounts::{Changes, NewAccount},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,6 +41,16 @@ enum Command {
         #[command(flatten)]
         password: FromStdin,
     },
+    /// Set the teams whose work a person sees, and free their other cases
+    #[command(group = clap::ArgGroup::new("reach").args(["names", "all"]).required(true))]
+    Teams {
+        name: String,
+        #[command(flatten)]
+        teams: TeamArgs,
+        /// Let them see every workflow
+        #[arg(long)]
+        all: bool,
+    },
     /// End a person's sign-ins, refuse new ones, and free their cases
     Disable { name: String },
     /// Let a disabled account sign in again
@@ -54,11 +68,14 @@ struct Person {
     #[arg(long = "role", value_name = "ROLE", required = true, num_args = 1.., value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(Role::VARIANTS.iter().map(|role| role.as_str())).try_map(|role| role.parse::<Role>()))]
     roles: Vec<Role>,
+    #[command(flatten)]
+    teams: TeamArgs,
 }
 
-impl From<Person> for NewAccount {
-    fn from(Person { name, email, roles }: Person) -> Self {
-        Self { name, email, roles, ..Self::default() }
+impl Person {
+    fn into_account(self, config: &Config) -> NewAccount {
+        let Self { name, email, roles, teams } = self;
+        NewAccount { name, email, roles, teams: teams.read(config), ..NewAccount::default() }
     }
 }
 
@@ -83,18 +100,26 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
     let (db, by) = (&database.db, &auth::command_line());
     match args.command {
         Command::Add { person, password } => {
-            let new = NewAccount { password: Some(password.read()?), ..person.into() };
+            let new = NewAccount { password: Some(password.read()?), ..person.into_account(&config) };
             let account = auth::accounts::add(db, new, by).await?;
             println!("Added {}, who can sign in at {}", account.name, config.server.public_url);
             warn_if_passwords_are_off(&config);
         }
-        Command::Invite(person) => print_link(&config, &auth::links::invite(db, person.into(), by).await?.1),
+        Command::Invite(person) => {
+            print_link(&config, &auth::links::invite(db, person.into_account(&config), by).await?.1)
+        }
         Command::Link { name } => print_link(&config, &auth::links::make(db, &auth::fold_name(&name), by).await?),
         Command::List => {
             for account in auth::accounts::list(db).await? {
                 let roles: Vec<_> = account.roles.iter().map(|role| role.as_str()).collect();
                 let state = if account.is_active() { "active" } else { "disabled" };
-                println!("{}\t{}\t{}\t{state}", account.name, account.email, roles.join(","));
+                println!(
+                    "{}\t{}\t{}\t{state}{}",
+                    account.name,
+                    account.email,
+                    roles.join(","),
+                    teams::column(&account.teams)
+                );
             }
         }
         Command::Password { name, password } => {
@@ -102,10 +127,15 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
             println!("Set the password of {name}, and ended their sign-ins and any connections to providers");
             warn_if_passwords_are_off(&config);
         }
+        Command::Teams { name, teams, all } => {
+            let teams = teams.read(&config);
+            let seen = if all { "every workflow".to_owned() } else { format!("only the workflows of: {teams}") };
+            let changes = Changes { teams: Some(teams), ..Changes::default() };
+            auth::accounts::update(&quiet_door(config, db).await?, &auth::fold_name(&name), changes, by).await?;
+            println!("{name} now sees {seen}");
+        }
         Command::Disable { name } => {
-            let door = Door::open_for_command(config.into(), db.clone()).await?;
-            door.reserve_no_calls();
-            auth::accounts::disable(&door, &auth::fold_name(&name), by).await?;
+            auth::accounts::disable(&quiet_door(config, db).await?, &auth::fold_name(&name), by).await?;
             println!("Disabled {name}, and freed their cases");
         }
         Command::Enable { name } => {
@@ -114,6 +144,13 @@ pub async fn run(args: Args, invocation: &super::Invocation) -> anyhow::Result<E
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// For changing owners. The servers make any calls that follow.
+async fn quiet_door(config: Config, db: &store::Db) -> anyhow::Result<Door> {
+    let door = Door::open_for_command(config.into(), db.clone()).await?;
+    door.reserve_no_calls();
+    Ok(door)
 }
 
 /// The link stands alone on standard output, for a script to take.

@@ -88,12 +88,13 @@ struct Linked {
 }
 
 async fn show(viewer: Viewer, Query(linked): Query<Linked>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    viewer.require_whole()?;
     let (scenes, ids): (Vec<_>, Vec<_>) = newest(lock(&demo.played).operations.clone(), |_| false).unzip();
-    let operations = app.door.read_many(ids).await?;
+    let operations = app.door.read_many(&viewer.reach, ids).await?;
     let (tasks, messages) = (demo.crm.tasks(), demo.mail.messages());
     let makers = tasks.iter().filter_map(|task| operation_of(task.reference.clone())).collect();
     let task_owners: Vec<_> =
-        app.door.read_many(makers).await?.iter().map(|it| it.operation.request().clone()).collect();
+        app.door.read_many(&viewer.reach, makers).await?.iter().map(|it| it.operation.request().clone()).collect();
     let message_owners: Vec<_> = messages.iter().filter_map(|message| operation_of(message.reference())).collect();
     let row = |(scene, seen): (Scene, Snapshot)| {
         let count = |owners: &[OperationId]| owners.iter().filter(|id| **id == seen.operation.id).count();
@@ -118,11 +119,12 @@ struct Chosen {
 }
 
 async fn send(viewer: Viewer, form: Form<Chosen>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    viewer.require_whole()?;
     if !Scene::OFFERED.contains(&form.scene) {
         return Err(PageError::Unreadable("scene".to_owned()));
     }
     let id = demo.play(&app.door, form.scene).await.map_err(|error| failed(&viewer, &error))?;
-    let key = app.door.read(&id).await?.operation.key.unwrap_or_default().concat();
+    let key = app.door.read(&viewer.reach, &id).await?.operation.key.unwrap_or_default().concat();
     Ok(viewer.done("/practice", viewer.t("practice-sent").with("key", key.as_str())))
 }
 
@@ -132,6 +134,7 @@ struct Reported {
 }
 
 async fn report(viewer: Viewer, form: Form<Reported>, demo: web::Data<Demo>) -> PageResult {
+    viewer.require_whole()?;
     let message = demo.mail.messages().into_iter().find(|it| it.message_id() == form.message);
     let message = message.ok_or(PageError::NotFound)?;
     demo.report(&message).await.map_err(|error| failed(&viewer, &error))?;
@@ -150,6 +153,7 @@ struct Mended {
 }
 
 async fn mend(viewer: Viewer, form: Form<Mended>, app: web::Data<App>, demo: web::Data<Demo>) -> PageResult {
+    viewer.require_whole()?;
     demo.mend(form.fault, &app, viewer.me.actor()).await.map_err(|error| failed(&viewer, &error))?;
     Ok(viewer.done("/", viewer.word("practice-mended", form.fault)))
 }

@@ -1,6 +1,7 @@
 //! Events sent with a fault, or followed by a person's action. Nothing is staged: each state comes from the engine.
 
 use std::time::{Duration, Instant};
+use store::Reach;
 
 use anyhow::Context;
 use engine::door::{ActionRequest, Door};
@@ -63,7 +64,7 @@ impl Demo {
         while let Some(key) = event["request_id"].as_str() {
             let id = OperationId::for_key(door.secret(), &WorkflowId::new(scene.workflow()), &[key.to_owned()]);
             // Someone may have posted this key by hand.
-            if scene == Scene::SimilarKey || door.read_many(vec![id.clone()]).await?.is_empty() {
+            if scene == Scene::SimilarKey || door.read_many(&Reach::whole(), vec![id.clone()]).await?.is_empty() {
                 self.arrange(scene, &id);
                 break;
             }
@@ -149,7 +150,7 @@ impl Demo {
 async fn step_in(door: &Door, scene: Scene, id: &OperationId) -> anyhow::Result<()> {
     let waits = if scene == Scene::HandedOff { OperationState::NeedsReview } else { OperationState::AwaitingApproval };
     reach(door, id, waits).await?;
-    let mail = door.read(id).await?.operation.stages.pop().context("the operation has no stages")?;
+    let mail = door.read(&Reach::whole(), id).await?.operation.stages.pop().context("the operation has no stages")?;
     let (stage, version) = (mail.name, mail.version.context("the mail has no content")?);
     let (account, ask, note) = match scene {
         Scene::Approved => ("approver", Ask::Approve { stage, digest: version.digest }, None),
@@ -161,7 +162,16 @@ async fn step_in(door: &Door, scene: Scene, id: &OperationId) -> anyhow::Result<
         }
     };
     let (actor, note) = (Actor::Person(AccountName::new(account)), note.map(str::to_owned));
-    door.act(ActionRequest { operation: id.clone(), actor, revision: None, ask, note, supplied: None }).await?;
+    door.act(ActionRequest {
+        operation: id.clone(),
+        actor,
+        reach: Reach::whole(),
+        revision: None,
+        ask,
+        note,
+        supplied: None,
+    })
+    .await?;
     Ok(())
 }
 
@@ -169,7 +179,7 @@ async fn step_in(door: &Door, scene: Scene, id: &OperationId) -> anyhow::Result<
 async fn reach(door: &Door, id: &OperationId, state: OperationState) -> anyhow::Result<()> {
     let began = Instant::now();
     loop {
-        let seen = door.read(id).await?;
+        let seen = door.read(&Reach::whole(), id).await?;
         let queue = seen.status.due.as_ref().and_then(|due| due.queue.as_ref());
         let is_doubted_twin = seen.status.reason == Some(rules::Reason::SimilarKey);
         if seen.status.state == state

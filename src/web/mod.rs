@@ -16,6 +16,7 @@ pub mod room;
 mod sent;
 mod storage;
 mod sub_path;
+mod within_reach;
 
 use actix_web::{dev::ServiceRequest, web::ServiceConfig};
 use rules::{AttemptId, OperationId};

@@ -17,6 +17,8 @@ use utoipa::ToSchema;
 pub struct OperationJson {
     id: String,
     workflow: String,
+    /// The workflow's team. Null if it has none.
+    team: Option<String>,
     /// The version of the workflow that it began with. Null if it began before versions were kept.
     workflow_version: Option<u32>,
     /// Null if the event had no key, or the key was erased.
@@ -183,6 +185,7 @@ impl OperationJson {
         Self {
             id: operation.id.to_string(),
             workflow: config.workflow_name(&operation.workflow).to_owned(),
+            team: snapshot.context().access.team.as_ref().map(ToString::to_string),
             workflow_version: operation.workflow_version,
             key: operation.key.clone(),
             contact: operation.contact.clone(),

@@ -20,10 +20,10 @@ const OPERATOR_OR_ADMIN: Who = &["operator", "admin"];
 
 pub struct Route {
     /// As the source spells it.
-    pattern: &'static str,
+    pub pattern: &'static str,
     pub path: String,
     pub get: Option<Who>,
-    post: Option<Who>,
+    pub post: Option<Who>,
 }
 
 fn page(pattern: &'static str, who: Who) -> Route {
@@ -110,6 +110,7 @@ fn operation_routes(scene: &Scene) -> Vec<Route> {
     routes
 }
 
+/// The roles' test keeps this list whole, and the outsider's test walks it too.
 pub fn routes(scene: &Scene) -> Vec<Route> {
     let job = scene.job.strip_prefix("/bulk/").unwrap();
     let mut routes = operation_routes(scene);
@@ -186,27 +187,27 @@ fn patterns_under(folder: &Path) -> BTreeSet<String> {
 }
 
 /// Everything that only a POST may change.
-fn state(rig: &Rig) -> Vec<Value> {
+pub fn state(rig: &Rig) -> Vec<Value> {
     let tables = ["operations", "attempts", "audit", "accounts", "pauses", "bulk_jobs", "bulk_items", "installation"];
     let digest = |table| rig.db.value(&format!("SELECT md5(string_agg(t::text, '' ORDER BY t::text)) FROM {table} t"));
     tables.into_iter().map(digest).collect()
 }
 
-struct Visitor {
+pub struct Visitor {
     name: &'static str,
-    browser: Browser,
-    csrf: String,
+    pub browser: Browser,
+    pub csrf: String,
 }
 
 impl Visitor {
-    fn new(rig: &Rig, name: &'static str) -> Self {
+    pub fn new(rig: &Rig, name: &'static str) -> Self {
         let (browser, page) =
             if name == "nobody" { (rig.browser(), "/login") } else { (rig.sign_in(name), "/account") };
         Self { name, csrf: browser.get(page).attributes("[name=csrf]", "value").remove(0), browser }
     }
 
     /// With enough fields for any form to be read, and too few for most to do anything.
-    fn post(&self, route: &Route, csrf: &str) -> Reply {
+    pub fn post(&self, route: &Route, csrf: &str) -> Reply {
         let bulk = [("job", ""), ("action", "resume"), ("seen", "")];
         let others = [("name", ""), ("scope", "read"), ("language", "en"), ("time_zone", "UTC"), ("theme", "system")];
         self.browser.post_form(&route.path, &[&[("csrf", csrf)], &bulk[..], &others].concat())

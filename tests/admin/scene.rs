@@ -94,12 +94,17 @@ pub struct Scene {
 
 impl Scene {
     pub fn new() -> Self {
+        Self::with(|setup| setup)
+    }
+
+    pub fn with(change: impl FnOnce(Setup) -> Setup) -> Self {
         let html = concat!(
             "html = '<p>Hello {{ event.contact.name }}</p>'\nattachments = [{ path = '",
             env!("CARGO_MANIFEST_DIR"),
             "/clippy.toml' }]"
         );
-        let rig = Rig::start(with_shapes(Setup::default().crm(LOOKUP).mail(RECEIPTS).approval().stage(1, html)));
+        let rig =
+            Rig::start(change(with_shapes(Setup::default().crm(LOOKUP).mail(RECEIPTS).approval().stage(1, html))));
         let (ops, approver) = (rig.sign_in("ops"), rig.sign_in("approver"));
         rig.account("spare");
         rig.account_with("everything", &["operator", "approver", "manager", "admin"]);

@@ -96,7 +96,7 @@ fn a_report_about_an_alias_counts_for_the_address_that_was_written_to() {
     );
 
     let asked = ["CONTACT@example.org".to_owned(), COPY.to_owned()];
-    let bounces = receipts::last_bounces(&mut rig.db.connect(), &asked).unwrap();
+    let bounces = receipts::last_bounces(&mut rig.db.connect(), &store::Reach::whole(), &asked).unwrap();
     let bounces: Vec<_> = bounces.iter().map(|it| (&*it.recipient, &*it.detail)).collect();
     assert_eq!(bounces, [(CONTACT, "550 5.1.1 no such mailbox")]);
 }
@@ -120,8 +120,8 @@ fn a_report_that_names_no_send_of_this_destination_is_kept_and_changes_nothing()
     assert_eq!(rig.reach(&id, "completed")["stages"][1]["delivery"], "unconfirmed");
 
     assert!(rig.sign_in("admin").get("/destinations/unmatched").expect(200).text().contains("no such mailbox"));
-    let newest = receipts::unmatched(&mut rig.db.connect(), None, 4).unwrap();
-    let older = receipts::unmatched(&mut rig.db.connect(), Some(&newest[3].id), 4).unwrap();
+    let newest = receipts::unmatched(&mut rig.db.connect(), None, None, 4).unwrap();
+    let older = receipts::unmatched(&mut rig.db.connect(), None, Some(&newest[3].id), 4).unwrap();
     assert_eq!((newest[0].destination.as_str(), older.len()), ("other", 2));
 }
 

@@ -315,11 +315,17 @@ impl Rig {
 
     #[track_caller]
     pub fn account_with(&self, name: &str, roles: &[&str]) {
+        self.account_in(name, roles, &[]);
+    }
+
+    #[track_caller]
+    pub fn account_in(&self, name: &str, roles: &[&str], teams: &[&str]) {
         let mut accounts = self.accounts.lock().unwrap();
         if accounts.insert(name.to_owned()) {
             let email = format!("{name}@example.com");
             let mut args = vec!["user", "add", name, "--email", &email, "--password-stdin"];
             args.extend(roles.iter().flat_map(|role| ["--role", role]));
+            args.extend(teams.iter().flat_map(|team| ["--team", team]));
             self.run_with_input(&args, &format!("{PASSWORD}\n")).ok();
         }
     }

@@ -1,12 +1,12 @@
 //! The whole configuration, from its main file and those that it includes.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use rules::{ActionName, DestinationName, Policies, WorkflowId};
+use rules::{ActionName, DestinationName, Policies, TeamName, WorkflowId};
 
 use crate::{
     ConfigError, Destination, Notifications, Server, SignIn, Variables, Workflow,
@@ -113,6 +113,24 @@ impl Config {
     pub fn actions_used<'a>(&'a self, destination: &DestinationName) -> Vec<Option<&'a ActionName>> {
         let plans = self.workflows.values().flat_map(|workflow| &workflow.stages).map(|stage| &stage.plan);
         plans.filter(|plan| plan.destination == *destination).map(|plan| plan.shape.action.as_ref()).collect()
+    }
+
+    /// The team of each workflow that uses `destination`. None stands for no team, and for the notifications' mail.
+    pub fn teams_at(&self, destination: &DestinationName) -> BTreeSet<Option<&TeamName>> {
+        let using = self.workflows.values().filter(|workflow| workflow.uses(destination));
+        let mail = self.notifications.iter().filter_map(|it| it.mail.as_ref());
+        let for_notices = mail.filter(|mail| mail.destination == *destination).map(|_| None);
+        using.map(|workflow| workflow.access.team.as_ref()).chain(for_notices).collect()
+    }
+
+    /// The team that has `destination` to itself.
+    pub fn sole_team_at(&self, destination: &DestinationName) -> Option<&TeamName> {
+        let mut teams = self.teams_at(destination);
+        teams.pop_first().filter(|_| teams.is_empty()).flatten()
+    }
+
+    pub fn teams(&self) -> BTreeSet<&TeamName> {
+        self.workflows.values().filter_map(|workflow| workflow.access.team.as_ref()).collect()
     }
 
     pub fn workflow_ids(&self) -> rules::WorkflowNames {

@@ -1,5 +1,6 @@
 //! `constancia.toml`, parsed into checked types, and the templates in it.
 
+mod access;
 mod action;
 mod api;
 mod callback;

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use rules::Role;
+use rules::{Role, Teams};
 use url::{Host, Url};
 
-use super::{Authorities, ConfigError, Item, Secret, connection::parse_authorities};
+use super::{Authorities, ConfigError, Item, Secret, access::parse_teams, connection::parse_authorities};
 
 /// Issuers at which anyone can have a verified address in any domain, and the claim that proves membership instead.
 const DOMAIN_CLAIMS: &[(&str, &str)] = &[("https://accounts.google.com", "hd")];
@@ -48,6 +48,7 @@ pub struct AccessRule {
     domain: Option<String>,
     group: Option<String>,
     pub roles: Vec<Role>,
+    pub teams: Teams,
 }
 
 impl Default for SignIn {
@@ -82,10 +83,23 @@ impl SignIn {
 }
 
 impl IdentityProvider {
-    /// Those of every rule that applies, in order. None means no access.
-    pub fn roles_of(&self, membership: &Membership) -> Vec<Role> {
-        let rules = self.access.iter().filter(|rule| rule.applies_to(membership));
-        rules.flat_map(|rule| &rule.roles).copied().collect::<BTreeSet<_>>().into_iter().collect()
+    /// What the rules that apply give together. No role means no access.
+    ///
+    /// An account has the same roles in all its teams, and nobody may get one rule's role in another rule's team. So
+    /// the roles are those held in the teams of the first rule, and the teams are all in which those roles are held.
+    pub fn access_of(&self, membership: &Membership) -> (Vec<Role>, Teams) {
+        let rules: Vec<_> = self.access.iter().filter(|rule| rule.applies_to(membership)).collect();
+        let roles_in = |teams: &Teams| -> BTreeSet<Role> {
+            rules.iter().filter(|rule| rule.teams.cover(teams)).flat_map(|rule| rule.roles.clone()).collect()
+        };
+        let Some(first) = rules.first() else { return (Vec::new(), Teams::All) };
+        let roles = roles_in(&first.teams);
+        if roles_in(&Teams::All) == roles {
+            return (roles.into_iter().collect(), Teams::All);
+        }
+        let named = rules.iter().flat_map(|rule| rule.teams.names().cloned());
+        let teams = named.filter(|team| roles_in(&Teams::from_iter([team.clone()])).is_superset(&roles)).collect();
+        (roles.into_iter().collect(), Teams::Only(teams))
     }
 
     /// Whether a secret may go to `address`: it has TLS, or does not leave this machine.
@@ -147,7 +161,7 @@ impl AccessRule {
     }
 
     fn parse(item: &Item) -> Result<Self, ConfigError> {
-        item.only(&["domain", "group", "roles"])?;
+        item.only(&["domain", "group", "roles", "teams"])?;
         let (domain, group) = (item.optional("domain", parse_domain)?, item.optional("group", Item::string)?);
         if domain.is_none() && group.is_none() {
             return Err(item.error(r#"would let everyone in: add domain = "example.com", or a `group`"#));
@@ -156,7 +170,7 @@ impl AccessRule {
         if roles.is_empty() {
             return Err(item.error_at("roles", "is an empty list: give at least one role"));
         }
-        Ok(Self { domain, group, roles })
+        Ok(Self { domain, group, roles, teams: item.optional("teams", parse_teams)?.unwrap_or_default() })
     }
 }
 
@@ -166,7 +180,9 @@ impl fmt::Display for AccessRule {
         let domain = self.domain.iter().map(|domain| format!("in the domain {domain}"));
         let conditions: Vec<_> = domain.chain(self.group.iter().map(|group| format!("in the group {group}"))).collect();
         let roles: Vec<_> = self.roles.iter().map(|role| role.as_str()).collect();
-        write!(f, "{}, as {}", conditions.join(" and "), roles.join(" and "))
+        write!(f, "{}, as {}", conditions.join(" and "), roles.join(" and "))?;
+        let teams: Vec<_> = self.teams.names().map(|team| team.as_str()).collect();
+        if teams.is_empty() { Ok(()) } else { write!(f, ", for {}", teams.join(" and ")) }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeMap, fmt, time::Duration};
 
-use rules::{AccountName, ApprovalTerms, DestinationName, SimilarKeys, StagePlan, WorkflowId};
-use unicode_normalization::UnicodeNormalization;
+use rules::{Access, AccountName, ApprovalTerms, DestinationName, SimilarKeys, StagePlan, WorkflowId};
 
 use super::{
     BATCH_FIELD, Callback, Condition, ConfigError, Destination, EventReads, Expression, Item, Locale, Selector, Source,
     StageConfig, Versioned,
+    access::{parse_account, parse_team},
     pointer::parse_pointer,
     reader::DAY,
     stage::{Surroundings, parse_values},
@@ -27,6 +27,7 @@ pub struct Workflow {
     /// A JSON Pointer.
     pub contact: Option<String>,
     pub owner: Option<AccountName>,
+    pub access: Access,
     pub compare: Compare,
     pub when: Option<Condition>,
     pub locale: Locale,
@@ -63,6 +64,7 @@ const KEYS: &[&str] = &[
     "key",
     "contact",
     "owner",
+    "team",
     "ignore",
     "compare",
     "when",
@@ -131,6 +133,8 @@ impl Workflow {
         if split.is_none() && key.iter().any(|part| part.batch_field().is_some()) {
             return Err(item.error_at("key", "reads the batch, which only a workflow with `split` has: add that"));
         }
+        let approvers = stages.iter().filter_map(|stage| Some((stage.plan.name.clone(), stage.approvers.clone()?)));
+        let access = Access { team: item.optional("team", parse_team)?, approvers: approvers.collect() };
         Ok(Self {
             name: name.to_owned(),
             split,
@@ -140,9 +144,8 @@ impl Workflow {
             source,
             key,
             contact,
-            owner: item
-                .optional("owner", Item::string)?
-                .map(|name| AccountName::new(name.to_lowercase().nfc().to_string())),
+            owner: item.optional("owner", parse_account)?,
+            access,
             when,
             locale,
             values,
@@ -168,6 +171,10 @@ impl Workflow {
             parts => spelt(parts),
         };
         self.split.iter().fold(key, |key, split| format!("{key}, of each {split}"))
+    }
+
+    pub fn uses(&self, destination: &DestinationName) -> bool {
+        self.stages.iter().any(|stage| stage.plan.destination == *destination)
     }
 
     pub fn plans(&self) -> Vec<StagePlan> {

@@ -1,7 +1,7 @@
 //! What an approval covers, who may give it, and when it stops counting.
 
 use super::{
-    AccountName, Actor, Cause, Context, Operation, Refusal, Stage, Time,
+    AccountName, Actor, Approver, Cause, Context, Operation, Refusal, Stage, Time,
     approval::{Approval, VoidedApproval, VoidedBy},
     guard::{Guard, guarded},
     prepared::wants_approval,
@@ -51,10 +51,9 @@ impl Stage {
         }
         let address = context.policy(self).map(|policy| policy.settings.address).or(self.approval_address);
         let before = std::mem::replace(&mut self.approval_address, address);
-        let is_former = |approval: &Approval| context.former_approvers.contains(&approval.by);
         let because = if before.is_some() && before != address && guarded(Guard::ApprovalNamesAddress) {
             VoidedBy::NewAddress
-        } else if self.current_approval().is_some_and(is_former) && guarded(Guard::ApproverStillMay) {
+        } else if self.current_approval().is_some_and(|approval| !still_may_approve(&approval.by, self, context)) {
             VoidedBy::FormerApprover
         } else {
             return false;
@@ -64,6 +63,21 @@ impl Stage {
         }
         true
     }
+}
+
+fn still_may_approve(person: &AccountName, stage: &Stage, context: &Context) -> bool {
+    let has_standing = match context.approvers.get(person) {
+        Some(Approver::Former) => !guarded(Guard::ApproverStillMay),
+        Some(Approver::Of(teams)) => teams.see(context.access.team.as_ref()) || !guarded(Guard::ApproverOfTeam),
+        None => true,
+    };
+    has_standing && named_approver(stage, person, context).is_ok()
+}
+
+/// Where a stage names its approvers, nobody else answers for it.
+pub(super) fn named_approver(stage: &Stage, person: &AccountName, context: &Context) -> Result<(), Refusal> {
+    let is_named = context.access.lets_approve(&stage.name, person);
+    require(is_named || !guarded(Guard::NamedApprover), Refusal::NotNamedApprover)
 }
 
 /// Nobody approves what they had a hand in.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{AccountName, DestinationName, Epochs, Stage, Time, policy::Policy};
+use super::{Access, Approvers, DestinationName, Epochs, Stage, Time, policy::Policy};
 
 /// A destination's pause switch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -28,8 +28,10 @@ pub struct Context<'a> {
     /// The destinations that rest.
     pub outages: &'a Outages,
     pub epochs: Epochs,
-    /// Of the accounts whose approvals are in question, those that are disabled or no longer approvers.
-    pub former_approvers: &'a [AccountName],
+    /// That of the operation's workflow.
+    pub access: &'a Access,
+    /// The accounts whose approvals are in question.
+    pub approvers: &'a Approvers,
     /// False once no live server has the operation's workflow.
     pub workflow_configured: bool,
 }

@@ -23,6 +23,8 @@ pub enum Guard {
     TemplateFitsLookup,
     ApprovalNamesAddress,
     ApproverStillMay,
+    ApproverOfTeam,
+    NamedApprover,
     AuthorsCannotApprove,
     SponsorsCannotApprove,
     SuppliedDataNeedsApproval,

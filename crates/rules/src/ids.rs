@@ -54,6 +54,8 @@ text_id! {
     /// One of the kinds of record that a destination makes.
     ActionName,
     AccountName,
+    /// In lower case. Parse one that a person typed.
+    TeamName,
     /// 120 bits of SHA-256, in base 32.
     Digest,
 }

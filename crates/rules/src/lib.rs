@@ -53,6 +53,7 @@ mod stage;
 mod status;
 mod step;
 mod tag;
+mod teams;
 mod upkeep;
 
 pub use action::Action;
@@ -72,7 +73,7 @@ pub use epochs::{Epochs, Suspicion};
 pub use gap::Gap;
 pub use ids::{
     AccountName, ActionName, Actor, AttemptId, DestinationName, Digest, IdSecret, OperationId, PayloadId, Reference,
-    StageName, WorkflowId,
+    StageName, TeamName, WorkflowId,
 };
 pub use ids::{WorkflowNames, sortable_id};
 pub use language::Language;
@@ -97,6 +98,7 @@ pub use stage::{Acceptance, Delivery, Hold, Recipient, Round, Stage, StagePlan, 
 pub use status::{Due, OperationState, StageState, Status};
 pub use step::{Step, next_step};
 pub use tag::Tag;
+pub use teams::{Access, Approver, Approvers, BadTeamName, Teams};
 
 pub type Time = chrono::DateTime<chrono::Utc>;
 

@@ -3,7 +3,7 @@
 use super::preparing_again::may_prepare_again;
 use super::{
     Action, Actor, Channel, Context, Cover, Operation, Reason, Refusal, Relation, Stage, Standing, Step, Stop,
-    approving::second_person,
+    approving::{named_approver, second_person},
     guard::{Guard, guarded},
     next_step,
     refusal::require,
@@ -35,11 +35,11 @@ pub fn permit(
         }
         Action::Resolve => may_resolve(&operation.stages[at()?]),
         Action::Approve => {
-            let stage = may_answer_approval(operation, at()?, context)?;
+            let stage = may_answer_approval(operation, at()?, actor, context)?;
             second_person(operation, stage, actor)
         }
         Action::Reject => {
-            let stage = may_answer_approval(operation, at()?, context)?;
+            let stage = may_answer_approval(operation, at()?, actor, context)?;
             require(stage.standing_send().is_none(), Refusal::InDoubt)?;
             require(stage.held_for() != Some(Reason::Rejected), Refusal::Held(Reason::Rejected))
         }
@@ -213,10 +213,16 @@ fn may_resolve(stage: &Stage) -> Permission {
     require(stage.hold.is_some() || stage.doubt().is_some(), Refusal::NothingToResolve)
 }
 
-fn may_answer_approval<'a>(operation: &'a Operation, at: usize, context: &Context) -> Result<&'a Stage, Refusal> {
+fn may_answer_approval<'a>(
+    operation: &'a Operation,
+    at: usize,
+    actor: &Actor,
+    context: &Context,
+) -> Result<&'a Stage, Refusal> {
     let stage = unsent(operation, at)?;
     not_held_at_intake(operation)?;
     require(stage.lacks_approval(context.now), Refusal::NothingToApprove)?;
+    named_approver(stage, actor.person().ok_or(Refusal::PeopleOnly)?, context)?;
     Ok(stage)
 }
 

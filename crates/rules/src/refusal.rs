@@ -103,6 +103,8 @@ pub enum Refusal {
     AlreadyYours,
     #[error("the content has changed since it was read")]
     VersionChanged,
+    #[error("the stage names other people as its approvers")]
+    NotNamedApprover,
     #[error("a second person must approve a version that you wrote")]
     OwnVersion,
     #[error("a second person must approve after an absence that you attested")]

@@ -1,7 +1,7 @@
 //! The trail of who did what, which Postgres refuses to change, and the notes beside it.
 
 use diesel::prelude::*;
-use rules::{Actor, OperationId, Time};
+use rules::{Actor, OperationId, TeamName, Time, WorkflowId};
 
 use super::{
     DbError, fresh_id,
@@ -26,6 +26,8 @@ pub struct Entry {
     pub version: Option<i32>,
     /// What `choice` replaced.
     pub previous: Option<String>,
+    /// Who may read it, besides those who see everything. See [`Self::of_workflow`] and [`Self::of_team`].
+    pub belongs_to: String,
 }
 
 /// An entry, and the free text that its actor gave.
@@ -45,6 +47,7 @@ impl Entry {
             stage: None,
             version: None,
             previous: None,
+            belongs_to: String::new(),
         }
     }
 
@@ -52,9 +55,24 @@ impl Entry {
         Self { subject: Some(subject.to_owned()), ..self }
     }
 
+    /// It is read by whoever sees the workflow.
+    pub fn of_workflow(self, workflow: &WorkflowId) -> Self {
+        Self { belongs_to: workflow.to_string(), ..self }
+    }
+
+    /// For an account, a token, a destination or a job that is one team's alone.
+    pub fn of_team(self, team: Option<&TeamName>) -> Self {
+        Self { belongs_to: team.map(team_mark).unwrap_or_default(), ..self }
+    }
+
     pub fn actor(&self) -> Actor {
         Actor::from_parts(&self.actor_kind, &self.actor)
     }
+}
+
+/// No workflow's id has a colon.
+pub(crate) fn team_mark(team: &TeamName) -> String {
+    format!("team:{team}")
 }
 
 /// Call it inside the transaction that does what the entries say.

@@ -1,7 +1,8 @@
 //! The numbered versions of each workflow and destination.
 
 use diesel::prelude::*;
-use rules::{Time, named_enum};
+use rules::{Access, Time, WorkflowId, named_enum};
+use std::collections::BTreeMap;
 
 use super::{
     DbError,
@@ -37,7 +38,7 @@ pub struct Definition {
     pub digest: Option<String>,
     /// JSON, without secrets.
     pub settings: Option<String>,
-    /// A destination's [`rules::Policy`], as JSON.
+    /// A destination's [`rules::Policy`] or a workflow's [`Access`], as JSON. A workflow's removal keeps it.
     pub policy: Option<String>,
     pub has_callback: bool,
 }
@@ -52,6 +53,18 @@ impl Definition {
 pub fn latest(connection: &mut PgConnection) -> Result<Vec<Definition>, DbError> {
     let latest = definitions::table.filter(definitions::is_latest).select(Definition::as_select());
     Ok(latest.order((definitions::kind.desc(), definitions::name)).load(connection)?)
+}
+
+/// That of every workflow that has been configured. Its operations outlive it, and stay its team's.
+pub fn access(connection: &mut PgConnection) -> Result<BTreeMap<WorkflowId, Access>, DbError> {
+    let latest =
+        definitions::table.filter(definitions::is_latest.and(definitions::kind.eq(DefinitionKind::Workflow.as_str())));
+    let rows: Vec<(String, Option<String>)> =
+        latest.select((definitions::name, definitions::policy)).load(connection)?;
+    let read = |(id, access): (String, Option<String>)| {
+        Ok((WorkflowId::new(id), access.as_deref().map(crate::operations::from_json).transpose()?.unwrap_or_default()))
+    };
+    rows.into_iter().map(read).collect()
 }
 
 pub fn version(

@@ -5,16 +5,17 @@ use std::{collections::HashMap, sync::Arc};
 use diesel::{
     expression::SqlLiteral,
     prelude::*,
-    sql_types::{BigInt, Bool, Nullable, Text},
+    sql_types::{Array, BigInt, Bool, Nullable, Text, Timestamptz},
 };
 use rules::{Actor, Envelope, EventOutcome, OperationId, Origin, PayloadId, Time, WorkflowId};
 use serde_json::Value;
 
 use super::{
-    DbError,
+    DbError, Reach,
     operations::{from_json, named},
     schema::{corrections, events},
     storable,
+    walk::{Walk, in_step},
 };
 
 pub struct NewEvent {
@@ -86,16 +87,24 @@ pub struct EventFilter {
 /// Newest first.
 pub fn page_of(
     connection: &mut PgConnection,
+    reach: &Reach,
     operation: &OperationId,
     before: Option<&PayloadId>,
     limit: i64,
 ) -> Result<Vec<Event>, DbError> {
-    page(connection, &EventFilter { operation: Some(operation.clone()), ..EventFilter::default() }, before, limit)
+    page(
+        connection,
+        reach,
+        &EventFilter { operation: Some(operation.clone()), ..EventFilter::default() },
+        before,
+        limit,
+    )
 }
 
 /// Newest first.
 pub fn page(
     connection: &mut PgConnection,
+    reach: &Reach,
     filter: &EventFilter,
     before: Option<&PayloadId>,
     limit: i64,
@@ -104,24 +113,32 @@ pub fn page(
     if let Some(operation) = &filter.operation {
         query = query.filter(events::operation_id.eq(operation.as_str()));
     }
-    if let Some(workflow) = &filter.workflow {
-        query = query.filter(events::workflow.eq(workflow.as_str()));
-    }
     if filter.only_ignored {
         let is_stray = events::operation_id.is_null().and(events::body.is_not_null());
         query = query.filter(is_stray.and(events::outcome.eq(EventOutcome::Ignored.as_str())));
     }
-    if let Some(last) = before.map(|id| summary(connection, id)).transpose()?.flatten() {
+    if let Some(last) = before.map(|id| summary(connection, reach, id)).transpose()?.flatten() {
         let is_older = events::received_at.lt(last.received_at).or(events::id.lt(last.id.to_string()));
         query = query.filter(events::received_at.le(last.received_at).and(is_older));
     }
-    let query = query.order((events::received_at.desc(), events::id.desc())).limit(limit).select(Row::as_select());
-    query.load(connection)?.into_iter().map(Row::into_event).collect()
+    let (query, order) = (query.limit(limit), (events::received_at.desc(), events::id.desc()));
+    let query = match reach.workflows_within(filter.workflow.as_ref()) {
+        None => query,
+        Some(seen) if filter.operation.is_some() || filter.only_ignored => query.filter(events::workflow.eq_any(seen)),
+        Some(seen) => {
+            let query = query.filter(in_step("events.workflow")).select((events::received_at, events::id));
+            let query = query.order((events::workflow.desc(), order.0, order.1));
+            let newest = Walk { workflows: &seen, owners: &[], query, is_newest_first: true, limit };
+            let ids = newest.load::<(Time, String)>(connection)?.into_iter().map(|(_, id)| id);
+            events::table.filter(events::id.eq_any(Vec::from_iter(ids))).into_boxed()
+        }
+    };
+    query.order(order).select(Row::as_select()).load(connection)?.into_iter().map(Row::into_event).collect()
 }
 
-pub fn summary(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<Event>, DbError> {
+pub fn summary(connection: &mut PgConnection, reach: &Reach, id: &PayloadId) -> Result<Option<Event>, DbError> {
     let row = events::table.find(storable(id.as_str())).select(Row::as_select()).first(connection).optional()?;
-    row.map(Row::into_event).transpose()
+    Ok(row.map(Row::into_event).transpose()?.filter(|event| reach.sees(&event.workflow)))
 }
 
 /// None if there is no such event, or it was erased.
@@ -185,8 +202,15 @@ fn as_json() -> SqlLiteral<Nullable<Text>> {
     diesel::dsl::sql("coalesce(data, convert_from(body, 'UTF8'))")
 }
 
-/// When the workflow's source last spoke.
-pub fn last_heard(connection: &mut PgConnection, workflow: &WorkflowId) -> Result<Option<Time>, DbError> {
-    let of_workflow = events::table.filter(events::workflow.eq(workflow.as_str()));
-    Ok(of_workflow.select(diesel::dsl::max(events::received_at)).first(connection)?)
+/// When each workflow's source last spoke, in their order.
+pub fn last_heard_of_each(
+    connection: &mut PgConnection,
+    workflows: &[WorkflowId],
+) -> Result<Vec<Option<Time>>, DbError> {
+    let heard = diesel::dsl::sql::<Array<Nullable<Timestamptz>>>(
+        "ARRAY(SELECT (SELECT received_at FROM events WHERE workflow BETWEEN step.workflow AND step.workflow \
+         ORDER BY workflow DESC, received_at DESC LIMIT 1) FROM unnest(",
+    );
+    let ids = Vec::from_iter(workflows.iter().map(WorkflowId::as_str));
+    Ok(diesel::select(heard.bind::<Array<Text>, _>(ids).sql(") AS step (workflow))")).get_result(connection)?)
 }

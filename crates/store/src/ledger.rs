@@ -106,6 +106,8 @@ pub struct Ledger {
     pub changed_operations: Vec<OperationRow>,
     pub new_attempts: Vec<(Place, Attempt)>,
     pub changed_attempts: Vec<(Place, Attempt)>,
+    /// The positions in `changed_attempts` of those that were open.
+    pub ended_attempts: Vec<usize>,
     pub events: Vec<NewEvent>,
     pub corrections: Vec<NewCorrection>,
     pub conflicts: Vec<Conflict>,
@@ -142,6 +144,7 @@ impl Ledger {
             changed_operations,
             new_attempts,
             changed_attempts,
+            ended_attempts,
             events,
             corrections,
             conflicts,
@@ -163,6 +166,7 @@ impl Ledger {
         self.new_operations.extend(new_operations);
         self.changed_operations.extend(changed_operations);
         self.new_attempts.extend(new_attempts);
+        self.ended_attempts.extend(ended_attempts.into_iter().map(|at| self.changed_attempts.len() + at));
         self.changed_attempts.extend(changed_attempts);
         self.events.extend(events);
         self.corrections.extend(corrections);

@@ -11,6 +11,7 @@ use crate::{
     events::{NewCorrection, NewEvent},
     fresh_id,
     ledger::{Ledger, MilestoneKind, NewAnnouncement, NewWait, OperationRow, Place},
+    oversight::traffic_counts,
     parts::{self, NewItem},
     reports::tallies,
     schema::{
@@ -27,9 +28,10 @@ impl Ledger {
         first.execute(connection)?;
 
         let announcement_ids: Vec<_> = self.announcements.iter().map(|it| (fresh_id("ann"), it)).collect();
-        let tallies = tallies::of(self, now);
+        let (tallies, traffic) = (tallies::of(self, now), traffic_counts::of(self, now));
         let mut rest = Statement::default();
         rest.insert(tallies::columns(&tallies))?;
+        rest.insert(traffic_counts::columns(&traffic))?;
         let new_operations = operation_states(&self.new_operations)
             .text(operations::workflow, |it| it.operation.workflow.as_str())
             .time(operations::created_at, |it| it.operation.created_at);

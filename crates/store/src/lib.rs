@@ -32,6 +32,7 @@ pub mod oversight;
 pub mod parts;
 mod pool;
 pub mod queue;
+mod reach;
 pub mod receipts;
 pub mod refusals;
 pub mod reports;
@@ -47,8 +48,10 @@ pub mod status;
 pub mod transaction;
 pub mod upkeep;
 pub mod versions;
+mod walk;
 mod watchdog;
 
 pub use db::{Db, connect};
 pub use error::DbError;
+pub use reach::Reach;
 pub use values::{fresh_id, now, storable};

@@ -4,7 +4,7 @@ use diesel::PgConnection;
 use rules::{Action, Content, Operation, OperationId, Reference, Relation, StageName};
 
 use crate::{
-    DbError,
+    DbError, Reach,
     audit::{self, Noted},
     operations,
     versions::{self, StoredVersion},
@@ -30,12 +30,13 @@ pub struct ApprovedEdit {
 /// The operation's own first, then its original's, and so on.
 pub fn histories(
     connection: &mut PgConnection,
+    reach: &Reach,
     operation: &Operation,
     stage: &StageName,
 ) -> Result<Vec<StageHistory>, DbError> {
     let (mut ids, mut original) = (vec![operation.id.clone()], operation.linked(Relation::ReissueOf).cloned());
     while let Some(id) = original.filter(|_| ids.len() < MOST_GENERATIONS) {
-        let stored = operations::read(connection, std::slice::from_ref(&id))?.remove(&id);
+        let stored = operations::read(connection, reach, std::slice::from_ref(&id))?.remove(&id);
         original = stored.and_then(|it| it.operation.linked(Relation::ReissueOf).cloned());
         ids.push(id);
     }

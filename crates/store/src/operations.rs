@@ -9,7 +9,7 @@ use diesel::{
 use rules::{Actor, Attempt, AttemptId, Operation, OperationId, OperationState, Reason, Time};
 
 use super::{
-    DbError,
+    DbError, Reach,
     schema::{attempts, operations},
 };
 
@@ -73,10 +73,16 @@ pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashM
 }
 
 /// For a consistent view, call it in a repeatable-read transaction.
-pub fn read(connection: &mut PgConnection, ids: &[OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
+pub fn read(
+    connection: &mut PgConnection,
+    reach: &Reach,
+    ids: &[OperationId],
+) -> Result<HashMap<OperationId, Stored>, DbError> {
     let ids: Vec<_> = ids.iter().map(|id| super::storable(id.as_str())).collect();
     let rows = operations::table.filter(operations::id.eq_any(ids)).select(Row::as_select()).load(connection)?;
-    assemble(connection, rows)
+    let mut found = assemble(connection, rows)?;
+    found.retain(|_, stored| reach.sees(&stored.operation.workflow));
+    Ok(found)
 }
 
 fn assemble(connection: &mut PgConnection, rows: Vec<Row>) -> Result<HashMap<OperationId, Stored>, DbError> {

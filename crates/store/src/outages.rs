@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use diesel::prelude::*;
-use rules::{AttemptId, DestinationName, Failure, Outage, Time};
+use rules::{AttemptId, DestinationName, Failure, Outage, Time, WorkflowId};
 
 use super::{
-    DbError, installation, now,
+    DbError, Reach, installation, now,
     schema::{attempts, operations, outages},
     transaction::{WriteDsl, atomically},
 };
@@ -135,7 +135,8 @@ pub fn take_turn(
     })
 }
 
-pub fn all(connection: &mut PgConnection) -> Result<Vec<Rest>, DbError> {
+/// A rest is the destination's. Its complaint and its queue are the reader's own.
+pub fn all(connection: &mut PgConnection, reach: &Reach) -> Result<Vec<Rest>, DbError> {
     let mut rests = Vec::new();
     for (destination, outage) in installation::surroundings(connection)?.outages {
         let attempt = outages::table
@@ -146,12 +147,18 @@ pub fn all(connection: &mut PgConnection) -> Result<Vec<Rest>, DbError> {
         let mut complaint = None;
         if let Some((operation, id)) = attempt.and_then(|id| Some((AttemptId::new(&id).operation()?, id))) {
             let row = attempts::table.filter(attempts::operation_id.eq(operation.as_str()).and(attempts::id.eq(id)));
-            complaint = row.select(attempts::detail).first::<Option<String>>(connection).optional()?.flatten();
+            let said = row.select((attempts::workflow, attempts::detail)).first::<(String, Option<String>)>(connection);
+            complaint =
+                said.optional()?.filter(|(workflow, _)| reach.sees(&WorkflowId::new(workflow))).and_then(|it| it.1);
         }
         let queued =
             operations::table.filter(operations::queue.eq(destination.as_str()).and(operations::due_at.is_not_null()));
-        let found = queued.select(operations::events).limit(COUNT_CAP + 1).execute(connection)? as i64;
-        let waiting = Count { at_least: found.min(COUNT_CAP), capped: found > COUNT_CAP };
+        let queued = reach
+            .workflows()
+            .into_iter()
+            .fold(queued.into_boxed(), |it, seen| it.filter(operations::workflow.eq_any(seen)));
+        let waiting =
+            Count::up_to(COUNT_CAP, queued.select(operations::events).limit(COUNT_CAP + 1).execute(connection)?);
         rests.push(Rest { destination, outage, complaint, waiting });
     }
     Ok(rests)

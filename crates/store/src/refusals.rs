@@ -3,7 +3,7 @@
 use diesel::{prelude::*, upsert::excluded};
 use rules::{Time, WorkflowId, named_enum};
 
-use super::{DbError, operations::named, schema::refusals, transaction::WriteDsl};
+use super::{DbError, Reach, operations::named, schema::refusals, transaction::WriteDsl};
 
 named_enum! {
     pub enum RefusalCause {
@@ -35,11 +35,11 @@ pub fn add(connection: &mut PgConnection, more: &[Refusals]) -> Result<(), DbErr
 }
 
 /// The latest first.
-pub fn all(connection: &mut PgConnection) -> Result<Vec<Refusals>, DbError> {
+pub fn all(connection: &mut PgConnection, reach: &Reach) -> Result<Vec<Refusals>, DbError> {
     let rows: Vec<(String, String, i64, Time)> = refusals::table.order(refusals::last_at.desc()).load(connection)?;
     let read = |(workflow, cause, count, last_at): (String, _, _, _)| {
         let workflow = (!workflow.is_empty()).then(|| WorkflowId::new(workflow));
         Ok(Refusals { workflow, cause: named(cause)?, count, last_at })
     };
-    rows.into_iter().map(read).collect()
+    rows.into_iter().filter(|(workflow, ..)| reach.sees(&WorkflowId::new(workflow))).map(read).collect()
 }

@@ -20,6 +20,7 @@ diesel::table! {
         theme -> Text,
         created_at -> Timestamptz,
         disabled_at -> Nullable<Timestamptz>,
+        teams -> Array<Text>,
     }
 }
 
@@ -88,6 +89,7 @@ diesel::table! {
         stage -> Nullable<Text>,
         version -> Nullable<Integer>,
         previous -> Nullable<Text>,
+        belongs_to -> Text,
     }
 }
 
@@ -117,6 +119,7 @@ diesel::table! {
         stopped_at -> Nullable<Timestamptz>,
         stopped_by -> Nullable<Text>,
         choice -> Nullable<Text>,
+        workflows -> Array<Text>,
     }
 }
 
@@ -250,6 +253,18 @@ diesel::table! {
         unknown_outcomes -> Integer,
         settled_alone -> Integer,
         settled_by_person -> Integer,
+    }
+}
+
+diesel::table! {
+    fresh_traffic (quarter) {
+        quarter -> Timestamptz,
+        workflow -> Text,
+        destination -> Text,
+        kind -> Text,
+        outcome -> Text,
+        count -> BigInt,
+        latest -> Timestamptz,
     }
 }
 
@@ -560,6 +575,19 @@ diesel::table! {
         created_at -> Timestamptz,
         last_used_at -> Nullable<Timestamptz>,
         revoked_at -> Nullable<Timestamptz>,
+        teams -> Array<Text>,
+    }
+}
+
+diesel::table! {
+    traffic (quarter, workflow, destination, kind, outcome) {
+        quarter -> Timestamptz,
+        workflow -> Text,
+        destination -> Text,
+        kind -> Text,
+        outcome -> Text,
+        count -> BigInt,
+        latest -> Timestamptz,
     }
 }
 

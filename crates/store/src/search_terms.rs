@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use diesel::{dsl::count, prelude::*};
+use diesel::{dsl::count, prelude::*, sql_types::Text};
 use rules::{Digest, OperationId, WorkflowId, bare_address, named_enum};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
-    DbError, parts,
+    DbError, Reach, parts,
     schema::{operations, terms},
     storable,
 };
@@ -76,12 +76,12 @@ pub struct Found {
     pub is_cut_short: bool,
 }
 
-pub fn find(connection: &mut PgConnection, text: &str) -> Result<Vec<OperationId>, DbError> {
-    Ok(search(connection, text)?.ids)
+pub fn find(connection: &mut PgConnection, reach: &Reach, text: &str) -> Result<Vec<OperationId>, DbError> {
+    Ok(search(connection, reach, text)?.ids)
 }
 
 /// The operations that have every part of a key such as `north · 17`, in that order.
-fn with_key_parts(connection: &mut PgConnection, text: &str) -> Result<Vec<String>, DbError> {
+fn with_key_parts(connection: &mut PgConnection, reach: &Reach, text: &str) -> Result<Vec<String>, DbError> {
     if !text.contains(KEY_SEPARATOR) {
         return Ok(Vec::new());
     }
@@ -90,7 +90,7 @@ fn with_key_parts(connection: &mut PgConnection, text: &str) -> Result<Vec<Strin
     let by_operation = terms::table.filter(terms::term.eq_any(&in_order)).group_by(terms::operation_id);
     let whole = by_operation.having(count(terms::term).aggregate_distinct().eq(parts.len() as i64));
     let ids = whole.select(terms::operation_id).limit(MOST_FOUND).load::<String>(connection)?;
-    let mut found = crate::operations::read(connection, &Vec::from_iter(ids.into_iter().map(OperationId::new)))?;
+    let mut found = crate::operations::read(connection, reach, &Vec::from_iter(ids.into_iter().map(OperationId::new)))?;
     // A key that an operator supplied is among the terms alone.
     let fits = |key: &Vec<String>| {
         Vec::from_iter(key.iter().map(|it| normalise(it))).windows(in_order.len()).any(|it| it == in_order)
@@ -101,13 +101,20 @@ fn with_key_parts(connection: &mut PgConnection, text: &str) -> Result<Vec<Strin
 
 /// The operations that a key, contact, address, external id, operation id, attempt id, reference or Message-ID names.
 /// The beginning of an operation's id will do. With a part come the requests that have it.
-pub fn search(connection: &mut PgConnection, text: &str) -> Result<Found, DbError> {
-    let by_parts = with_key_parts(connection, text)?;
+/// An id in the text is given back unchecked, so read what is found through the same `reach`.
+pub fn search(connection: &mut PgConnection, reach: &Reach, text: &str) -> Result<Found, DbError> {
+    let by_parts = with_key_parts(connection, reach, text)?;
     let text = normalise(text);
     let spellings = [text.as_str(), bare_address(&text), text.trim_start_matches('#')];
-    let matching = terms::table
+    let mut matching = terms::table
         .filter(terms::term.eq_any(spellings))
-        .filter(terms::kind.ne_all(LIKENESSES.map(SearchTermKind::as_str)));
+        .filter(terms::kind.ne_all(LIKENESSES.map(SearchTermKind::as_str)))
+        .into_boxed();
+    if let Some(seen) = reach.workflows() {
+        // Before the limit, so that another team's matches neither crowd these out nor show as "there are more".
+        let workflow = diesel::dsl::sql::<Text>("(SELECT workflow FROM operations WHERE id = terms.operation_id)");
+        matching = matching.filter(workflow.eq_any(seen));
+    }
     // In the index's order, so that the search stops at the limit however common the term is.
     let entry = (terms::term, terms::kind, terms::operation_id);
     let rows = matching

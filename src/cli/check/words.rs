@@ -163,12 +163,23 @@ pub fn workflow(workflow: &Workflow) -> Vec<String> {
     };
     lines.push(format!("A key that differs from another only in case, outer spaces or leading zeros {treatment}."));
     lines.extend(workflow.when.iter().map(|condition| format!("Events are ignored unless: {}", condition.as_str())));
+    lines.extend(
+        workflow
+            .access
+            .team
+            .iter()
+            .map(|team| format!("It belongs to the team {team}. People and tokens of other teams do not see it.")),
+    );
     let stages = workflow.stages.iter().map(|stage| {
         let approval = if stage.plan.approval { ", after an approval" } else { "" };
         let way = if stage.plan.shape.is_read { "reading from" } else { "to" };
         format!("{} ({way} {}{approval})", stage.plan.name, stage.plan.destination)
     });
     lines.push(format!("Stages: {}.", stages.collect::<Vec<_>>().join(", then ")));
+    for (stage, names) in &workflow.access.approvers {
+        let names = Vec::from_iter(names.iter().map(|name| name.as_str())).join(" or ");
+        lines.push(format!("Only {names} can approve {stage}, with the role approver."));
+    }
     lines
 }
 

@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
+use store::Reach;
 
 use anyhow::{Context, bail, ensure};
 use definition::{Config, Workflow, kept_fields};
@@ -86,7 +87,7 @@ impl Rehearsal {
             let has_mail_reports = declared.mail_receipts().is_some();
             is_reported.push(has_mail_reports || declared.message_receipts().is_some());
         }
-        (workflow.callback, workflow.owner) = (None, None);
+        (workflow.callback, workflow.owner, workflow.access) = (None, None, Default::default());
         let workflows = BTreeMap::from([(workflow.name.clone(), workflow.clone())]);
         let config = Config { destinations, workflows, ..Config::parse("", "/".as_ref())? };
         let engine = Engine::start(Arc::new(config), block_in_place(|| scratch.database())?).await?;
@@ -112,16 +113,20 @@ impl Rehearsal {
     }
 
     pub async fn read(&self) -> anyhow::Result<Snapshot> {
-        Ok(self.engine.door.read(self.requests.first().context("no event has been delivered")?).await?)
+        Ok(self
+            .engine
+            .door
+            .read(&Reach::whole(), self.requests.first().context("no event has been delivered")?)
+            .await?)
     }
 
     /// Each request, and then the parts that they lead.
     pub async fn read_all(&self) -> anyhow::Result<Vec<Snapshot>> {
         let (door, requests) = (&self.engine.door, self.requests.clone());
-        let mut seen = door.read_many(requests).await?;
+        let mut seen = door.read_many(&Reach::whole(), requests).await?;
         for lead in seen.clone() {
             let parts = door.db().run(move |connection| store::parts::led_by(connection, &lead.operation)).await?;
-            seen.extend(door.read_many(parts).await?);
+            seen.extend(door.read_many(&Reach::whole(), parts).await?);
         }
         Ok(seen)
     }
@@ -227,7 +232,15 @@ impl Rehearsal {
         Ok(self
             .engine
             .door
-            .act(ActionRequest { operation, actor, revision: None, ask, note: None, supplied: None })
+            .act(ActionRequest {
+                operation,
+                actor,
+                reach: Reach::whole(),
+                revision: None,
+                ask,
+                note: None,
+                supplied: None,
+            })
             .await?)
     }
 

@@ -128,7 +128,9 @@ fn import(
     }
     if counts.new > 0 && !is_dry_run {
         atomically(&mut *db.connection()?, |connection| {
-            let entry = Entry::new(&auth::command_line(), "import", store::now(connection)?).about(&workflow.name);
+            let entry = Entry::new(&auth::command_line(), "import", store::now(connection)?)
+                .about(&workflow.name)
+                .of_workflow(&workflow.id);
             audit::append(connection, &[(entry, None)])
         })?;
     }

@@ -1,6 +1,7 @@
 //! The door, with a clock that can be set back.
 
 use std::time::Duration;
+use store::Reach;
 
 use chrono::TimeDelta;
 use engine::door::{Door, Snapshot};
@@ -23,7 +24,7 @@ impl Past {
     /// Does the worker's job for these operations, moving the clock on to each step that is due within minutes.
     pub(super) async fn settle(&self, ids: &[OperationId]) -> anyhow::Result<Vec<Snapshot>> {
         loop {
-            let snapshots = self.door.read_many(ids.to_vec()).await?;
+            let snapshots = self.door.read_many(&Reach::whole(), ids.to_vec()).await?;
             if snapshots.iter().any(|snapshot| snapshot.operation.has_open_attempt()) {
                 tokio::time::sleep(Duration::from_millis(10)).await;
                 continue;

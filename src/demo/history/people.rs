@@ -1,6 +1,7 @@
 //! What the sample's operator and approver do, and how long they take.
 
 use std::collections::BTreeMap;
+use store::Reach;
 
 use anyhow::Context;
 use chrono::TimeDelta;
@@ -82,12 +83,13 @@ async fn sit(past: &Past, Sitting { at, fate, cases }: Sitting, turn: i64) -> an
     };
     db.run(note_time).await?;
     let mut requests = Vec::new();
-    for snapshot in past.door.read_many(cases.clone()).await? {
+    for snapshot in past.door.read_many(&Reach::whole(), cases.clone()).await? {
         let (ask, note) = answer(fate, &snapshot)?;
         let (operation, actor) = (snapshot.operation.id, Actor::Person(account.clone()));
         requests.push(ActionRequest {
             operation,
             actor,
+            reach: Reach::whole(),
             revision: None,
             ask,
             note: Some(note.to_owned()),

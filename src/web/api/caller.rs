@@ -7,17 +7,32 @@ use actix_web::{
     web::Data,
 };
 use futures_util::future::LocalBoxFuture;
+use store::Reach;
 
+use super::problems::bad_query;
 use crate::{
     auth::tokens::{self, Scope, Token},
     web::{App, problem::Problem},
 };
 
 /// Any token that is in use.
-pub struct AnyToken;
+pub struct AnyToken(pub Reach);
 
 /// A token with the scope `automate`.
-pub struct AutomateToken(pub Token);
+pub struct AutomateToken(pub Token, pub Reach);
+
+impl AnyToken {
+    /// Its reach, within the team that a query names, if it names one.
+    pub fn narrowed(self, team: &str) -> Result<Reach, Problem> {
+        if team.trim().is_empty() {
+            return Ok(self.0);
+        }
+        team.parse()
+            .ok()
+            .and_then(|team| self.0.narrowed_to(&team))
+            .ok_or_else(|| bad_query("`team` must be a team's name"))
+    }
+}
 
 impl FromRequest for AnyToken {
     type Error = Problem;
@@ -25,7 +40,7 @@ impl FromRequest for AnyToken {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let request = request.clone();
-        Box::pin(async move { token_of(&request, Scope::Read).await.map(|_| Self) })
+        Box::pin(async move { token_of(&request, Scope::Read).await.map(|(_, reach)| Self(reach)) })
     }
 }
 
@@ -35,11 +50,11 @@ impl FromRequest for AutomateToken {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let request = request.clone();
-        Box::pin(async move { token_of(&request, Scope::Automate).await.map(Self) })
+        Box::pin(async move { token_of(&request, Scope::Automate).await.map(|(token, reach)| Self(token, reach)) })
     }
 }
 
-async fn token_of(request: &HttpRequest, needed: Scope) -> Result<Token, Problem> {
+async fn token_of(request: &HttpRequest, needed: Scope) -> Result<(Token, Reach), Problem> {
     let refuse = |detail| Problem::new(StatusCode::UNAUTHORIZED, "unauthenticated", detail);
     let bearer = (request.headers().get(header::AUTHORIZATION))
         .and_then(|value| value.to_str().ok()?.split_once(' '))
@@ -47,10 +62,10 @@ async fn token_of(request: &HttpRequest, needed: Scope) -> Result<Token, Problem
         .ok_or_else(|| refuse("send the header `Authorization: Bearer TOKEN`; `constancia token add` makes a token"))?;
     let app = request.app_data::<Data<App>>().expect("the server gives every route the app");
     let token = tokens::authenticate(&app.db, bearer.1.trim()).await?;
-    let token = token.ok_or_else(|| refuse("that is no API token, or it was revoked"))?;
+    let (token, reach) = token.ok_or_else(|| refuse("that is no API token, or it was revoked"))?;
     if !token.allows(needed) {
         let detail = format!("the token {} has the scope `{}`, and this needs `{needed}`", token.name, token.scope);
         return Err(Problem::new(StatusCode::FORBIDDEN, "scope_too_narrow", detail));
     }
-    Ok(token)
+    Ok((token, reach))
 }

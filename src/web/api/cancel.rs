@@ -31,7 +31,7 @@ pub struct Why {
     )
 )]
 pub async fn cancel(
-    AutomateToken(token): AutomateToken,
+    AutomateToken(token, reach): AutomateToken,
     app: Data<App>,
     id: Path<String>,
     Query(why): Query<Why>,
@@ -41,13 +41,14 @@ pub async fn cancel(
     let request = ActionRequest {
         operation: operation.clone(),
         actor: token.actor(),
+        reach: reach.clone(),
         revision: None,
         ask: Ask::Cancel,
         note,
         supplied: None,
     };
     let snapshot = match app.door.act(request).await {
-        Err(DoorError::Refused(Refusal::Cancelled)) => app.door.read(&operation).await?,
+        Err(DoorError::Refused(Refusal::Cancelled)) => app.door.read(&reach, &operation).await?,
         acted => acted?.snapshot,
     };
     Ok(Json(OperationJson::whole(&snapshot, &app.door).await?))

@@ -12,7 +12,7 @@ use rules::{Action, Actor, Ask, Content, Refusal, Stage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use store::{
-    DbError, audit, storable,
+    DbError, Reach, audit, storable,
     versions::{self, StoredVersion},
 };
 use utoipa::ToSchema;
@@ -92,8 +92,12 @@ async fn versions_of(app: &App, snapshot: &Snapshot, stage: &Stage) -> Result<Ve
     get, path = "/api/v1/operations/{id}/stages/{stage}/versions", tag = "drafts", params(StagePath),
     responses((status = 200, description = "Each version, with its content and author", body = Versions))
 )]
-pub async fn list_versions(_: AnyToken, app: Data<App>, path: Path<StagePath>) -> Result<Json<Versions>, Problem> {
-    let snapshot = path.read(&app).await?;
+pub async fn list_versions(
+    AnyToken(reach): AnyToken,
+    app: Data<App>,
+    path: Path<StagePath>,
+) -> Result<Json<Versions>, Problem> {
+    let snapshot = path.read(&app, &reach).await?;
     let (_, stage) = stage_of(&snapshot, &path.stage)?;
     let stored = versions_of(&app, &snapshot, stage).await?;
     let versions = stored.iter().map(|it| VersionJson::of(it, stage, &snapshot)).collect::<Result<_, _>>()?;
@@ -116,12 +120,12 @@ pub struct AttachmentPath {
     responses((status = 200, description = "Its bytes", body = String, content_type = "application/octet-stream"))
 )]
 pub async fn get_attachment(
-    _: AnyToken,
+    AnyToken(reach): AnyToken,
     app: Data<App>,
     path: Path<StagePath>,
     which: Path<AttachmentPath>,
 ) -> Result<HttpResponse, Problem> {
-    let snapshot = path.read(&app).await?;
+    let snapshot = path.read(&app, &reach).await?;
     let stored = versions_of(&app, &snapshot, stage_of(&snapshot, &path.stage)?.1).await?;
     let missing =
         || Problem::new(StatusCode::NOT_FOUND, "no_such_attachment", "there is no such attachment, or it was erased");
@@ -195,7 +199,7 @@ impl Draft {
     )
 )]
 pub async fn propose_version(
-    AutomateToken(token): AutomateToken,
+    AutomateToken(token, reach): AutomateToken,
     app: Data<App>,
     path: Path<StagePath>,
     request: HttpRequest,
@@ -204,7 +208,7 @@ pub async fn propose_version(
     let draft: Draft = read_fields(&request, payload).await?;
     check_length("note", draft.note.as_deref(), LONGEST_NOTE)?;
     for _ in 0..MERGES {
-        if let Some((status, version)) = propose(&app, &path, &draft, token.actor()).await? {
+        if let Some((status, version)) = propose(&app, &path, &draft, token.actor(), &reach).await? {
             return Ok(HttpResponse::build(status).json(version));
         }
     }
@@ -217,10 +221,11 @@ async fn propose(
     path: &StagePath,
     draft: &Draft,
     actor: Actor,
+    reach: &Reach,
 ) -> Result<Option<(StatusCode, VersionJson)>, Problem> {
     let based_on = draft.based_on.as_deref().map(str::parse::<u32>).transpose();
     let based_on = based_on.map_err(|_| bad_field("based_on: expected a version's number"))?;
-    let seen = path.read(app).await?;
+    let seen = path.read(app, reach).await?;
     let (at, stage) = stage_of(&seen, &path.stage)?;
     seen.permit(Action::Edit, Some(at), &actor)?;
     let current = versions_of(app, &seen, stage).await?.pop().ok_or(Refusal::NotReached)?;
@@ -234,6 +239,7 @@ async fn propose(
     let request = ActionRequest {
         operation: seen.operation.id.clone(),
         actor,
+        reach: reach.clone(),
         revision: Some(seen.operation.revision),
         ask: Ask::Edit { stage: stage.name.clone(), content },
         note: draft.note.clone(),
@@ -270,7 +276,7 @@ pub struct Note {
     )
 )]
 pub async fn add_note(
-    AutomateToken(token): AutomateToken,
+    AutomateToken(token, reach): AutomateToken,
     app: Data<App>,
     id: Path<String>,
     request: HttpRequest,
@@ -281,7 +287,7 @@ pub async fn add_note(
     if text.is_empty() {
         return Err(bad_field("text: it is blank"));
     }
-    let (operation, actor) = (operation_id(&id)?, token.actor());
+    let (operation, actor) = (app.door.read(&reach, &operation_id(&id)?).await?.operation.id, token.actor());
     let of = operation.clone();
     let trail = app.db.run(move |connection| audit::of_operation(connection, &of)).await?;
     let last = trail.iter().rfind(|(entry, _)| entry.action == Action::Note.as_str() && entry.actor() == actor);
@@ -289,6 +295,8 @@ pub async fn add_note(
         return Ok(HttpResponse::Ok().json(Note { text }));
     }
     let note = Some(text.clone());
-    app.door.act(ActionRequest { operation, actor, revision: None, ask: Ask::Note, note, supplied: None }).await?;
+    app.door
+        .act(ActionRequest { operation, actor, reach, revision: None, ask: Ask::Note, note, supplied: None })
+        .await?;
     Ok(HttpResponse::Created().json(Note { text }))
 }

@@ -64,7 +64,7 @@ pub struct SavedResult {
     )
 )]
 pub async fn reserve(
-    AutomateToken(token): AutomateToken,
+    AutomateToken(token, reach): AutomateToken,
     app: Data<App>,
     path: Path<StagePath>,
 ) -> Result<HttpResponse, Problem> {
@@ -73,6 +73,7 @@ pub async fn reserve(
         app.door.act(ActionRequest {
             operation,
             actor: token.actor(),
+            reach: reach.clone(),
             revision: None,
             ask: ask.clone(),
             note: None,
@@ -81,7 +82,7 @@ pub async fn reserve(
     };
     let mut answer = act(operation.clone()).await;
     if let Err(DoorError::Refused(Refusal::HasParts)) = answer {
-        operation = path.read(&app).await?.operation.id;
+        operation = path.read(&app, &reach).await?.operation.id;
         answer = act(operation.clone()).await;
     }
     match answer {
@@ -90,7 +91,7 @@ pub async fn reserve(
             Ok(HttpResponse::Created().json(ReservationJson::of(acted, &path.stage).ok_or_else(lost)?))
         }
         Err(DoorError::Refused(Refusal::AlreadyConfirmed)) => {
-            let snapshot = app.door.read(&operation).await?;
+            let snapshot = app.door.read(&reach, &operation).await?;
             let external_id = stage_of(&snapshot, &path.stage)?.1.external_id().map(str::to_owned);
             Ok(HttpResponse::Ok().json(SavedResult { state: "confirmed", external_id }))
         }
@@ -182,7 +183,7 @@ impl AttemptReport {
     responses((status = 200, description = "Recorded", body = OperationJson))
 )]
 pub async fn report(
-    AutomateToken(token): AutomateToken,
+    AutomateToken(token, reach): AutomateToken,
     app: Data<App>,
     id: Path<String>,
     request: HttpRequest,
@@ -191,7 +192,7 @@ pub async fn report(
     let report = read_fields::<AttemptReport>(&request, payload).await?;
     let attempt = AttemptId::new(id.trim());
     let operation = attempt.operation().ok_or(Refusal::NoSuchAttempt)?;
-    let seen = app.door.read(&operation).await?;
+    let seen = app.door.read(&reach, &operation).await?;
     let mut stages = seen.operation.stages.iter();
     let (stage, send) = stages.find_map(|it| Some((it, it.attempt(&attempt)?))).ok_or(Refusal::NoSuchAttempt)?;
     // Whoever did not make the call can only attest its outcome, and that is for people.

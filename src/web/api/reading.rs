@@ -5,7 +5,7 @@ use engine::door::{DoorError, Snapshot};
 use rules::{OperationId, Refusal, Stage};
 use serde::{Deserialize, Serialize};
 use store::{
-    accounts,
+    Reach, accounts,
     listing::{self, Criteria, Cursor, Filter, Owner},
     reports,
 };
@@ -24,6 +24,8 @@ const GREATEST_LIMIT: usize = 1000;
 pub struct ListQuery {
     /// A workflow's name.
     workflow: String,
+    /// A team's name.
+    team: String,
     /// A state, `unresolved` or `needs_person`.
     state: String,
     /// Why the operation waits for a person.
@@ -62,11 +64,13 @@ pub struct OperationPage {
     responses((status = 200, description = "One page", body = OperationPage))
 )]
 pub async fn list_operations(
-    _: AnyToken,
+    token: AnyToken,
     app: Data<App>,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<OperationPage>, Problem> {
-    let ListQuery { workflow, state, reason, owner, destination, incident, from, to, q, limit, cursor } = query;
+    let reach = token.narrowed(&query.team)?;
+    let ListQuery { team: _, workflow, state, reason, owner, destination, incident, from, to, q, limit, cursor } =
+        query;
     let criteria = Criteria { state, workflow, reason, owner, destination, incident, from, to, q };
     let filter = criteria.filter(&app.config.workflow_ids(), chrono_tz::UTC).map_err(bad_query)?;
     let limit = match limit.trim() {
@@ -76,12 +80,13 @@ pub async fn list_operations(
     };
     let cursor = Some(cursor.trim()).filter(|cursor| !cursor.is_empty());
     let cursor = cursor.map(str::parse::<Cursor>).transpose().map_err(bad_query)?;
-    let asked = filter.clone();
-    let listed = app.db.run(move |connection| listing::page(connection, &filter, cursor.as_ref(), limit)).await?;
+    let (asked, seen) = (filter.clone(), reach.clone());
+    let listed =
+        app.db.run(move |connection| listing::page(connection, &seen, &filter, cursor.as_ref(), limit)).await?;
     if listed.ids.is_empty() {
-        explain_emptiness(&app, asked).await?;
+        explain_emptiness(&app, reach.clone(), asked).await?;
     }
-    let snapshots = app.door.read_many(listed.ids).await?;
+    let snapshots = app.door.read_many(&reach, listed.ids).await?;
     Ok(Json(OperationPage {
         operations: snapshots.iter().map(|snapshot| OperationJson::of(snapshot, &app.config)).collect(),
         next: listed.next.map(|cursor| cursor.to_string()),
@@ -89,20 +94,20 @@ pub async fn list_operations(
 }
 
 /// Refuses a filter that can match nothing: its empty page would look like a true answer.
-async fn explain_emptiness(app: &App, filter: Filter) -> Result<(), Problem> {
+async fn explain_emptiness(app: &App, reach: Reach, filter: Filter) -> Result<(), Problem> {
     if filter.created_from.zip(filter.created_before).is_some_and(|(from, before)| from >= before) {
         return Err(bad_query("`from` must not be after `to`"));
     }
     let config = app.config.clone();
     let check = move |connection: &mut _| {
         if let Some(workflow) = &filter.workflow
-            && !reports::known_workflows(connection, &config.workflow_ids())?.contains(workflow)
+            && !reports::known_workflows(connection, &reach, &config.workflow_ids())?.contains(workflow)
         {
             return Err(bad_query("`workflow` must be a workflow's name"));
         }
         if let Some(Owner::Account(name)) = &filter.owner
-            && !config.workflows.values().any(|workflow| workflow.owner.as_ref() == Some(name))
-            && accounts::get(connection, name)?.is_none()
+            && !config.workflows.values().any(|it| it.owner.as_ref() == Some(name) && reach.sees(&it.id))
+            && accounts::get(connection, name)?.is_none_or(|account| !account.teams.meet(reach.teams()))
         {
             return Err(bad_query("`owner` must be an account's name, or `-` for nobody"));
         }
@@ -117,8 +122,12 @@ async fn explain_emptiness(app: &App, filter: Filter) -> Result<(), Problem> {
     params(("id" = String, Path, description = "The operation's id")),
     responses((status = 200, description = "The operation", body = OperationJson))
 )]
-pub async fn get_operation(_: AnyToken, app: Data<App>, id: Path<String>) -> Result<Json<OperationJson>, Problem> {
-    let snapshot = app.door.read(&operation_id(&id)?).await?;
+pub async fn get_operation(
+    AnyToken(reach): AnyToken,
+    app: Data<App>,
+    id: Path<String>,
+) -> Result<Json<OperationJson>, Problem> {
+    let snapshot = app.door.read(&reach, &operation_id(&id)?).await?;
     Ok(Json(OperationJson::whole(&snapshot, &app.door).await?))
 }
 
@@ -141,8 +150,8 @@ impl StagePath {
     }
 
     /// The operation in which the stage's effect is.
-    pub(super) async fn read(&self, app: &App) -> Result<Snapshot, DoorError> {
-        app.door.effect_of(app.door.read(&self.operation()?).await?, &self.stage).await
+    pub(super) async fn read(&self, app: &App, reach: &Reach) -> Result<Snapshot, DoorError> {
+        app.door.effect_of(app.door.read(reach, &self.operation()?).await?, &self.stage).await
     }
 }
 

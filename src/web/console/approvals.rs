@@ -68,14 +68,14 @@ struct ApprovalsPage<'a> {
 }
 
 async fn show(viewer: Viewer, paging: Query<Paging>, app: web::Data<App>) -> PageResult {
-    let (after, now) = (paging.0.cursor()?, viewer.now);
+    let (after, now, focus) = (paging.0.cursor()?, viewer.now, viewer.focus.clone());
     let read = app.db.run(move |connection| {
-        let listed = queues::approvals(connection, now, after.as_ref(), ROWS_A_PAGE)?;
+        let listed = queues::approvals(connection, &focus, now, after.as_ref(), ROWS_A_PAGE)?;
         let versions = store::versions::of_each(connection, &listed.ids.iter().collect::<Vec<_>>())?;
         Ok::<_, DbError>((listed, versions))
     });
     let (listed, versions) = read.await?;
-    let snapshots = app.door.read_many(listed.ids).await?;
+    let snapshots = app.door.read_many(&viewer.reach, listed.ids).await?;
     let rows = Case::each(&viewer, &app.config, &snapshots).into_iter().filter_map(|case| Row::of(case, &versions));
     viewer.show_refreshing(&ApprovalsPage { page: &viewer, rows: rows.collect(), next: listed.next }, REFRESH_SECONDS)
 }

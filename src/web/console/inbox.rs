@@ -109,16 +109,19 @@ async fn show(viewer: Viewer, Query(choice): Query<Choice>, app: web::Data<App>)
     let filter = filter_of(whose)?;
     let tabs = [Whose::All, Whose::Mine, Whose::Unowned].map(|whose| filter_of(whose).map(|filter| (whose, filter)));
     let tabs = tabs.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let [focus, same] = [(); 2].map(|()| viewer.focus.clone());
     let counted = app.db.run(move |connection| {
-        let counted = tabs.iter().map(|(whose, filter)| Ok((*whose, listing::count(connection, filter, COUNT_CAP)?)));
+        let counted =
+            tabs.iter().map(|(whose, filter)| Ok((*whose, listing::count(connection, &same, filter, COUNT_CAP)?)));
         counted.collect::<Result<_, DbError>>()
     });
-    let found = app.db.run(move |connection| queues::inbox(connection, &filter, now, CASES_SHOWN));
-    let beside = async { Ok::<_, DbError>((counted.await?, pulse(&app, now).await?)) };
+    let found = app.db.run(move |connection| queues::inbox(connection, &focus, &filter, now, CASES_SHOWN));
+    let beside = async { Ok::<_, DbError>((counted.await?, pulse(&app, &viewer).await?)) };
     let (Inbox { mut incidents, cases, has_more }, (tabs, pulse)) = tokio::try_join!(found, beside)?;
     incidents.sort_by_key(|incident| (incident.protected_until.is_none(), incident.protected_until, incident.since));
     let latest = incidents.iter().map(|incident| incident.latest.clone()).collect();
-    let (latest, cases) = tokio::try_join!(app.door.read_many(latest), app.door.read_many(cases))?;
+    let (latest, cases) =
+        tokio::try_join!(app.door.read_many(&viewer.reach, latest), app.door.read_many(&viewer.reach, cases))?;
     let mut rows = Vec::new();
     for (counted, latest) in incidents.iter().zip(Case::each(&viewer, &app.config, &latest)) {
         let Some(incident) = Incident::of(latest, &criteria(&viewer, whose)) else { continue };
@@ -147,25 +150,26 @@ async fn complaint(app: &App, case: Case<'_>) -> PageResult<Option<String>> {
     Ok(alike.and_then(|part| part.operation.stages.first()?.complaint().map(str::to_owned)))
 }
 
-async fn pulse(app: &App, now: Time) -> Result<Pulse, DbError> {
-    let config = app.config.clone();
+async fn pulse(app: &App, page: &Page) -> Result<Pulse, DbError> {
+    let (own, focus, now) = (app.clone(), page.focus.clone(), page.now);
     let read = move |connection: &mut _| {
         let mut sources = Vec::new();
-        for workflow in config.workflows.values() {
-            let last_heard = store::events::last_heard(connection, &workflow.id)?;
+        let workflows = own.workflows(&focus);
+        let ids: Vec<_> = workflows.iter().map(|workflow| workflow.id.clone()).collect();
+        for (workflow, last_heard) in workflows.into_iter().zip(store::events::last_heard_of_each(connection, &ids)?) {
             let is_quiet = last_heard.zip(workflow.quiet_after).is_some_and(|(heard, limit)| heard + limit < now);
             sources.push(Source { workflow: workflow.name.clone(), last_heard, is_quiet });
         }
         let pauses = store::installation::surroundings(connection)?.pauses;
-        let paused = pauses.into_iter().filter(|(name, pause)| pause.paused && config.destinations.contains_key(name));
+        let paused = pauses.into_iter().filter(|(name, pause)| pause.paused && own.shows_destination(&focus, name));
         let reconciling = Filter { states: vec![OperationState::Reconciling], ..Filter::default() };
         Ok(Pulse {
             servers: store::servers::alive(connection)?,
             last_beat: store::servers::last_seen(connection)?,
             sources,
-            resting: outages::all(connection)?.into_iter().filter(|rest| rest.waiting.at_least > 0).collect(),
+            resting: outages::all(connection, &focus)?.into_iter().filter(|rest| rest.waiting.at_least > 0).collect(),
             paused: paused.map(|(name, _)| name).collect(),
-            reconciling: listing::count(connection, &reconciling, COUNT_CAP)?,
+            reconciling: listing::count(connection, &focus, &reconciling, COUNT_CAP)?,
         })
     };
     app.db.run(read).await

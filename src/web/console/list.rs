@@ -5,10 +5,12 @@ use actix_web::web;
 use askama::Template;
 use rules::{OperationState, Reason};
 use serde::Deserialize;
+use std::sync::Arc;
 use store::bulk::BulkAction;
 use store::{
     DbError,
-    listing::{self, COUNT_CAP, Count, Criteria, Cursor, Filter, NEEDS_PERSON, NOBODY, UNRESOLVED},
+    listing::{COUNT_CAP, Count, Criteria, Cursor, Filter, Matcher, NEEDS_PERSON, NOBODY, UNRESOLVED},
+    reports::at_one_moment,
 };
 use strum::VariantArray;
 
@@ -129,18 +131,23 @@ async fn show(
         let is_current = its_filter.states == filter.states;
         tabs.push((Tab { state, query: own.to_query(), count: Count::default(), is_current }, its_filter));
     }
+    let focus = viewer.focus.clone();
+    let matcher = Arc::new(app.db.run(move |connection| Matcher::new(connection, &focus, &filter)).await?);
+    let (is_cut_short, same) = (matcher.is_cut_short(), matcher.clone());
     let counted = app.db.run(move |connection| {
-        let counted =
-            tabs.into_iter().map(|(tab, its)| Ok(Tab { count: listing::count(connection, &its, COUNT_CAP)?, ..tab }));
+        let counted = tabs
+            .into_iter()
+            .map(|(tab, its)| Ok(Tab { count: same.count(connection, &its.states, COUNT_CAP)?, ..tab }));
         counted.collect::<Result<Vec<_>, DbError>>()
     });
     let read = app.db.run(move |connection| {
-        let found = filter.search.as_ref().map(|text| store::search_terms::search(connection, text)).transpose()?;
-        Ok((listing::page(connection, &filter, after.as_ref(), ROWS_A_PAGE)?, store::accounts::all(connection)?, found))
+        let listed = at_one_moment(connection, |connection| matcher.page(connection, after.as_ref(), ROWS_A_PAGE))?;
+        Ok((listed, store::accounts::all(connection)?))
     });
-    let (mut tabs, (listed, accounts, found)) = tokio::try_join!(counted, read)?;
+    let (mut tabs, (listed, mut accounts)) = tokio::try_join!(counted, read)?;
+    accounts.retain(|account| account.teams.meet(viewer.focus.teams()));
     tabs.retain(|tab| tab.is_current || tab.state.is_empty() || tab.count.at_least > 0);
-    let snapshots = app.door.read_many(listed.ids).await?;
+    let snapshots = app.door.read_many(&viewer.reach, listed.ids).await?;
     let reasons = Reason::VARIANTS.iter().map(|it| (it.to_string(), viewer.word("reason", it).to_string()));
     let nobody = (NOBODY.to_owned(), viewer.t("case-unowned").to_string());
     viewer.show(&ListPage {
@@ -149,14 +156,18 @@ async fn show(
         query: criteria.to_query(),
         tabs,
         menus: [
-            Menu::new("workflow", &criteria.workflow, app.config.workflows.keys().map(named)),
+            Menu::new("workflow", &criteria.workflow, app.workflows(&viewer.focus).iter().map(|it| named(&it.name))),
             Menu::new("reason", &criteria.reason, reasons),
             Menu::new("owner", &criteria.owner, [nobody].into_iter().chain(accounts.iter().map(|it| named(&it.name)))),
-            Menu::new("destination", &criteria.destination, app.config.destinations.keys().map(named)),
+            Menu::new(
+                "destination",
+                &criteria.destination,
+                app.destinations(&viewer.focus).iter().map(|(name, _)| named(name)),
+            ),
         ],
         cases: Case::each(&viewer, &app.config, &snapshots),
         is_first_page,
         next: listed.next,
-        is_cut_short: found.is_some_and(|found| found.is_cut_short),
+        is_cut_short,
     })
 }

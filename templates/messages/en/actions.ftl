@@ -101,7 +101,7 @@ warning-in-doubt = This may have been done already, and { $destination } would n
 warning-lapsed = { $name } approved this on { $time }, but that approval has lapsed. Check that it is still true today.
 warning-search-failed = Our last search of { $destination } failed, so nothing but that person’s word says so. Constancia searches again just before it sends, and sends anyway if the search stays broken.
 warning-voided-new_address = { $name } approved this, but { $destination } has since been pointed at another address. Approve it only if it should go there.
-warning-voided-former_approver = { $name } approved this, but is no longer an approver, so that approval does not count.
+warning-voided-former_approver = { $name } approved this, but may no longer approve it, so that approval does not count.
 warning-reissue = This is a reissue of an earlier operation.
 warning-own-request = It could have been a repeat. An operator decided that it is a request of its own.
 

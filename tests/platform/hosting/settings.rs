@@ -125,7 +125,7 @@ fn the_manuals_providers_are_valid_and_googles_domain_is_its_hd_claim() {
     let google = sign_in.provider("google").unwrap();
     assert_eq!((google.domain_claim.as_deref(), sign_in.providers.len()), (Some("hd"), 3));
     let roles =
-        |domain: &str| google.roles_of(&Membership { domain: Some(domain.to_owned()), groups: Vec::new() }).len();
+        |domain: &str| google.access_of(&Membership { domain: Some(domain.to_owned()), groups: Vec::new() }).0.len();
     assert_eq!(["Example.com", "mail.example.com"].map(roles), [1, 0]);
 }
 

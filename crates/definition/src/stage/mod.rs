@@ -10,9 +10,12 @@ mod prepare;
 mod reads;
 mod variables;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, OnceLock},
+};
 
-use rules::{Digest, Gap, StagePlan};
+use rules::{AccountName, Digest, Gap, StagePlan};
 use serde::{Deserialize, Serialize};
 
 use self::{
@@ -30,6 +33,7 @@ pub use variables::Given;
 pub struct StageConfig {
     pub plan: StagePlan,
     pub template: StageTemplate,
+    pub(crate) approvers: Option<BTreeSet<AccountName>>,
     /// Each of its settings' templates and expressions, and the values that they read.
     pub(crate) templates: Vec<crate::Template>,
 }

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     ConfigError, Destination, Expression, FilePlace, Item, Locale, Template,
+    access::parse_approvers,
     reader::advice,
     template::{Escape, STAGE_VARIABLES, parse_time},
 };
@@ -101,7 +102,10 @@ impl StageConfig {
         };
         // A person answers for what a model wrote, unless the stage says outright that nobody need.
         let flag = item.get("approval").and_then(|approval| approval.flag().ok());
-        let approval = flag.unwrap_or(!shape.models.is_empty() && !shape.is_read);
+        let approvers = item.optional("approvers", parse_approvers)?;
+        // Naming approvers asks for an approval, unless `approval` says when.
+        let is_implied = approvers.is_some() && item.get("approval").is_none();
+        let approval = flag.unwrap_or(is_implied || !shape.models.is_empty() && !shape.is_read);
         let template = StageTemplate { source: Arc::new(StageSource { content, logic }), compiled: Arc::default() };
         let plan = StagePlan {
             name: StageName::new(name),
@@ -113,7 +117,7 @@ impl StageConfig {
             approval,
             shape: shape.into(),
         };
-        Ok(Self { plan, template, templates: templates.into_iter().cloned().collect() })
+        Ok(Self { plan, template, approvers, templates: templates.into_iter().cloned().collect() })
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
 };
 
 const OF_EVERY_STAGE: &[&str] = &["name", "destination", "when", "after", "not_before"];
-const OF_EFFECTS: &[&str] = &["approval", "for_each", "item_key", "once_per"];
+const OF_EFFECTS: &[&str] = &["approval", "approvers", "for_each", "item_key", "once_per"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ContentKind {

@@ -1,8 +1,8 @@
 //! Which version of each workflow and destination is current: that of the live server which loaded its files last.
 
-use definition::{Config, Versioned, changed_settings};
+use definition::{Config, Versioned, Workflow, changed_settings};
 use diesel::PgConnection;
-use rules::{Actor, Time};
+use rules::{Access, Actor, Time, WorkflowId};
 use serde_json::json;
 use store::{
     DbError, audit,
@@ -65,6 +65,11 @@ pub(super) fn publish(
         let has_old_key = kind == DefinitionKind::Workflow && has_old_key(config, name, keys);
         if !is_current && !has_old_key && last_holder(kind, name).is_some_and(|holder| holder == server) {
             let (digest, settings) = (Some(version.digest.to_string()), Some(version.settings.to_string()));
+            let policy =
+                match config.workflows.values().find(|it| kind == DefinitionKind::Workflow && it.id.as_str() == name) {
+                    Some(workflow) => Some(json!(lasting_access(workflow, before)?).to_string()),
+                    None => policy,
+                };
             let after = Definition { digest, settings, policy, has_callback, ..successor(kind, name, before, now) };
             changes.push((kind, before, after));
         }
@@ -86,6 +91,15 @@ pub(super) fn publish(
     Ok(changes.into_iter().map(|(.., after)| after.name).collect())
 }
 
+/// Open operations may still have a stage that the workflow has lost, and its approvers stay those that it named.
+fn lasting_access(workflow: &Workflow, before: Option<&Definition>) -> Result<Access, DbError> {
+    let before: Option<Access> = before.and_then(|it| it.policy.as_deref()).map(from_json).transpose()?;
+    let mut approvers = before.unwrap_or_default().approvers;
+    approvers.retain(|name, _| workflow.stages.iter().all(|stage| stage.plan.name != *name));
+    approvers.extend(workflow.access.approvers.clone());
+    Ok(Access { team: workflow.access.team.clone(), approvers })
+}
+
 fn has_old_key(config: &Config, id: &str, keys: &[KnownWorkflow]) -> bool {
     let (own, known) = (config.workflows.values().find(|it| it.id.as_str() == id), keys.iter().find(|it| it.id == id));
     own.zip(known).is_some_and(|(own, known)| own.key_spec() != known.key_spec)
@@ -100,7 +114,7 @@ fn successor(kind: DefinitionKind, name: &str, before: Option<&Definition>, now:
         created_at: now,
         digest: None,
         settings: None,
-        policy: None,
+        policy: before.filter(|_| kind == DefinitionKind::Workflow).and_then(|it| it.policy.clone()),
         has_callback: false,
     }
 }
@@ -120,6 +134,7 @@ fn audit_change(
     let settings = settings.join(", ");
     tracing::info!(version = after.number, settings, "{kind} {} was {change}", after.name);
     let entry = audit::Entry::new(by, &kind.audit_action(), after.created_at).about(&after.name);
+    let entry = if kind == DefinitionKind::Workflow { entry.of_workflow(&WorkflowId::new(&after.name)) } else { entry };
     let entry = audit::Entry { choice: Some(change.to_string()), version: Some(after.number), ..entry };
     audit::append(connection, &[(entry, Some(settings).filter(|settings| !settings.is_empty()))])
 }

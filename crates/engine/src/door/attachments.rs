@@ -45,7 +45,7 @@ fn uploads_of(connection: &mut PgConnection, operation: &Operation) -> Result<Ve
     let sources = [Some(operation.payload()), operation.data_departed_from(), Some(&operation.first_event)];
     let mut uploads = Vec::new();
     for id in sources.into_iter().flatten().collect::<std::collections::BTreeSet<_>>() {
-        let Some(event) = events::summary(connection, id)? else {
+        let Some(event) = events::summary(connection, &store::Reach::whole(), id)? else {
             if *id == operation.first_event {
                 // This was a rendering ahead of its event. The next one finds it.
                 return Err(DbError::Unavailable("the event is not stored yet".to_owned()));

@@ -9,7 +9,7 @@ use rules::{
     StageName,
 };
 use store::{
-    Db, DbError, accounts, audit, installation, operations,
+    Db, DbError, Reach, accounts, audit, installation, operations,
     parts::{self, StoredItem},
     transaction::atomically,
 };
@@ -196,7 +196,7 @@ impl Door {
         if !request.needs_preparing() {
             return Ok((request.into_act(), None));
         }
-        let (seen, own) = (self.read(&request.operation).await?, self.submitter.clone());
+        let (seen, own) = (self.read(&request.reach, &request.operation).await?, self.submitter.clone());
         let prepared = tokio::task::spawn_blocking(move || (request.prepare(&seen, &own.resources), seen)).await;
         let (act, seen) = prepared.map_err(|_| DbError::Unreadable("preparing a request panicked".to_owned()))?;
         let act = act?;
@@ -208,18 +208,21 @@ impl Door {
         Ok((act, Some(room.ok().flatten().ok_or(DoorError::Busy)?)))
     }
 
-    pub async fn read(&self, operation: &OperationId) -> Result<Snapshot, DoorError> {
-        self.read_many(vec![operation.clone()]).await?.pop().ok_or(DoorError::NoSuchOperation)
+    pub async fn read(&self, reach: &Reach, operation: &OperationId) -> Result<Snapshot, DoorError> {
+        self.read_many(reach, vec![operation.clone()]).await?.pop().ok_or(DoorError::NoSuchOperation)
     }
 
-    /// In the order of `ids`, leaving out those that do not exist.
-    pub async fn read_many(&self, ids: Vec<OperationId>) -> Result<Vec<Snapshot>, DoorError> {
-        let own = self.submitter.clone();
+    /// In the order of `ids`, leaving out those that do not exist or are beyond `reach`.
+    pub async fn read_many(&self, reach: &Reach, ids: Vec<OperationId>) -> Result<Vec<Snapshot>, DoorError> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (own, reach) = (self.submitter.clone(), reach.clone());
         let read = move |connection: &mut PgConnection| {
-            let mut found = operations::read(connection, &ids)?;
-            let former = accounts::former_approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
+            let mut found = operations::read(connection, &reach, &ids)?;
+            let approvers = accounts::approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
             let surroundings = installation::surroundings(connection)?;
-            let circumstances = own.resources.circumstances(connection, surroundings, former)?;
+            let circumstances = own.resources.circumstances(connection, surroundings, approvers)?;
             let show = |operations::Stored { mut operation, events, state_since, .. }| {
                 let context = circumstances.context(&operation.workflow);
                 operation.catch_up(&context);
@@ -240,7 +243,8 @@ impl Door {
     pub async fn effect_of(&self, request: Snapshot, stage: &str) -> Result<Snapshot, DoorError> {
         let stage = request.operation.stage_index(stage).map(|at| &request.operation.stages[at]);
         match stage.and_then(Stage::shared_part).filter(|_| !request.operation.cancelled) {
-            Some(part) => self.read(part).await,
+            // A part is of its request's workflow.
+            Some(part) => self.read(&Reach::whole(), part).await,
             None => Ok(request),
         }
     }
@@ -252,7 +256,8 @@ impl Door {
         }
         let stage = stage.clone();
         let items = self.db().run(move |connection| parts::items_of(connection, &stage)).await?;
-        let found = self.read_many(items.iter().filter_map(|item| item.part.clone()).collect()).await?;
+        let found =
+            self.read_many(&Reach::whole(), items.iter().filter_map(|item| item.part.clone()).collect()).await?;
         let found: BTreeMap<_, _> = found.into_iter().map(|part| (part.operation.id.clone(), part)).collect();
         let part_of = |item: &StoredItem| found.get(item.part.as_ref()?).cloned();
         Ok(items.into_iter().map(|item| (part_of(&item), item)).map(|(part, item)| (item, part)).collect())
@@ -267,6 +272,7 @@ impl Door {
     ) -> Result<bool, DoorError> {
         self.config().destinations.get(destination).ok_or(Refusal::DestinationRemoved)?;
         let wake = self.submitter.resources.wake(Some(destination));
+        let team = self.config().sole_team_at(destination).cloned();
         let (destination, actor) = (destination.clone(), actor.clone());
         let switch = move |connection: &mut diesel::PgConnection| {
             let now = store::now(connection)?;
@@ -274,7 +280,7 @@ impl Door {
                 return Ok(false);
             }
             let action = if change == installation::PauseChange::Begin { "pause" } else { "unpause" };
-            let entry = audit::Entry::new(&actor, action, now).about(destination.as_str());
+            let entry = audit::Entry::new(&actor, action, now).about(destination.as_str()).of_team(team.as_ref());
             audit::append(connection, &[(entry, note.filter(|it| !it.trim().is_empty()))]).map(|()| true)
         };
         let changed = self.db().run(|connection| atomically(connection, switch)).await?;

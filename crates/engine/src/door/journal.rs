@@ -96,7 +96,10 @@ impl LockedOperation {
             let known = found.as_ref().map_or(&[][..], |found| &found.stages[at].attempts);
             let row = |attempt: &rules::Attempt| (Place::new(&operation, Some(stage)), attempt.clone());
             let changed = stage.attempts.iter().zip(known).filter(|(now, before)| now != before);
-            ledger.changed_attempts.extend(changed.map(|(now, _)| row(now)));
+            for (now, before) in changed {
+                ledger.ended_attempts.extend(before.is_open().then_some(ledger.changed_attempts.len()));
+                ledger.changed_attempts.push(row(now));
+            }
             ledger.new_attempts.extend(stage.attempts.iter().skip(known.len()).map(row));
         }
         let context = circumstances.context(&operation.workflow);

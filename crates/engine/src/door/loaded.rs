@@ -8,7 +8,7 @@ use std::{
 use definition::{Config, Workflow};
 use diesel::PgConnection;
 use outbound::{Client, GrantStore};
-use rules::{DestinationName, Digest, Policies, WorkflowId};
+use rules::{Access, DestinationName, Digest, Policies, WorkflowId};
 use store::{
     DbError,
     definitions::{self, DefinitionKind},
@@ -47,6 +47,7 @@ pub(super) struct Definitions {
     pub policies: Policies,
     /// Each workflow that some live server has, and whether it has a callback.
     pub workflows: BTreeMap<WorkflowId, bool>,
+    access: BTreeMap<WorkflowId, Access>,
     /// Those that this process has an older version of, or none.
     pub outdated_destinations: BTreeSet<DestinationName>,
     pub outdated_workflows: BTreeSet<WorkflowId>,
@@ -90,10 +91,12 @@ impl LoadedConfig {
 
     fn read(&self, connection: &mut PgConnection, stamp: i64, duty: Duty) -> Result<Definitions, DbError> {
         let config = &self.config;
+        let own_access = config.workflows.values().map(|it| (it.id.clone(), it.access.clone()));
         let mut read = Definitions {
             stamp,
             policies: config.policies(),
             workflows: config.workflows.values().map(|it| (it.id.clone(), it.callback.is_some())).collect(),
+            access: own_access.chain(definitions::access(connection)?).collect(),
             outdated_destinations: BTreeSet::new(),
             outdated_workflows: BTreeSet::new(),
             foreign_workflows: Vec::new(),
@@ -125,6 +128,10 @@ impl LoadedConfig {
 }
 
 impl Definitions {
+    pub fn access_of(&self, workflow: &WorkflowId) -> &Access {
+        self.access.get(workflow).unwrap_or(Access::OPEN)
+    }
+
     /// Whether this process may call `destination` for an operation of `workflow`.
     pub fn allow_call(&self, workflow: &WorkflowId, destination: &DestinationName) -> bool {
         !self.outdated_destinations.contains(destination)

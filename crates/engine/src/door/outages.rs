@@ -83,7 +83,7 @@ impl Door {
         turn: Turn,
     ) -> Result<bool, DoorError> {
         let name = destination.clone();
-        let seen = self.read(id).await?;
+        let seen = self.read(&store::Reach::whole(), id).await?;
         if turn.now < turn.failed_at + SEND_ANYWAY_AFTER
             && let Step::Send { stage, .. } = next_step(&seen.operation, &seen.context())
             && self.fails_search(&seen, &seen.operation.stages[stage]).await?

@@ -84,14 +84,14 @@ impl Door {
     ) -> Result<Option<(Operation, StageName)>, DoorError> {
         let tagged = reading.tag.as_ref().map(|tag| (tag.operation.clone(), tag.stage.clone()));
         if let Some((id, stage)) = tagged.or_else(|| reading.reference.as_ref()?.parts()) {
-            return Ok(known(self.read(&id).await)?.map(|operation| (operation, stage)));
+            return Ok(known(self.read(&store::Reach::whole(), &id).await)?.map(|operation| (operation, stage)));
         }
         let Some(record) = reading.external_id.clone() else { return Ok(None) };
         let is_it = |stage: &&Stage| {
             stage.destination == *name && stage.sends().any(|send| send.external_id == reading.external_id)
         };
         for id in self.db().run(move |connection| search_terms::holders_of_record(connection, &record)).await? {
-            let Some(operation) = known(self.read(&id).await)? else { continue };
+            let Some(operation) = known(self.read(&store::Reach::whole(), &id).await)? else { continue };
             if let Some(stage) = operation.stages.iter().find(is_it).map(|stage| stage.name.clone()) {
                 return Ok(Some((operation, stage)));
             }

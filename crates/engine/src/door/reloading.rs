@@ -43,7 +43,12 @@ impl Door {
     /// Reads the definitions again if they have changed, so that an idle server notices. Gives their stamp.
     pub(crate) fn refresh_definitions(&self, connection: &mut PgConnection) -> Result<i64, DbError> {
         let surroundings = installation::surroundings(connection)?;
-        Ok(self.submitter.resources.circumstances(connection, surroundings, Vec::new())?.surroundings.definitions_stamp)
+        Ok(self
+            .submitter
+            .resources
+            .circumstances(connection, surroundings, Default::default())?
+            .surroundings
+            .definitions_stamp)
     }
 
     /// The workflows that only other servers have, as far as this one has noticed.
@@ -71,7 +76,7 @@ impl Door {
         let own = self.submitter.clone();
         let read = move |connection: &mut _| {
             let surroundings = installation::surroundings(connection)?;
-            Ok(own.resources.circumstances(connection, surroundings, Vec::new())?.definitions.clone())
+            Ok(own.resources.circumstances(connection, surroundings, Default::default())?.definitions.clone())
         };
         self.db().run(read).await
     }

@@ -180,7 +180,8 @@ impl Renderer {
         let stage = &operation.stages[at];
         let is_first_of_reissue = stage.version.is_none() && operation.linked(Relation::ReissueOf).is_some();
         let Some(draft) = rendering.draft_mut().filter(|_| is_first_of_reissue) else { return Ok(false) };
-        let histories = lineage::histories(&mut *self.db.connection()?, operation, &stage.name)?;
+        let histories =
+            lineage::histories(&mut *self.db.connection()?, &store::Reach::whole(), operation, &stage.name)?;
         let (edits, reference) = (lineage::approved_edits(&histories), operation.reference(stage));
         let edited = edits.iter().fold(draft.content.clone(), |content, edit| edit.onto(&content, &reference));
         Ok(std::mem::replace(&mut draft.content, edited) != draft.content)

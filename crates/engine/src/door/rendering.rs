@@ -199,7 +199,11 @@ pub fn items_of(connection: &mut PgConnection, operation: &Operation) -> Result<
     let mut each = BTreeMap::new();
     for stage in with_items(operation) {
         let items = parts::items_of(connection, stage)?;
-        let found = operations::read(connection, &Vec::from_iter(items.iter().filter_map(|item| item.part.clone())))?;
+        let found = operations::read(
+            connection,
+            &store::Reach::whole(),
+            &Vec::from_iter(items.iter().filter_map(|item| item.part.clone())),
+        )?;
         let done = items.iter().filter_map(|item| {
             let part = &found.get(item.part.as_ref()?)?.operation;
             let effect = part.stages.first().filter(|effect| effect.is_confirmed())?;

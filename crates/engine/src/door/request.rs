@@ -7,7 +7,7 @@ use definition::Workflow;
 use intake::{Headers, Identity, claim_on, contact_of, identify, key_of};
 use rules::{Actor, Ask, Command, Content, Finding, OperationId, PayloadId, Refusal, Ruling, Stage};
 use serde_json::Value;
-use store::{events, fresh_id, versions};
+use store::{Reach, events, fresh_id, versions};
 
 use super::{
     error::DoorError,
@@ -23,6 +23,8 @@ use super::{
 pub struct ActionRequest {
     pub operation: OperationId,
     pub actor: Actor,
+    /// The actor's. It is checked under the lock.
+    pub reach: Reach,
     /// The revision that the asker saw, if the request depends on it.
     pub revision: Option<u32>,
     pub ask: Ask,
@@ -48,8 +50,8 @@ impl ActionRequest {
     }
 
     pub(super) fn into_act(self) -> Act {
-        let Self { operation, actor, revision, ask, note, .. } = self;
-        Act { operation, actor, revision, ask, note, typed: None, finding: None }
+        let Self { operation, actor, reach, revision, ask, note, .. } = self;
+        Act { operation, actor, teams: reach.teams().clone(), revision, ask, note, typed: None, finding: None }
     }
 
     /// What is prepared from an outdated definition could differ from what the current one would give.
@@ -154,7 +156,10 @@ fn check_when(
     let Some(when) = workflow.and_then(|workflow| workflow.when.as_ref()).filter(|_| is_asked) else { return Ok(()) };
     let (first, stored) = {
         let connection = &mut *resources.db.connection()?;
-        (events::summary(connection, &seen.operation.first_event)?, events::data(connection, seen.operation.payload())?)
+        (
+            events::summary(connection, &Reach::whole(), &seen.operation.first_event)?,
+            events::data(connection, seen.operation.payload())?,
+        )
     };
     let data = supplied.or(stored.as_ref()).ok_or(Refusal::Erased)?;
     match when.holds(data, &first.map(|event| event.origin.headers).unwrap_or_default()) {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use diesel::PgConnection;
-use rules::{AccountName, DestinationName, IdSecret};
+use rules::{Approvers, DestinationName, IdSecret};
 use store::{Db, DbError, installation::Surroundings};
 use tokio::sync::{Notify, watch};
 use tokio_util::task::TaskTracker;
@@ -52,11 +52,11 @@ impl Resources {
         &self,
         connection: &mut PgConnection,
         surroundings: Surroundings,
-        former_approvers: Vec<AccountName>,
+        approvers: Approvers,
     ) -> Result<Arc<Circumstances>, DbError> {
         let loaded = self.latest();
         let definitions = loaded.definitions(connection, surroundings.definitions_stamp, self.duty)?;
-        Ok(Arc::new(Circumstances { loaded, definitions, surroundings, former_approvers }))
+        Ok(Arc::new(Circumstances { loaded, definitions, surroundings, approvers }))
     }
 
     pub fn slots(&self, destination: &DestinationName) -> Option<Arc<Slots>> {

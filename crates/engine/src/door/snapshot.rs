@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use rules::{
-    AccountName, Action, Actor, Command, Context, Decision, Operation, Refusal, Status, Step, Time, WorkflowId,
-    next_step,
+    AccountName, Action, Actor, Approvers, Command, Context, Decision, Operation, Refusal, Status, Step, Time,
+    WorkflowId, next_step,
 };
 use store::installation::Surroundings;
 
@@ -15,7 +15,7 @@ pub(super) struct Circumstances {
     pub loaded: Arc<LoadedConfig>,
     pub definitions: Arc<Definitions>,
     pub surroundings: Surroundings,
-    pub former_approvers: Vec<AccountName>,
+    pub approvers: Approvers,
 }
 
 impl Circumstances {
@@ -27,7 +27,8 @@ impl Circumstances {
             pauses: &self.surroundings.pauses,
             outages: &self.surroundings.outages,
             epochs: self.surroundings.epochs,
-            former_approvers: &self.former_approvers,
+            access: self.definitions.access_of(workflow),
+            approvers: &self.approvers,
             workflow_configured: self.definitions.workflows.contains_key(workflow),
         }
     }

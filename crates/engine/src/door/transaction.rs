@@ -118,10 +118,10 @@ impl<'a> Transaction<'a> {
         let calling: Vec<_> = needs.calling.iter().filter_map(|id| Some(&stored.get(*id)?.operation)).collect();
         let materials = Materials::gather(connection, &calling)?;
         let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
-        let former_approvers = accounts::lock_former_approvers(connection, &approvers)?;
+        let approvers = accounts::lock_approvers(connection, &approvers)?;
         let started = Instant::now();
         let (surroundings, checked) = restores::check_in_door(connection, resources.db.memory())?;
-        let circumstances = resources.circumstances(connection, surroundings, former_approvers)?;
+        let circumstances = resources.circumstances(connection, surroundings, approvers)?;
         let entries = stored.into_iter().map(|(id, stored)| (id, LockedOperation::stored(stored))).collect();
         let (ledger, job, opened) = Default::default();
         Ok(Self {
@@ -264,7 +264,9 @@ impl<'a> Transaction<'a> {
             self.lock_too(&holders.iter().collect::<Vec<_>>())?;
             // A job earlier in this batch may have claimed it too.
             let others = self.entries.values().map(|entry| &entry.operation).filter(|other| other.id != operation.id);
-            linked.extend(others.cloned());
+            // Another team's record is not for this one to hear of.
+            let team_of = |it: &Operation| &self.circumstances.definitions.access_of(&it.workflow).team;
+            linked.extend(others.filter(|other| team_of(other) == team_of(operation)).cloned());
         }
         Ok(linked)
     }

@@ -10,7 +10,8 @@ use crate::door::{Door, DoorError};
 pub async fn record(door: &Door) -> Result<Vec<WorkflowId>, DoorError> {
     let mut left = Vec::new();
     for unread in door.db().run(older_records::unread_contacts).await? {
-        let (first, payload) = (door.read(&unread.operation).await?.operation, unread.payload.clone());
+        let (first, payload) =
+            (door.read(&store::Reach::whole(), &unread.operation).await?.operation, unread.payload.clone());
         let data = door.db().run(move |connection| events::data(connection, &payload)).await?;
         let contact = match (unread.contact.clone(), data, door.config().workflow_by_id(&first.workflow)) {
             (None, Some(data), Some(workflow)) => contact_of(workflow, &data),

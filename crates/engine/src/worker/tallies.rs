@@ -13,6 +13,7 @@ pub async fn run(door: Door, stop: CancellationToken) {
     while stop.run_until_cancelled(tokio::time::sleep(EVERY)).await.is_some() {
         let tidy = door.db().run(|connection| {
             tallies::fold(connection)?;
+            store::oversight::traffic_counts::fold(connection)?;
             effort::forget_stretches(connection)?;
             store::kept_forms::forget_old(connection)
         });

@@ -38,7 +38,7 @@ impl World {
             Deed::Approve | Deed::ApproveFirstVersion => {
                 let current = self.operation.stages[at].version.as_ref()?.digest.clone();
                 let digest = if deed == Deed::Approve { current } else { content("first").digest() };
-                truth.approved = Some((digest.clone(), self.second));
+                truth.approved = self.approver_lost.is_none().then(|| (digest.clone(), self.second));
                 let request = Ask::Approve { stage, digest };
                 return Some(Some(Command::Ask { actor: person("approver"), revision: None, request }));
             }
@@ -106,9 +106,11 @@ impl World {
             Deed::PlannedMove => self.epoch = 1,
             Deed::NothingLost => self.epoch = 0,
             Deed::ChangeLookup => self.lookup_changed = true,
-            Deed::Repoint | Deed::DisableApprover => {
+            Deed::Repoint | Deed::Lose(_) => {
                 self.host += u8::from(deed == Deed::Repoint);
-                self.approver_disabled |= deed == Deed::DisableApprover;
+                if let Deed::Lose(loss) = deed {
+                    self.approver_lost = Some(loss);
+                }
                 self.truth.iter_mut().for_each(|truth| truth.approved = None);
             }
             _ => {

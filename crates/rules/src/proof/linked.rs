@@ -119,7 +119,8 @@ impl Linked {
             policies: &self.policies,
             pauses,
             epochs,
-            former_approvers: &[],
+            access: crate::Access::OPEN,
+            approvers: &Default::default(),
             workflow_configured: true,
         })
     }

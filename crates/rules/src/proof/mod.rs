@@ -56,7 +56,9 @@ fn taking_out_any_guard_gives_a_counterexample() {
                 explore(&Scenario::two_stages_and_an_approval())
             }
             SameSettings | TemplateFitsLookup => explore(&Scenario::changed_settings()),
-            ApprovalNamesAddress | ApproverStillMay => explore(&Scenario::approvals_that_stop_counting()),
+            ApprovalNamesAddress | ApproverStillMay | ApproverOfTeam | NamedApprover => {
+                explore(&Scenario::approvals_that_stop_counting())
+            }
             NoPreparingInDoubt | PreparingVoidsApproval => explore(&Scenario::a_mended_template()),
             LastLookup => explore(&Scenario::a_wrong_attestation()),
             OriginalStillRuns => explore(&Linked::twins()),

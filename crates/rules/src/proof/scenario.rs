@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use self::Deed::*;
+use super::world::Loss;
 use crate::{Channel, Policy, Protection, Schedule};
 
 pub const SECOND: Duration = Duration::from_secs(1);
@@ -38,7 +39,8 @@ pub enum Deed {
     Repoint,
     /// The look-up searches a field that the stage's template does not fill.
     ChangeLookup,
-    DisableApprover,
+    /// The approver is disabled, leaves the team, or is no longer named by the stage.
+    Lose(Loss),
     /// The reply to the commit that reserved a call is lost.
     LoseCommit,
     /// The destination reports on an effect, by our reference alone.
@@ -163,7 +165,7 @@ impl Scenario {
     }
 
     pub fn approvals_that_stop_counting() -> Self {
-        let deeds = &[Approve, Repoint, DisableApprover, Resume];
+        let deeds = &[Approve, Repoint, Lose(Loss::Role), Lose(Loss::Team), Lose(Loss::Name), Resume];
         Self { stages: &[true], deeds, most_deeds: 3, horizon: 1, ..Self::new(NONE, 2, 0) }
     }
 

@@ -82,7 +82,15 @@ pub struct World {
     pub epoch: u32,
     pub host: u8,
     pub lookup_changed: bool,
-    pub approver_disabled: bool,
+    /// What has made the approver one whose word does not count.
+    pub approver_lost: Option<Loss>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Loss {
+    Role,
+    Team,
+    Name,
 }
 
 pub const APPROVAL_SECONDS: i64 = 2;
@@ -136,7 +144,7 @@ impl World {
             epoch: 0,
             host: 0,
             lookup_changed: false,
-            approver_disabled: false,
+            approver_lost: None,
         }
     }
 
@@ -192,6 +200,15 @@ impl World {
         let is_resting = self.resting && self.operation.attempts().count() < 3;
         let outages = Outages::from_iter(is_resting.then(|| (DestinationName::new("d"), outage)));
         let now = Time::UNIX_EPOCH + SECOND * self.second as u32;
+        let mut access = Access { team: Some(TeamName::new("north")), ..Access::default() };
+        if self.approver_lost == Some(Loss::Name) {
+            access.approvers.insert(StageName::new("0"), [AccountName::new("another")].into());
+        }
+        let approver = match self.approver_lost {
+            Some(Loss::Role) => Approver::Former,
+            Some(Loss::Team) => Approver::Of(Teams::from_iter([TeamName::new("south")])),
+            _ => Approver::Of(Teams::from_iter(access.team.clone())),
+        };
         ask(&Context {
             outages: &outages,
             now,
@@ -199,7 +216,8 @@ impl World {
             policies: &policies,
             pauses: &pauses,
             epochs: Epochs { current: self.epoch, window: None },
-            former_approvers: &Vec::from_iter(self.approver_disabled.then(|| AccountName::new("approver"))),
+            access: &access,
+            approvers: &Approvers::from([(AccountName::new("approver"), approver)]),
             workflow_configured: true,
         })
     }

@@ -7,9 +7,9 @@ pub mod tokens;
 
 use chrono_tz::Tz;
 use diesel::{connection::SimpleConnection, prelude::*};
-use rules::{AccountName, Actor, Language, Time, named_enum};
+use rules::{AccountName, Actor, Approver, Approvers, Language, TeamName, Teams, Time, named_enum};
 
-use super::{DbError, storable};
+use super::{DbError, Reach, storable};
 use crate::{schema::accounts, transaction::WriteDsl};
 
 pub use rules::Role;
@@ -38,6 +38,7 @@ pub struct Account {
     pub name: AccountName,
     pub email: String,
     pub roles: Vec<Role>,
+    pub teams: Teams,
     pub preferences: Preferences,
     pub created_at: Time,
     pub disabled_at: Option<Time>,
@@ -56,6 +57,10 @@ impl Account {
         self.is_active() && self.has(Role::Approver)
     }
 
+    pub fn reach(&self, connection: &mut PgConnection) -> Result<Reach, DbError> {
+        Reach::of(connection, &self.teams)
+    }
+
     pub fn actor(&self) -> Actor {
         Actor::Person(self.name.clone())
     }
@@ -67,11 +72,20 @@ struct Row {
     name: String,
     email: String,
     roles: Vec<String>,
+    teams: Vec<String>,
     language: Option<String>,
     time_zone: Option<String>,
     theme: String,
     created_at: Time,
     disabled_at: Option<Time>,
+}
+
+fn teams_from(stored: Vec<String>) -> Teams {
+    stored.into_iter().map(TeamName::new).collect()
+}
+
+fn team_names(teams: &Teams) -> Vec<String> {
+    teams.names().map(ToString::to_string).collect()
 }
 
 impl From<Row> for Account {
@@ -80,6 +94,7 @@ impl From<Row> for Account {
             name: AccountName::new(row.name),
             email: row.email,
             roles: row.roles.iter().filter_map(|role| role.parse().ok()).collect(),
+            teams: teams_from(row.teams),
             preferences: Preferences {
                 language: row.language.and_then(|language| language.parse().ok()),
                 time_zone: row.time_zone.and_then(|zone| zone.parse().ok()),
@@ -97,6 +112,7 @@ impl From<&Account> for Row {
             name: account.name.to_string(),
             email: account.email.clone(),
             roles: account.roles.iter().map(Role::to_string).collect(),
+            teams: team_names(&account.teams),
             language: account.preferences.language.map(|language| language.to_string()),
             time_zone: account.preferences.time_zone.map(|zone| zone.name().to_owned()),
             theme: account.preferences.theme.to_string(),
@@ -121,26 +137,25 @@ pub fn get(connection: &mut PgConnection, name: &AccountName) -> Result<Option<A
     Ok(row.optional()?.map(Account::from))
 }
 
-/// Those of `names` that are disabled or no longer approvers.
-pub fn former_approvers(connection: &mut PgConnection, names: &[&AccountName]) -> Result<Vec<AccountName>, DbError> {
+/// How each of `names` stands as an approver.
+pub fn approvers(connection: &mut PgConnection, names: &[&AccountName]) -> Result<Approvers, DbError> {
     if names.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Approvers::new());
     }
     let named = accounts::table.filter(accounts::name.eq_any(names.iter().map(|name| name.as_str())));
     let accounts = named.select(Row::as_select()).load(connection)?.into_iter().map(Account::from);
-    Ok(accounts.filter(|account| !account.may_approve()).map(|account| account.name).collect())
+    let standing =
+        |it: Account| if it.may_approve() { (it.name, Approver::Of(it.teams)) } else { (it.name, Approver::Former) };
+    Ok(accounts.map(standing).collect())
 }
 
 /// The same, and none of `names` changes until the transaction ends: once a disabling has returned, no send follows.
-pub fn lock_former_approvers(
-    connection: &mut PgConnection,
-    names: &[&AccountName],
-) -> Result<Vec<AccountName>, DbError> {
+pub fn lock_approvers(connection: &mut PgConnection, names: &[&AccountName]) -> Result<Approvers, DbError> {
     if !names.is_empty() {
         let named = accounts::table.filter(accounts::name.eq_any(names.iter().map(|name| name.as_str())));
         named.select(accounts::name).for_share().execute(connection)?;
     }
-    former_approvers(connection, names)
+    approvers(connection, names)
 }
 
 /// Until the transaction ends nobody else changes an account, so two admins cannot each remove the other.
@@ -173,7 +188,8 @@ pub fn set_password_hash(connection: &mut PgConnection, name: &AccountName, hash
 named_enum! {
     /// The `action` of an audit entry about an account or a token, which is its `subject`.
     pub enum AccountChange {
-        AddAccount, SetRoles, SetEmail, DisableAccount, EnableAccount, ResetPassword, ChangePassword,
+        AddAccount, SetRoles,
+ SetTeams, SetEmail, DisableAccount, EnableAccount, ResetPassword, ChangePassword,
         MakeLink, UseLink, ConnectProvider, AddToken, RevokeToken,
     }
 }

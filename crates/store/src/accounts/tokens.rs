@@ -1,10 +1,14 @@
 //! API tokens, of which only a digest is kept.
 
 use chrono::TimeDelta;
-use diesel::prelude::*;
-use rules::{Actor, Time, named_enum};
+use diesel::{
+    pg::Pg,
+    prelude::*,
+    sql_types::{Array, Text},
+};
+use rules::{Actor, Teams, Time, named_enum};
 
-use crate::{DbError, schema::tokens, storable, transaction::WriteDsl, values::db_now};
+use crate::{DbError, Reach, schema::tokens, storable, transaction::WriteDsl, values::db_now};
 
 named_enum! {
     /// A later scope includes an earlier one.
@@ -17,10 +21,28 @@ pub struct Token {
     pub name: String,
     #[diesel(deserialize_as = String)]
     pub scope: Scope,
+    #[diesel(deserialize_as = StoredTeams)]
+    pub teams: Teams,
     pub created_at: Time,
     /// Right to within a minute.
     pub last_used_at: Option<Time>,
     pub revoked_at: Option<Time>,
+}
+
+pub struct StoredTeams(Vec<String>);
+
+impl Queryable<Array<Text>, Pg> for StoredTeams {
+    type Row = Vec<String>;
+
+    fn build(names: Vec<String>) -> diesel::deserialize::Result<Self> {
+        Ok(Self(names))
+    }
+}
+
+impl From<StoredTeams> for Teams {
+    fn from(StoredTeams(names): StoredTeams) -> Self {
+        super::teams_from(names)
+    }
 }
 
 impl TryFrom<String> for Scope {
@@ -36,6 +58,10 @@ impl Token {
         self.scope >= scope
     }
 
+    pub fn reach(&self, connection: &mut PgConnection) -> Result<Reach, DbError> {
+        Reach::of(connection, &self.teams)
+    }
+
     pub fn actor(&self) -> Actor {
         Actor::Token(self.name.clone())
     }
@@ -47,11 +73,18 @@ pub fn all(connection: &mut PgConnection) -> Result<Vec<Token>, DbError> {
 }
 
 /// False if the name is taken.
-pub fn insert(connection: &mut PgConnection, name: &str, digest: &[u8], scope: Scope) -> Result<bool, DbError> {
+pub fn insert(
+    connection: &mut PgConnection,
+    name: &str,
+    digest: &[u8],
+    scope: Scope,
+    teams: &Teams,
+) -> Result<bool, DbError> {
     let values = (
         tokens::name.eq(name),
         tokens::digest.eq(digest),
         tokens::scope.eq(scope.as_str()),
+        tokens::teams.eq(super::team_names(teams)),
         tokens::created_at.eq(db_now()),
     );
     Ok(diesel::insert_into(tokens::table).values(values).on_conflict_do_nothing().execute(connection)? == 1)

@@ -64,7 +64,8 @@ pub fn raise_quiet(
     limit: Time,
     now: Time,
 ) -> Result<(), DbError> {
-    let Some(last) = events::last_heard(connection, workflow)?.filter(|last| *last <= limit) else { return Ok(()) };
+    let heard = events::last_heard_of_each(connection, std::slice::from_ref(workflow))?.pop().flatten();
+    let Some(last) = heard.filter(|last| *last <= limit) else { return Ok(()) };
     diesel::sql_query(
         "WITH raised AS (
              INSERT INTO alarms (kind, subject, since) SELECT $1, $2, $3

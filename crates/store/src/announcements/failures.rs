@@ -9,7 +9,7 @@ use rules::{Actor, Time, named_enum};
 
 use super::{Announcement, DispatchOutcome, LOCK_PATIENCE, Route, Row};
 use crate::{
-    DbError, audit,
+    DbError, Reach, audit,
     schema::{announcements, dispatches, routes},
     transaction::in_transaction,
 };
@@ -41,13 +41,13 @@ pub struct FailedRoute {
     pub latest: Vec<Failure>,
 }
 
-pub fn by_route(connection: &mut PgConnection, listed: i64) -> Result<Vec<FailedRoute>, DbError> {
+pub fn by_route(connection: &mut PgConnection, reach: &Reach, listed: i64) -> Result<Vec<FailedRoute>, DbError> {
     let counts = dispatches::table.filter(sql::<Bool>(HAS_FAILED)).group_by(dispatches::route);
     let counts: Vec<(String, i64)> =
         counts.select((dispatches::route, diesel::dsl::count_star())).order(dispatches::route).load(connection)?;
     let mut failed = Vec::new();
     for (name, count) in counts {
-        let Some(route) = Route::parse(&name) else { continue };
+        let Some(route) = Route::parse(&name).filter(|route| route.is_within(reach)) else { continue };
         failed.push(FailedRoute { route, count, latest: latest(connection, &name, listed)? });
     }
     Ok(failed)
@@ -105,6 +105,7 @@ pub fn send_again(
         if count > 0 {
             diesel::update(routes::table.find(&name)).set(routes::free_at.eq(now)).execute(connection)?;
             let entry = audit::Entry::new(by, AUDIT_ACTION, now).about(&name);
+            let entry = if let Route::Callback(workflow) = route { entry.of_workflow(workflow) } else { entry };
             audit::append(connection, &[(audit::Entry { choice: Some(count.to_string()), ..entry }, None)])?;
         }
         Ok(count)

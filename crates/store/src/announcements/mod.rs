@@ -6,11 +6,11 @@ pub mod alarms;
 mod dispatches;
 pub mod failures;
 
-use std::{fmt, time::Duration};
+use std::{collections::BTreeMap, fmt, time::Duration};
 
 use chrono::TimeDelta;
 use diesel::{prelude::*, sql_types};
-use rules::{AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
+use rules::{Access, AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
 
 use super::{
     DbError, accounts,
@@ -106,6 +106,11 @@ impl fmt::Display for Route {
 }
 
 impl Route {
+    /// A person's mail and the chat carry the news of several teams.
+    pub fn is_within(&self, reach: &crate::Reach) -> bool {
+        reach.is_whole() || matches!(self, Self::Callback(workflow) if reach.sees(workflow))
+    }
+
     pub fn parse(name: &str) -> Option<Self> {
         match name.split_once(':') {
             Some(("mail", account)) => Some(Self::Mail(AccountName::new(account))),
@@ -115,11 +120,23 @@ impl Route {
     }
 }
 
-/// Gives new announcements their dispatches. `routes_of` is shown the active accounts. True if more are waiting.
+/// Who could be told, and who may know of what.
+pub struct Staff {
+    pub accounts: Vec<accounts::Account>,
+    pub access: BTreeMap<WorkflowId, Access>,
+}
+
+impl Staff {
+    pub fn read(connection: &mut PgConnection) -> Result<Self, DbError> {
+        Ok(Self { accounts: accounts::active(connection)?, access: crate::definitions::access(connection)? })
+    }
+}
+
+/// Gives new announcements their dispatches. True if more are waiting.
 pub fn route_new(
     connection: &mut PgConnection,
     audiences: &[Audience],
-    routes_of: impl Fn(&Announcement, &[accounts::Account]) -> Vec<Route>,
+    routes_of: impl Fn(&Announcement, &Staff) -> Vec<Route>,
 ) -> Result<bool, DbError> {
     let audiences: Vec<_> = audiences.iter().map(|audience| audience.as_str()).collect();
     let new = announcements::table.filter(diesel::dsl::not(announcements::routed));
@@ -130,7 +147,7 @@ pub fn route_new(
     in_transaction(connection, LOCK_PATIENCE, |connection| {
         let rows: Vec<Row> = new.select(Row::as_select()).limit(BATCH).for_update().skip_locked().load(connection)?;
         let taken = rows.into_iter().map(Row::read).collect::<Result<Vec<_>, _>>()?;
-        let staff = accounts::active(connection)?;
+        let staff = Staff::read(connection)?;
         let (ids, names): (Vec<_>, Vec<_>) = (taken.iter())
             .flat_map(|it| routes_of(it, &staff).into_iter().map(|route| (it.id.as_str(), route.to_string())))
             .unzip();

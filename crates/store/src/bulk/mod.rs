@@ -4,13 +4,13 @@ mod action;
 pub mod progress;
 pub mod queue;
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 pub use self::action::{BulkAction, BulkChoice};
 use diesel::prelude::*;
-use rules::{AccountName, Actor, DestinationName, OperationId, StageName, Time, named_enum};
+use rules::{AccountName, Actor, DestinationName, OperationId, StageName, Teams, Time, WorkflowId, named_enum};
 
-use super::{DbError, audit, fresh_id, now, transaction::atomically};
+use super::{DbError, Reach, audit, fresh_id, now, transaction::atomically};
 use crate::{
     schema::{bulk_items, bulk_jobs, notes},
     transaction::WriteDsl,
@@ -56,6 +56,8 @@ pub struct BulkJob {
     /// A [`BulkChoice`], or for a hand-off the account.
     pub choice: Option<String>,
     pub account: AccountName,
+    /// Those of its items.
+    pub workflows: BTreeSet<WorkflowId>,
     pub created_at: Time,
     pub note: Option<String>,
     pub stopped_at: Option<Time>,
@@ -86,6 +88,7 @@ struct JobRow {
     stopped_at: Option<Time>,
     stopped_by: Option<String>,
     choice: Option<String>,
+    workflows: Vec<String>,
 }
 
 impl JobRow {
@@ -94,6 +97,7 @@ impl JobRow {
             id: JobId(self.id),
             action: named(&self.action)?,
             choice: self.choice,
+            workflows: self.workflows.into_iter().map(WorkflowId::new).collect(),
             account: AccountName::new(self.account),
             created_at: self.created_at,
             note: notes::table.find(self.audit_id).select(notes::text).first(connection).optional()?,
@@ -109,11 +113,12 @@ fn named<T: FromStr>(name: &str) -> Result<T, DbError> {
 
 /// Call it in a transaction. False, with nothing changed, if the job is stored already. `items` run in their order.
 pub fn start(connection: &mut PgConnection, job: &BulkJob, items: &[BulkItem]) -> Result<bool, DbError> {
-    let entry = job_entry(job, JobChange::StartBulk, &Actor::Person(job.account.clone()), job.created_at);
+    let entry = job_entry(connection, job, JobChange::StartBulk, &Actor::Person(job.account.clone()), job.created_at)?;
     let row = JobRow {
         id: job.id.to_string(),
         action: job.action.to_string(),
         choice: job.choice.clone(),
+        workflows: job.workflows.iter().map(ToString::to_string).collect(),
         account: job.account.to_string(),
         created_at: job.created_at,
         audit_id: entry.id.clone(),
@@ -155,22 +160,40 @@ pub fn stop(connection: &mut PgConnection, job: &BulkJob, by: &Actor) -> Result<
         let now = now(connection)?;
         let stopped = (bulk_jobs::stopped_at.eq(now), bulk_jobs::stopped_by.eq(by.person().map(AccountName::as_str)));
         diesel::update(row).set(stopped).write_one(connection)?;
-        audit::append(connection, &[(job_entry(job, JobChange::StopBulk, by, now), None)])?;
+        let entry = job_entry(connection, job, JobChange::StopBulk, by, now)?;
+        audit::append(connection, &[(entry, None)])?;
         Ok(true)
     })
 }
 
-fn job_entry(job: &BulkJob, change: JobChange, by: &Actor, at: Time) -> audit::Entry {
-    audit::Entry { choice: Some(job.action.to_string()), ..audit::Entry::new(by, change.as_str(), at).about(&job.id.0) }
+fn job_entry(
+    connection: &mut PgConnection,
+    job: &BulkJob,
+    change: JobChange,
+    by: &Actor,
+    at: Time,
+) -> Result<audit::Entry, DbError> {
+    let entry = audit::Entry::new(by, change.as_str(), at).about(&job.id.0);
+    let entry = entry.of_team(Reach::of(connection, &Teams::All)?.common_team(&job.workflows));
+    Ok(audit::Entry { choice: Some(job.action.to_string()), ..entry })
 }
 
-pub fn get(connection: &mut PgConnection, id: &JobId) -> Result<Option<BulkJob>, DbError> {
+impl BulkJob {
+    pub fn is_within(&self, reach: &Reach) -> bool {
+        self.workflows.iter().all(|workflow| reach.sees(workflow))
+    }
+}
+
+pub fn get(connection: &mut PgConnection, reach: &Reach, id: &JobId) -> Result<Option<BulkJob>, DbError> {
     let row: Option<JobRow> = bulk_jobs::table.find(&id.0).first(connection).optional()?;
-    row.map(|row| row.read(connection)).transpose()
+    Ok(row.map(|row| row.read(connection)).transpose()?.filter(|job| job.is_within(reach)))
 }
 
 /// Newest first.
-pub fn latest(connection: &mut PgConnection, limit: i64) -> Result<Vec<BulkJob>, DbError> {
-    let rows: Vec<JobRow> = bulk_jobs::table.order(bulk_jobs::created_at.desc()).limit(limit).load(connection)?;
-    rows.into_iter().map(|row| row.read(connection)).collect()
+pub fn latest(connection: &mut PgConnection, reach: &Reach, limit: i64) -> Result<Vec<BulkJob>, DbError> {
+    let mut jobs = bulk_jobs::table.order(bulk_jobs::created_at.desc()).limit(limit).into_boxed();
+    if let Some(seen) = reach.workflows() {
+        jobs = jobs.filter(bulk_jobs::workflows.is_contained_by(seen));
+    }
+    jobs.load::<JobRow>(connection)?.into_iter().map(|row| row.read(connection)).collect()
 }

@@ -60,7 +60,7 @@ pub fn take(
             .skip_locked();
         let next: Option<(String, String, String, i64, Option<String>)> = next.first(connection).optional()?;
         let Some((job, operation, stage, revision, subject)) = next else { return Ok(None) };
-        let Some(job) = super::get(connection, &JobId(job))? else { return Ok(None) };
+        let Some(job) = super::get(connection, &crate::Reach::whole(), &JobId(job))? else { return Ok(None) };
         if let Some(destination) = destination.filter(|_| job.action == BulkAction::Resume)
             && outages::is_resting(connection, destination)?
             && outages::take_turn(connection, destination, try_within)?.is_none()

@@ -58,7 +58,7 @@ pub struct Filter {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Owner {
-    /// No owner, or one who cannot sign in.
+    /// No owner, or one who cannot sign in or does not see the operation.
     Nobody,
     Account(AccountName),
 }
@@ -102,17 +102,9 @@ impl Filter {
         Self { states: states_where(OperationState::needs_person), ..Self::default() }
     }
 
-    /// A filter for each state that it can match. It stays whole if that is any state, or a search narrows it.
-    pub(super) fn by_state(&self) -> Vec<Self> {
-        let states = match self.states.as_slice() {
-            _ if self.search.is_some() => return vec![self.clone()],
-            [] if self.reason.is_none() && self.destination.is_none() && self.incident.is_none() => {
-                return vec![self.clone()];
-            }
-            [] => states_where(|state| state != OperationState::Completed),
-            states => states.to_vec(),
-        };
-        states.into_iter().map(|state| Self { states: vec![state], ..self.clone() }).collect()
+    /// Whether only operations that have not completed can match, whatever the states.
+    pub(super) fn is_about_open_work(&self) -> bool {
+        self.reason.is_some() || self.destination.is_some() || self.incident.is_some()
     }
 }
 

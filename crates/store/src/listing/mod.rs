@@ -1,17 +1,23 @@
 //! Filtered lists of operations, for the console, the API, exports and bulk actions.
 
 mod filter;
+mod matcher;
 pub mod queues;
 
-use std::{fmt, str::FromStr};
+use std::{collections::HashMap, fmt, str::FromStr};
 
-use diesel::{pg::Pg, prelude::*, sql_types};
-use rules::{AccountName, OperationId, OperationState, Time};
+use diesel::{
+    prelude::*,
+    sql_types::{Array, BigInt, Text},
+};
+use rules::{AccountName, OperationId, OperationState, Time, WorkflowId};
+use strum::VariantArray;
 
-use super::{DbError, search_terms, storable};
+use super::{DbError, Reach};
 use crate::schema::operations;
 
 pub use filter::{BadFilter, Criteria, Filter, NEEDS_PERSON, NOBODY, Owner, UNRESOLVED, start_of_day};
+pub use matcher::Matcher;
 
 /// Counting stops here, so that a count costs the same at any size.
 pub const COUNT_CAP: i64 = 1000;
@@ -64,125 +70,68 @@ pub struct Count {
     pub capped: bool,
 }
 
-type Query = operations::BoxedQuery<'static, Pg>;
-type Condition = Box<dyn BoxableExpression<operations::table, Pg, SqlType = sql_types::Nullable<sql_types::Bool>>>;
+impl Count {
+    pub(crate) fn up_to(cap: i64, found: usize) -> Self {
+        Self { at_least: cap.min(found as i64), capped: found as i64 > cap }
+    }
+}
 
 /// Newest first.
 pub fn page(
     connection: &mut PgConnection,
+    reach: &Reach,
     filter: &Filter,
     after: Option<&Cursor>,
     limit: usize,
 ) -> Result<Listed, DbError> {
-    // Operations that have not completed come in clumps. Postgres takes them to be spread evenly, and would pass
-    // through the whole history in search of a page. For one state at a time, it has an index in the right order.
-    let parts = filter.by_state();
-    let read = |connection: &mut PgConnection| {
-        parts.iter().map(|part| newest(connection, part, after, limit + 1)).collect::<Result<Vec<_>, _>>()
-    };
-    let mut rows = connection.build_transaction().read_only().repeatable_read().run(read)?.concat();
-    rows.sort_unstable_by(|a, b| b.cmp(a));
-    Ok(Listed::of(rows, limit))
+    let read = |connection: &mut PgConnection| Matcher::new(connection, reach, filter)?.page(connection, after, limit);
+    connection.build_transaction().read_only().repeatable_read().run(read)
 }
 
-fn newest(
+pub fn count(connection: &mut PgConnection, reach: &Reach, filter: &Filter, cap: i64) -> Result<Count, DbError> {
+    Matcher::new(connection, reach, filter)?.count(connection, &filter.states, cap)
+}
+
+/// How many requests each of `workflows` has in each unfinished state that has any.
+pub fn open_by_workflow(
     connection: &mut PgConnection,
-    filter: &Filter,
-    after: Option<&Cursor>,
-    limit: usize,
-) -> Result<Vec<(Time, String)>, DbError> {
-    let mut query = matching(connection, filter)?;
-    if let Some(Cursor { at, id }) = after {
-        let earlier = operations::created_at.lt(*at).or(operations::id.lt(id.to_string()));
-        query = query.filter(operations::created_at.le(*at).and(earlier));
+    reach: &Reach,
+    workflows: &[WorkflowId],
+) -> Result<HashMap<WorkflowId, Vec<(OperationState, Count)>>, DbError> {
+    #[derive(QueryableByName)]
+    struct Row {
+        #[diesel(sql_type = Text)]
+        workflow: String,
+        #[diesel(sql_type = BigInt)]
+        count: i64,
     }
-    let rows = (query.select((operations::created_at, operations::id)))
-        .order((operations::created_at.desc(), operations::id.desc()))
-        .limit(limit as i64);
-    Ok(rows.load(connection)?)
+    let seen: Vec<_> = workflows.iter().filter(|id| reach.sees(id)).map(WorkflowId::as_str).collect();
+    let mut open = HashMap::<_, Vec<_>>::new();
+    for &state in OperationState::VARIANTS.iter().filter(|state| !state.is_finished()) {
+        let query = diesel::sql_query(
+            "SELECT step.workflow, count(*) FROM unnest($1) AS step (workflow), LATERAL (
+                 SELECT FROM operations WHERE state = $2 AND workflow BETWEEN step.workflow AND step.workflow
+                 AND part_of IS NULL ORDER BY workflow, created_at, id LIMIT $3) AS found GROUP BY 1",
+        );
+        let query =
+            query.bind::<Array<Text>, _>(&seen).bind::<Text, _>(state.as_str()).bind::<BigInt, _>(COUNT_CAP + 1);
+        for Row { workflow, count } in query.load(connection)? {
+            open.entry(WorkflowId::new(workflow)).or_default().push((state, Count::up_to(COUNT_CAP, count as usize)));
+        }
+    }
+    Ok(open)
 }
 
-pub fn count(connection: &mut PgConnection, filter: &Filter, cap: i64) -> Result<Count, DbError> {
-    let query = matching(connection, filter)?;
-    count_up_to(connection, query, cap)
-}
-
-/// The unfinished operations that a person owns.
-pub fn open_cases_of(connection: &mut PgConnection, owner: &AccountName) -> Result<Vec<OperationId>, DbError> {
-    let ids = operations::table
+/// The unfinished operations that a person owns, each with its workflow.
+pub fn open_cases_of(
+    connection: &mut PgConnection,
+    owner: &AccountName,
+) -> Result<Vec<(OperationId, WorkflowId)>, DbError> {
+    let cases = operations::table
         .filter(operations::owner.eq(owner.as_str()).and(operations::part_of.is_null()))
         .filter(operations::state.ne(OperationState::Completed.as_str()))
         .filter(operations::state.ne(OperationState::Cancelled.as_str()))
-        .select(operations::id);
-    Ok(ids.load::<String>(connection)?.into_iter().map(OperationId::new).collect())
-}
-
-fn count_up_to(connection: &mut PgConnection, query: Query, cap: i64) -> Result<Count, DbError> {
-    let found = query.select(true.into_sql::<sql_types::Bool>()).limit(cap + 1).execute(connection)? as i64;
-    Ok(Count { at_least: found.min(cap), capped: found > cap })
-}
-
-fn matching(connection: &mut PgConnection, filter: &Filter) -> Result<Query, DbError> {
-    Ok(conditions(connection, filter)?.into_iter().fold(operations::table.into_boxed(), QueryDsl::filter))
-}
-
-fn conditions(connection: &mut PgConnection, filter: &Filter) -> Result<Vec<Condition>, DbError> {
-    let mut all: Vec<Condition> = vec![Box::new(operations::part_of.is_null().nullable())];
-    match filter.states.as_slice() {
-        [] => {}
-        // Postgres reads an index in order for `=`, but not for a list of one.
-        [state] => all.push(Box::new(operations::state.eq(state.as_str()).nullable())),
-        states => all.push(Box::new(
-            operations::state.eq_any(states.iter().map(|it| it.as_str()).collect::<Vec<_>>()).nullable(),
-        )),
-    }
-    if filter.reason.is_some() || filter.destination.is_some() || filter.incident.is_some() {
-        // True of every such row. Saying so lets Postgres use the small index.
-        all.push(Box::new(operations::state.ne(OperationState::Completed.as_str()).nullable()));
-    }
-    if let Some(reason) = filter.reason {
-        all.push(Box::new(operations::reason.eq(reason.as_str()).nullable()));
-    }
-    if let Some(destination) = &filter.destination {
-        all.push(Box::new(operations::destination.eq(storable(destination.as_str())).nullable()));
-    }
-    if let Some(incident) = &filter.incident {
-        all.push(Box::new(operations::incident.eq(storable(incident)).nullable()));
-    }
-    if let Some(workflow) = &filter.workflow {
-        all.push(Box::new(operations::workflow.eq(storable(workflow.as_str())).nullable()));
-    }
-    match &filter.owner {
-        None => {}
-        Some(Owner::Account(name)) => all.push(Box::new(operations::owner.eq(storable(name.as_str())).nullable())),
-        Some(Owner::Nobody) => {
-            let absent = operations::owner.eq_any(absent_owners(connection)?);
-            all.push(Box::new(operations::owner.is_null().or(absent).nullable()));
-        }
-    }
-    if let Some(from) = filter.created_from {
-        all.push(Box::new(operations::created_at.ge(from).nullable()));
-    }
-    if let Some(before) = filter.created_before {
-        all.push(Box::new(operations::created_at.lt(before).nullable()));
-    }
-    if let Some(text) = &filter.search {
-        let found: Vec<_> = search_terms::find(connection, text)?.iter().map(OperationId::to_string).collect();
-        all.push(Box::new(operations::id.eq_any(found).nullable()));
-    }
-    Ok(all)
-}
-
-/// Owners who cannot sign in: disabled, or named by the configuration alone. It hops along the index, a name at a time.
-fn absent_owners(connection: &mut PgConnection) -> Result<Vec<String>, DbError> {
-    let names = diesel::dsl::sql::<sql_types::Array<sql_types::Text>>(
-        "ARRAY(WITH RECURSIVE owners (name) AS (
-                   SELECT min(owner) FROM operations WHERE part_of IS NULL
-                   UNION ALL
-                   SELECT (SELECT min(owner) FROM operations WHERE owner > name AND part_of IS NULL)
-                 FROM owners WHERE name IS NOT NULL)
-               SELECT name FROM owners WHERE name IS NOT NULL
-               EXCEPT SELECT name FROM accounts WHERE disabled_at IS NULL)",
-    );
-    Ok(diesel::select(names).get_result(connection)?)
+        .select((operations::id, operations::workflow));
+    let cases = cases.load::<(String, String)>(connection)?.into_iter();
+    Ok(cases.map(|(id, workflow)| (OperationId::new(id), WorkflowId::new(workflow))).collect())
 }

@@ -6,9 +6,9 @@ use diesel::{
 };
 use rules::{OperationId, OperationState, Reason, Time};
 
-use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Query, conditions, count_up_to, matching};
+use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Matcher, matcher::Query};
 use crate::{
-    DbError,
+    DbError, Reach,
     restores::epochs::{self, RestoreWindow},
     schema::operations,
 };
@@ -39,9 +39,16 @@ pub struct Inbox {
 }
 
 /// `filter` narrows [`Filter::needing_person`]. A case that was handed to someone is never folded into an incident.
-pub fn inbox(connection: &mut PgConnection, filter: &Filter, now: Time, limit: usize) -> Result<Inbox, DbError> {
-    let incidents = incidents(connection, filter, now)?;
-    let mut query = matching(connection, filter)?;
+pub fn inbox(
+    connection: &mut PgConnection,
+    reach: &Reach,
+    filter: &Filter,
+    now: Time,
+    limit: usize,
+) -> Result<Inbox, DbError> {
+    let matcher = Matcher::new(connection, reach, filter)?;
+    let incidents = incidents(connection, &matcher, now)?;
+    let mut query = matcher.query(&filter.states);
     if !incidents.is_empty() {
         let is_apart = operations::incident
             .is_null()
@@ -59,8 +66,8 @@ fn lapse(now: Time) -> _ {
     diesel::dsl::case_when(operations::protected_until.gt(now).assume_not_null(), operations::protected_until)
 }
 
-fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Result<Vec<Incident>, DbError> {
-    let held = Filter { states: vec![OperationState::NeedsReview], ..filter.clone() };
+fn incidents(connection: &mut PgConnection, matcher: &Matcher, now: Time) -> Result<Vec<Incident>, DbError> {
+    let held = [OperationState::NeedsReview];
     let groups = operations::table
         .group_by((operations::reason, operations::incident))
         .having(count_star().ge(INCIDENT_FROM))
@@ -68,34 +75,36 @@ fn incidents(connection: &mut PgConnection, filter: &Filter, now: Time) -> Resul
         .order(count_star().desc())
         .limit(MOST_INCIDENTS)
         .into_boxed();
-    let groups = conditions(connection, &held)?.into_iter().fold(groups, QueryDsl::filter);
+    let groups = matcher.conditions(&held).into_iter().fold(groups, QueryDsl::filter);
     let groups = groups.load::<(Option<String>, Option<String>, i64, Option<Time>, Option<Time>)>(connection)?;
     let mut incidents = Vec::new();
     for (reason, id, cases, since, protected_until) in groups {
         let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
         let (Some(reason), Some(id), Some(since)) = (reason, id, since) else { continue };
 
-        let members = Filter { reason: Some(reason), incident: Some(id.clone()), ..held.clone() };
-        let newest = matching(connection, &members)?.select(operations::id).order(operations::state_since.desc());
+        let members = operations::incident.eq(id.clone()).and(operations::reason.eq(reason.as_str()));
+        let newest = matcher.query(&held).filter(members).select(operations::id).order(operations::state_since.desc());
         let Some(latest) = newest.first::<String>(connection).optional()?.map(OperationId::new) else { continue };
         incidents.push(Incident { id, reason, cases, since, protected_until, latest });
     }
     Ok(incidents)
 }
 
-fn wanting_approval(now: Time) -> Query {
-    operations::table.filter(operations::approval_wanted_at.le(now)).into_boxed()
+fn wanting_approval(reach: &Reach, now: Time) -> Query {
+    let waiting = operations::table.filter(operations::approval_wanted_at.le(now)).into_boxed();
+    reach.workflows().into_iter().fold(waiting, |waiting, seen| waiting.filter(operations::workflow.eq_any(seen)))
 }
 
 /// The longest wait first. A lapsed approval is wanted again.
 pub fn approvals(
     connection: &mut PgConnection,
+    reach: &Reach,
     now: Time,
     after: Option<&Cursor>,
     limit: usize,
 ) -> Result<Listed, DbError> {
     let wanted_at = operations::approval_wanted_at.assume_not_null();
-    let mut query = wanting_approval(now);
+    let mut query = wanting_approval(reach, now);
     if let Some(Cursor { at, id }) = after {
         query = query.filter(wanted_at.ge(*at).and(wanted_at.gt(*at).or(operations::id.gt(id.to_string()))));
     }
@@ -113,10 +122,12 @@ pub struct Outlook {
     pub configuration_refused: bool,
 }
 
-pub fn outlook(connection: &mut PgConnection, now: Time) -> Result<Outlook, DbError> {
+pub fn outlook(connection: &mut PgConnection, reach: &Reach, now: Time) -> Result<Outlook, DbError> {
+    let approvals =
+        wanting_approval(reach, now).select(operations::approval_wanted_at).order(operations::approval_wanted_at);
     Ok(Outlook {
-        needing_person: super::count(connection, &Filter::needing_person(), COUNT_CAP)?,
-        wanting_approval: count_up_to(connection, wanting_approval(now), COUNT_CAP)?,
+        needing_person: super::count(connection, reach, &Filter::needing_person(), COUNT_CAP)?,
+        wanting_approval: Count::up_to(COUNT_CAP, approvals.limit(COUNT_CAP + 1).execute(connection)?),
         restore_window: epochs::open_window(connection, now)?,
         configuration_refused: crate::server_configurations::any_refused(connection)?,
     })

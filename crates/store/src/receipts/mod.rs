@@ -3,10 +3,15 @@
 pub mod mailboxes;
 pub mod tokens;
 
-use diesel::{prelude::*, upsert::excluded};
+use diesel::{
+    dsl::sql,
+    prelude::*,
+    sql_types::{Array, Bool, Nullable, Text},
+    upsert::excluded,
+};
 use rules::{Delivery, DestinationName, Digest, OperationId, StageName, Time};
 
-use super::{DbError, fresh_id, now, storable, transaction::WriteDsl};
+use super::{DbError, Reach, fresh_id, now, storable, transaction::WriteDsl};
 use crate::schema::receipts;
 
 const ROWS_AT_ONCE: usize = 1000;
@@ -112,8 +117,17 @@ pub fn of_operation(connection: &mut PgConnection, operation: &OperationId) -> R
 }
 
 /// Newest first. `before` is the id of the last receipt on the previous page.
-pub fn unmatched(connection: &mut PgConnection, before: Option<&str>, limit: i64) -> Result<Vec<Receipt>, DbError> {
+/// They are nobody's in particular, so `at` names the destinations whose whole traffic the reader sees. None is all.
+pub fn unmatched(
+    connection: &mut PgConnection,
+    at: Option<&[DestinationName]>,
+    before: Option<&str>,
+    limit: i64,
+) -> Result<Vec<Receipt>, DbError> {
     let mut query = receipts::table.filter(receipts::operation_id.is_null()).into_boxed();
+    if let Some(names) = at {
+        query = query.filter(receipts::destination.eq_any(names.iter().map(DestinationName::as_str)));
+    }
     if let Some(before) = before {
         query = query.filter(receipts::id.lt(storable(before)));
     }
@@ -121,9 +135,18 @@ pub fn unmatched(connection: &mut PgConnection, before: Option<&str>, limit: i64
 }
 
 /// The latest bounce of each of these bare addresses that has ever had one.
-pub fn last_bounces(connection: &mut PgConnection, addresses: &[String]) -> Result<Vec<Receipt>, DbError> {
+pub fn last_bounces(
+    connection: &mut PgConnection,
+    reach: &Reach,
+    addresses: &[String],
+) -> Result<Vec<Receipt>, DbError> {
+    let is_seen = sql::<Bool>(
+        "(SELECT seen IS NULL OR (SELECT workflow FROM operations WHERE id = operation_id) = ANY (seen) FROM (SELECT ",
+    )
+    .bind::<Nullable<Array<Text>>, _>(reach.workflows())
+    .sql(") AS reach (seen))");
     let bounces = receipts::table
-        .filter(receipts::delivery.eq(Delivery::Bounced.as_str()))
+        .filter(receipts::delivery.eq(Delivery::Bounced.as_str()).and(is_seen))
         .filter(receipts::recipient.eq_any(addresses.iter().map(|address| folded(address))))
         .distinct_on(receipts::recipient)
         .order((receipts::recipient, receipts::id.desc()));

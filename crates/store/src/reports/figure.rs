@@ -121,6 +121,16 @@ impl Figure {
         }
     }
 
+    /// How many rows it has, in terms of the columns of `tallies`.
+    pub(super) fn in_tallies(self) -> Option<&'static str> {
+        match self.recipe().0 {
+            Measure::Tally => Some(self.as_str()),
+            Measure::ShareAlone => Some("settled_alone + settled_by_person"),
+            Measure::RestOfMail => Some("mail_accepted - mail_delivered - mail_bounced"),
+            _ => None,
+        }
+    }
+
     /// Those with a column in `tallies`.
     pub fn tallied() -> impl Iterator<Item = Self> {
         <Self as strum::VariantArray>::VARIANTS.iter().copied().filter(|figure| figure.recipe().0 == Measure::Tally)

@@ -8,7 +8,10 @@ use rules::{Time, WorkflowId, WorkflowNames};
 use serde::Deserialize;
 
 use super::{Narrowing, ReportScope};
-use crate::listing::{BadFilter, start_of_day};
+use crate::{
+    Reach,
+    listing::{BadFilter, start_of_day},
+};
 
 /// In days.
 pub const LONGEST_PERIOD: i64 = 366;
@@ -38,6 +41,7 @@ pub struct Selection {
     /// None for all time.
     pub period: Option<Period>,
     pub zone: Tz,
+    pub reach: Reach,
     pub workflow: Option<WorkflowId>,
     pub now: Time,
 }
@@ -75,7 +79,7 @@ impl Choice {
         known: &BTreeSet<WorkflowId>,
     ) -> Result<Option<WorkflowId>, BadFilter> {
         let name = self.workflow.trim();
-        match configured.get(name).or_else(|| known.get(name)) {
+        match known.get(configured.get(name).map_or(name, WorkflowId::as_str)) {
             None if !name.is_empty() => Err(BadFilter { parameter: "workflow", expected: "a workflow's name".into() }),
             id => Ok(id.cloned()),
         }
@@ -85,6 +89,11 @@ impl Choice {
 impl Period {
     pub fn of_day(day: NaiveDate) -> Self {
         Self { first: day, last: day }
+    }
+
+    /// The calendar month that `day` is in, up to `day`.
+    pub fn month_to(day: NaiveDate) -> Self {
+        Self { first: day.with_day(1).unwrap_or(day), last: day }
     }
 
     pub fn length(&self) -> i64 {
@@ -108,12 +117,21 @@ impl Period {
 
 impl Selection {
     pub fn scope(&self) -> ReportScope {
-        self.period
-            .map_or_else(|| ReportScope::all_time(self.workflow.clone(), self.now), |period| self.scope_of(period))
+        self.period.map_or_else(
+            || ReportScope::all_time(self.reach.clone(), self.workflow.clone(), self.now),
+            |period| self.scope_of(period),
+        )
     }
 
     pub(super) fn scope_of(&self, period: Period) -> ReportScope {
         let [from, until] = [period.first, period.last + TimeDelta::days(1)].map(|day| start_of_day(day, self.zone));
-        ReportScope { from, until, workflow: self.workflow.clone(), now: self.now, narrowing: Narrowing::default() }
+        ReportScope {
+            from,
+            until,
+            reach: self.reach.clone(),
+            workflow: self.workflow.clone(),
+            now: self.now,
+            narrowing: Narrowing::default(),
+        }
     }
 }

@@ -16,13 +16,13 @@ use super::{
     scope::{AGE, FigureQuery},
     source::{FigureSource, LASTING},
 };
-use crate::{DbError, schema::workflows, storable};
+use crate::{DbError, Reach, schema::workflows, storable};
 
 /// None where there was nothing to measure: the median of no cases.
 pub type Figures = BTreeMap<Figure, Option<i64>>;
 
 const TALLIES: &str = "(SELECT * FROM tallies UNION ALL SELECT * FROM fresh_tallies) AS tallies \
-                       WHERE quarter >= $1 AND quarter < $2 AND ($3 IS NULL OR workflow = $3)";
+                       WHERE quarter >= $1 AND quarter < $2 AND ($3 IS NULL OR workflow = ANY ($3))";
 
 /// Every answer within `read` describes the same moment, so that a page agrees with itself.
 pub fn at_one_moment<T>(
@@ -88,7 +88,7 @@ pub fn days(connection: &mut PgConnection, scope: &ReportScope, midnights: &[Tim
     let stretches: Vec<Stretch> = ask(&format!(
         "SELECT width_bucket(began_at, $9) AS began, width_bucket(ended_at, $9) AS ended, count(*) AS cases \
          FROM spells WHERE {LASTING} AND began_at < $2 AND (ended_at IS NULL OR ended_at >= $1) \
-         AND ($3 IS NULL OR workflow = $3) GROUP BY 1, 2"
+         AND ($3 IS NULL OR workflow = ANY ($3)) GROUP BY 1, 2"
     ))
     .load(connection)?;
     let of_day = |day: usize| {
@@ -182,11 +182,21 @@ pub fn rows(
     limit: usize,
 ) -> Result<Vec<Row>, DbError> {
     let (beyond, order) = if figure.is_present() { (">", "ASC") } else { ("<", "DESC") };
-    let sql = format!(
-        "SELECT * FROM {} WHERE $9 IS NULL OR at {beyond}= $9 AND (at {beyond} $9 OR id {beyond} $10) \
-         ORDER BY at {order}, id {order} LIMIT {limit}",
-        figure.recipe().1.rows()
-    );
+    let (rows, first) = (figure.recipe().1.rows(), format!("ORDER BY at {order}, id {order} LIMIT {limit}"));
+    let later = format!("($9 IS NULL OR at {beyond}= $9 AND (at {beyond} $9 OR id {beyond} $10))");
+    let sql = match figure.in_tallies() {
+        None => format!("SELECT * FROM {rows} WHERE {later} {first}"),
+        // The tallies say which quarters have the next rows, so rare ones are not sought among a million others.
+        Some(count) => format!(
+            "SELECT page.* FROM ( \
+                 SELECT quarter, sum(whole) OVER (ORDER BY quarter DESC) - whole AS newer FROM ( \
+                     SELECT quarter, CASE WHEN quarter = quarter_of($9) THEN 0 ELSE sum({count}) END AS whole \
+                     FROM {TALLIES} AND ($9 IS NULL OR quarter <= $9) GROUP BY 1 HAVING sum({count}) > 0) AS counts \
+             ) AS quarters, LATERAL ( \
+                 SELECT * FROM {rows} WHERE at >= quarter AND at < quarter + interval '15 minutes' AND {later} {first} \
+             ) AS page WHERE newer < {limit} {first}"
+        ),
+    };
     let (at, id) = after.map(|(at, id)| (*at, storable(id))).unzip();
     FigureQuery(scope.ask(&sql).0.bind::<Nullable<Timestamptz>, _>(at).bind::<Nullable<Text>, _>(id)).load(connection)
 }
@@ -194,8 +204,9 @@ pub fn rows(
 /// Those that are configured, and those that once were.
 pub fn known_workflows(
     connection: &mut PgConnection,
+    reach: &Reach,
     configured: &WorkflowNames,
 ) -> Result<BTreeSet<WorkflowId>, DbError> {
     let stored = workflows::table.select(workflows::id).load::<String>(connection)?.into_iter().map(WorkflowId::new);
-    Ok(stored.chain(configured.values().cloned()).collect())
+    Ok(stored.chain(configured.values().cloned()).filter(|id| reach.sees(id)).collect())
 }

@@ -4,12 +4,12 @@ use diesel::{
     pg::Pg,
     prelude::*,
     query_builder::{BoxedSqlQuery, SqlQuery},
-    sql_types::{Nullable, Text, Timestamptz},
+    sql_types::{Array, Nullable, Text, Timestamptz},
 };
 use rules::{Time, WorkflowId, named_enum};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{DbError, operations::from_json, storable};
+use crate::{DbError, Reach, operations::from_json, storable};
 
 /// In a [`Narrowing`], finds the rows that have no such value.
 pub const NONE: &str = "-";
@@ -27,6 +27,7 @@ pub struct ReportScope {
     /// Both on a quarter of an hour, as every time zone's midnight is.
     pub from: Time,
     pub until: Time,
+    pub reach: Reach,
     pub workflow: Option<WorkflowId>,
     pub now: Time,
     pub narrowing: Narrowing,
@@ -44,7 +45,7 @@ pub struct Narrowing {
 
 pub(super) fn narrowed() -> String {
     format!(
-        "($3 IS NULL OR workflow = $3) AND ($5 IS NULL OR reason = $5) \
+        "($3 IS NULL OR workflow = ANY ($3)) AND ($5 IS NULL OR reason = $5) \
          AND ($6 IS NULL OR coalesce(destination, '{NONE}') = $6) AND ($7 IS NULL OR coalesce(who, '{NONE}') = $7) \
          AND ($8 IS NULL OR {AGE} = $8)"
     )
@@ -59,12 +60,12 @@ struct FigureValues {
 }
 
 impl ReportScope {
-    pub fn all_time(workflow: Option<WorkflowId>, now: Time) -> Self {
+    pub fn all_time(reach: Reach, workflow: Option<WorkflowId>, now: Time) -> Self {
         let until = Time::UNIX_EPOCH + chrono::TimeDelta::days(365 * 8000);
-        Self { from: Time::UNIX_EPOCH, until, workflow, now, narrowing: Narrowing::default() }
+        Self { from: Time::UNIX_EPOCH, until, reach, workflow, now, narrowing: Narrowing::default() }
     }
 
-    /// Binds $1 `from`, $2 `until`, $3 `workflow`, $4 `now`, and $5 to $8 the narrowing.
+    /// Binds $1 `from`, $2 `until`, $3 the workflows, $4 `now`, and $5 to $8 the narrowing.
     pub(super) fn ask(&self, sql: &str) -> FigureQuery {
         let text = |value: Option<&str>| value.map(storable);
         let Narrowing { reason, destination, owner, age } = &self.narrowing;
@@ -72,7 +73,7 @@ impl ReportScope {
             .into_boxed()
             .bind::<Timestamptz, _>(self.from)
             .bind::<Timestamptz, _>(self.until)
-            .bind::<Nullable<Text>, _>(text(self.workflow.as_ref().map(WorkflowId::as_str)))
+            .bind::<Nullable<Array<Text>>, _>(self.reach.workflows_within(self.workflow.as_ref()))
             .bind::<Timestamptz, _>(self.now)
             .bind::<Nullable<Text>, _>(text(reason.as_deref()))
             .bind::<Nullable<Text>, _>(text(destination.as_deref()))

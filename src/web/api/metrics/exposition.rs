@@ -1,32 +1,37 @@
 //! Prometheus's text format.
 
-use definition::Config;
 use diesel::PgConnection;
 use messages::Translate;
 use prometheus::{IntCounterVec, IntGaugeVec, Opts, Registry, TextEncoder};
 use rules::Language;
 use store::{
-    DbError,
+    DbError, Reach,
     reports::{self, Figure, Figures, ReportScope},
     restores::epochs,
 };
 use strum::VariantArray;
 
+use crate::web::App;
+
 const LABELS: &[&str] = &["workflow"];
 
-pub fn read(connection: &mut PgConnection, config: &Config) -> Result<String, DbError> {
+pub fn read(connection: &mut PgConnection, app: &App, reach: &Reach) -> Result<String, DbError> {
+    let config = &app.config;
     // A median of all time would hardly ever move.
     let exported: Vec<_> = Figure::VARIANTS.iter().copied().filter(|it| it.adds_up() || it.is_present()).collect();
     let now = store::now(connection)?;
     let mut workflows = Vec::new();
-    for id in reports::known_workflows(connection, &config.workflow_ids())? {
+    for id in reports::known_workflows(connection, reach, &config.workflow_ids())? {
         let name = config.workflow_name(&id).to_owned();
-        workflows.push((name, reports::figures(connection, &ReportScope::all_time(Some(id), now), &exported)?));
+        workflows.push((
+            name,
+            reports::figures(connection, &ReportScope::all_time(reach.clone(), Some(id), now), &exported)?,
+        ));
     }
     let left = epochs::open_window(connection, now)?.map_or(0, |window| (window.until - now).num_seconds());
     let outages = store::installation::surroundings(connection)?.outages;
     let rested = |name| outages.get(name).map_or(0, |outage| (now - outage.since).num_seconds().max(1));
-    let rests: Vec<_> = config.destinations.keys().map(|name| (name.as_str(), rested(name))).collect();
+    let rests: Vec<_> = app.destinations(reach).into_iter().map(|(name, _)| (name.as_str(), rested(name))).collect();
     encode(&exported, &workflows, left, &rests).map_err(|error| DbError::Unreadable(error.to_string()))
 }
 

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use actix_web::{
     HttpResponse,
-    http::{Method, StatusCode},
+    http::Method,
     web::{Data, Json, ServiceConfig},
 };
 use chrono::NaiveDate;
@@ -24,7 +24,7 @@ use utoipa::{
 };
 
 use self::exposition::definition;
-use super::{AnyToken, Query, endpoint::endpoint};
+use super::{AnyToken, Query, endpoint::endpoint, problems::bad_query};
 use crate::web::{App, problem::Problem};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -39,6 +39,8 @@ pub fn routes(config: &mut ServiceConfig) {
 pub struct MetricsQuery {
     /// A workflow's name.
     workflow: String,
+    /// A team's name.
+    team: String,
     /// The first day: `2026-01-01`. A period is 366 days at most.
     from: String,
     /// The last day, included. Today by default.
@@ -95,10 +97,6 @@ impl ToSchema for FiguresJson {
     }
 }
 
-fn bad_query(detail: impl ToString) -> Problem {
-    Problem::new(StatusCode::BAD_REQUEST, "bad_query", detail)
-}
-
 /// Read the report
 ///
 /// The figures of the reports page. One is null when there was nothing to measure, such as the median of no cases.
@@ -106,8 +104,13 @@ fn bad_query(detail: impl ToString) -> Problem {
     get, path = "/api/v1/metrics", tag = "reports", params(MetricsQuery),
     responses((status = 200, description = "The figures", body = Metrics))
 )]
-pub async fn figures(_: AnyToken, Query(query): Query<MetricsQuery>, app: Data<App>) -> Result<Json<Metrics>, Problem> {
-    let MetricsQuery { workflow, from, to, days, time_zone } = query;
+pub async fn figures(
+    token: AnyToken,
+    Query(query): Query<MetricsQuery>,
+    app: Data<App>,
+) -> Result<Json<Metrics>, Problem> {
+    let MetricsQuery { workflow, team, from, to, days, time_zone } = query;
+    let reach = token.narrowed(&team)?;
     let zone = match time_zone.trim() {
         "" => Tz::UTC,
         name => name.parse().map_err(|_| bad_query("`time_zone` must be a name such as America/Santiago"))?,
@@ -118,9 +121,9 @@ pub async fn figures(_: AnyToken, Query(query): Query<MetricsQuery>, app: Data<A
         let period = choice.names_period().then(|| choice.period(now.with_timezone(&zone).date_naive()));
         let period = period.transpose().map_err(bad_query)?;
         let workflow = choice
-            .workflow(&config.workflow_ids(), &reports::known_workflows(connection, &config.workflow_ids())?)
+            .workflow(&config.workflow_ids(), &reports::known_workflows(connection, &reach, &config.workflow_ids())?)
             .map_err(bad_query)?;
-        Ok::<_, Problem>((period, Report::read(connection, &Selection { period, zone, workflow, now })?))
+        Ok::<_, Problem>((period, Report::read(connection, &Selection { period, zone, reach, workflow, now })?))
     };
     let (period, report) = app.db.run(read).await?;
     Ok(Json(Metrics {
@@ -143,11 +146,11 @@ pub async fn figures(_: AnyToken, Query(query): Query<MetricsQuery>, app: Data<A
     get, path = "/metrics", tag = "reports",
     responses((status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain"))
 )]
-pub async fn prometheus(_: AnyToken, app: Data<App>) -> Result<HttpResponse, Problem> {
-    let config = app.config.clone();
+pub async fn prometheus(AnyToken(reach): AnyToken, app: Data<App>) -> Result<HttpResponse, Problem> {
+    let own = app.clone();
     let read = move |connection: &mut _| -> Result<_, DbError> {
-        let figures = reports::at_one_moment(connection, |connection| exposition::read(connection, &config))?;
-        Ok(figures + &installation::read(connection, &config)?)
+        let figures = reports::at_one_moment(connection, |connection| exposition::read(connection, &own, &reach))?;
+        Ok(if reach.is_whole() { figures + &installation::read(connection, &own.config)? } else { figures })
     };
     Ok(HttpResponse::Ok().content_type("text/plain; version=0.0.4; charset=utf-8").body(app.db.run(read).await?))
 }

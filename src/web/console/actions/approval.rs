@@ -76,7 +76,7 @@ pub async fn show(context: &ActionContext) -> PageResult {
         case.buttons(alternatives, context.stage).all.into_iter().chain(redraft).filter(|it| it.locked.is_none());
     // A part's data and contact are its request's.
     let lead = match &context.snapshot.operation.part {
-        Some(part) => Some(context.app.door.read(&part.lead).await?),
+        Some(part) => Some(context.app.door.read(&context.viewer.reach, &part.lead).await?),
         None => None,
     };
     let request = lead.as_ref().unwrap_or(&context.snapshot);
@@ -132,9 +132,10 @@ async fn data_changes<'a>(context: &'a ActionContext, request: &Snapshot) -> Pag
     Ok(Some(Comparison { page: &context.viewer, heads: ["compare-original", "compare-now"], differences }))
 }
 
-pub async fn histories(app: &App, operation: &Operation, stage: &Stage) -> PageResult<Vec<StageHistory>> {
+pub async fn histories(app: &App, page: &Page, operation: &Operation, stage: &Stage) -> PageResult<Vec<StageHistory>> {
+    let reach = page.reach.clone();
     let (operation, stage) = (operation.clone(), stage.name.clone());
-    Ok(app.db.run(move |connection| lineage::histories(connection, &operation, &stage)).await?)
+    Ok(app.db.run(move |connection| lineage::histories(connection, &reach, &operation, &stage)).await?)
 }
 
 /// Each time that the stage's present content met one of `actions`, under whichever number. The latest first.
@@ -165,7 +166,7 @@ pub async fn warnings(
         warnings.push(Warning { text, link: other.map(|id| format!("/operations/{id}")) });
     };
     let histories = match case.operation.last_act.is_some() || case.operation.linked(Relation::ReissueOf).is_some() {
-        true => histories(app, &case.operation, stage).await?,
+        true => histories(app, case.viewer, &case.operation, stage).await?,
         false => Vec::new(),
     };
     let verdicts = |actions| verdicts_on(&histories, stage, actions);
@@ -191,7 +192,7 @@ pub async fn warnings(
         let names = Vec::from_iter(typed.typed_by.iter().map(AccountName::as_str)).join(", ");
         warn(page.t("warning-typed-fields").with("names", names).with("stage", &typed.name), None);
     }
-    let others = of_same_contact(app, request, OTHERS_CHECKED).await?;
+    let others = of_same_contact(app, &page.reach, request, OTHERS_CHECKED).await?;
     let is_uncertain = |other: &&Snapshot| {
         let maybe_a_twin = |question: &Question| matches!(question, Question::NoKey | Question::SimilarKey { .. });
         other.operation.has_doubt() || other.operation.reviews.iter().any(|review| maybe_a_twin(&review.question))
@@ -202,7 +203,8 @@ pub async fn warnings(
         warn(page.t(key).with("title", title), Some(&other.operation.id));
     }
     let addresses = content.map(Content::recipients).unwrap_or_default();
-    for bounce in app.db.run(move |connection| store::receipts::last_bounces(connection, &addresses)).await? {
+    let reach = page.reach.beside(&case.operation.workflow);
+    for bounce in app.db.run(move |connection| store::receipts::last_bounces(connection, &reach, &addresses)).await? {
         let text = page.t("warning-bounced").with("address", &bounce.recipient).with("detail", &bounce.detail);
         warn(text.with("time", page.time(&bounce.received_at)), bounce.about.as_ref().map(|(id, _)| id));
     }

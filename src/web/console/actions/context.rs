@@ -99,12 +99,12 @@ impl ActionContext {
         if action == Reserve || on_stage != address.stage.is_some() {
             return Err(PageError::NotFound);
         }
-        let mut snapshot = case::read(&app, &address.id).await?;
+        let mut snapshot = case::read(&app, &viewer, &address.id).await?;
         if let Some(stage) = address.stage.as_ref().filter(|_| is_about_effect) {
             snapshot = app.door.effect_of(snapshot, stage).await?;
         }
         let stage = address.stage.as_ref().map(|name| snapshot.operation.stage_index(name).ok_or(PageError::NotFound));
-        let (stage, record) = (stage.transpose()?, OperationHistory::of(&app, &snapshot).await?);
+        let (stage, record) = (stage.transpose()?, OperationHistory::of(&app, &viewer.reach, &snapshot).await?);
         let mut context =
             Self { viewer, app, snapshot, record, action, stage, event, record_holder: None, filling: None };
         if action == Decide {

@@ -186,11 +186,12 @@ async fn likely_twins<'a>(
         created_before: Some(own.created_at + chrono::TimeDelta::minutes(1)),
         ..listing::Filter::default()
     };
-    let near = app.db.run(move |connection| listing::page(connection, &filter, None, CANDIDATES)).await?.ids;
-    let mut candidates = of_same_contact(app, &context.snapshot, CANDIDATES).await?;
+    let reach = context.viewer.reach.clone();
+    let near = app.db.run(move |connection| listing::page(connection, &reach, &filter, None, CANDIDATES)).await?.ids;
+    let mut candidates = of_same_contact(app, &context.viewer.reach, &context.snapshot, CANDIDATES).await?;
     let is_new = |id: &OperationId| *id != own.id && candidates.iter().all(|it| it.operation.id != *id);
     let further = similar.cloned().into_iter().chain(near).filter(is_new).collect();
-    candidates.extend(app.door.read_many(further).await?);
+    candidates.extend(app.door.read_many(&context.viewer.reach, further).await?);
     let mut twins = Vec::new();
     for candidate in candidates
         .into_iter()
@@ -247,11 +248,12 @@ async fn supplied(context: &ActionContext, old: &Value, gap: &Gap) -> PageResult
 
 /// The one other operation that `named` finds: a key, an id or a pasted link.
 async fn original(context: &ActionContext, named: &str) -> PageResult<Result<OperationId, FieldProblem>> {
-    let named = named.to_owned();
-    let mut found = context.app.db.run(move |connection| store::search_terms::find(connection, &named)).await?;
+    let reach = context.viewer.reach.beside(&context.snapshot.operation.workflow);
+    let (named, seen) = (named.to_owned(), reach.clone());
+    let mut found = context.app.db.run(move |connection| store::search_terms::find(connection, &seen, &named)).await?;
     found.retain(|id| *id != context.snapshot.operation.id);
     found.truncate(2);
-    Ok(match context.app.door.read_many(found).await?.as_slice() {
+    Ok(match context.app.door.read_many(&reach, found).await?.as_slice() {
         [only] => Ok(only.operation.id.clone()),
         [] => Err(context.problem("of", "problem-no-original")),
         _ => Err(context.problem("of", "problem-many-originals")),

@@ -75,7 +75,19 @@ async fn act(mut viewer: Viewer, address: web::Path<Address>, form: Form<Hidden>
             Err(problem) => return context.refuse(StatusCode::UNPROCESSABLE_ENTITY, problem).await,
             Ok(Submission(ask, supplied)) => {
                 let (operation, note) = (snapshot.operation.id.clone(), context.typed("note").map(str::to_owned));
-                context.app.door.act(ActionRequest { operation, actor, revision, ask, note, supplied }).await
+                context
+                    .app
+                    .door
+                    .act(ActionRequest {
+                        operation,
+                        actor,
+                        reach: context.viewer.reach.clone(),
+                        revision,
+                        ask,
+                        note,
+                        supplied,
+                    })
+                    .await
             }
         },
     };
@@ -162,7 +174,7 @@ impl ActionContext {
     }
 
     pub(super) async fn ask_whose_record(mut self, holder: &OperationId) -> PageResult {
-        let holder = self.app.door.read(holder).await?;
+        let holder = self.app.door.read(&self.viewer.reach, holder).await?;
         let text = self.say("problem-record-taken").with("title", case::title(&self.viewer, &holder.operation));
         self.record_holder = Some(holder);
         self.refuse(StatusCode::UNPROCESSABLE_ENTITY, FieldProblem("external_id".to_owned(), text)).await
@@ -170,8 +182,8 @@ impl ActionContext {
 
     /// The action's page as things stand now, with what was typed and why it did nothing.
     pub(super) async fn refuse(mut self, status: StatusCode, FieldProblem(field, problem): FieldProblem) -> PageResult {
-        self.snapshot = self.app.door.read(&self.snapshot.operation.id).await?;
-        self.record = OperationHistory::of(&self.app, &self.snapshot).await?;
+        self.snapshot = self.app.door.read(&self.viewer.reach, &self.snapshot.operation.id).await?;
+        self.record = OperationHistory::of(&self.app, &self.viewer.reach, &self.snapshot).await?;
         // The search that found the record's holder was this person's own change.
         if self.is_stale() && self.record_holder.is_none() {
             self.viewer.keep_only_touched();

@@ -30,8 +30,10 @@ pub(super) async fn destination(context: &ActionContext, after: &Snapshot) -> St
 /// The one after this in the queue or, at its end, the first. So one that they passed over does not come straight back.
 async fn next_approval(context: &ActionContext) -> PageResult<Option<String>> {
     let (app, now, done) = (&context.app, context.viewer.now, &context.snapshot);
-    let listed = app.db.run(move |connection| queues::approvals(connection, now, None, APPROVALS_TRIED)).await?;
-    let waiting = app.door.read_many(listed.ids).await?;
+    let focus = context.viewer.focus.clone();
+    let listed =
+        app.db.run(move |connection| queues::approvals(connection, &focus, now, None, APPROVALS_TRIED)).await?;
+    let waiting = app.door.read_many(&context.viewer.reach, listed.ids).await?;
     let mut cases = Case::each(&context.viewer, &app.config, &waiting);
     cases.sort_by_key(|case| case.status.approval_wanted_at < done.status.approval_wanted_at);
     let open = |case: &Case| case.lock(Action::Approve, case.operation.current_stage()).is_none();

@@ -4,12 +4,13 @@ use crate::web::App;
 use askama::Template;
 use messages::Text;
 use rules::{AccountName, Action, Ask, Channel, Standing};
+use std::collections::BTreeSet;
 
 use super::context::{ActionContext, ActionFrame, FormResult, Submission};
 use crate::{
-    auth::{Role, fold_name},
+    auth::{Account, Role, fold_name},
     web::console::{
-        case::kept_record,
+        case::{Case, kept_record},
         content::Preview,
         shell::{Page, PageError, PageResult},
     },
@@ -32,9 +33,12 @@ fn needs_note(action: Action) -> bool {
     matches!(action, Action::HandOff | Action::Acknowledge | Action::Note)
 }
 
-pub async fn operators(app: &App) -> PageResult<Vec<AccountName>> {
-    let accounts = app.db.run(store::accounts::active).await?;
-    Ok(accounts.into_iter().filter(|account| account.has(Role::Operator)).map(|account| account.name).collect())
+/// The operators who see all of `cases`.
+pub async fn operators(app: &App, cases: &[Case<'_>]) -> PageResult<Vec<AccountName>> {
+    let teams = BTreeSet::from_iter(cases.iter().map(|case| case.context().access.team.as_ref()));
+    let may_take =
+        |it: &Account| it.has(Role::Operator) && teams.iter().all(|team| it.teams.see(*team)) && !cases.is_empty();
+    Ok(app.db.run(store::accounts::active).await?.into_iter().filter(may_take).map(|account| account.name).collect())
 }
 
 pub async fn show(context: &ActionContext) -> PageResult {
@@ -42,7 +46,9 @@ pub async fn show(context: &ActionContext) -> PageResult {
     let mut people = Vec::new();
     if action == Action::HandOff {
         people.push((String::new(), page.t("hand-off-choose").to_string()));
-        people.extend(operators(&context.app).await?.iter().map(|name| (name.to_string(), name.to_string())));
+        people.extend(
+            operators(&context.app, &[context.case()]).await?.iter().map(|name| (name.to_string(), name.to_string())),
+        );
     }
     let shows_content = matches!(action, Action::Resume | Action::Withdraw);
     let version = context.current_version().filter(|_| shows_content);
@@ -99,7 +105,7 @@ pub async fn read(context: &ActionContext) -> FormResult {
         Action::SendNow => Ask::SendNow { stage },
         Action::Redraft => Ask::Redraft { stage },
         Action::HandOff => match fold_name(context.typed("to").unwrap_or_default()) {
-            to if operators(&context.app).await?.contains(&to) => Ask::HandOff { stage, to },
+            to if operators(&context.app, &[context.case()]).await?.contains(&to) => Ask::HandOff { stage, to },
             _ => return Ok(Err(context.problem("to", "problem-no-operator"))),
         },
         Action::Cancel => Ask::Cancel,

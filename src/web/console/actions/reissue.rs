@@ -58,7 +58,7 @@ pub async fn show(context: &ActionContext) -> PageResult {
     let editor = data.as_ref().map(|data| editor(context, data));
     let mut edits = Vec::new();
     for stage in &context.snapshot.operation.stages {
-        let histories = histories(&context.app, &context.snapshot.operation, stage).await?;
+        let histories = histories(&context.app, &context.viewer, &context.snapshot.operation, stage).await?;
         let approved = lineage::approved_edits(&histories);
         let changed = approved.iter().flat_map(|edit| changes(&context.viewer, &edit.rendered, &edit.edited));
         edits.push((stage.name.clone(), changed.collect::<Vec<_>>()));

@@ -111,6 +111,8 @@ impl Audit<'_> {
     fn choices(&self, entry: &Entry) -> String {
         let families = ["audit-choice", "role", "scope", "action", "reason"];
         let words = |list: &String| match list.as_str() {
+            "" if entry.action == AccountChange::SetTeams.as_str() => self.page.t("teams-all").to_string(),
+            _ if entry.action == AccountChange::SetTeams.as_str() => list.replace(',', ", "),
             "" => self.page.t("audit-nothing").to_string(),
             _ if entry.action == AccountChange::SetEmail.as_str() => list.clone(),
             _ => list.split(',').map(|it| first_word(self.page, &families, it)).collect::<Vec<_>>().join(", "),
@@ -153,16 +155,17 @@ async fn show(viewer: Viewer, Query(parameters): Query<Parameters>, app: web::Da
         before: days.created_before,
         about: given(&parameters.q),
     };
-    let after = given(&parameters.cursor);
+    let (after, focus) = (given(&parameters.cursor), viewer.focus.clone());
     let read = app.db.run(move |connection| {
-        let rows = trail::page(connection, &filter, after.as_deref(), ROWS_A_PAGE as i64 + 1)?;
-        Ok::<_, DbError>((rows, trail::actors(connection)?, trail::actions(connection)?))
+        let rows = trail::page(connection, &focus, &filter, after.as_deref(), ROWS_A_PAGE as i64 + 1)?;
+        Ok::<_, DbError>((rows, trail::actors(connection, &focus)?, trail::actions(connection, &focus)?))
     });
     let (mut rows, actors, actions) = read.await?;
     let next = (rows.len() > ROWS_A_PAGE).then(|| parameters.link(&rows[ROWS_A_PAGE - 1].0.id));
     rows.truncate(ROWS_A_PAGE);
     let names = rows.iter().flat_map(|(entry, _)| entry.operation_id.iter().chain(&entry.subject));
-    let operations = app.door.read_many(names.filter_map(|name| OperationId::parse(name)).collect()).await?;
+    let operations =
+        app.door.read_many(&viewer.reach, names.filter_map(|name| OperationId::parse(name)).collect()).await?;
     let actors = Menu::options(actors, &parameters.actor, |name| name_word(&viewer, name));
     let actions = Menu::options(actions, &parameters.action, |action| action_word(&viewer, action));
     let menus = [

@@ -60,6 +60,7 @@ fn shown_name(app: &App, definition: &Definition) -> String {
 
 async fn overview(viewer: Viewer, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
+    viewer.require_whole()?;
     let read = |connection: &mut _| {
         Ok::<_, DbError>((server_configurations::running(connection)?, definitions::latest(connection)?))
     };
@@ -75,6 +76,7 @@ struct Fields {
 
 async fn reload(viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
+    viewer.require_whole()?;
     // A task of its own: a reload that is cut off between its commit and its switch would leave the two apart.
     let (config, by) = (app.live_config.clone(), viewer.me.actor());
     let reloaded = app.runtime.spawn(async move { config.reload(by, form.fields.confirm_key).await }).await;
@@ -102,6 +104,9 @@ async fn version(viewer: Viewer, path: web::Path<(String, String, String)>, app:
     viewer.require(&[Role::Admin])?;
     let (kind, name, number) = path.into_inner();
     let (Ok(kind), Ok(number @ 1..)) = (kind.parse(), number.parse::<i32>()) else { return Err(PageError::NotFound) };
+    if kind != DefinitionKind::Workflow || !viewer.reach.sees(&WorkflowId::new(&name)) {
+        viewer.require_whole()?;
+    }
     let read = move |connection: &mut _| {
         let mut read = |number| definitions::version(connection, kind, &store::storable(&name), number);
         Ok::<_, DbError>((read(number - 1)?, read(number)?, read(number.saturating_add(1))?))

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use store::installation::PauseChange;
 use store::outages::{self, Rest};
 use store::{
-    DbError,
+    DbError, Reach,
     oversight::{
         self, Paused,
         traffic::{self, Traffic},
@@ -48,7 +48,6 @@ named_enum! {
 struct Destinations<'a> {
     page: &'a Page,
     cards: Vec<Card<'a>>,
-    may_pause: bool,
     last_unmatched: Option<Receipt>,
 }
 
@@ -57,6 +56,7 @@ struct Card<'a> {
     name: &'a DestinationName,
     destination: &'a Destination,
     used_actions: Vec<&'a ActionName>,
+    may_pause: bool,
     paused: Option<Paused>,
     rest: Option<&'a Rest>,
     traffic: Traffic,
@@ -122,35 +122,52 @@ impl Card<'_> {
 }
 
 async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
-    let (config, from) = (app.config.clone(), viewer.now - RECENT);
+    let shown = app.destinations(&viewer.focus);
+    let names: Vec<_> = shown.iter().map(|(name, _)| (*name).clone()).collect();
+    let (reach, focus, from) = (viewer.reach.clone(), viewer.focus.clone(), viewer.now - RECENT);
+    let wholly = wholly_shown(&app, &focus);
     let read = app.db.run(move |connection| {
-        let (mut facts, mut traffic) = (Vec::new(), traffic::since(connection, from)?);
-        for name in config.destinations.keys() {
-            facts.push((oversight::paused(connection, name)?, traffic.remove(name).unwrap_or_default()));
+        let (mut facts, mut traffic) = (Vec::new(), traffic::since(connection, &focus, from)?);
+        let pauses = store::installation::surroundings(connection)?.pauses;
+        for name in &names {
+            let is_paused = pauses.get(name).is_some_and(|pause| pause.paused);
+            let paused = if is_paused { oversight::paused(connection, &reach, name)? } else { None };
+            facts.push((paused, traffic.remove(name).unwrap_or_default()));
         }
-        Ok::<_, DbError>((facts, mailboxes::health(connection)?, receipts::unmatched(connection, None, 1)?.pop()))
+        let last_unmatched = receipts::unmatched(connection, wholly.as_deref(), None, 1)?.pop();
+        Ok::<_, DbError>((facts, mailboxes::health(connection)?, last_unmatched, outages::all(connection, &focus)?))
     });
-    let (facts, mailboxes, last_unmatched) = read.await?;
-    let rests = app.db.run(outages::all).await?;
-    let cards = app.config.destinations.iter().zip(facts).map(|((name, destination), (paused, traffic))| {
+    let (facts, mailboxes, last_unmatched, rests) = read.await?;
+    let workflows = app.workflows(&viewer.focus);
+    let cards = shown.into_iter().zip(facts).map(|((name, destination), (paused, traffic))| {
         let mailbox = mailboxes.iter().find(|it| it.destination == name.as_str());
         // A preset brings kinds of record that may never be sent.
-        let used = app.config.actions_used(name);
-        let is_used = |action: &&ActionName| destination.preset.is_none() || used.contains(&Some(action));
+        let plans =
+            || workflows.iter().flat_map(|it| &it.stages).map(|it| &it.plan).filter(|it| it.destination == *name);
+        let is_used = |action: &&ActionName| {
+            destination.preset.is_none() && viewer.focus.is_whole()
+                || plans().any(|it| it.shape.action.as_ref() == Some(action))
+        };
         let used_actions = destination.actions.keys().filter(is_used).collect();
         Card {
             page: &viewer,
             name,
             destination,
             used_actions,
+            may_pause: viewer.require(MAY_PAUSE).is_ok() && app.shows_all_at(&viewer.reach, name),
             paused,
             rest: rests.iter().find(|rest| rest.destination == *name),
             traffic,
             mailbox,
         }
     });
-    let may_pause = viewer.require(MAY_PAUSE).is_ok();
-    viewer.show(&Destinations { page: &viewer, cards: cards.collect(), may_pause, last_unmatched })
+    viewer.show(&Destinations { page: &viewer, cards: cards.collect(), last_unmatched })
+}
+
+/// The destinations at which the reader sees everything. None for all.
+fn wholly_shown(app: &App, reach: &Reach) -> Option<Vec<DestinationName>> {
+    let names = app.config.destinations.keys().filter(|name| app.shows_all_at(reach, name));
+    (!reach.is_whole()).then(|| names.cloned().collect())
 }
 
 #[derive(Deserialize)]
@@ -167,8 +184,9 @@ struct Unmatched<'a> {
 }
 
 async fn unmatched(viewer: Viewer, Query(paging): Query<Paging>, app: web::Data<App>) -> PageResult {
-    let limit = REPORTS_A_PAGE as i64 + 1;
-    let mut reports = app.db.run(move |it| receipts::unmatched(it, paging.cursor.as_deref(), limit)).await?;
+    let (limit, wholly) = (REPORTS_A_PAGE as i64 + 1, wholly_shown(&app, &viewer.focus));
+    let mut reports =
+        app.db.run(move |it| receipts::unmatched(it, wholly.as_deref(), paging.cursor.as_deref(), limit)).await?;
     let next = (reports.len() > REPORTS_A_PAGE).then(|| reports[REPORTS_A_PAGE - 1].id.clone());
     reports.truncate(REPORTS_A_PAGE);
     viewer.show(&Unmatched { page: &viewer, reports, next })
@@ -176,18 +194,22 @@ async fn unmatched(viewer: Viewer, Query(paging): Query<Paging>, app: web::Data<
 
 fn addressed(viewer: &Viewer, app: &App, (name, switch): &(String, String)) -> PageResult<(DestinationName, Switch)> {
     viewer.require(MAY_PAUSE)?;
-    let name = app.config.destinations.contains_key(name.as_str()).then(|| DestinationName::new(name));
-    name.zip(switch.parse().ok()).ok_or(PageError::NotFound)
+    let name = Some(DestinationName::new(name)).filter(|name| app.shows_destination(&viewer.reach, name));
+    let (name, switch) = name.zip(switch.parse().ok()).ok_or(PageError::NotFound)?;
+    if !app.shows_all_at(&viewer.reach, &name) {
+        return Err(PageError::Conflict(viewer.t("destination-shared")));
+    }
+    Ok((name, switch))
 }
 
 async fn ask(viewer: Viewer, path: web::Path<(String, String)>, app: web::Data<App>) -> PageResult {
     let (name, switch) = addressed(&viewer, &app, &path)?;
-    confirm(&viewer, &name, switch, paused(&app, &name).await?.as_ref())
+    confirm(&viewer, &name, switch, paused(&app, &viewer, &name).await?.as_ref())
 }
 
-async fn paused(app: &App, name: &DestinationName) -> PageResult<Option<Paused>> {
-    let name = name.clone();
-    Ok(app.db.run(move |connection| oversight::paused(connection, &name)).await?)
+async fn paused(app: &App, page: &Page, name: &DestinationName) -> PageResult<Option<Paused>> {
+    let (name, reach) = (name.clone(), page.reach.clone());
+    Ok(app.db.run(move |connection| oversight::paused(connection, &reach, &name)).await?)
 }
 
 fn confirm(page: &Page, name: &DestinationName, switch: Switch, paused: Option<&Paused>) -> PageResult {
@@ -211,7 +233,7 @@ async fn switch(
         },
     };
     if !app.door.set_paused(&name, change, &viewer.me.actor(), checked_note(&why.note)?).await?
-        && let Some(other) = paused(&app, &name).await?
+        && let Some(other) = paused(&app, &viewer, &name).await?
         && why.seen_state.is_stale(&other.since.to_rfc3339())
     {
         let changed = viewer.t("stale-pause").with("name", &other.by).with("time", viewer.exact(&other.since));
@@ -248,7 +270,8 @@ pub fn protection_of(page: &Page, destination: &Destination) -> Vec<(bool, Text)
 
 async fn try_now(viewer: Viewer, _: Form, name: web::Path<String>, app: web::Data<App>) -> PageResult {
     viewer.require(MAY_PAUSE)?;
-    let (name, _) = app.config.destinations.get_key_value(name.as_str()).ok_or(PageError::NotFound)?;
+    let mut shown = app.destinations(&viewer.reach).into_iter();
+    let (name, _) = shown.find(|(it, _)| it.as_str() == *name).ok_or(PageError::NotFound)?;
     let tried = name.clone();
     app.db.run(move |connection| outages::try_now(connection, &tried)).await?;
     app.door.wake(Some(name)).notify_one();

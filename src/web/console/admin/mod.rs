@@ -10,6 +10,7 @@ mod problems;
 mod restore;
 mod setup;
 mod status;
+mod team_choice;
 mod tokens;
 
 use actix_web::web;

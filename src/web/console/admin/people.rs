@@ -9,11 +9,12 @@ use strum::VariantArray;
 use super::{
     confirm::{Confirm, Seen, Why},
     problems::blame,
+    team_choice::{chosen_teams, team_choice},
 };
 use crate::{
     auth::{
         self, Account, AuthError, Preferences, Role,
-        accounts::{self, NewAccount, WaysIn},
+        accounts::{self, Changes, NewAccount, WaysIn},
         links,
     },
     web::{
@@ -41,6 +42,7 @@ struct Fields {
     name: String,
     email: String,
     role: Vec<Role>,
+    team: Vec<String>,
     seen_state: Seen,
     /// No page asks for it. A script may set one in place of making a link.
     password: String,
@@ -102,6 +104,7 @@ fn roles<'a>(page: &'a Page, held: &'a [Role]) -> Roles<'a> {
 async fn list(viewer: Viewer, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
     let mut accounts = accounts::list(&app.db).await?;
+    accounts.retain(|it| viewer.reach.teams().cover(&it.teams) && it.teams.meet(viewer.focus.teams()));
     accounts.sort_by_key(|account| !account.is_active());
     viewer.show(&People { page: &viewer, accounts })
 }
@@ -113,7 +116,11 @@ async fn ask_new(viewer: Viewer) -> PageResult {
 
 async fn add(mut viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
+    let Ok(teams) = chosen_teams(&mut viewer, &form, &form.team) else {
+        return viewer.show(&NewPerson { page: &viewer });
+    };
     let new = NewAccount {
+        teams: teams.unwrap_or_else(|| viewer.me.teams.clone()),
         name: form.name.clone(),
         email: form.email.clone(),
         roles: form.role.clone(),
@@ -139,11 +146,12 @@ async fn add(mut viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> Pag
     viewer.show(&NewPerson { page: &viewer })
 }
 
-/// The account that an address names, for an admin only.
+/// The account that an address names, for an admin who manages it.
 async fn find(viewer: &Viewer, app: &App, name: &str) -> PageResult<Account> {
     viewer.require(&[Role::Admin])?;
     let name = auth::fold_name(name);
-    app.db.run(move |connection| store::accounts::get(connection, &name)).await?.ok_or(PageError::NotFound)
+    let account = app.db.run(move |connection| store::accounts::get(connection, &name)).await?;
+    account.filter(|account| viewer.me.teams.cover(&account.teams)).ok_or(PageError::NotFound)
 }
 
 fn about(page: &Page, key: &str, account: &Account) -> Text {
@@ -162,9 +170,12 @@ async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>,
     let (account, by) = (find(&viewer, &app, &name).await?, viewer.me.actor());
     // The form offers no roles to someone whose roles follow the file.
     let keeps_roles = form.role.is_empty() && accounts::ways_in(&app.db, &account.name).await?.follows_file();
-    let wanted = (form.email.as_str(), (!keeps_roles).then(|| form.role.clone()));
-    let seen = form.seen_state.named().map(str::to_owned);
-    let saved = accounts::set_email_and_roles(&app.db, &account.name, wanted, seen, &by);
+    let Ok(teams) = chosen_teams(&mut viewer, &form, &form.team) else {
+        return show_person(&viewer, &app, &account).await;
+    };
+    let (email, roles) = (Some(form.email.clone()), (!keeps_roles).then(|| form.role.clone()));
+    let changes = Changes { email, roles, teams, seen: form.seen_state.named().map(str::to_owned) };
+    let saved = accounts::update(&app.door, &account.name, changes, &by);
     let stays_admin = keeps_roles || account.name != viewer.me.name || form.role.contains(&Role::Admin);
     let next = if stays_admin { "/people" } else { "/" };
     match saved.await {
@@ -183,7 +194,11 @@ async fn change(mut viewer: Viewer, form: Form<Fields>, name: web::Path<String>,
 fn what_changed(page: &Page, account: &Account) -> Text {
     let roles = Vec::from_iter(account.roles.iter().map(|role| page.word("role", role).to_string())).join(", ");
     let state = page.t(if account.is_active() { "person-active" } else { "person-disabled" });
-    about(page, "stale-person", account).with("email", &account.email).with("roles", roles).with("state", state)
+    about(page, "stale-person", account)
+        .with("email", &account.email)
+        .with("roles", roles)
+        .with("teams", page.teams_in_words(&account.teams))
+        .with("state", state)
 }
 
 /// The account, if it stands as the form saw it.

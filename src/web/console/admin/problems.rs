@@ -10,6 +10,7 @@ pub fn blame<T>(page: &mut Page, form: &Form<T>, error: AuthError) -> PageResult
     let field = match error {
         AuthError::BadName | AuthError::ReservedName | AuthError::NameTaken => "name",
         AuthError::BadEmail => "email",
+        AuthError::BeyondOwnTeams => "team",
         AuthError::NoRole | AuthError::LastAdmin | AuthError::RolesFollowFile => "role",
         AuthError::ShortPassword | AuthError::LongPassword => "password",
         AuthError::Throttled => "current",

@@ -24,11 +24,13 @@ fn confirm(viewer: &Viewer) -> PageResult {
 
 async fn ask(viewer: Viewer) -> PageResult {
     viewer.require(&[Role::Admin])?;
+    viewer.require_whole()?;
     confirm(&viewer)
 }
 
 async fn end(mut viewer: Viewer, why: Form<Why>, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
+    viewer.require_whole()?;
     if viewer.outlook.restore_window.is_some_and(|window| why.seen_state.is_stale(&window.until.to_rfc3339())) {
         let changed = viewer.t("stale-restore");
         viewer.refuse_stale(&why, changed);

@@ -53,6 +53,7 @@ async fn complete(mut page: Page, form: Form<Fields>, app: web::Data<App>) -> Pa
     require_open(&app, &form.token).await?;
     let asks_password = app.config.sign_in.passwords;
     let new = NewAccount {
+        teams: rules::Teams::All,
         name: form.name.clone(),
         email: form.email.clone(),
         // Whoever is alone in an installation must be able to do everything.

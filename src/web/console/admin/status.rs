@@ -100,7 +100,8 @@ impl Status<'_> {
 
     /// Each that is configured, and how its reading goes once that has begun.
     fn mailboxes(&self) -> Vec<(&str, Option<&Time>, Option<&String>)> {
-        let read = self.app.config.destinations.iter().filter(|(_, destination)| reads_mailbox(destination));
+        let read =
+            self.app.destinations(&self.page.reach).into_iter().filter(|(_, destination)| reads_mailbox(destination));
         let row = |name: &str| self.facts.mailboxes.iter().find(|health| health.destination == name);
         read.map(|(name, _)| (name.as_str(), row(name.as_str())))
             .map(|(name, row)| (name, row.and_then(|it| it.read_at.as_ref()), row.and_then(|it| it.problem.as_ref())))
@@ -151,19 +152,20 @@ fn is_served(app: &App, route: &Route) -> bool {
 
 async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
     viewer.require(&[Role::Admin])?;
-    let read = |connection: &mut _| {
+    let reach = viewer.reach.clone();
+    let read = move |connection: &mut _| {
         Ok::<_, DbError>(Facts {
             servers: status::servers(connection)?,
             definitions: definitions::latest(connection)?,
             database: status::database(connection)?,
             backup: status::last_backup(connection)?,
             mailboxes: mailboxes::health(connection)?,
-            failed: failures::by_route(connection, FAILURES_LISTED)?,
+            failed: failures::by_route(connection, &reach, FAILURES_LISTED)?,
         })
     };
     let facts = app.db.run(read).await?;
     let ids = facts.failed.iter().flat_map(|it| &it.latest).filter_map(|it| it.announcement.operation.clone());
-    let operations = app.door.read_many(ids.collect()).await?;
+    let operations = app.door.read_many(&viewer.reach, ids.collect()).await?;
     viewer.show(&Status { page: &viewer, app: &app, facts, operations })
 }
 
@@ -181,6 +183,9 @@ async fn send_again(viewer: Viewer, form: Form<Fields>, app: web::Data<App>) -> 
     viewer.require(&[Role::Admin])?;
     let route = Route::parse(&form.route).ok_or_else(|| PageError::Unreadable("route".to_owned()))?;
     let seen = form.listed_at.parse().map_err(|_| PageError::Unreadable("listed_at".to_owned()))?;
+    if !route.is_within(&viewer.reach) {
+        return Err(PageError::NotFound);
+    }
     if !is_served(&app, &route) {
         return Err(PageError::Conflict(viewer.t("status-not-configured")));
     }

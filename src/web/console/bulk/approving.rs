@@ -64,8 +64,10 @@ pub(super) async fn groups<'a>(app: &App, candidates: &[Candidate<'a>]) -> PageR
         let members: Vec<_> = members.iter().map(current).collect::<Option<_>>().ok_or(rules::Refusal::Erased)?;
         let (mut warned, mut noted) = (Vec::new(), Vec::new());
         for (member, _, content) in &members {
-            let lead =
-                app.door.read_many(member.case.operation.part.iter().map(|part| part.lead.clone()).collect()).await?;
+            let lead = app
+                .door
+                .read_many(&page.reach, member.case.operation.part.iter().map(|part| part.lead.clone()).collect())
+                .await?;
             let found =
                 warnings(app, member.case, member.stage(), lead.first().unwrap_or(&member.case), Some(content)).await?;
             warned.extend(found.into_iter().map(|Warning { text, .. }| (text.to_string(), member.case)));

@@ -91,8 +91,8 @@ pub async fn show(
         return Err(PageError::Unreadable("choice".to_owned()));
     }
     let filter = criteria.filter(&app.config.workflow_ids(), viewer.zone)?;
-    let Listed { ids, next } = selection.find(&app, action, filter, paging.cursor()?, viewer.now).await?;
-    let snapshots = with_parts(&app, action, app.door.read_many(ids).await?).await?;
+    let Listed { ids, next } = selection.find(&app, action, filter, paging.cursor()?, &viewer).await?;
+    let snapshots = with_parts(&app, &viewer.reach, action, app.door.read_many(&viewer.reach, ids).await?).await?;
     let older = next.map(|next| here_with(&viewer, "cursor", &next.to_string()));
     viewer.show(&Preview { older, ..Preview::of(&viewer, &app, action, selection.choice, &snapshots).await? })
 }
@@ -139,7 +139,12 @@ impl<'a> Preview<'a> {
         let mut people = Vec::new();
         if action == BulkAction::HandOff {
             people.push((String::new(), viewer.t("hand-off-choose").to_string()));
-            people.extend(operators(app).await?.iter().map(|name| (name.to_string(), name.to_string())));
+            people.extend(
+                operators(app, &Vec::from_iter(safe.iter().map(|it| it.case)))
+                    .await?
+                    .iter()
+                    .map(|name| (name.to_string(), name.to_string())),
+            );
         }
         Ok(Self {
             page: viewer,

@@ -68,8 +68,9 @@ struct Standing<'a> {
 }
 
 pub async fn list(page: &Page, app: &App) -> PageResult {
-    let read = app.db.run(|connection| {
-        let jobs = bulk::latest(connection, JOBS_LISTED)?.into_iter();
+    let focus = page.focus.clone();
+    let read = app.db.run(move |connection| {
+        let jobs = bulk::latest(connection, &focus, JOBS_LISTED)?.into_iter();
         jobs.map(|job| Ok((progress::groups(connection, &job.id, 0)?, job))).collect::<Result<Vec<_>, DbError>>()
     });
     let jobs = read.await?.into_iter().map(|(groups, job)| Results { page, job, groups }).collect();
@@ -77,10 +78,11 @@ pub async fn list(page: &Page, app: &App) -> PageResult {
 }
 
 pub async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let job = find(&app, &id).await?;
+    let job = find(&app, &viewer, &id).await?;
     let id = job.id.clone();
     let groups = app.db.run(move |connection| progress::groups(connection, &id, EXAMPLES)).await?;
-    let snapshots = app.door.read_many(groups.iter().flat_map(|group| group.first.clone()).collect()).await?;
+    let snapshots =
+        app.door.read_many(&viewer.reach, groups.iter().flat_map(|group| group.first.clone()).collect()).await?;
     let results = Results { page: &viewer, job, groups };
     let is_moving = results.groups.iter().any(|group| {
         use OperationState::{InProgress, Received, Reconciling};
@@ -155,16 +157,16 @@ fn may_stop(viewer: &Viewer, job: &BulkJob) -> PageResult<()> {
 }
 
 pub async fn stop(viewer: Viewer, _: Form, id: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let (job, by) = (find(&app, &id).await?, viewer.me.actor());
+    let (job, by) = (find(&app, &viewer, &id).await?, viewer.me.actor());
     may_stop(&viewer, &job)?;
     let path = format!("/bulk/{}", job.id);
     let stopped = app.db.run(move |connection| bulk::stop(connection, &job, &by)).await?;
     Ok(viewer.done(path, viewer.t(if stopped { "bulk-stop-done" } else { "bulk-stop-late" })))
 }
 
-async fn find(app: &App, id: &str) -> PageResult<BulkJob> {
-    let id = JobId::parse(id).ok_or(PageError::NotFound)?;
-    app.db.run(move |connection| bulk::get(connection, &id)).await?.ok_or(PageError::NotFound)
+async fn find(app: &App, page: &Page, id: &str) -> PageResult<BulkJob> {
+    let (id, reach) = (JobId::parse(id).ok_or(PageError::NotFound)?, page.reach.clone());
+    app.db.run(move |connection| bulk::get(connection, &reach, &id)).await?.ok_or(PageError::NotFound)
 }
 
 /// Only a refusal's code is stored, so one that has particulars gets words that need none.

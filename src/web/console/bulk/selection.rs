@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use engine::door::Snapshot;
-use rules::{OperationId, OperationState, Time};
+use rules::{OperationId, OperationState};
 use serde::Deserialize;
 use store::{
     bulk::{BulkAction, BulkChoice, LARGEST_JOB},
@@ -13,7 +13,7 @@ use strum::VariantArray;
 
 use crate::web::{
     App,
-    console::shell::{PageError, PageResult},
+    console::shell::{Page, PageError, PageResult},
 };
 
 /// An approver is shown each version, so a page must be able to hold them.
@@ -44,11 +44,15 @@ impl Selection {
         action: BulkAction,
         mut filter: Filter,
         after: Option<Cursor>,
-        now: Time,
+        page: &Page,
     ) -> PageResult<Listed> {
+        let (focus, now) = (page.focus.clone(), page.now);
         let (most, is_unfiltered) = (most_for(action), filter == Filter::default());
         if self.id.is_empty() && is_unfiltered && is_for_approvers(action) {
-            return Ok(app.db.run(move |connection| queues::approvals(connection, now, after.as_ref(), most)).await?);
+            return Ok(app
+                .db
+                .run(move |connection| queues::approvals(connection, &focus, now, after.as_ref(), most))
+                .await?);
         }
         if !self.id.is_empty() || is_unfiltered {
             let ids: Option<BTreeSet<_>> = self.id.iter().map(|id| OperationId::parse(id)).collect();
@@ -58,7 +62,7 @@ impl Selection {
         if filter.states.is_empty() {
             filter.states = OperationState::VARIANTS.iter().copied().filter(|state| !state.is_finished()).collect();
         }
-        Ok(app.db.run(move |connection| listing::page(connection, &filter, after.as_ref(), most)).await?)
+        Ok(app.db.run(move |connection| listing::page(connection, &focus, &filter, after.as_ref(), most)).await?)
     }
 }
 
@@ -69,7 +73,12 @@ pub fn reaches_parts(action: BulkAction) -> bool {
 }
 
 /// Puts a request's parts in its place, where the action is about those.
-pub async fn with_parts(app: &App, action: BulkAction, mut chosen: Vec<Snapshot>) -> PageResult<Vec<Snapshot>> {
+pub async fn with_parts(
+    app: &App,
+    reach: &store::Reach,
+    action: BulkAction,
+    mut chosen: Vec<Snapshot>,
+) -> PageResult<Vec<Snapshot>> {
     use OperationState::{AwaitingApproval, NeedsReview, Reconciling};
     let has_parts = |it: &&Snapshot| it.operation.stages.iter().any(|stage| stage.parts.is_some());
     let leads: Vec<_> = chosen.iter().filter(has_parts).map(|it| it.operation.id.clone()).collect();
@@ -79,7 +88,7 @@ pub async fn with_parts(app: &App, action: BulkAction, mut chosen: Vec<Snapshot>
     let (states, most) =
         ([NeedsReview, if is_for_approvers(action) { AwaitingApproval } else { Reconciling }], most_for(action));
     let parts = app.db.run(move |connection| store::parts::in_states(connection, &leads, &states, most as i64)).await?;
-    let parts = app.door.read_many(parts).await?;
+    let parts = app.door.read_many(reach, parts).await?;
     let replaced: BTreeSet<_> = parts.iter().flat_map(|it| [it.operation.request(), &it.operation.id]).collect();
     chosen.retain(|it| !replaced.contains(&it.operation.id));
     Ok(chosen.into_iter().chain(parts).take(most).collect())

@@ -57,7 +57,8 @@ pub async fn start(mut viewer: Viewer, order: Form<Order>, app: web::Data<App>) 
     if order.choice.map_or(!action.choices().is_empty(), |choice| !action.choices().contains(&choice)) {
         return Err(unreadable("choice"));
     }
-    let job = BulkJob {
+    let mut job = BulkJob {
+        workflows: BTreeSet::new(),
         id: JobId::parse(&order.job).ok_or_else(|| unreadable("job"))?,
         action,
         choice: if action == BulkAction::HandOff {
@@ -72,12 +73,15 @@ pub async fn start(mut viewer: Viewer, order: Form<Order>, app: web::Data<App>) 
         stopped_by: None,
     };
     let seen = read_seen(&order.seen, most_for(action)).ok_or_else(|| unreadable("seen"))?;
-    let mut snapshots = app.door.read_many(seen.keys().cloned().collect()).await?;
+    let mut snapshots = app.door.read_many(&viewer.reach, seen.keys().cloned().collect()).await?;
+    if snapshots.len() < seen.len() {
+        return Err(PageError::NotFound);
+    }
     // Protection that is about to lapse goes first, then the oldest.
     snapshots
         .sort_by_key(|it| (it.status.protected_until.is_none(), it.status.protected_until, it.operation.created_at));
     let cases = Case::each(&viewer, &app.config, &snapshots);
-    let items = match check_fields(&viewer, &job, &operators(&app).await?)
+    let items = match check_fields(&viewer, &job, &operators(&app, &cases).await?)
         .and_then(|()| items_of(&viewer, &cases, &order, &seen))
     {
         Ok(items) => items,
@@ -91,6 +95,7 @@ pub async fn start(mut viewer: Viewer, order: Form<Order>, app: web::Data<App>) 
     let taken = BTreeSet::from_iter(items.iter().map(|item| &item.operation));
     let is_taken = |it: &&Case| taken.contains(&it.operation.id);
     let requests: Vec<_> = cases.iter().filter(is_taken).map(|it| it.operation.request().clone()).collect();
+    job.workflows = cases.iter().filter(is_taken).map(|it| it.operation.workflow.clone()).collect();
     let progress = format!("/bulk/{}", job.id);
     let keep = move |connection: &mut diesel::PgConnection| {
         if bulk::start(connection, &job, &items)? {

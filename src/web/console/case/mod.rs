@@ -100,8 +100,8 @@ pub fn is_presumed(send: &Attempt) -> bool {
 }
 
 /// The operation that an address names.
-pub async fn read(app: &App, id: &str) -> PageResult<Snapshot> {
-    Ok(app.door.read(&OperationId::parse(id).ok_or(PageError::NotFound)?).await?)
+pub async fn read(app: &App, page: &Page, id: &str) -> PageResult<Snapshot> {
+    Ok(app.door.read(&page.reach, &OperationId::parse(id).ok_or(PageError::NotFound)?).await?)
 }
 
 /// What people call an operation: its key or, without one, the start of its id.

@@ -47,10 +47,12 @@ impl Parameters {
         url(path, [("workflow", self.workflow.as_str()), ("outcome", outcome), ("before", before)])
     }
 
-    fn filter(&self, config: &Config) -> PageResult<EventFilter> {
+    fn filter(&self, app: &App, page: &Page) -> PageResult<EventFilter> {
         let workflow = match self.workflow.trim() {
             "" => None,
-            name => Some(config.workflows.get(name).ok_or(PageError::Unreadable("workflow".to_owned()))?.id.clone()),
+            name => {
+                Some(app.workflow(&page.reach, name).ok_or(PageError::Unreadable("workflow".to_owned()))?.id.clone())
+            }
         };
         let only_ignored = match self.outcome.trim() {
             "" => false,
@@ -70,6 +72,7 @@ impl Parameters {
 struct EventsPage<'a> {
     page: &'a Page,
     config: &'a Config,
+    workflows: Vec<&'a definition::Workflow>,
     parameters: &'a Parameters,
     events: Vec<Event>,
     operations: Vec<Snapshot>,
@@ -106,20 +109,34 @@ fn why_ignored<'a>(page: &'a Page, event: &'a Event) -> Option<Explained<'a>> {
 }
 
 async fn show(viewer: Viewer, Query(parameters): Query<Parameters>, app: web::Data<App>) -> PageResult {
-    let (filter, before) = (parameters.filter(&app.config)?, parameters.before());
+    let (filter, before) = (parameters.filter(&app, &viewer)?, parameters.before());
+    let focus = viewer.focus.clone();
     app.save_refusals().await?;
     let read = app.db.run(move |connection| {
-        let mut refusals = refusals::all(connection)?;
+        let mut refusals = refusals::all(connection, &focus)?;
         refusals.retain(|it| {
             before.is_none() && filter.workflow.as_ref().is_none_or(|id| it.workflow.as_ref() == Some(id))
         });
-        Ok::<_, DbError>((events::page(connection, &filter, before.as_ref(), ROWS_A_PAGE as i64 + 1)?, refusals))
+        Ok::<_, DbError>((
+            events::page(connection, &focus, &filter, before.as_ref(), ROWS_A_PAGE as i64 + 1)?,
+            refusals,
+        ))
     });
     let (mut events, refusals) = read.await?;
     let last = events.get(ROWS_A_PAGE).map(|_| events[ROWS_A_PAGE - 1].id.as_str());
     let older = last.map(|last| parameters.link("/events", &parameters.outcome, last));
     events.truncate(ROWS_A_PAGE);
-    let operations = app.door.read_many(events.iter().filter_map(|it| it.operation.clone()).collect()).await?;
+    let operations =
+        app.door.read_many(&viewer.reach, events.iter().filter_map(|it| it.operation.clone()).collect()).await?;
     let (page, config, parameters) = (&*viewer, &*app.config, &parameters);
-    viewer.show(&EventsPage { page, config, parameters, events, operations, refusals, older })
+    viewer.show(&EventsPage {
+        page,
+        config,
+        workflows: app.workflows(&viewer.focus),
+        parameters,
+        events,
+        operations,
+        refusals,
+        older,
+    })
 }

@@ -51,12 +51,13 @@ fn content_type(event: &Event) -> String {
     event.origin.headers.get("content-type").cloned().unwrap_or_default()
 }
 
-pub async fn find(app: &App, id: PayloadId) -> PageResult<Event> {
-    app.db.run(move |connection| events::summary(connection, &id)).await?.ok_or(PageError::NotFound)
+pub async fn find(app: &App, page: &Page, id: PayloadId) -> PageResult<Event> {
+    let reach = page.reach.clone();
+    app.db.run(move |connection| events::summary(connection, &reach, &id)).await?.ok_or(PageError::NotFound)
 }
 
 pub async fn show(viewer: Viewer, id: web::Path<PayloadId>, app: web::Data<App>) -> PageResult {
-    page_of(&viewer, &app, find(&app, id.into_inner()).await?).await
+    page_of(&viewer, &app, find(&app, &viewer, id.into_inner()).await?).await
 }
 
 pub async fn page_of(viewer: &Viewer, app: &App, event: Event) -> PageResult {
@@ -69,23 +70,23 @@ pub async fn page_of(viewer: &Viewer, app: &App, event: Event) -> PageResult {
         (data.as_ref().map(Fields::of_event), text, files)
     };
     let (fields, body, files) = app.room.run(&BodyQueue::Console, true, unpack).await?;
-    let operation = app.door.read_many(Vec::from_iter(event.operation.clone())).await?.pop();
+    let operation = app.door.read_many(&viewer.reach, Vec::from_iter(event.operation.clone())).await?.pop();
     let case = operation.as_ref().map(|it| Case::new(viewer, &app.config, it));
     let workflow = app.config.workflow_name(&event.workflow).to_owned();
     viewer.show(&EventPage { page: viewer, case, workflow: &workflow, event, fields, body, files })
 }
 
 /// Its data, as `check --event` and `drill` take it.
-pub async fn download(_: Viewer, id: web::Path<PayloadId>, app: web::Data<App>) -> PageResult {
-    let id = find(&app, id.into_inner()).await?.id;
+pub async fn download(viewer: Viewer, id: web::Path<PayloadId>, app: web::Data<App>) -> PageResult {
+    let id = find(&app, &viewer, id.into_inner()).await?.id;
     let name = format!("{id}.json");
     let json = app.db.run(move |connection| events::json(connection, &id)).await?.ok_or(PageError::NotFound)?;
     Ok(attachment(&name, json.into()))
 }
 
-pub async fn file(_: Viewer, path: web::Path<(PayloadId, String)>, app: web::Data<App>) -> PageResult {
+pub async fn file(viewer: Viewer, path: web::Path<(PayloadId, String)>, app: web::Data<App>) -> PageResult {
     let (id, sha256) = path.into_inner();
-    let content_type = content_type(&find(&app, id.clone()).await?);
+    let content_type = content_type(&find(&app, &viewer, id.clone()).await?);
     let body = app.db.run(move |connection| events::raw_body(connection, &id)).await?.ok_or(PageError::NotFound)?;
     let search = move || files_in(&content_type, &body).into_iter().find(|file| file.sha256 == sha256);
     let file = app.room.run(&BodyQueue::Console, true, search).await?.ok_or(PageError::NotFound)?;

@@ -45,13 +45,15 @@ struct Wanted {
 }
 
 pub async fn preview(viewer: Viewer, Query(parameters): Query<Parameters>, app: web::Data<App>) -> PageResult {
-    let filter = EventFilter { only_ignored: true, ..parameters.filter(&app.config)? };
+    let filter = EventFilter { only_ignored: true, ..parameters.filter(&app, &viewer)? };
     let (mut wanted, mut still_ignored, mut before, began) = (Vec::new(), 0, parameters.before(), Instant::now());
     let mut ignored_keys = HashSet::new();
     let has_older = 'search: loop {
-        let (filter, from) = (filter.clone(), before.clone());
-        let events =
-            app.db.run(move |connection| events::page(connection, &filter, from.as_ref(), READ_AT_ONCE)).await?;
+        let (filter, from, focus) = (filter.clone(), before.clone(), viewer.focus.clone());
+        let events = app
+            .db
+            .run(move |connection| events::page(connection, &focus, &filter, from.as_ref(), READ_AT_ONCE))
+            .await?;
         if events.is_empty() {
             break false;
         }
@@ -92,8 +94,8 @@ pub async fn run(viewer: Viewer, chosen: Form<Chosen>, app: web::Data<App>) -> P
     if chosen.event.len() > MOST_RUN {
         return Err(PageError::TooLarge);
     }
-    let ids = chosen.event.clone();
-    let find = move |it: &mut _| ids.iter().filter_map(|id| events::summary(it, id).transpose()).collect();
+    let (ids, reach) = (chosen.event.clone(), viewer.reach.clone());
+    let find = move |it: &mut _| ids.iter().filter_map(|id| events::summary(it, &reach, id).transpose()).collect();
     let mut events: Vec<Event> = app.db.run(find).await?;
     events.sort_by(|a, b| (a.received_at, &a.id).cmp(&(b.received_at, &b.id)));
     let (mut count, mut new) = (0, 0);

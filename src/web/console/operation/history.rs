@@ -15,12 +15,13 @@ pub struct OperationHistory {
 }
 
 impl OperationHistory {
-    pub async fn of(app: &App, snapshot: &Snapshot) -> Result<Self, DbError> {
+    pub async fn of(app: &App, reach: &store::Reach, snapshot: &Snapshot) -> Result<Self, DbError> {
         let (id, first) = (snapshot.operation.id.clone(), snapshot.operation.first_event.clone());
+        let reach = reach.clone();
         let read = move |connection: &mut _| {
-            let mut events = store::events::page_of(connection, &id, None, EVENTS_SHOWN)?;
+            let mut events = store::events::page_of(connection, &reach, &id, None, EVENTS_SHOWN)?;
             if events.iter().all(|event| event.id != first) {
-                events.extend(store::events::summary(connection, &first)?);
+                events.extend(store::events::summary(connection, &reach, &first)?);
             }
             Ok(Self {
                 events,

@@ -43,7 +43,7 @@ impl ItemRow {
 }
 
 /// Those of the latest listing, and then those that were sent before a correction took them out.
-pub async fn rows_of(app: &App, snapshot: &Snapshot, stage: &Stage) -> PageResult<Vec<ItemRow>> {
+pub async fn rows_of(app: &App, reach: &store::Reach, snapshot: &Snapshot, stage: &Stage) -> PageResult<Vec<ItemRow>> {
     let mut rows: Vec<_> =
         app.door.read_items(stage).await?.into_iter().map(|(item, part)| ItemRow { item, part }).collect();
     if stage.parts.as_ref().is_some_and(|parts| parts.listing > 1) {
@@ -53,7 +53,7 @@ pub async fn rows_of(app: &App, snapshot: &Snapshot, stage: &Stage) -> PageResul
         others.retain(|id| !listed.contains(id));
         let was_tried =
             |it: &Snapshot| it.operation.stages.iter().any(|it| it.name == stage.name && !it.attempts.is_empty());
-        for part in app.door.read_many(others).await?.into_iter().filter(was_tried) {
+        for part in app.door.read_many(reach, others).await?.into_iter().filter(was_tried) {
             let key = part.operation.key.iter().flatten().next_back().cloned().unwrap_or_default();
             rows.push(ItemRow { item: StoredItem { key, part: None, left_out_by: None }, part: Some(part) });
         }
@@ -145,10 +145,11 @@ pub async fn show(
     Query(paging): Query<Paging>,
     app: web::Data<App>,
 ) -> PageResult {
-    let snapshot = case::read(&app, &path.0).await?;
+    let snapshot = case::read(&app, &viewer, &path.0).await?;
     let (case, at) = (Case::new(&viewer, &app.config, &snapshot), snapshot.operation.stage_index(&path.1));
     let at = at.ok_or(PageError::NotFound)?;
-    let (rows, number) = (rows_of(&app, &snapshot, case.stage(at)).await?, paging.page.unwrap_or(1).max(1));
+    let (rows, number) =
+        (rows_of(&app, &viewer.reach, &snapshot, case.stage(at)).await?, paging.page.unwrap_or(1).max(1));
     let mut pages = rows.chunks(ROWS_A_PAGE).skip(number - 1);
     viewer.show(&ItemsPage {
         page: &viewer,

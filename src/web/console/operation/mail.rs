@@ -27,8 +27,8 @@ struct Wish {
     pictures: Option<String>,
 }
 
-async fn stored_html(_: Viewer, path: VersionPath, Query(wish): Query<Wish>, app: web::Data<App>) -> PageResult {
-    match find_version(&app, path.into_inner()).await?.1.content {
+async fn stored_html(viewer: Viewer, path: VersionPath, Query(wish): Query<Wish>, app: web::Data<App>) -> PageResult {
+    match find_version(&app, &viewer, path.into_inner()).await?.1.content {
         Some(Content::Mail(Mail { html: Some(html), .. })) => sandboxed(&app, html, wish.pictures.is_some()).await,
         _ => Err(PageError::NotFound),
     }
@@ -41,8 +41,8 @@ struct Typed {
 }
 
 /// What Edit's form holds, before it is saved.
-async fn typed_html(_: Viewer, path: VersionPath, form: Form<Typed>, app: web::Data<App>) -> PageResult {
-    find_version(&app, path.into_inner()).await?;
+async fn typed_html(viewer: Viewer, path: VersionPath, form: Form<Typed>, app: web::Data<App>) -> PageResult {
+    find_version(&app, &viewer, path.into_inner()).await?;
     sandboxed(&app, form.fields.html, false).await
 }
 
@@ -61,8 +61,12 @@ async fn sandboxed(app: &App, html: String, loads_pictures: bool) -> PageResult 
         .body(app.room.run(&BodyQueue::Console, true, move || for_viewing(&html)).await?))
 }
 
-async fn attachment(_: Viewer, path: web::Path<(String, String, String, String)>, app: web::Data<App>) -> PageResult {
+async fn attachment(
+    viewer: Viewer,
+    path: web::Path<(String, String, String, String)>,
+    app: web::Data<App>,
+) -> PageResult {
     let (id, stage, number, position) = path.into_inner();
-    let (_, version) = find_version(&app, (id, stage, number)).await?;
+    let (_, version) = find_version(&app, &viewer, (id, stage, number)).await?;
     files::attachment_of(&app, &version, &position).await?.ok_or(PageError::NotFound)
 }

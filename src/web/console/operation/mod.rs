@@ -30,14 +30,19 @@ pub fn routes(config: &mut web::ServiceConfig) {
 }
 
 /// Up to `limit` of the contact's other operations in this workflow, newest first.
-pub async fn of_same_contact(app: &App, snapshot: &Snapshot, limit: usize) -> PageResult<Vec<Snapshot>> {
+pub async fn of_same_contact(
+    app: &App,
+    reach: &store::Reach,
+    snapshot: &Snapshot,
+    limit: usize,
+) -> PageResult<Vec<Snapshot>> {
     let operation = &snapshot.operation;
     let (workflow, Some(contact)) = (operation.workflow.clone(), operation.contact.clone()) else {
         return Ok(Vec::new());
     };
     let find =
         move |connection: &mut _| store::search_terms::of_contact(connection, &workflow, &contact, limit as i64 + 1);
-    let mut others = app.door.read_many(app.db.run(find).await?).await?;
+    let mut others = app.door.read_many(reach, app.db.run(find).await?).await?;
     others.retain(|other| other.operation.id != operation.id && other.operation.contact == operation.contact);
     others.truncate(limit);
     Ok(others)
@@ -100,20 +105,23 @@ impl<'a> OperationPage<'a> {
 }
 
 async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) -> PageResult {
-    let snapshot = case::read(&app, &id).await?;
+    let snapshot = case::read(&app, &viewer, &id).await?;
     let case = Case::new(&viewer, &app.config, &snapshot);
-    let record = OperationHistory::of(&app, &snapshot).await?;
-    let others = of_same_contact(&app, &snapshot, OTHERS_SHOWN).await?;
+    let record = OperationHistory::of(&app, &viewer.reach, &snapshot).await?;
+    let others = of_same_contact(&app, &viewer.reach, &snapshot, OTHERS_SHOWN).await?;
     let links = &snapshot.operation.links;
-    let linked = app.door.read_many(links.iter().map(|link| link.operation.clone()).collect()).await?;
+    let linked = app.door.read_many(&viewer.reach, links.iter().map(|link| link.operation.clone()).collect()).await?;
     let linked = Case::each(&viewer, &app.config, &linked);
     let links = links
         .iter()
         .filter_map(|link| Some((link.relation, *linked.iter().find(|other| other.operation.id == link.operation)?)));
-    let lead = app.door.read_many(snapshot.operation.part.iter().map(|part| part.lead.clone()).collect()).await?;
+    let lead = app
+        .door
+        .read_many(&viewer.reach, snapshot.operation.part.iter().map(|part| part.lead.clone()).collect())
+        .await?;
     let mut items = Vec::new();
     for stage in &snapshot.operation.stages {
-        items.push(items::rows_of(&app, &snapshot, stage).await?);
+        items.push(items::rows_of(&app, &viewer.reach, &snapshot, stage).await?);
     }
     let parts = items.iter().flatten().filter_map(|row| row.part.as_ref());
     let refresh = parts.chain([&snapshot]).filter_map(refresh_after).min().filter(|_| viewer.typed("note").is_none());

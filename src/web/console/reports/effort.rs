@@ -106,7 +106,7 @@ pub struct Fields {
 }
 
 pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResult {
-    let case = case::read(&app, &id).await?;
+    let case = case::read(&app, &viewer, &id).await?;
     let id = case.operation.id.clone();
     let read = move |connection: &mut _| {
         Ok::<_, DbError>((effort::was_held(connection, &id)?, effort::of_operation(connection, &id)?))
@@ -118,7 +118,7 @@ pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResul
 
 pub async fn change(mut viewer: Viewer, id: Path<String>, form: Form<Fields>, app: Data<App>) -> PageResult {
     viewer.require(&[Role::Operator])?;
-    let (operation, account) = (case::read(&app, &id).await?.operation.id, viewer.me.name.clone());
+    let (operation, account) = (case::read(&app, &viewer, &id).await?.operation.id, viewer.me.name.clone());
     let here = format!("/operations/{operation}/time");
     if !form.retract.is_empty() {
         app.db.run(move |connection| effort::retract(connection, &account, &form.retract)).await?;

@@ -48,13 +48,14 @@ struct Evidence {
 }
 
 impl Evidence {
-    async fn read(app: &App, id: &str) -> PageResult<Self> {
-        let snapshot = case::read(app, id).await?;
-        let mut record = OperationHistory::of(app, &snapshot).await?;
+    async fn read(app: &App, page: &Page, id: &str) -> PageResult<Self> {
+        let snapshot = case::read(app, page, id).await?;
+        let mut record = OperationHistory::of(app, &page.reach, &snapshot).await?;
+        let reach = page.reach.clone();
         let read = move |connection: &mut _| {
             let operation = &snapshot.operation;
             record.events.retain(|event| event.operation.as_ref() != Some(&operation.id));
-            record.events.splice(..0, store::events::page_of(connection, &operation.id, None, i64::MAX)?);
+            record.events.splice(..0, store::events::page_of(connection, &reach, &operation.id, None, i64::MAX)?);
             let (bodies, supplied) =
                 (evidence::bodies(connection, operation)?, evidence::supplied(connection, operation)?);
             let efforts = effort::of_operation(connection, &operation.id)?;
@@ -90,7 +91,7 @@ impl EvidencePage<'_> {
 }
 
 pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResult {
-    let evidence = Evidence::read(&app, &id).await?;
+    let evidence = Evidence::read(&app, &viewer, &id).await?;
     let case = Case::new(&viewer, &app.config, &evidence.snapshot);
     viewer.show(&EvidencePage {
         page: &viewer,
@@ -100,8 +101,8 @@ pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResul
     })
 }
 
-pub async fn download(_: Viewer, id: Path<String>, app: Data<App>) -> PageResult {
-    let evidence = Evidence::read(&app, &id).await?;
+pub async fn download(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResult {
+    let evidence = Evidence::read(&app, &viewer, &id).await?;
     let Evidence { snapshot, record, supplied, efforts, .. } = &evidence;
     let operation = &snapshot.operation;
     let attempts = operation.stages.iter().flat_map(|stage| stage.attempts.iter().map(move |it| attempt(stage, it)));

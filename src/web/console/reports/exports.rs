@@ -28,17 +28,19 @@ pub async fn operations(
     app: Data<App>,
 ) -> PageResult {
     let (filter, clock) = (criteria.filter(&app.config.workflow_ids(), viewer.zone)?, viewer.clock);
+    let focus = viewer.focus.clone();
     let batches = stream::try_unfold(Some(None), move |state| {
-        let (app, filter) = (app.clone(), filter.clone());
+        let (app, filter, focus, same) = (app.clone(), filter.clone(), focus.clone(), focus.clone());
         async move {
             let Some(after) = state else { return Ok(None) };
-            let listed = app.db.run(move |it| listing::page(it, &filter, Option::as_ref(&after), sheet::BATCH)).await?;
-            let snapshots = app.door.read_many(listed.ids).await?;
+            let listed =
+                app.db.run(move |it| listing::page(it, &same, &filter, Option::as_ref(&after), sheet::BATCH)).await?;
+            let snapshots = app.door.read_many(&focus, listed.ids).await?;
             let lines = snapshots.iter().map(|snapshot| operation_line(snapshot, &app.config, &clock)).collect();
             Ok(Some((lines, listed.next.map(Some))))
         }
     });
-    let coverage = Coverage::new(&clock, criteria.workflow.trim(), [criteria.from.clone(), criteria.to.clone()]);
+    let coverage = Coverage::new(&viewer, criteria.workflow.trim(), [criteria.from.clone(), criteria.to.clone()]);
     Ok(sheet::download(&format!("operations-{}", clock.today()), dialect, coverage, &OPERATION_COLUMNS, batches))
 }
 

@@ -35,9 +35,9 @@ impl askama::filters::HtmlSafe for Number {}
 
 impl ReportFilter {
     pub async fn new(page: &Page, choice: &Choice, app: &App) -> PageResult<Self> {
-        let config = app.config.clone();
+        let (config, focus) = (app.config.clone(), page.focus.clone());
         let known_workflows =
-            app.db.run(move |connection| reports::known_workflows(connection, &config.workflow_ids())).await?;
+            app.db.run(move |connection| reports::known_workflows(connection, &focus, &config.workflow_ids())).await?;
         let (period, workflow) =
             (choice.period(page.today())?, choice.workflow(&app.config.workflow_ids(), &known_workflows)?);
         Ok(Self { page: page.clone(), config: app.config.clone(), period, workflow, known_workflows })
@@ -47,6 +47,7 @@ impl ReportFilter {
         Selection {
             period: Some(self.period),
             zone: self.page.zone,
+            reach: self.page.focus.clone(),
             workflow: self.workflow.clone(),
             now: self.page.now,
         }
@@ -63,14 +64,23 @@ impl ReportFilter {
         Coverage::new(&self.page, self.workflow_name(), days.map(|day| day.to_string()))
     }
 
-    /// `path`, for the same days and workflow.
+    /// `path`, for the same days, workflow and team.
     pub fn link(&self, path: &str) -> String {
         self.link_with(path, self.period, &[])
     }
 
     pub fn link_with(&self, path: &str, period: Period, more: &[(&str, &str)]) -> String {
         let (from, to) = (period.first.to_string(), period.last.to_string());
-        url(path, more.iter().copied().chain([("from", &*from), ("to", &*to), ("workflow", self.workflow_name())]))
+        let team = self.page.team().map_or("", |team| team.as_str());
+        url(
+            path,
+            more.iter().copied().chain([
+                ("from", &*from),
+                ("to", &*to),
+                ("workflow", self.workflow_name()),
+                ("team", team),
+            ]),
+        )
     }
 
     pub fn number(&self, figure: Figure, value: Option<i64>, period: Period, narrowing: &[(&str, &str)]) -> Number {

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use actix_web::web::Data;
 use askama::Template;
 use messages::Text;
-use store::reports::{Choice, Figure, HoldCause, LONGEST_PERIOD, NONE, Report, Share, Split, Unit};
+use store::reports::{Choice, Figure, HoldCause, LONGEST_PERIOD, NONE, Period, Report, Share, Split, Unit};
 use strum::VariantArray;
 
 use super::{
@@ -51,13 +51,21 @@ pub async fn show(mut viewer: Viewer, Query(mut choice): Query<Choice>, app: Dat
 }
 
 impl Overview<'_> {
-    /// Each one's days and address, and whether it is shown.
-    fn presets(&self) -> [(i64, String, bool); 4] {
-        let (period, workflow) = (self.report_filter.period, self.report_filter.workflow_name());
-        PRESET_DAYS.map(|days| {
-            let link = url("/reports", [("days", &*days.to_string()), ("workflow", workflow)]);
-            (days, link, period.last == self.page.today() && period.length() == days)
-        })
+    /// Each one's words and address, and whether it is shown.
+    fn presets(&self) -> Vec<(Text, String, bool)> {
+        let (filter, today) = (self.report_filter, self.page.today());
+        let recent = PRESET_DAYS.map(|days| {
+            let link = url("/reports", [("days", &*days.to_string()), ("workflow", filter.workflow_name())]);
+            let is_shown = filter.period.last == today && filter.period.length() == days;
+            (self.page.t("duration-days").with("count", days), link, is_shown)
+        });
+        let last_month = Period::month_to(Period::month_to(today).previous().last);
+        let month = (
+            self.page.t("report-last-month"),
+            filter.link_with("/reports", last_month, &[]),
+            filter.period == last_month,
+        );
+        recent.into_iter().chain([month]).collect()
     }
 
     fn workflow_names(&self) -> Vec<&str> {

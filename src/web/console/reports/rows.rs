@@ -57,7 +57,7 @@ impl<'a> Rows<'a> {
             let next = (rows.len() > limit).then(|| (rows[limit - 1].at, rows[limit - 1].id.clone()));
             rows.truncate(limit);
             let ids: Vec<_> = rows.iter().filter_map(|row| row.operation.clone()).collect();
-            Ok((rows, operations::read(connection, &ids)?, next))
+            Ok((rows, operations::read(connection, &scope.reach, &ids)?, next))
         };
         let (rows, stored, next) = app.db.run(|connection| at_one_moment(connection, read)).await?;
         Ok(Self { report_filter, figure, rows, stored, next })

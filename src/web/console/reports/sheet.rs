@@ -2,11 +2,11 @@
 
 use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
-use messages::{Clock, Translate};
+use messages::Clock;
 use rules::{Operation, Time};
 use serde::Deserialize;
 
-use crate::web::console::shell::PageError;
+use crate::web::console::shell::{Page, PageError};
 
 /// Without it, Excel reads the file in the computer's old code page.
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
@@ -54,9 +54,9 @@ impl Coverage {
     const COLUMNS: [&str; 4] = ["covers_workflow", "covers_from", "covers_to", "covers_time_zone"];
 
     /// An empty `workflow` is all of them, and an empty day is no limit.
-    pub fn new(clock: &Clock, workflow: &str, [from, to]: [String; 2]) -> Self {
-        let all = || clock.language.t("report-all-workflows").to_string();
-        Self([if workflow.is_empty() { all() } else { workflow.to_owned() }, from, to, clock.zone.to_string()])
+    pub fn new(page: &Page, workflow: &str, [from, to]: [String; 2]) -> Self {
+        let all = || page.every_workflow().to_string();
+        Self([if workflow.is_empty() { all() } else { workflow.to_owned() }, from, to, page.zone.to_string()])
     }
 }
 

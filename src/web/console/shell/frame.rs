@@ -17,9 +17,10 @@ use store::{Db, DbError, listing::queues};
 use tracing::Instrument;
 
 use super::{
-    Page, PageError, Practice,
+    Page, PageError, PageResult, Practice,
     cookies::{CREDENTIAL_COOKIE, NOTICE_COOKIE, cookie, credential_cookie, leave_notice, set},
     drafts::{self, DRAFT_COOKIE},
+    focus::Wish,
     repeats,
 };
 use crate::{
@@ -54,7 +55,8 @@ pub async fn frame(
     }
     let draft = request.cookie(DRAFT_COOKIE).filter(|_| request.method() == Method::GET && !page.is_automatic);
     let mut is_draft_spent = false;
-    let response = match identify(&app, &mut page).await {
+    let wish = Wish::of(&request);
+    let response = match identify(&app, &mut page, &wish).await {
         Ok(()) => {
             if let Some(key) = draft {
                 let restored = drafts::restore(&app.db, Credential::presented(key.value()), &mut page).await;
@@ -63,10 +65,11 @@ pub async fn frame(
             request.extensions_mut().insert(page.clone());
             answer(app.db.clone(), request, next).await?
         }
-        Err(error) => request.error_response(PageError::Db(error)),
+        Err(error) => request.error_response(error),
     };
     let mut response = explained(&app, response, page.clone()).await;
     let reply = response.response_mut();
+    wish.remember(&page, reply);
     if is_draft_spent {
         set(reply, cookie(DRAFT_COOKIE, String::new(), 0));
     }
@@ -142,17 +145,19 @@ fn page_for(request: &ServiceRequest, credential: Credential) -> Page {
     page
 }
 
-async fn identify(app: &App, page: &mut Page) -> Result<(), DbError> {
-    let credential = page.credential.clone();
+async fn identify(app: &App, page: &mut Page, wish: &Wish) -> PageResult<()> {
+    let (credential, wish) = (page.credential.clone(), wish.clone());
     let found = app.db.run(move |connection| {
         let Some(account) = auth::sign_in::account_of(connection, &credential)? else { return Ok(None) };
-        let now = store::now(connection)?;
-        Ok::<_, DbError>(Some((account, now, queues::outlook(connection, now)?)))
+        let (now, reach) = (store::now(connection)?, account.reach(connection)?);
+        let focus = wish.grant(&reach);
+        let outlook = queues::outlook(connection, focus.as_ref().unwrap_or(&reach), now)?;
+        Ok::<_, DbError>(Some((account, now, outlook, reach, focus)))
     });
-    if let Some((account, now, outlook)) = found.await? {
-        page.clock.language = account.preferences.language.unwrap_or(page.language);
-        page.clock.zone = account.preferences.time_zone.unwrap_or(page.zone);
-        (page.clock.now, page.outlook, page.account) = (now, outlook, Some(account));
-    }
-    Ok(())
+    let Some((account, now, outlook, reach, focus)) = found.await? else { return Ok(()) };
+    page.clock.language = account.preferences.language.unwrap_or(page.language);
+    page.clock.zone = account.preferences.time_zone.unwrap_or(page.zone);
+    (page.clock.now, page.outlook, page.account) = (now, outlook, Some(account));
+    (page.focus, page.reach) = (focus.clone().unwrap_or_else(|| reach.clone()), reach);
+    focus.map(drop).ok_or(PageError::NotFound)
 }

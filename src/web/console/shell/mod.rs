@@ -10,6 +10,7 @@ mod drafts;
 mod error;
 mod error_page;
 mod field;
+mod focus;
 mod form;
 mod frame;
 mod page;

@@ -13,7 +13,10 @@ use askama::{Template, filters::Safe};
 use chrono_tz::Tz;
 use messages::{Argument, Clock, Text, Translate};
 use rules::{Actor, Language, Refusal, Time};
-use store::listing::{Count, queues::Outlook};
+use store::{
+    Reach,
+    listing::{Count, queues::Outlook},
+};
 
 use super::{
     Badge, Badged, PageError, PageResult, Tone, assets::STYLESHEET, cookies::leave_notice, drafts::FORM_PAGE,
@@ -26,6 +29,10 @@ use crate::auth::{Account, Credential, Role, Theme};
 pub struct Page {
     pub clock: Clock,
     pub account: Option<Account>,
+    /// All that they may open.
+    pub reach: Reach,
+    /// What lists and figures show: the same, or one team of it.
+    pub focus: Reach,
     pub credential: Credential,
     /// The path and query.
     pub here: String,
@@ -79,6 +86,8 @@ impl Page {
         Self {
             clock: Clock { language, zone: Tz::UTC, now: chrono::Utc::now() },
             account: None,
+            reach: Reach::default(),
+            focus: Reach::default(),
             credential,
             here: String::new(),
             is_automatic: false,
@@ -182,6 +191,11 @@ impl Page {
         self.account.as_ref().is_some_and(|account| account.has(role))
     }
 
+    /// An admin without teams. Nobody else sees what concerns every team.
+    pub fn runs_installation(&self) -> bool {
+        self.has(Role::Admin) && self.reach.is_whole()
+    }
+
     /// The hidden fields that every POST form needs.
     pub fn csrf(&self) -> Safe<String> {
         let id = format!("{:032x}", rand::random::<u128>());
@@ -225,9 +239,11 @@ impl Page {
             link("/audit", "audit", Count::default()),
         ];
         links.extend(self.has(Role::Admin).then(|| link("/people", "people", Count::default())));
-        links.extend(self.has(Role::Admin).then(|| link("/configuration", "configuration", Count::default())));
+        links.extend(self.runs_installation().then(|| link("/configuration", "configuration", Count::default())));
         links.extend(self.has(Role::Admin).then(|| link("/status", "status", Count::default())));
-        links.extend(self.is_practice.then(|| link("/practice", "practice", Count::default())));
+        links.extend(
+            (self.is_practice && self.reach.is_whole()).then(|| link("/practice", "practice", Count::default())),
+        );
         links
     }
 }

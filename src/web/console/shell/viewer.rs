@@ -17,6 +17,11 @@ pub struct Viewer {
 }
 
 impl Viewer {
+    /// 404 for someone with teams.
+    pub fn require_whole(&self) -> PageResult<()> {
+        if self.reach.is_whole() { Ok(()) } else { Err(PageError::NotFound) }
+    }
+
     /// 403 without any of `roles`.
     pub fn require(&self, roles: &[Role]) -> PageResult<()> {
         if roles.iter().any(|role| self.me.has(*role)) { Ok(()) } else { Err(PageError::Forbidden(roles.to_vec())) }

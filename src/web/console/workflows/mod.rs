@@ -11,13 +11,13 @@ use messages::Text;
 use rules::{EventOutcome, OperationState, Time, WorkflowId};
 use serde_json::Value;
 use store::{
-    DbError,
+    DbError, Reach,
     definitions::{self, Definition, DefinitionKind},
-    listing::{self, COUNT_CAP, Count, Filter},
+    events,
+    listing::{self, Count},
     operations::from_json,
     oversight::traffic,
 };
-use strum::VariantArray;
 
 use self::{sample::SampleEvent, words::Described};
 use super::shell::{Page, PageError, PageResult, Viewer, url};
@@ -38,17 +38,24 @@ struct Activity {
 }
 
 impl Activity {
-    fn read(connection: &mut PgConnection, workflow: &WorkflowId, now: Time) -> Result<Self, DbError> {
-        let mut open = Vec::new();
-        for &state in OperationState::VARIANTS.iter().filter(|state| !state.is_finished()) {
-            let filter = Filter { states: vec![state], workflow: Some(workflow.clone()), ..Filter::default() };
-            open.extend(
-                Some((state, listing::count(connection, &filter, COUNT_CAP)?)).filter(|(_, count)| count.at_least > 0),
-            );
-        }
-        let (last_heard, arrivals) =
-            (store::events::last_heard(connection, workflow)?, traffic::arrivals(connection, workflow, now - RECENT)?);
-        Ok(Self { last_heard, arrivals, open })
+    /// Of each of `workflows`, in their order.
+    fn read(
+        connection: &mut PgConnection,
+        reach: &Reach,
+        workflows: &[WorkflowId],
+        now: Time,
+    ) -> Result<Vec<Self>, DbError> {
+        let mut arrivals = traffic::arrivals(connection, reach, now - RECENT)?;
+        let (mut open, heard) = (
+            listing::open_by_workflow(connection, reach, workflows)?,
+            events::last_heard_of_each(connection, workflows)?,
+        );
+        let of = |(id, last_heard)| Self {
+            last_heard,
+            arrivals: arrivals.remove(id).unwrap_or_default(),
+            open: open.remove(id).unwrap_or_default(),
+        };
+        Ok(workflows.iter().zip(heard).map(of).collect())
     }
 
     fn list_of(&self, workflow: &Workflow, state: &OperationState) -> String {
@@ -75,29 +82,27 @@ struct WorkflowPage<'a> {
 }
 
 async fn list(viewer: Viewer, app: web::Data<App>) -> PageResult {
-    let (config, now) = (app.config.clone(), viewer.now);
-    let read = move |connection: &mut _| {
-        config.workflows.values().map(|it| Activity::read(connection, &it.id, now)).collect::<Result<Vec<_>, _>>()
-    };
-    let described =
-        app.config.workflows.values().map(|workflow| Described { page: &viewer, config: &app.config, workflow });
+    let (workflows, focus, now) = (app.workflows(&viewer.focus), viewer.focus.clone(), viewer.now);
+    let ids: Vec<_> = workflows.iter().map(|workflow| workflow.id.clone()).collect();
+    let read = move |connection: &mut _| Activity::read(connection, &focus, &ids, now);
+    let described = workflows.into_iter().map(|workflow| Described { page: &viewer, config: &app.config, workflow });
     viewer.show(&ListPage { page: &viewer, workflows: described.zip(app.db.run(read).await?).collect() })
 }
 
 async fn show(viewer: Viewer, name: web::Path<String>, app: web::Data<App>) -> PageResult {
-    show_with(&viewer, &app, named(&app, &name)?, Vec::new()).await
+    show_with(&viewer, &app, named(&app, &viewer, &name)?, Vec::new()).await
 }
 
-fn named<'a>(app: &'a App, name: &str) -> PageResult<&'a Workflow> {
-    app.config.workflows.get(name).ok_or(PageError::NotFound)
+fn named<'a>(app: &'a App, page: &Page, name: &str) -> PageResult<&'a Workflow> {
+    app.workflow(&page.reach, name).ok_or(PageError::NotFound)
 }
 
 async fn show_with(page: &Page, app: &App, workflow: &Workflow, samples: Vec<SampleEvent>) -> PageResult {
-    let (id, now) = (workflow.id.clone(), page.now);
+    let (id, reach, now) = (workflow.id.clone(), page.reach.clone(), page.now);
     let read = move |connection: &mut _| {
         let history =
             definitions::history(connection, DefinitionKind::Workflow, id.as_str(), VERSIONS_SHOWN as i64 + 1)?;
-        Ok::<_, DbError>((Activity::read(connection, &id, now)?, history))
+        Ok::<_, DbError>((Activity::read(connection, &reach, &[id], now)?.remove(0), history))
     };
     let (activity, history) = app.db.run(read).await?;
     let mut versions = Vec::new();

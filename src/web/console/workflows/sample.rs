@@ -52,7 +52,7 @@ pub async fn try_out(
     app: web::Data<App>,
 ) -> PageResult {
     viewer.require(&[Role::Admin])?;
-    let workflow = named(&app, &name)?;
+    let workflow = named(&app, &viewer, &name)?;
     viewer.keep(&form);
     let (page, config, name) = (viewer.page.clone(), app.config.clone(), workflow.name.clone());
     let work = move || preview(&page, &config.workflows[&name], &form.fields);

@@ -93,6 +93,10 @@ impl<'a> Described<'a> {
             } else {
                 rule("workflow-approval-if", &logic.approval)
             },
+            self.workflow.access.approvers.get(&plan.name).map(|names| {
+                let names = Vec::from_iter(names.iter().map(|name| name.as_str())).join(", ");
+                (page.t("workflow-approvers").with("names", names), None)
+            }),
             (!kept.is_empty()).then(|| (page.t("workflow-keeps").with("fields", kept), None)),
         ];
         lines.into_iter().flatten().collect()

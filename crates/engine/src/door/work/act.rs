@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use rules::{
-    Action, Actor, Ask, AttemptId, Channel, Command, Content, Digest, Finding, OperationId, PayloadId, Ruling, Supplied,
+    Action, Actor, Ask, AttemptId, Channel, Command, Content, Digest, Finding, OperationId, PayloadId, Ruling,
+    Supplied, Teams,
 };
 use serde_json::Value;
 use store::events::NewCorrection;
@@ -22,6 +23,7 @@ use crate::door::{
 pub(in crate::door) struct Act {
     pub operation: OperationId,
     pub actor: Actor,
+    pub teams: Teams,
     pub revision: Option<u32>,
     pub ask: Ask,
     pub note: Option<String>,
@@ -92,6 +94,10 @@ impl Work for Act {
 
     fn run(&self, transaction: &mut Transaction) -> Result<ActDone, DoorError> {
         let Self { operation: id, actor, .. } = self;
+        let workflow = transaction.operation(id)?.workflow.clone();
+        if !self.teams.see(transaction.circumstances.definitions.access_of(&workflow).team.as_ref()) {
+            return Err(DoorError::NoSuchOperation);
+        }
         // Software need not wait for a worker to expire an attempt.
         if self.revision.is_none() && transaction.job.slot.is_none() {
             transaction.finish(id, &Actor::Worker)?;

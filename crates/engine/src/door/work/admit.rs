@@ -108,6 +108,7 @@ impl Work for Admit {
         let admitted = self.store(transaction, Sequel::AtOnce)?;
         if let Some(ignored) = &self.arrival.reruns {
             let entry = Entry::new(&self.by, "run_ignored", transaction.circumstances.surroundings.now);
+            let entry = entry.of_workflow(&self.arrival.envelope.workflow);
             let operation_id = admitted.snapshot.as_ref().map(|it| it.operation.id.to_string());
             transaction.job.ledger.audit.push((Entry { operation_id, ..entry.about(ignored.as_str()) }, None));
             // Last, since a refusal after it could not take it back.

@@ -49,7 +49,8 @@ impl Apply {
             transaction.job.ledger.erased.push(Erased { operation, of_person });
         }
         if of_person {
-            let entry = Entry::new(&Actor::Worker, "erase", transaction.circumstances.surroundings.now);
+            let entry = Entry::new(&Actor::Worker, "erase", transaction.circumstances.surroundings.now)
+                .of_workflow(&operation.workflow);
             transaction
                 .job
                 .ledger

@@ -22,6 +22,7 @@ pub(super) fn note_action(
         stage: stage.map(|stage| stage.name.to_string()),
         version: stage.and_then(|stage| stage.version.as_ref()?.number.try_into().ok()),
         ..Entry::new(actor, ask.action().as_str(), transaction.circumstances.surroundings.now)
+            .of_workflow(&operation.workflow)
     };
     let note = note.map(str::trim).filter(|note| !note.is_empty());
     transaction.job.ledger.audit.push((entry, note.map(str::to_owned)));

@@ -9,11 +9,11 @@ use serde_json::json;
 use store::{
     DbError,
     accounts::{self, Account},
-    announcements::{self, DispatchClaim, DispatchOutcome, Route},
+    announcements::{self, DispatchClaim, DispatchOutcome, Route, Staff},
     fresh_id,
 };
 
-use super::wording::Wording;
+use super::{audience::may_hear, wording::Wording};
 use crate::door::Door;
 
 /// About three days, to outlast a weekend.
@@ -33,10 +33,18 @@ pub struct Notice {
 pub async fn claim(door: &Door, route: Route) -> Result<Option<Notice>, DbError> {
     let Some(settings) = &door.config().notifications else { return Ok(None) };
     let digest_every = settings.digest_every;
-    let usual = settings.language;
+    let (usual, config) = (settings.language, door.config().clone());
     let claim = move |connection: &mut _| {
         let account = if let Route::Mail(name) = &route { accounts::get(connection, name)? } else { None };
-        let claims = announcements::claim_notices(connection, &route, digest_every)?;
+        let staff = Staff::read(connection)?;
+        // The person may have left the team while these waited.
+        let is_theirs =
+            |it: &DispatchClaim| account.iter().all(|account| may_hear(&config, &it.announcement, &staff, account));
+        let (claims, foreign): (Vec<_>, Vec<_>) =
+            announcements::claim_notices(connection, &route, digest_every)?.into_iter().partition(is_theirs);
+        if !foreign.is_empty() {
+            announcements::settle(connection, &route, &foreign, DispatchOutcome::Overtaken)?;
+        }
         let language = account.as_ref().and_then(|it| it.preferences.language).unwrap_or(usual);
         Ok((!claims.is_empty()).then_some(Notice { route, claims, account, language }))
     };

@@ -8,7 +8,7 @@ use diesel::PgConnection;
 use futures_util::future::join_all;
 use rules::{Actor, DestinationName, Refusal};
 use store::{
-    DbError, accounts,
+    DbError, Reach, accounts,
     bulk::{
         self, BulkItem, BulkJob,
         queue::{self, ItemOutcome},
@@ -58,8 +58,8 @@ async fn drain(door: &Door, destination: Option<&DestinationName>) -> Result<(),
     loop {
         let destination = destination.cloned();
         let taken = door.db().run(move |connection| take_allowed(connection, destination.as_ref(), try_within)).await?;
-        let Some((job, item)) = taken else { return Ok(()) };
-        let verdict = outcome_of(act(door, &job, &item).await, &job, &item);
+        let Some((job, item, reach)) = taken else { return Ok(()) };
+        let verdict = outcome_of(act(door, &job, &item, reach).await, &job, &item);
         let settle = move |connection: &mut _| {
             // If the item was a resting destination's try and was refused, the next need not wait.
             if let (Some(destination), ItemOutcome::Refused(_)) = (&item.destination, &verdict) {
@@ -71,15 +71,16 @@ async fn drain(door: &Door, destination: Option<&DestinationName>) -> Result<(),
     }
 }
 
-/// Stops each job that it meets whose account is disabled or has lost the role.
+/// Stops each job that it meets whose account is disabled or has lost the role or a team.
 fn take_allowed(
     connection: &mut PgConnection,
     destination: Option<&DestinationName>,
     try_within: Duration,
-) -> Result<Option<(BulkJob, BulkItem)>, DbError> {
+) -> Result<Option<(BulkJob, BulkItem, Reach)>, DbError> {
     while let Some((job, item)) = queue::take(connection, destination, try_within)? {
-        if accounts::get(connection, &job.account)?.is_some_and(|it| it.is_active() && it.has(job.action.role())) {
-            return Ok(Some((job, item)));
+        let account = accounts::get(connection, &job.account)?.filter(|it| it.is_active() && it.has(job.action.role()));
+        if let Some(reach) = account.map(|it| it.reach(connection)).transpose()?.filter(|reach| job.is_within(reach)) {
+            return Ok(Some((job, item, reach)));
         }
         bulk::stop(connection, &job, &Actor::Worker)?;
     }
@@ -87,9 +88,9 @@ fn take_allowed(
 }
 
 /// Gives the number of the call that it made.
-async fn act(door: &Door, job: &BulkJob, item: &BulkItem) -> Result<Option<u32>, DoorError> {
+async fn act(door: &Door, job: &BulkJob, item: &BulkItem, reach: Reach) -> Result<Option<u32>, DoorError> {
     let (actor, revision) = (Actor::Person(job.account.clone()), Some(item.revision));
-    let seen = door.read(&item.operation).await?;
+    let seen = door.read(&reach, &item.operation).await?;
     // What is asked is read from the operation, so that must still be what the person saw.
     seen.try_out(Command::Ask { actor: actor.clone(), revision, request: Ask::Note })?;
     let stage = seen.operation.stages.iter().find(|stage| stage.name == item.stage).ok_or(Refusal::NoSuchStage)?;
@@ -101,7 +102,7 @@ async fn act(door: &Door, job: &BulkJob, item: &BulkItem) -> Result<Option<u32>,
         return Err(DoorError::Busy);
     }
     let (operation, note) = (item.operation.clone(), job.note.clone());
-    let acted = door.act(ActionRequest { operation, actor, revision, ask, note, supplied: None }).await?;
+    let acted = door.act(ActionRequest { operation, actor, reach, revision, ask, note, supplied: None }).await?;
     let call =
         acted.snapshot.operation.attempts().find(|it| Some(&it.id) == acted.attempt.as_ref()).map(|it| it.number);
     if let Some(destination) = item.destination.as_ref().filter(|name| seen.context().is_resting(name)) {

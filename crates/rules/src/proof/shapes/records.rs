@@ -36,7 +36,8 @@ impl Records {
             policies: &POLICIES,
             pauses: &Pauses::new(),
             epochs: Epochs { current: self.epoch, window: None },
-            former_approvers: &[],
+            access: crate::Access::OPEN,
+            approvers: &Default::default(),
             workflow_configured: true,
         })
     }

@@ -1,0 +1,14 @@
+teams-title = Teams
+teams-all = All teams
+teams-all-hint = Every workflow, those of no team included.
+teams-hint = Whose work it sees and acts on.
+teams-shown = Team shown
+teams-unclear = Tick one or more teams, or “All teams” by itself.
+team-named = Team: { $name }
+report-workflows-of = Workflows of { $teams }
+report-last-month = Last month
+workflow-approvers = Only these people can approve it: { $names }.
+destination-shared = This destination is shared, so only someone who sees all its workflows can pause it or end a pause.
+refusal-not_named_approver = This stage names other people as its approvers.
+auth-beyond_own_teams = You can give only teams that you have yourself.
+audit-action-set_teams = Changed teams

@@ -1,0 +1,14 @@
+teams-title = Equipos
+teams-all = Todos los equipos
+teams-all-hint = Todos los flujos, incluidos los que no tienen equipo.
+teams-hint = De quiénes ve y atiende el trabajo.
+teams-shown = Equipo mostrado
+teams-unclear = Marca uno o más equipos, o solo «Todos los equipos».
+team-named = Equipo: { $name }
+report-workflows-of = Flujos de { $teams }
+report-last-month = Mes pasado
+workflow-approvers = Solo estas personas pueden aprobarla: { $names }.
+destination-shared = Este destino es compartido, así que solo quien ve todos sus flujos puede pausarlo o reanudarlo.
+refusal-not_named_approver = Esta etapa nombra a otras personas para aprobarla.
+auth-beyond_own_teams = Solo puedes dar equipos que tú tienes.
+audit-action-set_teams = Cambió los equipos
