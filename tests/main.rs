@@ -8,6 +8,7 @@ mod config;
 mod console;
 mod crm;
 mod engine;
+mod flows;
 mod mail;
 mod operating;
 mod platform;

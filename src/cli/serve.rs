@@ -25,6 +25,8 @@ use crate::{
 
 /// How long a stop waits for requests that are being answered.
 const REQUEST_GRACE_SECONDS: u64 = 10;
+/// The most that macOS allows.
+const OPEN_FILES: u64 = 10_240;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,6 +67,15 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
         () = stop_signal() => tracing::warn!("stopped at once: the outcome of any call under way will be unknown"),
     }
     Ok(if asked { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Each caller who waits for a result keeps a socket open, and the usual soft limit is 1,024 files.
+fn allow_many_sockets() {
+    use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
+    let raise = |(soft, hard): (u64, u64)| setrlimit(RLIMIT_NOFILE, soft.max(hard.min(OPEN_FILES)), hard);
+    if let Err(error) = getrlimit(RLIMIT_NOFILE).and_then(raise) {
+        tracing::warn!(%error, "the limit on open files stays as it is");
+    }
 }
 
 async fn reload_on(mut hangups: Signal, config: LiveConfig) {
@@ -110,6 +121,7 @@ impl RunningServer {
             };
             actix_web::App::new().configure(&extra_routes).configure(web::routes).wrap_fn(with_latest)
         };
+        allow_many_sockets();
         // The standard library's queue of 128 connections would make a burst of senders wait for a retransmission.
         nix::sys::socket::listen(&listener, nix::sys::socket::Backlog::MAXCONN)?;
         let server = HttpServer::new(routes).disable_signals().shutdown_timeout(REQUEST_GRACE_SECONDS);

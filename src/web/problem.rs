@@ -32,6 +32,9 @@ pub struct Problem {
     /// Seconds to wait before asking again. Also sent as `Retry-After`.
     #[serde(skip_serializing_if = "Option::is_none")]
     retry_after: Option<u32>,
+    /// Where a reservation is refused: the operation that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operation: Option<Box<str>>,
 }
 
 impl Problem {
@@ -44,6 +47,7 @@ impl Problem {
             detail: detail.to_string(),
             retryable: None,
             retry_after: None,
+            operation: None,
         }
     }
 
@@ -58,6 +62,10 @@ impl Problem {
             Some(status) => Self::new(status, self.code, self.detail).retry(self.retry_after),
             None => self,
         }
+    }
+
+    pub fn about(self, operation: &rules::OperationId) -> Self {
+        Self { operation: Some(operation.as_str().into()), ..self }
     }
 
     /// Says whether asking again can help and, if so, after how many seconds.

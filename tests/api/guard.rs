@@ -38,7 +38,7 @@ fn one_of_many_callers_on_two_servers_is_told_to_act() {
     let repeated = report(&rig, attempt, confirmed("12345678901234567890")).expect(200).json();
     assert_eq!((&repeated["state"], attempts(&repeated, 0)), (&json!("completed"), vec!["send:confirmed".to_owned()]));
     assert_eq!(repeated["stages"][0]["attempts"][0]["actor"], "tests");
-    let saved = json!({ "state": "confirmed", "external_id": "12345678901234567890" });
+    let saved = json!({ "state": "confirmed", "external_id": "12345678901234567890", "operation": id });
     assert_eq!(reserve(&rig, &id).expect(200).json(), saved);
     assert_eq!(rig.settled_effects(), (0, 1));
     assert!(rig.mail.messages()[0].text().contains("task 12345678901234567890"));

@@ -120,8 +120,8 @@ fn a_report_that_names_no_send_of_this_destination_is_kept_and_changes_nothing()
     assert_eq!(rig.reach(&id, "completed")["stages"][1]["delivery"], "unconfirmed");
 
     assert!(rig.sign_in("admin").get("/destinations/unmatched").expect(200).text().contains("no such mailbox"));
-    let newest = receipts::unmatched(&mut rig.db.connect(), None, None, 4).unwrap();
-    let older = receipts::unmatched(&mut rig.db.connect(), None, Some(&newest[3].id), 4).unwrap();
+    let newest = receipts::unmatched(&mut rig.db.connect(), &store::Reach::whole(), None, 4).unwrap();
+    let older = receipts::unmatched(&mut rig.db.connect(), &store::Reach::whole(), Some(&newest[3].id), 4).unwrap();
     assert_eq!((newest[0].destination.as_str(), older.len()), ("other", 2));
 }
 

@@ -139,14 +139,14 @@ fn a_form_from_before_the_move_approves_nothing() {
 fn an_unused_approval_stops_counting_when_its_approver_is_disabled() {
     let (rig, id) = approved();
     rig.run(&["user", "disable", "approver"]).ok();
-    assert_asked_again(&rig, &id, "no longer an approver");
+    assert_asked_again(&rig, &id, "may no longer approve");
 }
 
 #[test]
 fn an_unused_approval_stops_counting_when_its_approver_loses_the_role() {
     let (rig, id) = approved();
     rig.sign_in("admin").submit("/people/accounts/approver", &[("role", "manager")]).expect(303);
-    assert_asked_again(&rig, &id, "no longer an approver");
+    assert_asked_again(&rig, &id, "may no longer approve");
 }
 
 fn rule_copy(rig: &Rig, id: &str, of: &str) -> Reply {

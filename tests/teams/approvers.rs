@@ -52,6 +52,7 @@ fn an_unused_approval_stops_counting_when_its_approver_is_unnamed_or_leaves_the_
 #[test]
 fn a_stage_that_was_renamed_keeps_its_approvers_for_open_operations() {
     let rig = Rig::start(naming("'ana'"));
+    shows(&rig.sign_in("ops").get("/workflows/campaign"), &["no active account with that role in this team: ana"], &[]);
     let id = rig.begin(&event("N-1"));
     rig.reach(&id, "awaiting_approval");
     rig.reload(|setup| setup.stage(1, "name = 'letter'"));

@@ -1,7 +1,10 @@
 //! What teams have in common: a destination, a contact, and people who see several.
 
 use super::*;
-use crate::{admin::scene, api::receiver::drained};
+use crate::{
+    admin::scene,
+    api::receiver::{Receiver, drained},
+};
 
 #[test]
 fn a_shared_destination_shows_each_team_its_own_traffic_and_neither_can_pause_it() {
@@ -83,6 +86,8 @@ fn a_record_id_and_a_bounce_stay_within_their_team() {
 
     let ours = refused_in(&rig, "parcels", "P-1");
     let finding = [("finding", "applied"), ("external_id", &record), ("note", "Made by hand.")];
+    // Someone who sees both is still stopped.
+    rig.sign_in("ops").submit(&action(&ours, "task", "resolve"), &finding).expect(422);
     south.submit(&action(&ours, "task", "resolve"), &finding).expect(303);
     rig.reach(&ours, "awaiting_approval");
     for browser in [&south, &rig.sign_in("approver")] {
@@ -161,7 +166,14 @@ fn a_bulk_job_is_seen_by_those_who_see_all_of_it_and_stops_when_its_person_leave
 #[test]
 fn notifications_go_only_to_people_who_see_the_case() {
     let settings = "destination = 'mail'\nfrom = 'constancia@example.com'\ndigest_every = '100ms'";
-    let rig = Rig::new(two_teams().set("notifications", settings).set("workflows.parcels", "owner = 'nora'"));
+    let chats = [Receiver::start(), Receiver::start()];
+    let hooks = format!("north = '{}'\nSouth = '{}'", chats[0].url(), chats[1].url());
+    let rig = Rig::new(
+        two_teams()
+            .set("notifications", settings)
+            .set("notifications.team_webhooks", &hooks)
+            .set("workflows.parcels", "owner = 'nora'"),
+    );
     for (name, roles, team) in [("nora", "operator,admin", "north"), ("sam", "operator", "south")] {
         join(&rig, name, roles, team);
     }
@@ -170,4 +182,5 @@ fn notifications_go_only_to_people_who_see_the_case() {
     until("the notification", || rig.mail.message_count() == 1);
     drained(&rig);
     assert_eq!(Vec::from_iter(rig.mail.messages().iter().flat_map(Message::recipients)), ["sam@example.com"]);
+    assert_eq!((chats[1].wait_for(1).len(), chats[0].requests().len()), (1, 0));
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use rules::Language;
+use rules::{Language, TeamName};
 
 use super::{ConfigError, Destination, Item, SecretUrl, clean_mailbox};
 
@@ -13,6 +13,8 @@ const USUAL_DIGEST_EVERY: Duration = Duration::from_secs(5 * 60);
 pub struct Notifications {
     pub mail: Option<NoticeMail>,
     pub webhook: Option<SecretUrl>,
+    /// Each hears only of its team.
+    pub team_webhooks: BTreeMap<TeamName, SecretUrl>,
     /// For the webhook, and for people who have chosen none.
     pub language: Language,
     /// The least time between two messages to one recipient.
@@ -30,15 +32,21 @@ type Destinations = BTreeMap<rules::DestinationName, Destination>;
 
 impl Notifications {
     pub(super) fn parse(item: &Item, destinations: &Destinations) -> Result<Self, ConfigError> {
-        item.only(&["destination", "from", "webhook", "language", "digest_every"])?;
+        item.only(&["destination", "from", "webhook", "team_webhooks", "language", "digest_every"])?;
         let by_mail = item.get("destination").or(item.get("from")).is_some();
         let webhook = item.optional("webhook", SecretUrl::parse)?;
-        if !by_mail && webhook.is_none() {
+        let mut team_webhooks = BTreeMap::new();
+        for (name, url) in item.optional("team_webhooks", Item::entries)?.unwrap_or_default() {
+            let team = name.parse().map_err(|problem| url.error(format!("is not valid: {problem}")))?;
+            team_webhooks.insert(team, SecretUrl::parse(&url)?);
+        }
+        if !by_mail && webhook.is_none() && team_webhooks.is_empty() {
             return Err(item.error("tells nobody: give `destination` and `from` for mail, a `webhook`, or both"));
         }
         Ok(Self {
             mail: by_mail.then(|| NoticeMail::parse(item, destinations)).transpose()?,
             webhook,
+            team_webhooks,
             language: item.optional("language", Item::choice)?.unwrap_or(Language::En),
             digest_every: item.optional("digest_every", Item::duration)?.unwrap_or(USUAL_DIGEST_EVERY),
         })

@@ -80,6 +80,12 @@ impl Identity {
 }
 
 impl Arrival {
+    /// Call it before the arrival is shared.
+    pub fn posted_with(mut self, token: Option<String>) -> Self {
+        Arc::get_mut(&mut self.envelope).into_iter().for_each(|envelope| envelope.origin.token.clone_from(&token));
+        self
+    }
+
     /// Of the whole body.
     pub fn read(
         secret: &IdSecret,
@@ -120,6 +126,7 @@ impl Arrival {
             origin: Origin {
                 source: workflow.source.kind.clone(),
                 peer,
+                token: None,
                 ignored_by: when.filter(|_| wanted == Ok(false)).map(|when| when.failure(&data, &kept)),
                 headers: kept,
             },

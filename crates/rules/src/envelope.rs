@@ -13,6 +13,9 @@ pub struct Origin {
     /// The kind of source.
     pub source: String,
     pub peer: Option<String>,
+    /// The API token that posted it, in place of the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
     /// Those that describe the event. Never a credential or a signature.
     pub headers: BTreeMap<String, String>,
     /// The workflow's `when`, if it did not hold. Erasure takes it with the rest.

@@ -24,6 +24,11 @@ impl OperationState {
         matches!(self, Self::NeedsReview | Self::HandedOff)
     }
 
+    /// It has not ended, and waits for neither a person nor a time.
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Self::Received | Self::InProgress | Self::Reconciling)
+    }
+
     pub fn is_finished(self) -> bool {
         matches!(self, Self::Completed | Self::Cancelled)
     }

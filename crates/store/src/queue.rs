@@ -41,6 +41,14 @@ pub fn upcoming(
     Ok(rows.into_iter().map(|row| (OperationId::new(row.id), Duration::from_secs_f64(row.wait))).collect())
 }
 
+/// Those of `ids` that are no longer under way.
+pub fn with_result(connection: &mut PgConnection, ids: &[OperationId]) -> Result<Vec<OperationId>, DbError> {
+    let named = operations::table.filter(operations::id.eq_any(ids.iter().map(OperationId::as_str)));
+    let rows: Vec<(String, String)> = named.select((operations::id, operations::state)).load(connection)?;
+    let has_result = |(_, state): &(String, String)| !state.parse().is_ok_and(OperationState::is_under_way);
+    Ok(rows.into_iter().filter(has_result).map(|(id, _)| OperationId::new(id)).collect())
+}
+
 /// Moves an operation that the door cannot process out of the others' way.
 pub fn postpone(connection: &mut PgConnection, id: &OperationId, by: Duration) -> Result<(), DbError> {
     let until = now(connection)? + by;

@@ -89,6 +89,17 @@ pub async fn run(args: Args, invocation: &Invocation) -> anyhow::Result<ExitCode
     if config.notifications.is_none() {
         println!("\nNobody is notified of work that waits for a person: there is no [notifications] section.");
     }
+    if let Some(notifications) = &config.notifications {
+        if notifications.webhook.is_some() && !config.teams().is_empty() {
+            println!(
+                "\nThe notifications' `webhook` hears of every team. For one team's own channel, use `team_webhooks`."
+            );
+        }
+        let unknown = notifications.team_webhooks.keys().filter(|team| !config.teams().contains(team));
+        problems.extend(
+            unknown.map(|team| format!("notifications.team_webhooks names {team}, which is no workflow's team")),
+        );
+    }
     problems.extend(sign_in::explain(&config, args.offline).await);
     if let Some((workflow, samples)) = trial {
         if workflow.split.is_some() {

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Any token that is in use.
-pub struct AnyToken(pub Reach);
+pub struct AnyToken(pub Token, pub Reach);
 
 /// A token with the scope `automate`.
 pub struct AutomateToken(pub Token, pub Reach);
@@ -25,11 +25,11 @@ impl AnyToken {
     /// Its reach, within the team that a query names, if it names one.
     pub fn narrowed(self, team: &str) -> Result<Reach, Problem> {
         if team.trim().is_empty() {
-            return Ok(self.0);
+            return Ok(self.1);
         }
         team.parse()
             .ok()
-            .and_then(|team| self.0.narrowed_to(&team))
+            .and_then(|team| self.1.narrowed_to(&team))
             .ok_or_else(|| bad_query("`team` must be a team's name"))
     }
 }
@@ -40,7 +40,7 @@ impl FromRequest for AnyToken {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let request = request.clone();
-        Box::pin(async move { token_of(&request, Scope::Read).await.map(|(_, reach)| Self(reach)) })
+        Box::pin(async move { token_of(&request, Scope::Read).await.map(|(token, reach)| Self(token, reach)) })
     }
 }
 

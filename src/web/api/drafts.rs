@@ -93,7 +93,7 @@ async fn versions_of(app: &App, snapshot: &Snapshot, stage: &Stage) -> Result<Ve
     responses((status = 200, description = "Each version, with its content and author", body = Versions))
 )]
 pub async fn list_versions(
-    AnyToken(reach): AnyToken,
+    AnyToken(_, reach): AnyToken,
     app: Data<App>,
     path: Path<StagePath>,
 ) -> Result<Json<Versions>, Problem> {
@@ -120,7 +120,7 @@ pub struct AttachmentPath {
     responses((status = 200, description = "Its bytes", body = String, content_type = "application/octet-stream"))
 )]
 pub async fn get_attachment(
-    AnyToken(reach): AnyToken,
+    AnyToken(_, reach): AnyToken,
     app: Data<App>,
     path: Path<StagePath>,
     which: Path<AttachmentPath>,

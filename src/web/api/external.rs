@@ -7,10 +7,12 @@ use actix_web::{
 };
 use chrono::{DateTime, Utc};
 use engine::door::{Acted, ActionRequest, DoorError};
-use rules::{Ask, AttemptId, Cause, Channel, Command, Keep, KeptFields, Refusal, SendResult, StageName, named_enum};
+use rules::{
+    Ask, AttemptId, Cause, Channel, Command, Keep, KeptFields, OperationId, Refusal, SendResult, StageName, named_enum,
+};
 use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
 use serde_json::{Map, Value};
-use store::{DbError, storable};
+use store::{DbError, Reach, storable};
 use utoipa::ToSchema;
 
 use super::{
@@ -20,7 +22,10 @@ use super::{
     problems::bad_field,
     reading::{StagePath, stage_of},
 };
-use crate::web::{App, operation_json::OperationJson, problem::Problem};
+use crate::{
+    auth::tokens::Token,
+    web::{App, operation_json::OperationJson, problem::Problem},
+};
 
 const LONGEST_ID: usize = 255;
 const LONGEST_DETAIL: usize = 2000;
@@ -29,6 +34,7 @@ const LONGEST_DETAIL: usize = 2000;
 #[derive(Serialize, ToSchema)]
 #[schema(as = Reservation)]
 pub struct ReservationJson {
+    operation: String,
     /// Report the outcome to this attempt.
     attempt: String,
     /// Store it in the record that you make, so that a look-up or a person can find that record.
@@ -41,6 +47,8 @@ pub struct ReservationJson {
     content: Value,
     /// Do not start after this. With no report by the end of the destination's `grace`, the outcome is unknown.
     expires_at: DateTime<Utc>,
+    /// The same, counted from when you asked, for a caller whose clock may differ from ours.
+    expires_in_ms: i64,
 }
 
 /// The stage was done before.
@@ -49,6 +57,8 @@ pub struct SavedResult {
     /// Always `confirmed`.
     state: &'static str,
     external_id: Option<String>,
+    /// Null if its key was imported.
+    operation: Option<String>,
 }
 
 /// Reserve an external stage
@@ -68,7 +78,16 @@ pub async fn reserve(
     app: Data<App>,
     path: Path<StagePath>,
 ) -> Result<HttpResponse, Problem> {
-    let (mut operation, ask) = (path.operation()?, Ask::Reserve { stage: StageName::new(&path.stage) });
+    reserve_for(&app, (&token, &reach), path.operation()?, &path.stage).await
+}
+
+pub(super) async fn reserve_for(
+    app: &App,
+    (token, reach): (&Token, &Reach),
+    request: OperationId,
+    stage: &str,
+) -> Result<HttpResponse, Problem> {
+    let (mut operation, ask) = (request.clone(), Ask::Reserve { stage: StageName::new(stage) });
     let act = |operation| {
         app.door.act(ActionRequest {
             operation,
@@ -82,37 +101,51 @@ pub async fn reserve(
     };
     let mut answer = act(operation.clone()).await;
     if let Err(DoorError::Refused(Refusal::HasParts)) = answer {
-        operation = path.read(&app, &reach).await?.operation.id;
+        operation = app.door.effect_of(app.door.read(reach, &request).await?, stage).await?.operation.id;
         answer = act(operation.clone()).await;
     }
     match answer {
         Ok(acted) => {
             let lost = || DbError::Unreadable(format!("the reservation of {operation}"));
-            Ok(HttpResponse::Created().json(ReservationJson::of(acted, &path.stage).ok_or_else(lost)?))
+            Ok(HttpResponse::Created().json(ReservationJson::of(acted, &request, stage).ok_or_else(lost)?))
         }
         Err(DoorError::Refused(Refusal::AlreadyConfirmed)) => {
-            let snapshot = app.door.read(&reach, &operation).await?;
-            let external_id = stage_of(&snapshot, &path.stage)?.1.external_id().map(str::to_owned);
-            Ok(HttpResponse::Ok().json(SavedResult { state: "confirmed", external_id }))
+            let snapshot = app.door.read(reach, &operation).await?;
+            let external_id = stage_of(&snapshot, stage)?.1.external_id().map(str::to_owned);
+            Ok(HttpResponse::Ok().json(SavedResult {
+                state: "confirmed",
+                external_id,
+                operation: Some(request.to_string()),
+            }))
         }
+        Err(DoorError::Refused(refusal)) => Err(Problem::from(refusal).about(&request)),
         Err(error) => Err(error.into()),
     }
 }
 
 impl ReservationJson {
-    fn of(Acted { snapshot, attempt, content, .. }: Acted, stage: &str) -> Option<Self> {
+    fn of(Acted { snapshot, attempt, content, .. }: Acted, request: &OperationId, stage: &str) -> Option<Self> {
         let (_, stage) = stage_of(&snapshot, stage).ok()?;
         let attempt = stage.attempt(&attempt?)?;
         let (reference, version) = (snapshot.operation.reference(stage), attempt.version?);
+        // The grace is for the request to arrive and the report to come back.
+        let expires_at = attempt.deadline - snapshot.context().policy(stage)?.grace;
         Some(Self {
+            operation: request.to_string(),
             attempt: attempt.id.to_string(),
             idempotency_key: reference.versioned(version),
             reference: reference.to_string(),
             version,
             content: content_json(&content?).ok()?,
-            // The grace is for the request to arrive and the report to come back.
-            expires_at: attempt.deadline - snapshot.context().policy(stage)?.grace,
+            expires_at,
+            expires_in_ms: (expires_at - attempt.started_at).num_milliseconds(),
         })
+    }
+}
+
+impl SavedResult {
+    pub(super) fn imported() -> Self {
+        Self { state: "confirmed", external_id: None, operation: None }
     }
 }
 

@@ -11,6 +11,7 @@ mod openapi;
 mod problems;
 mod reading;
 mod reference;
+mod workflows;
 
 use actix_web::{
     HttpRequest,
@@ -43,6 +44,9 @@ pub fn routes(config: &mut ServiceConfig) {
             drafts::get_attachment,
         ))
         .service(endpoint(Method::POST, "/v1/operations/{id}/notes", drafts::add_note))
+        .service(endpoint(Method::GET, "/v1/workflows", workflows::list_workflows))
+        .service(endpoint(Method::POST, "/v1/workflows/{workflow}/events", workflows::post_event))
+        .service(endpoint(Method::POST, "/v1/workflows/{workflow}/stages/{stage}/reserve", workflows::post_and_reserve))
         .service(endpoint(Method::GET, "/v1/openapi.json", openapi::serve))
         .service(endpoint(Method::GET, "/docs", reference::show).wrap(from_fn(frame)))
         .default_service(web::to(no_such_route));

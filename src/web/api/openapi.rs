@@ -6,7 +6,7 @@ use actix_web::web::{Data, Json};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use super::{cancel, drafts, external, metrics, reading};
+use super::{cancel, drafts, external, metrics, reading, workflows};
 use crate::web::{
     App, health, hooks,
     problem::{PROBLEM_JSON, Problem},
@@ -30,7 +30,7 @@ use crate::web::{
     paths(
         hooks::take_event, receipts::take_reports, health::health,
         reading::list_operations, reading::get_operation, cancel::cancel,
-        external::reserve, external::report,
+        workflows::list_workflows, workflows::post_event, workflows::post_and_reserve, external::reserve, external::report,
         drafts::list_versions, drafts::get_attachment, drafts::propose_version, drafts::add_note,
         metrics::figures, metrics::prometheus,
     ),
@@ -53,7 +53,7 @@ pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
     let paths = document["paths"].as_object_mut().into_iter().flatten();
     for (path, item) in paths {
         for (method, route) in item.as_object_mut().into_iter().flatten() {
-            if route["operationId"] == "take_event" {
+            if ["take_event", "post_event", "post_and_reserve"].iter().any(|id| route["operationId"] == *id) {
                 route["requestBody"]["content"]["application/json"]["example"] = json!({
                     "request_id": "S-100",
                     "contact": { "id": "C-08", "name": "Hotel Miramar", "email": "miramar@example.org" },
@@ -72,6 +72,7 @@ pub static DOCUMENT: LazyLock<Value> = LazyLock::new(|| {
 fn describe_token_route(path: &str, method: &str, route: &mut Value) {
     let writes = method == "post";
     let has_body = route.get("requestBody").is_some();
+    let has_fields = has_body && !path.contains("/workflows/");
     let has_query = route["parameters"].as_array().into_iter().flatten().any(|it| it["in"] == "query");
     route["security"] = json!([{ "token": [if writes { "automate" } else { "read" }] }]);
     let problems = [
@@ -80,8 +81,8 @@ fn describe_token_route(path: &str, method: &str, route: &mut Value) {
         ("403", writes, "This token may not do that"),
         ("404", path.contains('{'), "The path names something that does not exist"),
         ("408", has_body, "Sent too slowly"),
-        ("413", has_body, "Over 1 MiB"),
-        ("422", has_body, "A field is missing, unknown or invalid"),
+        ("413", has_body, if has_fields { "Over 1 MiB" } else { "Too large, or too many values" }),
+        ("422", has_fields, "A field is missing, unknown or invalid"),
         ("503", true, "The database is away: send the same request again"),
     ];
     for (status, _, description) in problems.into_iter().filter(|(_, applies, _)| *applies) {

@@ -10,7 +10,7 @@ use crate::web::problem::Problem;
 /// For what software will end, in seconds.
 const SOON: u32 = 2;
 /// For what waits on a person, in seconds.
-const LATER: u32 = 60;
+pub const LATER: u32 = 60;
 
 pub fn bad_query(detail: impl ToString) -> Problem {
     Problem::new(StatusCode::BAD_REQUEST, "bad_query", detail)

@@ -123,7 +123,7 @@ async fn explain_emptiness(app: &App, reach: Reach, filter: Filter) -> Result<()
     responses((status = 200, description = "The operation", body = OperationJson))
 )]
 pub async fn get_operation(
-    AnyToken(reach): AnyToken,
+    AnyToken(_, reach): AnyToken,
     app: Data<App>,
     id: Path<String>,
 ) -> Result<Json<OperationJson>, Problem> {

@@ -1,6 +1,8 @@
 //! Where events come in.
 
+mod prefer;
 mod reading;
+mod storing;
 
 use actix_web::{
     HttpRequest, HttpResponse, ResponseError,
@@ -8,19 +10,16 @@ use actix_web::{
     web::{self, Data, Payload, ServiceConfig},
 };
 use definition::Workflow;
-use engine::door::{Admitted, DoorError};
-use intake::source;
-use rules::EventOutcome;
-use serde::Serialize;
-use store::{DbError, refusals::RefusalCause};
-use utoipa::ToSchema;
+use intake::{Arrival, source};
+use store::refusals::RefusalCause;
 
 use self::reading::{Posted, Refused};
+pub use self::storing::{EventAnswer, store, store_and_answer};
 use super::{
     App,
     body::headers_of,
-    operation_json::OperationJson,
     problem::{Problem, RETRY_AFTER_SECONDS},
+    room::Held,
     sent::plain_answer,
 };
 
@@ -30,30 +29,15 @@ pub fn routes(config: &mut ServiceConfig) {
     config.service(hook.post(take_event).get(answer_test).head(answer_test).default_service(web::to(post_only)));
 }
 
-/// What became of a stored event.
-#[derive(Serialize, ToSchema)]
-pub struct EventAnswer {
-    outcome: EventOutcome,
-    /// Null for an ignored event, or one whose key was imported.
-    operation: Option<OperationJson>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum HookAnswer {
-    One(EventAnswer),
-    /// For a workflow with `split`: one for each element, in their order.
-    Batch {
-        events: Vec<EventAnswer>,
-    },
-}
-
 /// Post an event
 ///
 /// Answered only once the event is stored. Sending it again is always safe, provided that it has a key.
 #[utoipa::path(
     post, path = "/hooks/{workflow}", tag = "events", security(("source" = [])),
-    params(("workflow" = String, Path, description = "The workflow's name")),
+    params(
+        ("workflow" = String, Path, description = "The workflow's name"),
+        ("Prefer" = Option<String>, Header, description = "`wait=SECONDS`, up to 60: hold the answer until the operation has ended, needs a person or waits for a time"),
+    ),
     request_body(content((Object = "application/json"), (Object = "application/x-www-form-urlencoded"), (Object = "multipart/form-data"))),
     responses(
         (status = 200, description = "Stored. A workflow with `split` answers with a list of these, as `events`", body = EventAnswer),
@@ -68,56 +52,23 @@ enum HookAnswer {
 )]
 pub async fn take_event(app: Data<App>, request: HttpRequest, payload: Payload) -> Result<HttpResponse, Problem> {
     let workflow = workflow_of(&app, &request).await?;
-    let (mut arrivals, held) = match reading::read(&app, workflow, &request, payload).await {
-        Ok(Posted::Events(arrivals, held)) => (arrivals, held),
-        Ok(Posted::Test(answer)) => return Ok(HttpResponse::Ok().json(answer)),
-        Err(refused) => return Err(counted(&app, Some(workflow), refused)),
-    };
-    // A task of its own, since the data waits for its commit even if the sender hangs up.
-    let (door, is_batch) = (app.door.clone(), workflow.split.is_some());
-    let admitted = actix_web::rt::spawn(async move {
-        let _held = held;
-        match arrivals.pop_if(|_| !is_batch) {
-            Some(arrival) => door.admit(arrival).await.map(|admitted| vec![admitted]),
-            None => door.admit_batch(arrivals).await,
-        }
-    });
-    let admitted = match admitted.await.map_err(|error| DbError::Unavailable(error.to_string()))? {
-        Ok(admitted) => Ok(admitted),
-        Err(DoorError::OutOfDate) => {
-            tracing::warn!(
-                workflow = workflow.name,
-                "an event was answered 503: the database has another key or id for this workflow. Reload this server"
-            );
-            return Err(Problem::out_of_date());
-        }
-        Err(DoorError::Db(error)) => Err(error),
-        Err(other) => Err(DbError::Unreadable(other.to_string())),
-    };
-    Ok(answer(&app, workflow, &admitted.inspect_err(|error| app.storage.event_failed(error))?).await)
+    match reading::read(&app, workflow, &request, payload).await {
+        Ok(Posted::Events(arrivals, held)) => store_and_answer(&app, workflow, &request, (arrivals, held)).await,
+        Ok(Posted::Test(answer)) => Ok(HttpResponse::Ok().json(answer)),
+        Err(refused) => Err(counted(&app, Some(workflow), refused)),
+    }
 }
 
-async fn answer(app: &App, workflow: &Workflow, admitted: &[Admitted]) -> HttpResponse {
-    for Admitted { outcome, snapshot, .. } in admitted {
-        let operation = snapshot.as_ref().map(|it| it.operation.id.as_str());
-        tracing::info!(target: "operations", operation, workflow = workflow.name, %outcome, "an event was taken");
-    }
-    let brief = |Admitted { outcome, snapshot }: &Admitted| EventAnswer {
-        outcome: *outcome,
-        operation: snapshot.as_ref().map(|it| OperationJson::of(it, &app.config)),
-    };
-    let ([one], None) = (admitted, &workflow.split) else {
-        return HttpResponse::Ok().json(HookAnswer::Batch { events: admitted.iter().map(brief).collect() });
-    };
-    let whole = match &one.snapshot {
-        Some(snapshot) => OperationJson::whole(snapshot, &app.door).await.ok(),
-        None => None,
-    };
-    // The event is stored, so the answer does not fail for want of the items.
-    let answer = whole.map_or_else(|| brief(one), |whole| EventAnswer { outcome: one.outcome, operation: Some(whole) });
-    let tells_conflict = one.outcome == EventOutcome::Conflict && workflow.source.sender.tells_conflict;
-    let status = if tells_conflict { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-    HttpResponse::build(status).json(HookAnswer::One(answer))
+/// The events in a request whose token stands in for the source's secret.
+pub async fn read_from_token(
+    app: &App,
+    workflow: &Workflow,
+    token: &str,
+    request: &HttpRequest,
+    payload: Payload,
+) -> Result<(Vec<Arrival>, Held), Problem> {
+    let read = reading::read_from_token(app, workflow, token, request, payload).await;
+    read.map_err(|refused| counted(app, Some(workflow), refused))
 }
 
 async fn workflow_of<'a>(app: &'a App, request: &HttpRequest) -> Result<&'a Workflow, Problem> {

@@ -36,9 +36,7 @@ pub(super) async fn read(
     payload: Payload,
 ) -> Result<Posted, Refused> {
     let (sent, route) = (Arc::new(sent_by(app, request)), BodyQueue::Hook(workflow.id.clone()));
-    let has_files = sent.headers.get("content-type").is_some_and(|it| is_multipart(it));
-    let limit = if has_files { MULTIPART_LIMIT } else { BODY_LIMIT };
-    let announced = Announced::maybe_packed(request, payload, limit)?;
+    let announced = announced(&sent, request, payload)?;
     if let Err(unproven) = source::check_headers(&workflow.source, &sent, Utc::now()) {
         let ping = match workflow.source.sender.ping {
             Some(_) => announced.at_most(LONGEST_PING).read(&app.room).await.ok(),
@@ -54,6 +52,46 @@ pub(super) async fn read(
     if source::is_ping(&workflow.source, body.bytes()) {
         return Ok(pong());
     }
+    events_in(app, workflow, request, sent, body, None).await
+}
+
+pub(super) async fn read_from_token(
+    app: &App,
+    workflow: &Workflow,
+    token: &str,
+    request: &HttpRequest,
+    payload: Payload,
+) -> Result<(Vec<Arrival>, Held), Refused> {
+    let (sent, route) = (Arc::new(sent_by(app, request)), BodyQueue::Hook(workflow.id.clone()));
+    let body = announced(&sent, request, payload)?.read(&app.room).await?;
+    let body = app.room.run(&route, body.is_packed(), move || body.unpacked()).await??;
+    match events_in(app, workflow, request, sent, body, Some(token.to_owned())).await? {
+        Posted::Events(arrivals, held) => Ok((arrivals, held)),
+        Posted::Test(_) => {
+            let problem = Problem::new(
+                StatusCode::BAD_REQUEST,
+                "unreadable",
+                "that is a sender's test of its address, and no event",
+            );
+            Err(Refused(RefusalCause::Unreadable, problem))
+        }
+    }
+}
+
+fn announced(sent: &Sent, request: &HttpRequest, payload: Payload) -> Result<Announced, Unread> {
+    let has_files = sent.headers.get("content-type").is_some_and(|it| is_multipart(it));
+    Announced::maybe_packed(request, payload, if has_files { MULTIPART_LIMIT } else { BODY_LIMIT })
+}
+
+async fn events_in(
+    app: &App,
+    workflow: &Workflow,
+    request: &HttpRequest,
+    sent: Arc<Sent>,
+    body: Body,
+    token: Option<String>,
+) -> Result<Posted, Refused> {
+    let route = BodyQueue::Hook(workflow.id.clone());
     let may_be_slow = body.is_large() || workflow.when.is_some() || workflow.split.is_some();
     let (body, held) = body.hold(&app.room, &route).await?;
     let (door, own) = (app.door.clone(), workflow.clone());
@@ -63,9 +101,10 @@ pub(super) async fn read(
         if let Some(answer) = events.first().and_then(|event| source::echo(&own.source, &event.data)) {
             return Ok(Posted::Test(answer));
         }
-        let arrivals =
-            events.into_iter().map(|event| Arrival::of(door.secret(), &own, &sent.headers, peer.clone(), event));
-        Ok::<_, Unreadable>(Posted::Events(arrivals.collect::<Result<_, KeyTooLong>>()?, held))
+        let arrive = |event| {
+            Arrival::of(door.secret(), &own, &sent.headers, peer.clone(), event).map(|it| it.posted_with(token.clone()))
+        };
+        Ok::<_, Unreadable>(Posted::Events(events.into_iter().map(arrive).collect::<Result<_, KeyTooLong>>()?, held))
     };
     Ok(app.room.run(&route, may_be_slow, read).await??)
 }

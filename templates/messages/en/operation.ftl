@@ -204,4 +204,5 @@ event-body = Exactly as it came
 event-origin = Origin
 event-source = Kind of source
 event-peer = Network address
+event-token = Posted with the token
 event-id = Event id

@@ -12,3 +12,5 @@ destination-shared = This destination is shared, so only someone who sees all it
 refusal-not_named_approver = This stage names other people as its approvers.
 auth-beyond_own_teams = You can give only teams that you have yourself.
 audit-action-set_teams = Changed teams
+workflow-unfit-approvers = A stage names approvers who have no active account with that role in this team: { $names }.
+status-route-team-webhook = Chat notifications of { $name }

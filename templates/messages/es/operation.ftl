@@ -204,4 +204,5 @@ event-body = Tal como llegó
 event-origin = Origen
 event-source = Tipo de origen
 event-peer = Dirección de red
+event-token = Enviado con el token
 event-id = Id del evento

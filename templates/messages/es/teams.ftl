@@ -12,3 +12,5 @@ destination-shared = Este destino es compartido, así que solo quien ve todos su
 refusal-not_named_approver = Esta etapa nombra a otras personas para aprobarla.
 auth-beyond_own_teams = Solo puedes dar equipos que tú tienes.
 audit-action-set_teams = Cambió los equipos
+workflow-unfit-approvers = Una etapa nombra a personas que no tienen una cuenta activa con el rol de aprobar en este equipo: { $names }.
+status-route-team-webhook = Avisos por chat de { $name }

@@ -38,7 +38,7 @@ impl Door {
         let read = move |renderer: &Renderer| {
             let body = events::raw_body(&mut *own.db().connection()?, &event.id)?;
             let Some((body, data)) = body.zip(renderer.data(&event.id)?) else { return Ok(None) };
-            let Origin { mut headers, peer, .. } = event.origin;
+            let Origin { mut headers, peer, token, .. } = event.origin;
             // Older records keep the delivery's id, but not the header that it came in.
             let sender = &workflow.source.sender;
             let names = sender.delivery_id.iter().filter_map(KeyPart::header).flat_map(|it| sender.spellings(it));
@@ -47,7 +47,7 @@ impl Door {
             }
             let read = Event::read_again(&workflow, &headers, body, data);
             let arrival = read.and_then(|read| Arrival::of(own.secret(), &workflow, &headers, peer, read).ok());
-            Ok(arrival.map(|arrival| Arrival { reruns: Some(event.id), ..arrival }))
+            Ok(arrival.map(|arrival| Arrival { reruns: Some(event.id), ..arrival.posted_with(token) }))
         };
         self.submitter.renderer.off_thread(&id, read).await
     }

@@ -44,7 +44,7 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
     let own = submitter.clone();
     let task = async move {
         let mut files = Vec::new();
-        let (command, note) = match ready {
+        let (command, finder) = match ready {
             Ready::Send(reservation) => {
                 (Command::SendEnded { attempt, result: reservation.send(&client, &own.resources.db).await }, None)
             }
@@ -54,7 +54,9 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
                 (Command::ReadEnded { attempt, result }, None)
             }
             Ready::Lookup(wanted, checks) => match (client.lookup(&wanted, deadline).await, checks) {
-                (result, Some(it)) => (Command::Checked { attempt, result, finding: Some(it.finding) }, it.note),
+                (result, Some(it)) => {
+                    (Command::Checked { attempt, result, finding: Some(it.finding) }, Some((it.note, it.teams)))
+                }
                 (result, None) => (Command::LookupEnded { attempt, result }, None),
             },
         };
@@ -63,7 +65,8 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
         let data = sequel.as_ref().and_then(|(seen, data)| Some((seen.operation.payload().clone(), data.clone()?)));
         // What comes next may attach these files, and would not find them yet.
         let rendering = render_sequel(&own, sequel.filter(|_| files.is_empty()), &command).await;
-        let outcome = Apply { operation, command, note, data, files };
+        let (note, teams) = finder.unwrap_or_default();
+        let outcome = Apply { operation, command, note, teams, data, files };
         let _ = finished.send(record_outcome(&own, outcome, Extras { slot: None, spent, rendering }).await);
     };
     submitter.resources.calls.spawn_on(task, &submitter.resources.runtime);

@@ -83,6 +83,7 @@ impl Door {
                 secret,
                 slots: Some(BTreeMap::new()).into(),
                 timer_wake: Arc::default(),
+                watchers: Arc::default(),
                 calls: TaskTracker::new(),
                 runtime: tokio::runtime::Handle::current(),
             },
@@ -123,6 +124,7 @@ impl Door {
     /// From now on, calls that fall due are left to other servers.
     pub fn reserve_no_calls(&self) {
         self.submitter.resources.close_slots();
+        self.submitter.resources.watchers.close();
     }
 
     /// Brings evidence, or another fact that nobody asks permission for.

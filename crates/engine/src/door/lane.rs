@@ -173,8 +173,9 @@ fn commit(
         Ok(())
     });
     match (committed, ready) {
-        (Ok(()), Some((calls, Written { checked, due, .. }))) => {
+        (Ok(()), Some((calls, Written { checked, due, awaited, .. }))) => {
             submitter.resources.db.memory().committed(checked);
+            awaited.iter().for_each(|snapshot| submitter.resources.watchers.tell(snapshot));
             Ok(CommittedBatch { proof: Committed(()), calls, due })
         }
         (failed, ready) => {

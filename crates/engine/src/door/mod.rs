@@ -34,6 +34,7 @@ mod snapshot;
 mod submitter;
 mod transaction;
 mod waits;
+mod watchers;
 mod work;
 
 pub use outbound::{ProbeFinding, fetch_text, probe};
@@ -47,5 +48,6 @@ pub use self::{
     request::ActionRequest,
     slots::Slot,
     snapshot::Snapshot,
+    watchers::{MOST_WATCHED, Watch},
     work::admit::Admitted,
 };

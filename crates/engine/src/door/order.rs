@@ -36,6 +36,7 @@ pub(super) enum CallKind {
 pub(super) struct PendingFinding {
     pub finding: Finding,
     pub note: Option<String>,
+    pub teams: rules::Teams,
 }
 
 impl Transaction<'_> {

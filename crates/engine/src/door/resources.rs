@@ -15,6 +15,7 @@ use super::{
     loaded::{Duty, LoadedConfig, lock},
     slots::Slots,
     snapshot::Circumstances,
+    watchers::Watchers,
 };
 
 pub(super) struct Resources {
@@ -27,6 +28,7 @@ pub(super) struct Resources {
     pub slots: Mutex<Option<BTreeMap<DestinationName, Arc<Slots>>>>,
     /// Wakes the worker of the steps that make no call.
     pub timer_wake: Arc<Notify>,
+    pub watchers: Arc<Watchers>,
     /// What a graceful stop waits for.
     pub calls: TaskTracker,
     pub runtime: tokio::runtime::Handle,

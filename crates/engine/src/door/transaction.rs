@@ -9,7 +9,7 @@ use std::{
 use diesel::PgConnection;
 use rules::{
     AccountName, Actor, AttemptId, Command, Content, Digest, Due, Listing, Operation, OperationId, Prepared, Step,
-    decide, next_step, next_to_lock,
+    Teams, decide, next_step, next_to_lock,
 };
 use store::{
     DbError, accounts, conflicts,
@@ -84,6 +84,8 @@ pub(super) struct Transaction<'a> {
 /// What the job in hand brought, and what it has done so far. If it is refused, all of it is dropped.
 #[derive(Default)]
 pub(super) struct JobInHand {
+    /// Those of the person whom it is for.
+    pub teams: Teams,
     pub slot: Option<Slot>,
     pub rendering: Option<Arc<Rendering>>,
     pub ledger: Ledger,
@@ -107,6 +109,8 @@ pub(super) struct Written {
     pub opened: Vec<AttemptId>,
     /// The next steps, counted from the database's clock.
     pub due: Vec<(Due, chrono::TimeDelta)>,
+    /// The operations that have come to a result which a caller waits for.
+    pub awaited: Vec<Snapshot>,
 }
 
 impl<'a> Transaction<'a> {
@@ -161,7 +165,7 @@ impl<'a> Transaction<'a> {
     }
 
     pub fn write(self) -> Result<Written, DbError> {
-        let Self { connection, circumstances, entries, mut ledger, opened, checked, .. } = self;
+        let Self { resources, connection, circumstances, entries, mut ledger, opened, checked, .. } = self;
         let now = circumstances.surroundings.now;
         entries
             .into_values()
@@ -169,10 +173,24 @@ impl<'a> Transaction<'a> {
             .for_each(|entry| entry.close(&circumstances, &mut ledger));
         ledger.write(connection, now)?;
         let checked = checked.writing(&ledger);
-        let rows = ledger.new_operations.into_iter().chain(ledger.changed_operations);
+        let rows = ledger.new_operations.iter().chain(&ledger.changed_operations);
+        let awaited =
+            rows.clone().filter(|row| !row.status.state.is_under_way() && resources.watchers.wants(&row.operation.id));
+        let awaited = awaited.map(|row| Snapshot {
+            operation: row.operation.clone(),
+            status: row.status.clone(),
+            events: row.events,
+            state_since: row.state_since,
+            circumstances: circumstances.clone(),
+        });
         let has_news = !ledger.recalling.is_empty() || !ledger.ended_parts.is_empty();
-        let due = rows.filter_map(|row| row.status.due).chain(has_news.then_some(Due { at: now, queue: None }));
-        Ok(Written { checked, opened, due: due.map(|due| (due.clone(), due.at - now)).collect() })
+        let due = rows.filter_map(|row| row.status.due.clone()).chain(has_news.then_some(Due { at: now, queue: None }));
+        Ok(Written {
+            checked,
+            opened,
+            awaited: awaited.collect(),
+            due: due.map(|due| (due.clone(), due.at - now)).collect(),
+        })
     }
 
     pub fn operation(&self, id: &OperationId) -> Result<Arc<Operation>, DoorError> {
@@ -264,9 +282,11 @@ impl<'a> Transaction<'a> {
             self.lock_too(&holders.iter().collect::<Vec<_>>())?;
             // A job earlier in this batch may have claimed it too.
             let others = self.entries.values().map(|entry| &entry.operation).filter(|other| other.id != operation.id);
-            // Another team's record is not for this one to hear of.
-            let team_of = |it: &Operation| &self.circumstances.definitions.access_of(&it.workflow).team;
-            linked.extend(others.filter(|other| team_of(other) == team_of(operation)).cloned());
+            // Nobody hears of a record in a team that they do not see.
+            let is_seen = |it: &Operation| {
+                self.job.teams.see(self.circumstances.definitions.access_of(&it.workflow).team.as_ref())
+            };
+            linked.extend(others.filter(|other| is_seen(other)).cloned());
         }
         Ok(linked)
     }

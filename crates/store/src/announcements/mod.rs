@@ -10,7 +10,7 @@ use std::{collections::BTreeMap, fmt, time::Duration};
 
 use chrono::TimeDelta;
 use diesel::{prelude::*, sql_types};
-use rules::{Access, AccountName, OperationId, OperationState, Reason, Time, WorkflowId, named_enum};
+use rules::{Access, AccountName, OperationId, OperationState, Reason, TeamName, Time, WorkflowId, named_enum};
 
 use super::{
     DbError, accounts,
@@ -91,6 +91,7 @@ impl Row {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Route {
     Webhook,
+    TeamWebhook(TeamName),
     Mail(AccountName),
     Callback(WorkflowId),
 }
@@ -99,6 +100,7 @@ impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Webhook => f.write_str("webhook"),
+            Self::TeamWebhook(team) => write!(f, "webhook:{team}"),
             Self::Mail(account) => write!(f, "mail:{account}"),
             Self::Callback(workflow) => write!(f, "callback:{workflow}"),
         }
@@ -106,13 +108,18 @@ impl fmt::Display for Route {
 }
 
 impl Route {
-    /// A person's mail and the chat carry the news of several teams.
     pub fn is_within(&self, reach: &crate::Reach) -> bool {
-        reach.is_whole() || matches!(self, Self::Callback(workflow) if reach.sees(workflow))
+        match self {
+            Self::Callback(workflow) => reach.sees(workflow),
+            Self::TeamWebhook(team) => reach.teams().see(Some(team)),
+            // These can carry the news of several teams.
+            Self::Webhook | Self::Mail(_) => reach.is_whole(),
+        }
     }
 
     pub fn parse(name: &str) -> Option<Self> {
         match name.split_once(':') {
+            Some(("webhook", team)) => Some(Self::TeamWebhook(TeamName::new(team))),
             Some(("mail", account)) => Some(Self::Mail(AccountName::new(account))),
             Some(("callback", workflow)) => Some(Self::Callback(WorkflowId::new(workflow))),
             _ => (name == "webhook").then_some(Self::Webhook),

@@ -17,12 +17,8 @@ pub struct Paused {
     pub note: Option<String>,
 }
 
-/// None unless the destination is paused now. The note is for those who may read it in the audit trail.
-pub fn paused(
-    connection: &mut PgConnection,
-    reach: &Reach,
-    destination: &DestinationName,
-) -> Result<Option<Paused>, DbError> {
+/// None unless the destination is paused now.
+pub fn paused(connection: &mut PgConnection, destination: &DestinationName) -> Result<Option<Paused>, DbError> {
     let pause = pauses::table.find(destination.as_str()).filter(pauses::paused);
     let pause = pause.select((pauses::changed_by, pauses::changed_at)).first::<(String, Time)>(connection);
     let Some((by, since)) = pause.optional()? else { return Ok(None) };
@@ -32,7 +28,7 @@ pub fn paused(
         about: Some(destination.to_string()),
         ..trail::AuditFilter::default()
     };
-    let note = trail::page(connection, reach, &entry, None, 1)?.pop().and_then(|(_, note)| note);
+    let note = trail::page(connection, &Reach::whole(), &entry, None, 1)?.pop().and_then(|(_, note)| note);
     Ok(Some(Paused { by, since, note }))
 }
 

@@ -136,6 +136,18 @@ fn trouble(
     }))
 }
 
+/// Whether an operation that `reach` does not see stands at `destination`.
+pub fn has_work_beyond(
+    connection: &mut PgConnection,
+    reach: &Reach,
+    destination: &DestinationName,
+) -> Result<bool, DbError> {
+    let Some(seen) = reach.workflows() else { return Ok(false) };
+    let open = operations::table.filter(operations::state.ne(OperationState::Completed.as_str()));
+    let beyond = open.filter(operations::destination.eq(destination.as_str()).and(operations::workflow.ne_all(seen)));
+    Ok(diesel::select(diesel::dsl::exists(beyond)).get_result(connection)?)
+}
+
 /// How many events each workflow has had since `from`, by what became of them.
 pub fn arrivals(
     connection: &mut PgConnection,

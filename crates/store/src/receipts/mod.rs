@@ -117,17 +117,17 @@ pub fn of_operation(connection: &mut PgConnection, operation: &OperationId) -> R
 }
 
 /// Newest first. `before` is the id of the last receipt on the previous page.
-/// They are nobody's in particular, so `at` names the destinations whose whole traffic the reader sees. None is all.
+/// They are no team's, so only someone who sees everything reads them.
 pub fn unmatched(
     connection: &mut PgConnection,
-    at: Option<&[DestinationName]>,
+    reach: &Reach,
     before: Option<&str>,
     limit: i64,
 ) -> Result<Vec<Receipt>, DbError> {
-    let mut query = receipts::table.filter(receipts::operation_id.is_null()).into_boxed();
-    if let Some(names) = at {
-        query = query.filter(receipts::destination.eq_any(names.iter().map(DestinationName::as_str)));
+    if !reach.is_whole() {
+        return Ok(Vec::new());
     }
+    let mut query = receipts::table.filter(receipts::operation_id.is_null()).into_boxed();
     if let Some(before) = before {
         query = query.filter(receipts::id.lt(storable(before)));
     }

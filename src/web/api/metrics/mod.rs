@@ -146,7 +146,7 @@ pub async fn figures(
     get, path = "/metrics", tag = "reports",
     responses((status = 200, description = "Prometheus's text format", body = String, content_type = "text/plain"))
 )]
-pub async fn prometheus(AnyToken(reach): AnyToken, app: Data<App>) -> Result<HttpResponse, Problem> {
+pub async fn prometheus(AnyToken(_, reach): AnyToken, app: Data<App>) -> Result<HttpResponse, Problem> {
     let own = app.clone();
     let read = move |connection: &mut _| -> Result<_, DbError> {
         let figures = reports::at_one_moment(connection, |connection| exposition::read(connection, &own, &reach))?;

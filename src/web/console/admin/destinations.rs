@@ -10,7 +10,7 @@ use serde::Deserialize;
 use store::installation::PauseChange;
 use store::outages::{self, Rest};
 use store::{
-    DbError, Reach,
+    DbError,
     oversight::{
         self, Paused,
         traffic::{self, Traffic},
@@ -125,16 +125,18 @@ async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
     let shown = app.destinations(&viewer.focus);
     let names: Vec<_> = shown.iter().map(|(name, _)| (*name).clone()).collect();
     let (reach, focus, from) = (viewer.reach.clone(), viewer.focus.clone(), viewer.now - RECENT);
-    let wholly = wholly_shown(&app, &focus);
+    let governed: Vec<_> = names.iter().map(|name| app.shows_all_at(&reach, name)).collect();
     let read = app.db.run(move |connection| {
         let (mut facts, mut traffic) = (Vec::new(), traffic::since(connection, &focus, from)?);
         let pauses = store::installation::surroundings(connection)?.pauses;
-        for name in &names {
+        for (name, is_governed) in names.iter().zip(governed) {
             let is_paused = pauses.get(name).is_some_and(|pause| pause.paused);
-            let paused = if is_paused { oversight::paused(connection, &reach, name)? } else { None };
+            let paused = if is_paused { oversight::paused(connection, name)? } else { None };
+            // The note may be about another team.
+            let paused = paused.map(|it| Paused { note: it.note.filter(|_| is_governed), ..it });
             facts.push((paused, traffic.remove(name).unwrap_or_default()));
         }
-        let last_unmatched = receipts::unmatched(connection, wholly.as_deref(), None, 1)?.pop();
+        let last_unmatched = receipts::unmatched(connection, &focus, None, 1)?.pop();
         Ok::<_, DbError>((facts, mailboxes::health(connection)?, last_unmatched, outages::all(connection, &focus)?))
     });
     let (facts, mailboxes, last_unmatched, rests) = read.await?;
@@ -164,12 +166,6 @@ async fn show(viewer: Viewer, app: web::Data<App>) -> PageResult {
     viewer.show(&Destinations { page: &viewer, cards: cards.collect(), last_unmatched })
 }
 
-/// The destinations at which the reader sees everything. None for all.
-fn wholly_shown(app: &App, reach: &Reach) -> Option<Vec<DestinationName>> {
-    let names = app.config.destinations.keys().filter(|name| app.shows_all_at(reach, name));
-    (!reach.is_whole()).then(|| names.cloned().collect())
-}
-
 #[derive(Deserialize)]
 struct Paging {
     cursor: Option<String>,
@@ -184,32 +180,37 @@ struct Unmatched<'a> {
 }
 
 async fn unmatched(viewer: Viewer, Query(paging): Query<Paging>, app: web::Data<App>) -> PageResult {
-    let (limit, wholly) = (REPORTS_A_PAGE as i64 + 1, wholly_shown(&app, &viewer.focus));
-    let mut reports =
-        app.db.run(move |it| receipts::unmatched(it, wholly.as_deref(), paging.cursor.as_deref(), limit)).await?;
+    let (limit, focus) = (REPORTS_A_PAGE as i64 + 1, viewer.focus.clone());
+    let mut reports = app.db.run(move |it| receipts::unmatched(it, &focus, paging.cursor.as_deref(), limit)).await?;
     let next = (reports.len() > REPORTS_A_PAGE).then(|| reports[REPORTS_A_PAGE - 1].id.clone());
     reports.truncate(REPORTS_A_PAGE);
     viewer.show(&Unmatched { page: &viewer, reports, next })
 }
 
-fn addressed(viewer: &Viewer, app: &App, (name, switch): &(String, String)) -> PageResult<(DestinationName, Switch)> {
+async fn addressed(
+    viewer: &Viewer,
+    app: &App,
+    (name, switch): &(String, String),
+) -> PageResult<(DestinationName, Switch)> {
     viewer.require(MAY_PAUSE)?;
     let name = Some(DestinationName::new(name)).filter(|name| app.shows_destination(&viewer.reach, name));
     let (name, switch) = name.zip(switch.parse().ok()).ok_or(PageError::NotFound)?;
-    if !app.shows_all_at(&viewer.reach, &name) {
+    // Another team's stage may have moved elsewhere, and left open operations behind.
+    let (reach, at) = (viewer.reach.clone(), name.clone());
+    if !app.shows_all_at(&reach, &name) || app.db.run(move |it| traffic::has_work_beyond(it, &reach, &at)).await? {
         return Err(PageError::Conflict(viewer.t("destination-shared")));
     }
     Ok((name, switch))
 }
 
 async fn ask(viewer: Viewer, path: web::Path<(String, String)>, app: web::Data<App>) -> PageResult {
-    let (name, switch) = addressed(&viewer, &app, &path)?;
-    confirm(&viewer, &name, switch, paused(&app, &viewer, &name).await?.as_ref())
+    let (name, switch) = addressed(&viewer, &app, &path).await?;
+    confirm(&viewer, &name, switch, paused(&app, &name).await?.as_ref())
 }
 
-async fn paused(app: &App, page: &Page, name: &DestinationName) -> PageResult<Option<Paused>> {
-    let (name, reach) = (name.clone(), page.reach.clone());
-    Ok(app.db.run(move |connection| oversight::paused(connection, &reach, &name)).await?)
+async fn paused(app: &App, name: &DestinationName) -> PageResult<Option<Paused>> {
+    let name = name.clone();
+    Ok(app.db.run(move |connection| oversight::paused(connection, &name)).await?)
 }
 
 fn confirm(page: &Page, name: &DestinationName, switch: Switch, paused: Option<&Paused>) -> PageResult {
@@ -224,7 +225,7 @@ async fn switch(
     path: web::Path<(String, String)>,
     app: web::Data<App>,
 ) -> PageResult {
-    let (name, switch) = addressed(&viewer, &app, &path)?;
+    let (name, switch) = addressed(&viewer, &app, &path).await?;
     let change = match switch {
         Switch::Pause => PauseChange::Begin,
         Switch::Unpause => match why.seen_state.named() {
@@ -233,7 +234,7 @@ async fn switch(
         },
     };
     if !app.door.set_paused(&name, change, &viewer.me.actor(), checked_note(&why.note)?).await?
-        && let Some(other) = paused(&app, &viewer, &name).await?
+        && let Some(other) = paused(&app, &name).await?
         && why.seen_state.is_stale(&other.since.to_rfc3339())
     {
         let changed = viewer.t("stale-pause").with("name", &other.by).with("time", viewer.exact(&other.since));

@@ -111,6 +111,7 @@ impl Status<'_> {
     fn route(&self, route: &Route) -> Text {
         match route {
             Route::Webhook => self.page.t("status-route-webhook"),
+            Route::TeamWebhook(team) => self.page.t("status-route-team-webhook").with("name", team.as_str()),
             Route::Mail(account) => self.page.t("status-route-mail").with("name", account),
             Route::Callback(id) => self.page.t("status-route-callback").with("name", self.app.config.workflow_name(id)),
         }
@@ -145,6 +146,7 @@ fn is_served(app: &App, route: &Route) -> bool {
     let notifications = app.config.notifications.as_ref();
     match route {
         Route::Webhook => notifications.is_some_and(|it| it.webhook.is_some()),
+        Route::TeamWebhook(team) => notifications.is_some_and(|it| it.team_webhooks.contains_key(team)),
         Route::Mail(_) => notifications.is_some_and(|it| it.mail.is_some()),
         Route::Callback(id) => app.config.workflow_by_id(id).is_some_and(|it| it.callback.is_some()),
     }

@@ -84,10 +84,8 @@ pub async fn show(viewer: Viewer, id: web::Path<String>, app: web::Data<App>) ->
     let snapshots =
         app.door.read_many(&viewer.reach, groups.iter().flat_map(|group| group.first.clone()).collect()).await?;
     let results = Results { page: &viewer, job, groups };
-    let is_moving = results.groups.iter().any(|group| {
-        use OperationState::{InProgress, Received, Reconciling};
-        group.state == ItemState::Done && matches!(group.standing.0, Received | InProgress | Reconciling)
-    });
+    let is_moving =
+        results.groups.iter().any(|group| group.state == ItemState::Done && group.standing.0.is_under_way());
     let shown = Progress::of(&viewer, &app, &results, &snapshots);
     if results.waiting() > 0 || is_moving && viewer.now < results.job.created_at + FOLLOWED_FOR {
         viewer.show_refreshing(&shown, REFRESH_SECONDS)

@@ -54,8 +54,10 @@ impl Overview<'_> {
     /// Each one's words and address, and whether it is shown.
     fn presets(&self) -> Vec<(Text, String, bool)> {
         let (filter, today) = (self.report_filter, self.page.today());
+        let team = self.page.team().map_or("", |team| team.as_str());
         let recent = PRESET_DAYS.map(|days| {
-            let link = url("/reports", [("days", &*days.to_string()), ("workflow", filter.workflow_name())]);
+            let link =
+                url("/reports", [("days", &*days.to_string()), ("workflow", filter.workflow_name()), ("team", team)]);
             let is_shown = filter.period.last == today && filter.period.length() == days;
             (self.page.t("duration-days").with("count", days), link, is_shown)
         });

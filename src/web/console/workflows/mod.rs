@@ -8,8 +8,9 @@ use askama::Template;
 use definition::{Workflow, changed_settings};
 use diesel::PgConnection;
 use messages::Text;
-use rules::{EventOutcome, OperationState, Time, WorkflowId};
+use rules::{Access, AccountName, EventOutcome, OperationState, Time, WorkflowId};
 use serde_json::Value;
+use std::collections::BTreeSet;
 use store::{
     DbError, Reach,
     definitions::{self, Definition, DefinitionKind},
@@ -78,6 +79,8 @@ struct WorkflowPage<'a> {
     activity: Activity,
     /// Newest first, each with what it changed.
     versions: Vec<(Definition, Text)>,
+    /// The approvers whom it names, and who cannot approve.
+    unfit_approvers: String,
     samples: Vec<SampleEvent>,
 }
 
@@ -102,9 +105,18 @@ async fn show_with(page: &Page, app: &App, workflow: &Workflow, samples: Vec<Sam
     let read = move |connection: &mut _| {
         let history =
             definitions::history(connection, DefinitionKind::Workflow, id.as_str(), VERSIONS_SHOWN as i64 + 1)?;
-        Ok::<_, DbError>((Activity::read(connection, &reach, &[id], now)?.remove(0), history))
+        Ok::<_, DbError>((
+            Activity::read(connection, &reach, &[id], now)?.remove(0),
+            history,
+            store::accounts::active(connection)?,
+        ))
     };
-    let (activity, history) = app.db.run(read).await?;
+    let (activity, history, staff) = app.db.run(read).await?;
+    let Access { team, approvers } = &workflow.access;
+    let is_fit =
+        |name: &AccountName| staff.iter().any(|it| it.name == *name && it.may_approve() && it.teams.see(team.as_ref()));
+    let unfit =
+        BTreeSet::from_iter(approvers.values().flatten().filter(|name| !is_fit(name)).map(|name| name.as_str()));
     let mut versions = Vec::new();
     for (at, version) in history.iter().enumerate().take(VERSIONS_SHOWN) {
         versions.push((version.clone(), change_in_words(page, history.get(at + 1), version)?));
@@ -114,6 +126,7 @@ async fn show_with(page: &Page, app: &App, workflow: &Workflow, samples: Vec<Sam
         described: Described { page, config: &app.config, workflow },
         activity,
         versions,
+        unfit_approvers: Vec::from_iter(unfit).join(", "),
         samples,
     })
 }

@@ -98,6 +98,7 @@ impl Work for Act {
         if !self.teams.see(transaction.circumstances.definitions.access_of(&workflow).team.as_ref()) {
             return Err(DoorError::NoSuchOperation);
         }
+        transaction.job.teams = self.teams.clone();
         // Software need not wait for a worker to expire an attempt.
         if self.revision.is_none() && transaction.job.slot.is_none() {
             transaction.finish(id, &Actor::Worker)?;
@@ -131,7 +132,11 @@ impl Work for Act {
         }
         match (&self.finding, &mut transaction.job.call) {
             (Some(finding), Some(CallOrder { kind: CallKind::Lookup { checks, .. }, .. })) => {
-                *checks = Some(PendingFinding { finding: finding.clone(), note: self.note.clone() });
+                *checks = Some(PendingFinding {
+                    finding: finding.clone(),
+                    note: self.note.clone(),
+                    teams: self.teams.clone(),
+                });
             }
             // A reservation is on record as an attempt.
             _ if ask.action() == Action::Reserve => {}

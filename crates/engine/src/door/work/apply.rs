@@ -15,8 +15,9 @@ use crate::door::{
 pub(in crate::door) struct Apply {
     pub operation: OperationId,
     pub command: Command,
-    /// Goes with a [`Command::Checked`].
+    /// With a [`Command::Checked`]: the person's note, and their teams.
     pub note: Option<String>,
+    pub teams: rules::Teams,
     /// Handed on to the next call, if this reserves one.
     pub data: Option<(PayloadId, EventData)>,
     /// Those that a read has fetched.
@@ -36,7 +37,14 @@ pub(super) fn record_lock(command: &Command) -> Option<i64> {
 
 impl Apply {
     pub fn new(operation: &OperationId, command: Command) -> Self {
-        Self { operation: operation.clone(), command, note: None, data: None, files: Vec::new() }
+        Self {
+            operation: operation.clone(),
+            command,
+            note: None,
+            teams: rules::Teams::All,
+            data: None,
+            files: Vec::new(),
+        }
     }
 
     /// A part's retention runs out by itself, but a person's erasure must not leave any behind.
@@ -70,7 +78,8 @@ impl Work for Apply {
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Applied, DoorError> {
-        let Self { operation: id, command, note, data, files } = self;
+        let Self { operation: id, command, note, teams, data, files } = self;
+        transaction.job.teams = teams.clone();
         transaction.materials.data.extend(data.clone());
         let operation = transaction.operation(id)?;
         let kept = files.iter().filter(|_| !operation.erased);

@@ -1,7 +1,7 @@
 //! Who hears of what.
 
 use definition::Config;
-use rules::{Access, DestinationName, StageName};
+use rules::{Access, DestinationName, StageName, TeamName, Teams};
 use store::{
     accounts::{Account, Role},
     announcements::{Announcement, AnnouncementKind, Route, Staff},
@@ -15,14 +15,17 @@ pub fn routes(config: &Config, news: &Announcement, staff: &Staff) -> Vec<Route>
         (Audience::People, Some(notifications)) => {
             let by_mail = notifications.mail.iter().flat_map(|_| recipients(config, news, staff));
             let chat = notifications.webhook.as_ref().map(|_| Route::Webhook);
-            by_mail.map(|account| Route::Mail(account.name.clone())).chain(chat).collect()
+            let is_told = |team: &TeamName| may_hear(config, news, staff, &Teams::from_iter([team.clone()]));
+            let of_teams =
+                notifications.team_webhooks.keys().filter(|team| is_told(team)).cloned().map(Route::TeamWebhook);
+            by_mail.map(|account| Route::Mail(account.name.clone())).chain(chat).chain(of_teams).collect()
         }
     }
 }
 
-/// Whether the news is about work that the account sees.
-pub fn may_hear(config: &Config, news: &Announcement, staff: &Staff, account: &Account) -> bool {
-    let sees = |workflow| account.teams.see(staff.access.get(workflow).and_then(|access| access.team.as_ref()));
+/// Whether the news is about work that `teams` see.
+pub fn may_hear(config: &Config, news: &Announcement, staff: &Staff, teams: &Teams) -> bool {
+    let sees = |workflow| teams.see(staff.access.get(workflow).and_then(|access| access.team.as_ref()));
     let resting = news.destination.as_ref().map(DestinationName::new);
     let mut waiting = config.workflows.values().filter(|it| resting.as_ref().is_some_and(|name| it.uses(name)));
     sees(&news.workflow) || waiting.any(|workflow| sees(&workflow.id))
@@ -30,7 +33,8 @@ pub fn may_hear(config: &Config, news: &Announcement, staff: &Staff, account: &A
 
 /// Admins hear what would otherwise reach nobody. An account can be listed twice.
 fn recipients<'a>(config: &Config, news: &Announcement, staff: &'a Staff) -> Vec<&'a Account> {
-    let insiders: Vec<_> = staff.accounts.iter().filter(|account| may_hear(config, news, staff, account)).collect();
+    let insiders: Vec<_> =
+        staff.accounts.iter().filter(|account| may_hear(config, news, staff, &account.teams)).collect();
     let with = |role| insiders.iter().copied().filter(|account| account.has(role)).collect::<Vec<_>>();
     let owner = insiders.iter().copied().find(|account| Some(&account.name) == news.owner.as_ref());
     let access = staff.access.get(&news.workflow).unwrap_or(Access::OPEN);

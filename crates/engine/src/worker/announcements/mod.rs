@@ -53,6 +53,8 @@ impl Dispatcher {
         let callbacks = (config.workflows.values())
             .filter_map(|workflow| Some((Route::Callback(workflow.id.clone()), &workflow.callback.as_ref()?.url)));
         let chat = config.notifications.iter().filter_map(|it| Some((Route::Webhook, it.webhook.as_ref()?)));
+        let of_teams = config.notifications.iter().flat_map(|it| &it.team_webhooks);
+        let chat = chat.chain(of_teams.map(|(team, url)| (Route::TeamWebhook(team.clone()), url)));
         let mut webhooks = HashMap::new();
         for (route, url) in callbacks.chain(chat) {
             match Webhook::new(url) {
@@ -122,7 +124,7 @@ impl Dispatcher {
                     self.start(&route, callbacks::send(door.clone(), webhook.clone(), claim));
                 }
             }
-            (Route::Webhook, Some(webhook)) if busy == 0 => {
+            (Route::Webhook | Route::TeamWebhook(_), Some(webhook)) if busy == 0 => {
                 if let Some(notice) = notices::claim(&door, route.clone()).await? {
                     self.start(&route, notice.post(door, webhook));
                 }

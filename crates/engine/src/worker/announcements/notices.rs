@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use definition::NoticeMail;
 use outbound::webhook::Webhook;
-use rules::{Language, Mail, Schedule, SendResult};
+use rules::{Language, Mail, Schedule, SendResult, Teams};
 use serde_json::json;
 use store::{
     DbError,
@@ -37,9 +37,12 @@ pub async fn claim(door: &Door, route: Route) -> Result<Option<Notice>, DbError>
     let claim = move |connection: &mut _| {
         let account = if let Route::Mail(name) = &route { accounts::get(connection, name)? } else { None };
         let staff = Staff::read(connection)?;
-        // The person may have left the team while these waited.
-        let is_theirs =
-            |it: &DispatchClaim| account.iter().all(|account| may_hear(&config, &it.announcement, &staff, account));
+        // The person or the workflow may have left the team while these waited.
+        let teams = match &route {
+            Route::TeamWebhook(team) => Teams::from_iter([team.clone()]),
+            _ => account.as_ref().map(|account| account.teams.clone()).unwrap_or_default(),
+        };
+        let is_theirs = |it: &DispatchClaim| may_hear(&config, &it.announcement, &staff, &teams);
         let (claims, foreign): (Vec<_>, Vec<_>) =
             announcements::claim_notices(connection, &route, digest_every)?.into_iter().partition(is_theirs);
         if !foreign.is_empty() {

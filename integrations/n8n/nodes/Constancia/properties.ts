@@ -1,0 +1,178 @@
+// The node's form.
+
+import type { INodeProperties } from 'n8n-workflow';
+
+const whenGuarding = { show: { operation: ['guardedRequest'] } };
+const withEvent = { hide: { request: ['operation'] } };
+
+export const properties: INodeProperties[] = [
+	{
+		displayName: 'Operation',
+		name: 'operation',
+		type: 'options',
+		noDataExpression: true,
+		default: 'runOnce',
+		options: [
+			{
+				name: 'Run Once',
+				value: 'runOnce',
+				action: 'Run a workflow once',
+				description: 'Post the item to a workflow, whose calls Constancia makes, and wait for the result',
+			},
+			{
+				name: 'Guarded Request',
+				value: 'guardedRequest',
+				action: 'Make a guarded request',
+				description: 'Make one HTTP call with your own credential, only if Constancia says that it is safe',
+			},
+		],
+	},
+	{
+		displayName: 'Workflow Name or ID',
+		name: 'workflow',
+		type: 'options',
+		typeOptions: { loadOptionsMethod: 'workflows', loadOptionsDependsOn: ['operation', 'request'] },
+		required: true,
+		default: '',
+		description: 'Choose from the list, or specify an ID using an <a href="https://docs.n8n.io/code/expressions/">expression</a>',
+	},
+	{
+		displayName: 'Stage Name or ID',
+		name: 'stage',
+		type: 'options',
+		typeOptions: { loadOptionsMethod: 'stages', loadOptionsDependsOn: ['workflow'] },
+		required: true,
+		default: '',
+		displayOptions: whenGuarding,
+		hint: "The stage's body is what is sent",
+		description: 'Choose from the list, or specify an ID using an <a href="https://docs.n8n.io/code/expressions/">expression</a>',
+	},
+	{
+		displayName: 'Request',
+		name: 'request',
+		type: 'options',
+		noDataExpression: true,
+		default: 'event',
+		displayOptions: whenGuarding,
+		options: [
+			{ name: 'From This Item', value: 'event' },
+			{ name: 'Already in Constancia', value: 'operation', description: 'Such as one that the Constancia Trigger names' },
+		],
+	},
+	{
+		displayName: 'Operation ID',
+		name: 'operationId',
+		type: 'string',
+		required: true,
+		default: '={{ $json.operation }}',
+		displayOptions: { show: { operation: ['guardedRequest'], request: ['operation'] } },
+	},
+	{
+		displayName: 'Key',
+		name: 'key',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. {{ $json.order_id }}',
+		displayOptions: withEvent,
+		hint: "What makes two runs the same request. Leave it empty if the event has the workflow's key fields.",
+	},
+	{
+		displayName: 'Event',
+		name: 'event',
+		type: 'json',
+		default: '={{ $json }}',
+		displayOptions: withEvent,
+		hint: 'Leave out whatever changes from run to run: the same key with other data is a conflict',
+	},
+	{
+		displayName: 'Method',
+		name: 'method',
+		type: 'options',
+		default: 'POST',
+		displayOptions: whenGuarding,
+		options: ['DELETE', 'PATCH', 'POST', 'PUT'].map((method) => ({ name: method, value: method })),
+	},
+	{
+		displayName: 'URL',
+		name: 'url',
+		type: 'string',
+		required: true,
+		default: '',
+		placeholder: 'e.g. https://crm.example.com/tasks',
+		displayOptions: whenGuarding,
+	},
+	{
+		displayName: 'Authentication',
+		name: 'authentication',
+		type: 'options',
+		noDataExpression: true,
+		default: 'none',
+		displayOptions: whenGuarding,
+		options: [
+			{ name: 'Basic Auth', value: 'httpBasicAuth' },
+			{ name: 'Bearer Auth', value: 'httpBearerAuth' },
+			{ name: 'Header Auth', value: 'httpHeaderAuth' },
+			{ name: 'None', value: 'none' },
+			{ name: 'OAuth2', value: 'oAuth2Api' },
+		],
+	},
+	{
+		displayName: 'Record ID Field',
+		name: 'idField',
+		type: 'string',
+		default: 'id',
+		placeholder: 'e.g. record.number',
+		displayOptions: whenGuarding,
+		description: 'Where the answer has the ID of what was made. An answer without it is not taken for success. If this is empty, any 2xx is.',
+	},
+	{
+		displayName: 'Options',
+		name: 'options',
+		type: 'collection',
+		placeholder: 'Add option',
+		default: {},
+		options: [
+			{
+				displayName: 'Fail Unless Done',
+				name: 'failUnlessDone',
+				type: 'boolean',
+				default: false,
+				description: 'Whether an item that waits or needs a person is an error, so that Retry On Fail and error workflows see it',
+			},
+			{
+				displayName: 'Headers',
+				name: 'headers',
+				type: 'fixedCollection',
+				typeOptions: { multipleValues: true },
+				default: {},
+				displayOptions: { show: { '/operation': ['guardedRequest'] } },
+				options: [
+					{
+						displayName: 'Header',
+						name: 'header',
+						values: [
+							{ displayName: 'Name', name: 'name', type: 'string', default: '' },
+							{ displayName: 'Value', name: 'value', type: 'string', default: '' },
+						],
+					},
+				],
+			},
+			{
+				displayName: 'Idempotency Header',
+				name: 'idempotencyHeader',
+				type: 'string',
+				default: 'Idempotency-Key',
+				displayOptions: { show: { '/operation': ['guardedRequest'] } },
+				description: "The header in which the service takes an idempotency key. Set it if Constancia's destination declares one.",
+			},
+			{
+				displayName: 'Wait (Seconds)',
+				name: 'waitSeconds',
+				type: 'number',
+				typeOptions: { minValue: 0, maxValue: 60 },
+				default: 30,
+				description: 'How long to wait for each result, before its item leaves by Waiting',
+			},
+		],
+	},
+];
