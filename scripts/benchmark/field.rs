@@ -29,8 +29,11 @@ type System<'a> = Box<dyn Fn() -> Run + 'a>;
 
 /// The systems take turns in each round, and each figure is from its system's median round.
 pub fn compare(bench: &Bench, rounds: usize, peers: Option<&Path>) -> Map<String, Value> {
-    let mut systems: Vec<(&str, System)> =
-        vec![("constancia", Box::new(|| constancia(bench))), ("postgres", Box::new(|| pgbench(bench)))];
+    let mut systems: Vec<(&str, System)> = vec![
+        ("constancia", Box::new(|| constancia(bench, "fast"))),
+        ("default", Box::new(|| constancia(bench, "usual"))),
+        ("postgres", Box::new(|| pgbench(bench))),
+    ];
     if let Some(peers) = peers {
         systems.push(("restate", Box::new(|| restate(bench, peers))));
         systems.push(("dbos", Box::new(|| dbos(bench, peers))));
@@ -52,6 +55,7 @@ pub fn compare(bench: &Bench, rounds: usize, peers: Option<&Path>) -> Map<String
             (_, figures) => drop(result.insert((*name).into(), figures)),
         }
     }
+    result.insert("default_ops_per_second".into(), result["default"]["ops_per_second"].clone());
     result.insert("harness_ops_per_second".into(), json!(harness_ceiling(bench)));
     result
 }
@@ -72,10 +76,10 @@ fn measure(bench: &Bench, url: &str, processes: &[&Process]) -> Run {
     Run { throughput, peak_mb: processes.iter().map(|process| process.peak_megabytes()).sum() }
 }
 
-fn constancia(bench: &Bench) -> Run {
+fn constancia(bench: &Bench, workflow: &str) -> Run {
     let database = bench.postgres.database();
     let product = Product::start(bench, &database);
-    let run = measure(bench, &product.hook("fast"), &[&product.process]);
+    let run = measure(bench, &product.hook(workflow), &[&product.process]);
     until(|| database.count("operations WHERE state <> 'completed'") == 0);
     run
 }

@@ -9,6 +9,8 @@ mod pace;
 mod product;
 mod scale;
 mod sender;
+mod servers;
+mod shapes;
 mod stand_in;
 mod system;
 
@@ -31,6 +33,10 @@ enum Part {
     Scale,
     /// Draining a backlog
     Backlog,
+    /// One server against three, and rates among them
+    Servers,
+    /// Items, waits and many workflows
+    Shapes,
 }
 
 #[derive(Parser)]
@@ -41,7 +47,7 @@ struct Options {
     quick: bool,
     /// What to measure; all by default
     parts: Vec<Part>,
-    /// How many operations `scale` ends with
+    /// How many operations `scale` ends with, and `shapes` has waiting
     #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1000..=2_000_000))]
     operations: u64,
     /// The folder where Restate and DBOS are installed
@@ -63,7 +69,7 @@ fn main() {
     #[expect(deprecated, reason = "the product's own choice")]
     rustls::crypto::ring::default_provider().install_default().unwrap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let mut bench = Bench { stand_in: StandIn::start(), postgres: Postgres::start(), runtime };
+    let bench = Bench { stand_in: StandIn::start(), postgres: Postgres::start(), runtime };
     let wanted = |part| !options.quick && (options.parts.is_empty() || options.parts.contains(&part));
     let mut result = Map::new();
     if options.quick {
@@ -82,8 +88,13 @@ fn main() {
     if wanted(Part::Backlog) {
         result.insert("backlog".into(), scale::backlog(&bench, options.operations / 10));
     }
+    if wanted(Part::Servers) {
+        result.insert("servers".into(), servers::measure(&bench));
+    }
+    if wanted(Part::Shapes) {
+        result.insert("shapes".into(), shapes::measure(&bench, options.operations));
+    }
     if wanted(Part::Scale) {
-        bench.postgres = bench.postgres.enlarged();
         result.insert("scale".into(), scale::grow(&bench, options.operations));
     }
     let duplicates = bench.stand_in.duplicates();

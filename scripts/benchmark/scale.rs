@@ -16,6 +16,8 @@ use crate::{
 
 const DAYS: f64 = 88.0;
 const CHUNKS: u64 = 10;
+/// How many operations the small team gains at each size.
+const SMALL_TEAM: u64 = 100;
 
 pub fn page_p95_ms(browser: &Browser, path: &str) -> f64 {
     let load = |_| {
@@ -31,46 +33,46 @@ pub fn grow(bench: &Bench, operations: u64) -> Value {
     let database = bench.postgres.database();
     let mut sizes = Vec::new();
     for (size, unresolved) in [(operations / 10, operations / 100), (operations, 0)] {
-        fill(bench, &database, size, unresolved);
-        eprintln!("scale: {}", sizes.push_mut(at_this_size(bench, &database, size)));
+        let while_filling = fill(bench, &database, size, unresolved);
+        let mut figures = at_this_size(bench, &database, size);
+        figures["while_filling"] = while_filling;
+        eprintln!("scale: {}", sizes.push_mut(figures));
     }
     json!(sizes)
 }
 
-/// The database's clock runs fast meanwhile, so that the history is spread over the report's period.
-fn fill(bench: &Bench, database: &Database, size: u64, unresolved: u64) {
+/// The database's clock runs fast meanwhile, so that the history is spread over the report's period. Gives the server's
+/// memory and the dead rows after each part.
+fn fill(bench: &Bench, database: &Database, size: u64, unresolved: u64) -> Value {
     let product = Product::start(bench, database);
     let each = size.saturating_sub(database.count("operations") + unresolved) / CHUNKS;
-    let mut rate = 2000.0;
+    let (mut rate, mut parts) = (2000.0, Vec::new());
     for chunk in 0..CHUNKS {
         let (days, ago) = (DAYS / CHUNKS as f64, DAYS * (CHUNKS - chunk) as f64 / CHUNKS as f64);
         let speed = days * 86400.0 * rate / each.max(1) as f64;
         let began = chrono::Utc::now().to_rfc3339();
         let elapsed = format!("least((clock_timestamp() - '{began}') * {speed}, interval '{days} days')");
-        set_clock(database, &format!("timestamptz '{began}' - interval '{ago} days' + {elapsed}"));
+        database.set_clock(&format!("timestamptz '{began}' - interval '{ago} days' + {elapsed}"));
+        bench.send(&product.hook("small"), SENDERS, Amount::Events(SMALL_TEAM / CHUNKS));
         bench.send(&product.hook("failing"), SENDERS, Amount::Events(unresolved / CHUNKS));
         await_rest(database);
         rate = bench.throughput(&product.hook("fast"), Amount::Events(each.max(1))).ops_per_second;
         await_rest(database);
-        eprintln!("filling to {size}: part {} of {CHUNKS}, {rate} a second", chunk + 1);
+        let part = json!({ "ops_per_second": rate, "peak_mb": product.process.peak_megabytes(), "dead_rows": database.dead_rows() });
+        eprintln!("filling to {size}: part {} of {CHUNKS}, {}", chunk + 1, parts.push_mut(part));
     }
-    set_clock(database, "clock_timestamp()");
+    database.set_clock("clock_timestamp()");
+    json!(parts)
 }
 
 fn await_rest(database: &Database) {
     until(|| database.count("operations WHERE due_at IS NOT NULL") == 0);
 }
 
-fn set_clock(database: &Database, time: &str) {
-    database.execute(&format!(
-        "CREATE OR REPLACE FUNCTION db_now() RETURNS timestamptz LANGUAGE sql VOLATILE AS $$SELECT {time}$$"
-    ));
-}
-
 fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
     let product = Product::start(bench, database);
     let account = if database.count("accounts") == 0 { "ops".to_owned() } else { format!("ops{size}") };
-    let browser = product.sign_in(&account);
+    let browser = product.sign_in(&account, None);
     // These fill the inbox's rows, below its incidents.
     for held in listed(&browser, "state=needs_review&destination=failing0") {
         browser.submit(&format!("{held}/stages/stage0/hand-off"), &[("to", &account), ("note", "Yours.")]).expect(303);
@@ -78,7 +80,6 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
     // A quiet server: autovacuum has caught up.
     database.execute("VACUUM ANALYZE");
     database.execute("CHECKPOINT");
-    let operation = listed(&browser, "").remove(0);
     let today = chrono::Utc::now().date_naive();
     let pages = [
         ("inbox", "/?show=all".to_owned()),
@@ -88,11 +89,32 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
         // Each filter alone matches many, and together they match none.
         ("list_of_none", "/operations?state=unresolved&workflow=fast".to_owned()),
         ("search", format!("/operations?q=c-{}", bench.stand_in.fresh_key() - 1)),
-        ("operation", operation),
+        ("list_of_owner", format!("/operations?workflow=fast&owner={account}")),
+        ("approvals", "/approvals".to_owned()),
+        ("workflows", "/workflows".to_owned()),
+        ("events", "/events".to_owned()),
+        ("events_of_none", "/events?outcome=conflict".to_owned()),
+        ("audit", "/audit".to_owned()),
+        ("rows_of_many", "/reports/rows?figure=operations&days=90".to_owned()),
+        ("rows_of_few", "/reports/rows?figure=unknown_outcomes&days=90".to_owned()),
+        ("rows_of_none", "/reports/rows?figure=lookups&days=90".to_owned()),
         ("destinations", "/destinations".to_owned()),
         ("report_90_days", format!("/reports?from={}&to={today}", today - chrono::Days::new(89))),
     ];
-    let p95_ms: Value = pages.iter().map(|(name, path)| (*name, page_p95_ms(&browser, path))).collect();
+    let time_pages = |browser: &Browser| -> Value {
+        let operation = listed(browser, "").remove(0);
+        let workflow = browser.get("/workflows").attributes("main a[href^='/workflows/']", "href").remove(0);
+        let own = [("operation", operation), ("workflow", workflow)];
+        // The small team has no workflow `fast`.
+        let seen = pages
+            .iter()
+            .chain(&own)
+            .filter(|(_, path)| !path.contains("workflow=fast") || browser.get(path).status == 200);
+        seen.map(|(name, path)| (*name, page_p95_ms(browser, path))).collect()
+    };
+    let [small, large] =
+        ["small", "large"].map(|team| time_pages(&product.sign_in(&format!("{team}{size}"), Some(team))));
+    let (p95_ms, csv_seconds) = (time_pages(&browser), csv_seconds(bench, &product, &browser, database));
     let (stored, unresolved) = (database.count("operations"), database.count("operations WHERE state <> 'completed'"));
     // The machine's speed drifts between the two sizes, so a server on a new database takes turns with this one.
     let empty = bench.postgres.database();
@@ -105,10 +127,30 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
         "stored": stored,
         "unresolved": unresolved,
         "p95_ms": p95_ms,
+    "small_team_p95_ms": small,
+    "large_team_p95_ms": large,
+    "csv_seconds": csv_seconds,
         "ops_per_second": rate,
         "new_database_ops_per_second": control_rate,
         "peak_mb": product.process.peak_megabytes(),
     })
+}
+
+fn csv_seconds(bench: &Bench, product: &Product, browser: &Browser, database: &Database) -> f64 {
+    let cookies = Vec::from_iter(browser.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")))
+        .join("; ");
+    let (client, started) = (reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap(), Instant::now());
+    let lines = bench.runtime.block_on(async {
+        let mut file = client.get(product.url("/operations.csv")).header("cookie", cookies).send().await.unwrap();
+        let mut lines = 0;
+        while let Some(chunk) = file.chunk().await.unwrap() {
+            lines += chunk.iter().filter(|byte| **byte == b'\n').count() as u64;
+        }
+        lines
+    });
+    let seconds = round(started.elapsed().as_secs_f64());
+    assert_eq!(lines, 1 + database.count("operations"));
+    seconds
 }
 
 /// The paths of the operations on a list's first page.

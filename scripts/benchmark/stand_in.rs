@@ -19,10 +19,12 @@ pub const SLOW_ANSWER: Duration = Duration::from_millis(500);
 #[derive(Default)]
 struct Counts {
     /// For each key, a bit for each stage that took effect.
-    seen: Vec<u8>,
+    seen: Vec<u16>,
     duplicates: u64,
     /// For each stage, how many effects, and when the latest came.
-    stages: [(u64, Option<Instant>); 2],
+    stages: [(u64, Option<Instant>); 12],
+    /// When each call to a `limited` destination came.
+    limited: Vec<Instant>,
     next_key: u64,
 }
 
@@ -48,6 +50,8 @@ pub struct StandIn {
 #[derive(Deserialize)]
 struct Effect {
     key: usize,
+    /// Counts as the stage, where several go to one address.
+    step: Option<usize>,
 }
 
 impl StandIn {
@@ -95,6 +99,10 @@ impl StandIn {
         }
     }
 
+    pub fn take_limited_calls(&self) -> Vec<Instant> {
+        std::mem::take(&mut self.counts.lock().unwrap().limited)
+    }
+
     pub fn duplicates(&self) -> u64 {
         self.counts.lock().unwrap().duplicates
     }
@@ -105,7 +113,9 @@ async fn take(counts: Data<Mutex<Counts>>, path: Path<(String, usize)>, effect: 
     if manner == "slow" {
         tokio::time::sleep(SLOW_ANSWER).await;
     }
+    let stage = effect.step.unwrap_or(stage);
     counts.lock().unwrap().add(effect.key, stage);
+    counts.lock().unwrap().limited.extend((manner == "limited").then(Instant::now));
     match (manner.as_str(), stage, effect.key % 4) {
         ("hanging", ..) => std::future::pending().await,
         // Four incidents: two causes at each stage.

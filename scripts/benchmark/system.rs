@@ -47,17 +47,6 @@ impl Postgres {
         postgres
     }
 
-    /// Restarts with the settings that `docs/performance.md` advises for a large database.
-    pub fn enlarged(self) -> Self {
-        let Self { embedded, folder } = self;
-        execute(&embedded.url(), "ALTER SYSTEM SET shared_buffers = '2GB'");
-        execute(&embedded.url(), "ALTER SYSTEM SET max_wal_size = '8GB'");
-        drop(embedded);
-        let postgres = Self { embedded: Embedded::start(folder.path()).unwrap(), folder };
-        assert_eq!(postgres.database().count("current_setting('shared_buffers') AS size WHERE size = '2GB'"), 1);
-        postgres
-    }
-
     pub fn database(&self) -> Database {
         let (admin_url, name) = (self.embedded.url(), fresh_id("bench"));
         execute(&admin_url, &format!("CREATE DATABASE {name}"));
@@ -85,6 +74,16 @@ impl Database {
     pub fn count(&self, from: &str) -> u64 {
         let count = diesel::select(sql::<BigInt>(&format!("(SELECT count(*) FROM {from})")));
         count.get_result::<i64>(&mut PgConnection::establish(&self.url).unwrap()).unwrap().unsigned_abs()
+    }
+
+    pub fn set_clock(&self, time: &str) {
+        self.execute(&format!(
+            "CREATE OR REPLACE FUNCTION db_now() RETURNS timestamptz LANGUAGE sql VOLATILE AS $$SELECT {time}$$"
+        ));
+    }
+
+    pub fn dead_rows(&self) -> u64 {
+        self.count("generate_series(1, (SELECT sum(n_dead_tup)::bigint FROM pg_stat_user_tables))")
     }
 
     /// Of all of Postgres. Its first process takes over the time of each child that ends.

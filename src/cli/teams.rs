@@ -14,7 +14,9 @@ impl TeamArgs {
     /// A team may be given its people before its workflows, so an unknown one is only warned of.
     pub fn read(self, config: &Config) -> Teams {
         for name in self.names.iter().filter(|name| !config.teams().contains(name)) {
-            eprintln!("warning: no workflow has team = \"{name}\", so there is nothing to see in it yet");
+            let known = Vec::from_iter(config.teams().iter().map(|team| format!(" {team}"))).join(",");
+            let others = if known.is_empty() { known } else { format!(". The teams are{known}") };
+            eprintln!("warning: no workflow has team = \"{name}\", so there is nothing to see in it yet{others}");
         }
         self.names.into_iter().collect()
     }

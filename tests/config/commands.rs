@@ -9,7 +9,7 @@ use super::*;
 use crate::support::*;
 
 fn run(folder: &TempDir, args: &[&str]) -> Ran {
-    Ran::of(std::process::Command::new(BINARY).current_dir(folder).env_clear().args(args), "")
+    Ran::of(std::process::Command::new(BINARY.as_str()).current_dir(folder).env_clear().args(args), "")
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod batches;
 mod bodies;
 mod door;
 mod intake;
+mod pace;
 mod resting;
 mod worker;

@@ -20,6 +20,8 @@ fn setup() -> Setup {
     };
     let outside = "kind = 'external'\ntimeout = '8s'\ngrace = '1s'\nrest_after = false";
     let setup = Setup::default().set("destinations.outside", outside).set("workflows.enquiry", &workflow("crm"));
+    let keyed = "kind = 'external'\ntimeout = '2s'\nidempotency = { header = 'X-Once', window = '1h' }";
+    let setup = setup.set("destinations.keyed", keyed).set("workflows.keyed", &workflow("keyed"));
     setup.set("workflows.follow-up", &workflow("outside"))
 }
 
@@ -27,6 +29,13 @@ fn setup() -> Setup {
 #[ignore = "scripts/n8n check"]
 fn the_nodes_own_tests() {
     let rig = Rig::start(setup());
+    rig.crm.on_write.next([CrmMove::LoseRequest]);
+    let answer = rig.server().try_deliver("enquiry", &json!({ "request_id": "skipped-1" })).unwrap().json();
+    let id = answer["operation"]["id"].as_str().unwrap();
+    rig.reach(id, "needs_review");
+    rig.sign_in("ops")
+        .submit(&action(id, "task", "resolve"), &[("finding", "skip"), ("note", "Not wanted.")])
+        .expect(303);
     let mut node = Command::new("node");
     node.current_dir(folder("N8N_NODE_FOLDER")).args(["--test", "test/node.test.mjs"]);
     let report =
@@ -56,7 +65,7 @@ impl Lab {
     }
 
     /// The node under test, with `settings` merged into it.
-    fn step(&self, way: Way, settings: Value) -> Value {
+    fn step(&self, way: Way, mut settings: Value) -> Value {
         let url = format!("{}/tasks", self.rig.crm.url());
         let ours = |operation, workflow| {
             let parameters = json!({ "operation": operation, "workflow": workflow, "stage": "task", "url": url, "key": "={{ $json.request_id }}" });
@@ -69,8 +78,8 @@ impl Lab {
             Way::RunOnce => ours("runOnce", "enquiry"),
         };
         definition::merge_json(&mut node, json!({ "name": "Step", "position": [400, 0] }));
-        definition::merge_json(&mut node, settings);
-        node
+        definition::merge_json(&mut settings, node);
+        settings
     }
 
     /// A webhook at `path` whose `items` each go through `step`.
@@ -190,7 +199,7 @@ fn credentials_and_lists(lab: &Lab) {
         ("httpBasicAuth", json!({ "user": "a", "password": "b" }), "Basic YTpi"),
         ("httpBearerAuth", json!({ "token": "abc" }), "Bearer abc"),
         ("httpHeaderAuth", json!({ "name": "Authorization", "value": "Key abc" }), "Key abc"),
-        ("oAuth2Api", oauth, "Bearer granted"),
+        ("constanciaServiceOAuth2Api", oauth, "Bearer granted"),
     ] {
         let settings = json!({ "parameters": { "authentication": kind }, "credentials": { kind: lab.n8n.credential(kind, data) } });
         let flow = lab.flow(kind, lab.step(Way::Guarded, settings));
@@ -226,7 +235,7 @@ fn credentials_and_lists(lab: &Lab) {
                 .map(|it| it["value"].clone()),
         )
     };
-    assert_eq!([list("workflows"), list("stages")], [["follow-up"], ["task"]]);
+    assert_eq!([list("workflows"), list("stages")], [vec!["follow-up", "keyed"], vec!["task"]]);
 }
 
 fn the_examples_go_on_after_an_approval(lab: &Lab) {

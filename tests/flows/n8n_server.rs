@@ -78,7 +78,9 @@ impl N8n {
 
     /// Gives its id.
     pub fn activate(&self, flow: &Value) -> String {
-        let made = self.rest("/workflows", flow);
+        let mut flow = flow.clone();
+        flow["active"] = json!(false);
+        let made = self.rest("/workflows", &flow);
         let id = made["id"].as_str().unwrap();
         self.rest(&format!("/workflows/{id}/activate"), &json!({ "versionId": made["versionId"] }));
         id.to_owned()

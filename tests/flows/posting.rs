@@ -66,7 +66,9 @@ fn what_cannot_be_reserved_says_why_and_a_wrong_address_stores_nothing() {
     assert_eq!(rig.db.count("events"), 0);
 
     assert_eq!(refused(post(RESERVE, "X"), 409, "ignored")["retryable"], false);
-    refused(post(RESERVE, ""), 409, "held");
+    assert!(
+        refused(post(RESERVE, ""), 409, "held")["detail"].as_str().unwrap().contains("lacks its key (/request_id)")
+    );
     rig.write("done.csv", "request_id\nOLD\n");
     rig.run(&["import", "--workflow", "campaign", "done.csv"]).ok();
     assert_eq!(

@@ -23,7 +23,7 @@ impl Demo {
     fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let log = folder.path().join("log");
-        let mut command = Process::command(BINARY);
+        let mut command = Process::command(BINARY.as_str());
         command.args(["demo", "--listen", "127.0.0.1:0"]).current_dir(&folder).env("TMPDIR", folder.path());
         let process = Process::spawn(command.env("DATABASE_URL", "it must not be read"), &log);
         let said = wait_for("the demo to be ready", || {
@@ -160,7 +160,7 @@ fn nothing_of_it_is_reachable_under_serve() {
 fn says_what_to_do_when_its_port_is_taken() {
     let taken = Crm::start(0).unwrap();
     let listen = format!("localhost:{}", taken.listener.port());
-    let said = Ran::of(Command::new(BINARY).args(["demo", "--listen", &listen]), "").failed();
+    let said = Ran::of(Command::new(BINARY.as_str()).args(["demo", "--listen", &listen]), "").failed();
     assert!(said.contains("--listen") && said.contains("in use"), "{said}");
 }
 

@@ -36,7 +36,7 @@ impl Home {
         let server = format!("listen = '127.0.0.1:{}'\ndata_dir = 'kept'", port.number);
         let rig = Rig::new(Setup::default().set("server", &server));
         fs::set_permissions(&rig.folder, fs::Permissions::from_mode(0o700)).unwrap();
-        Self { rig, port, binary: BINARY.into(), user: None }
+        Self { rig, port, binary: BINARY.as_str().into(), user: None }
     }
 
     fn of_ordinary_user() -> Self {
@@ -45,7 +45,7 @@ impl Home {
             home.user = Some(ORDINARY_USER);
             home.binary = home.rig.folder.path().join("constancia");
             // By another process: a file that this one had open for writing could not be run while tests fork.
-            Ran::of(Command::new("cp").arg(BINARY).arg(&home.binary), "").ok();
+            Ran::of(Command::new("cp").arg(BINARY.as_str()).arg(&home.binary), "").ok();
             chown(&home.rig.folder, home.user, home.user).unwrap();
         }
         home
@@ -181,6 +181,20 @@ fn ctrl_c_leaves_it_running_until_outcomes_are_recorded() {
     let server = home.serve();
     assert_eq!(attempts(&home.deliver()["operation"], 0), ["send:confirmed"]);
     server.terminate();
+}
+
+#[test]
+fn sizes_its_memory_unless_the_user_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let buffers = || {
+        let embedded = Embedded::start(folder.path()).unwrap();
+        let setting = sql::<Text>("(SELECT source || ' ' || setting FROM pg_settings WHERE name = 'shared_buffers')");
+        diesel::select(setting).get_result::<String>(&mut PgConnection::establish(&embedded.url()).unwrap()).unwrap()
+    };
+    assert!(buffers().starts_with("command line"));
+    let file = folder.path().join("postgres/data/postgresql.conf");
+    fs::write(&file, fs::read_to_string(&file).unwrap() + "shared_buffers = 80MB\n").unwrap();
+    assert_eq!(buffers(), "configuration file 10240");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_changed_key_is_refused_until_it_is_confirmed() {
         "{refusal}"
     );
     let log = rig.folder.path().join("log");
-    let mut command = Process::command(BINARY);
+    let mut command = Process::command(BINARY.as_str());
     let command = command.current_dir(rig.folder.path()).env("DATABASE_URL", &rig.db.url);
     let confirmed = Process::spawn(command.args(["serve", "--confirm-key", "campaign"]), &log);
     until("the new key to be on record", || rig.db.value("SELECT key_spec FROM workflows") == r#"["/contact/id"]"#);

@@ -102,7 +102,7 @@ fn a_downloaded_event_is_taken_by_check_with_the_command_that_its_page_shows() {
     post_with(&rig, &[("Content-Type", FORM), ("X-Key", "it's $(one)")], "topics[0]=Tea&topics[1]=Cups").expect(200);
     let (ops, id) = (rig.sign_in("ops"), rig.db.value("SELECT id FROM events").as_str().unwrap().to_owned());
     rig.write(&format!("{id}.json"), ops.get(&format!("/events/{id}/download")).expect(200).body);
-    let line = ops.get(&format!("/events/{id}")).texts("pre").pop().unwrap().replacen("constancia", BINARY, 1);
+    let line = ops.get(&format!("/events/{id}")).texts("pre").pop().unwrap().replacen("constancia", BINARY.as_str(), 1);
     let said = Ran::of(std::process::Command::new("sh").args(["-c", &line]).current_dir(&rig.folder), "").ok();
     assert!(said.contains(r#"["it's $(one)"]"#) && said.contains("Cups"), "{said}");
 }

@@ -17,7 +17,10 @@ use super::wait_for;
 
 pub use nix::sys::signal::Signal;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_constancia");
+/// `TESTED_BINARY` names another build, such as a release one.
+pub static BINARY: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+    std::env::var("TESTED_BINARY").unwrap_or_else(|_| env!("CARGO_BIN_EXE_constancia").to_owned())
+});
 
 /// A TCP port of loopback, reserved until dropped: against other tests by holding its UDP twin, and against outgoing
 /// connections by lying below their range.

@@ -80,7 +80,12 @@ impl Default for Setup {
 
 impl Setup {
     pub fn whole(text: &str) -> Self {
-        Self { text: text.to_owned(), env: Vec::new(), private_postgres: false, binary: super::BINARY.to_owned() }
+        Self {
+            text: text.to_owned(),
+            env: Vec::new(),
+            private_postgres: false,
+            binary: super::BINARY.as_str().to_owned(),
+        }
     }
 
     /// Sets keys of the table at a dotted path, such as `workflows.campaign.stages.0`. Each replaces any of its name.

@@ -30,11 +30,13 @@ pub struct Destination {
     pub actions: BTreeMap<ActionName, Destination>,
 }
 
-/// At most `calls` attempts start in any `per`, in each process.
+/// At most `calls` attempts start in any `per`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rate {
     pub calls: u32,
     pub per: Duration,
+    /// Among all servers and outside callers, and not in each process.
+    pub shared: bool,
 }
 
 const USUAL_REST_AFTER: usize = 5;
@@ -145,6 +147,11 @@ impl Destination {
         if let DestinationKind::Http(http) = &self.kind { Some(http) } else { None }
     }
 
+    /// Where an outside caller must put its reservation's key. None if no such key protects the destination.
+    pub fn callers_idempotency_header(&self) -> Option<&str> {
+        if let DestinationKind::External(it) = &self.kind { it.idempotency_header.as_deref() } else { None }
+    }
+
     /// None if it sends no mail.
     pub fn mailing(&self) -> Option<&Mailing> {
         match &self.kind {
@@ -222,7 +229,10 @@ fn parse_kind(item: &Item, kind: KindName) -> Result<(DestinationKind, Protectio
             item.optional("unique_reference", |item| {
                 item.flag().map(drop).or_else(|_| Matcher::parse(item).map(drop))
             })?;
-            Ok((DestinationKind::External(External { api }), parse_protection(item)?))
+            let header =
+                |it: &Item| Ok(it.get("header").and_then(|it| it.text().ok()).unwrap_or("Idempotency-Key").to_owned());
+            let external = External { api, idempotency_header: item.optional("idempotency", header)? };
+            Ok((DestinationKind::External(external), parse_protection(item)?))
         }
     }
 }
@@ -296,10 +306,15 @@ fn parse_rest_after(item: &Item) -> Result<Option<usize>, ConfigError> {
 
 impl Rate {
     fn parse(item: &Item) -> Result<Self, ConfigError> {
-        item.only(&["calls", "per"])?;
+        item.only(&["calls", "per", "shared"])?;
         Ok(Self {
             calls: item.need("calls", "100")?.number(1..=1_000_000)?,
             per: item.need("per", r#""10s""#)?.duration()?,
+            shared: item.optional("shared", Item::flag)?.unwrap_or(false),
         })
+    }
+
+    pub fn gap(self) -> Duration {
+        self.per / self.calls
     }
 }

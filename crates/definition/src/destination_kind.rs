@@ -17,6 +17,7 @@ pub enum DestinationKind {
 #[derive(Clone, Debug)]
 pub struct External {
     pub api: Option<Api>,
+    pub idempotency_header: Option<String>,
 }
 
 impl DestinationKind {

@@ -124,6 +124,7 @@ struct Books {
     traits: CrmTraits,
     /// By id. A deleted task leaves a gap.
     tasks: Vec<Option<Task>>,
+    gaps: usize,
     by_reference: HashMap<String, Vec<usize>>,
     keys: Keys<Task>,
     writes: Vec<HttpRequest>,
@@ -157,7 +158,8 @@ impl Crm {
     }
 
     pub fn task_count(&self) -> usize {
-        lock(&self.shared.books).tasks.iter().flatten().count()
+        let books = lock(&self.shared.books);
+        books.tasks.len() - books.gaps
     }
 
     pub fn tasks_with(&self, reference: &str) -> Vec<Task> {
@@ -184,7 +186,8 @@ impl Crm {
     }
 
     pub fn delete(&self, id: &str) {
-        lock(&self.shared.books).tasks.iter_mut().for_each(|slot| drop(slot.take_if(|task| task.id == id)));
+        let mut books = lock(&self.shared.books);
+        books.gaps += books.tasks.iter_mut().filter_map(|slot| slot.take_if(|task| task.id == id)).count();
     }
 
     /// As if the idempotency window had passed.
@@ -332,14 +335,14 @@ impl Books {
 
     fn find(&mut self, request: &HttpRequest) -> Answer {
         self.searches.push(request.clone());
-        let mut all = self.tasks.iter().flatten();
         if let Some(id) = request.path().strip_prefix("/tasks/").filter(|_| request.method == "GET") {
-            let task = all.find(|task| task.id == id);
+            let at = id.parse::<usize>().ok().and_then(|id| id.checked_sub(FIRST_ID));
+            let task = at.and_then(|at| self.tasks.get(at)?.as_ref());
             return task.map_or_else(|| Answer::status(404), |task| Answer::json(200, &task.to_json()));
         }
         let matching: Vec<_> = match request.reference() {
             Some(reference) if !self.traits.ignores_filter => self.with(&reference).collect(),
-            _ => all.collect(),
+            _ => self.tasks.iter().flatten().collect(),
         };
         let indexed = matching.into_iter().filter(|task| task.at.elapsed() >= self.traits.search_lag);
         Answer::json(200, &json!({ "results": indexed.map(Task::to_json).collect::<Vec<_>>() }))

@@ -136,6 +136,11 @@ impl MailServer {
         lock(&self.shared.books).messages.clone()
     }
 
+    /// Without the first `skipped`.
+    pub fn messages_from(&self, skipped: usize) -> Vec<Message> {
+        lock(&self.shared.books).messages[skipped..].to_vec()
+    }
+
     /// Shows its messages over IMAP, as the Sent folder.
     pub fn serve_sent_folder(&self, port: u16) -> io::Result<Listener> {
         let shared = self.shared.clone();

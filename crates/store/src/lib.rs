@@ -32,6 +32,7 @@ pub mod oversight;
 pub mod parts;
 mod pool;
 pub mod queue;
+pub mod rate_turns;
 mod reach;
 pub mod receipts;
 pub mod refusals;

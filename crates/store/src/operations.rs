@@ -62,6 +62,9 @@ struct AttemptRow {
 /// Also locks the lead of each part. Requests come first and each kind in the order of the ids, so that two
 /// transactions cannot wait for each other.
 pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
     let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
     let rows = diesel::sql_query(
         "SELECT state, reason, state_since, events, lifted_hold, record FROM operations \

@@ -41,6 +41,51 @@ pub fn upcoming(
     Ok(rows.into_iter().map(|row| (OperationId::new(row.id), Duration::from_secs_f64(row.wait))).collect())
 }
 
+/// Those of `queues` that have anything due within `horizon`.
+pub fn with_work(
+    connection: &mut PgConnection,
+    queues: &[DestinationName],
+    horizon: Duration,
+) -> Result<Vec<DestinationName>, DbError> {
+    let query = diesel::sql_query(
+        "SELECT name FROM unnest($1) AS name, LATERAL (SELECT FROM operations WHERE queue = name \
+           AND due_at <= (SELECT db_now() + make_interval(secs => $2)) ORDER BY due_at LIMIT 1) AS first",
+    );
+    let query = query.bind::<Array<Text>, _>(Vec::from_iter(queues.iter().map(DestinationName::as_str)));
+    let rows: Vec<Named> = query.bind::<Double, _>(horizon.as_secs_f64()).load(connection)?;
+    Ok(rows.into_iter().map(|row| DestinationName::new(row.name)).collect())
+}
+
+#[derive(QueryableByName)]
+struct Named {
+    #[diesel(sql_type = Text)]
+    name: String,
+}
+
+/// Locks up to `count` due operations of `queue`, soonest first, with the lead of each part. It waits for no lock.
+pub fn claim(
+    connection: &mut PgConnection,
+    queue: Option<&DestinationName>,
+    except: &[String],
+    passed_over: &[OperationId],
+    count: usize,
+) -> Result<Vec<OperationId>, DbError> {
+    let rows: Vec<Named> = diesel::sql_query(
+        "SELECT id AS name FROM operations AS due \
+         WHERE queue = $1 AND due_at <= (SELECT db_now()) AND workflow <> ALL ($2) AND id NOT IN (SELECT unnest($3)) \
+           AND NOT EXISTS (SELECT FROM pauses WHERE destination = $1 AND paused) \
+           AND NOT EXISTS (SELECT FROM outages WHERE destination = $1) \
+           AND (part_of IS NULL OR EXISTS (SELECT FROM operations WHERE id = due.part_of FOR NO KEY UPDATE SKIP LOCKED)) \
+         ORDER BY due_at LIMIT $4 FOR NO KEY UPDATE SKIP LOCKED",
+    )
+    .bind::<Text, _>(queue.map_or("", DestinationName::as_str))
+    .bind::<Array<Text>, _>(except)
+    .bind::<Array<Text>, _>(Vec::from_iter(passed_over.iter().map(OperationId::as_str)))
+    .bind::<BigInt, _>(count as i64)
+    .load(connection)?;
+    Ok(rows.into_iter().map(|row| OperationId::new(row.name)).collect())
+}
+
 /// Those of `ids` that are no longer under way.
 pub fn with_result(connection: &mut PgConnection, ids: &[OperationId]) -> Result<Vec<OperationId>, DbError> {
     let named = operations::table.filter(operations::id.eq_any(ids.iter().map(OperationId::as_str)));

@@ -401,6 +401,13 @@ diesel::table! {
 }
 
 diesel::table! {
+    rate_turns (destination) {
+        destination -> Text,
+        last_turn -> Timestamptz,
+    }
+}
+
+diesel::table! {
     receipt_tokens (token) {
         token -> Text,
         event -> Text,

@@ -13,12 +13,16 @@ import { context, credential } from './n8n.mjs';
 
 /** The first word of a key says how the service answers it. */
 const calls = [];
+const idempotencyKeys = [];
 const service = createServer(async (request, response) => {
 	const key = (await json(request)).for;
 	calls.push(key);
+	idempotencyKeys.push(request.headers['x-once']);
 	const [move, answer] = [key.split('-')[0], (status, body) => response.writeHead(status, { location: '/' }).end(body)];
 	if (move === 'lost') request.socket.destroy();
 	else if (move === 'busy' && callsFor(key) === 1) answer(429, '{}');
+	else if (move === 'later') response.writeHead(429, { 'retry-after': '600' }).end();
+	else if (move === 'once' && callsFor(key) === 1) request.socket.destroy();
 	else if (move === 'noid') answer(200, '{"ok":false}');
 	else if (move === 'huge') answer(201, '{"id":12345678901234567890}');
 	else answer(Number(move) || 201, `{"id":${calls.length}}`);
@@ -71,6 +75,22 @@ test('proof of no effect is tried again', async () => {
 	assert.deepEqual([(await run(['fine-2'])).done.length, callsFor('fine-2')], [1, 1]);
 });
 
+test('a service that asks for a long wait is left alone', async () => {
+	assert.deepEqual([(await run(['later-1'])).waiting.length, callsFor('later-1')], [1, 1]);
+});
+
+test('a resend carries the key in the header that the destination declares', async () => {
+	assert.equal((await run(['once-9'], { workflow: 'keyed' })).done.length, 1);
+	const [first, second] = idempotencyKeys.slice(-2);
+	assert.deepEqual([callsFor('once-9'), /^cst-/.test(first), second], [2, true, first]);
+});
+
+test('no call leaves once its reservation has run out', async () => {
+	const credentials = { constanciaServiceOAuth2Api: { token: new Promise((resolve) => setTimeout(resolve, 2500, 'slow')) } };
+	const { done } = await run(['fine-12'], { workflow: 'keyed', authentication: 'constanciaServiceOAuth2Api', 'options.waitSeconds': 0 }, { credentials });
+	assert.deepEqual([done, callsFor('fine-12')], [[], 0]);
+});
+
 test('other data under a done key, an approval and an ignored event are not done', async () => {
 	const items = ['fine-3', { request_id: 'fine-3', more: 1 }, { request_id: 'fine-4', large: 1 }, { request_id: 'fine-5', skip: 1 }];
 	const { done, waiting, person } = await run(items);
@@ -84,6 +104,8 @@ test('a key that is empty or changes with the run is refused, with the reason', 
 		['fine-6', { key: (item) => item.missing }, /is empty/],
 		['9001', {}, /execution's ID/],
 		[{}, { key: '={{ $execution.id }}-x' }, /changes when the flow runs again/],
+		[{}, { key: '={{ new Date().toISOString() }}' }, /changes when the flow runs again/],
+		[{}, { event: '{ "request_id": "run-{{ $execution.id }}" }' }, /changes when the flow runs again/],
 		['fine-6', { key: 'other' }, /the event has another/],
 		[{ request_id: [1] }, {}, /list or an object/],
 	]) {
@@ -105,7 +127,10 @@ test('a mistake in the settings spends no reservation', async () => {
 	await assert.rejects(run(['fine-10'], { url: 'crm.example.com' }), /not an http/);
 	const credentials = { httpBearerAuth: { allowedHttpRequestDomains: 'domains', allowedDomains: '*.example.com' } };
 	await assert.rejects(run(['fine-10'], { authentication: 'httpBearerAuth' }, { credentials }), /may not be sent/);
-	assert.equal((await run(['fine-10'])).done[0].called, true);
+	await assert.rejects(run(['fine-10'], {}, { node: { alwaysOutputData: true } }), /Always Output Data/);
+	const [{ called, operation }] = (await run(['fine-10'])).done;
+	assert.equal(called, true);
+	await assert.rejects(run([{}], { workflow: 'keyed', request: 'operation', operationId: operation }), /is of follow-up, not keyed/);
 });
 
 test('Run Once gives the record, and sorts what is not done', async () => {
@@ -114,6 +139,11 @@ test('Run Once gives the record, and sorts what is not done', async () => {
 	assert.deepEqual(done.map(({ outcome, stages }) => [outcome, stages.task.external_id]), [['created', '4711'], ['duplicate', '4711']]);
 	assert.deepEqual(person.map(({ state }) => state), ['awaiting_approval', 'needs_review']);
 	assert.equal((await run(['once-4'], { operation: 'runOnce', 'options.waitSeconds': 0.2 })).waiting.length, 1);
+});
+
+test('Run Once does not take a stage that a person skipped for done', async () => {
+	const { done, person } = await run(['skipped-1'], { operation: 'runOnce', workflow: 'enquiry' });
+	assert.deepEqual([done, person.map(({ reason }) => reason)], [[], ['skipped']]);
 });
 
 test('the trigger takes only a fresh callback with our signature', async () => {

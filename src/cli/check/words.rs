@@ -102,10 +102,15 @@ pub fn protection(destination: &Destination) -> Vec<String> {
         lines.push("Without `receipts`, only acceptance is known: never delivery, nor a bounce.".to_owned());
     }
     lines.extend(destination.mailing().map(|it| format!("A mail's attachments may come to {} MB.", it.attachments_mb)));
-    let limited = if policy.channel == Channel::External { "look-ups" } else { "attempts" };
-    lines.extend(
-        destination.rate.map(|rate| format!("Its {limited} are limited to {} in {}.", rate.calls, span(rate.per))),
-    );
+    lines.extend(destination.rate.map(|rate| {
+        let limited = match (policy.channel, rate.shared) {
+            (Channel::External, true) => "reservations and look-ups",
+            (Channel::External, false) => "look-ups",
+            _ => "attempts",
+        };
+        let among = if rate.shared { "among all servers" } else { "on each server" };
+        format!("Its {limited} are limited to {} in {}, {among}.", rate.calls, span(rate.per))
+    }));
     lines
 }
 

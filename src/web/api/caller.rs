@@ -30,7 +30,7 @@ impl AnyToken {
         team.parse()
             .ok()
             .and_then(|team| self.1.narrowed_to(&team))
-            .ok_or_else(|| bad_query("`team` must be a team's name"))
+            .ok_or_else(|| bad_query("`team` must be one of the teams that this token sees"))
     }
 }
 

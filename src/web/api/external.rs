@@ -41,6 +41,10 @@ pub struct ReservationJson {
     reference: String,
     /// Send it if the destination honours such keys. It is the same for each attempt with this content.
     idempotency_key: String,
+    /// The header for that key, if the destination declares `idempotency`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    idempotency_header: Option<String>,
     version: u32,
     /// The stage's `body`, as frozen and, if need be, approved. Act on this, not on your own copy.
     #[schema(value_type = Object)]
@@ -107,7 +111,8 @@ pub(super) async fn reserve_for(
     match answer {
         Ok(acted) => {
             let lost = || DbError::Unreadable(format!("the reservation of {operation}"));
-            Ok(HttpResponse::Created().json(ReservationJson::of(acted, &request, stage).ok_or_else(lost)?))
+            Ok(HttpResponse::Created()
+                .json(ReservationJson::of(acted, &request, stage, app.door.latest().config()).ok_or_else(lost)?))
         }
         Err(DoorError::Refused(Refusal::AlreadyConfirmed)) => {
             let snapshot = app.door.read(reach, &operation).await?;
@@ -124,7 +129,12 @@ pub(super) async fn reserve_for(
 }
 
 impl ReservationJson {
-    fn of(Acted { snapshot, attempt, content, .. }: Acted, request: &OperationId, stage: &str) -> Option<Self> {
+    fn of(
+        Acted { snapshot, attempt, content, .. }: Acted,
+        request: &OperationId,
+        stage: &str,
+        config: &definition::Config,
+    ) -> Option<Self> {
         let (_, stage) = stage_of(&snapshot, stage).ok()?;
         let attempt = stage.attempt(&attempt?)?;
         let (reference, version) = (snapshot.operation.reference(stage), attempt.version?);
@@ -134,6 +144,9 @@ impl ReservationJson {
             operation: request.to_string(),
             attempt: attempt.id.to_string(),
             idempotency_key: reference.versioned(version),
+            idempotency_header: (config.destinations.get(&stage.destination))
+                .and_then(|it| it.callers_idempotency_header())
+                .map(str::to_owned),
             reference: reference.to_string(),
             version,
             content: content_json(&content?).ok()?,

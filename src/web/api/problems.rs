@@ -25,6 +25,9 @@ impl From<DoorError> for Problem {
         match error {
             DoorError::NoSuchOperation => Self::new(StatusCode::NOT_FOUND, "no_such_operation", error),
             DoorError::Refused(refusal) => refusal.into(),
+            DoorError::RateLimited(_) => {
+                Problem::new(StatusCode::CONFLICT, "rate_limited", error.to_string()).retry(Some(SOON))
+            }
             DoorError::Busy => DbError::Unavailable(error.to_string()).into(),
             DoorError::OutOfDate => Self::out_of_date(),
             DoorError::Db(error) => error.into(),

@@ -7,7 +7,7 @@ use actix_web::{
 };
 use definition::Workflow;
 use engine::door::Admitted;
-use rules::{Channel, EventOutcome, Refusal};
+use rules::{Channel, EventOutcome, Reason, Refusal};
 use serde::{Deserialize, Serialize};
 use store::Reach;
 use utoipa::{IntoParams, ToSchema};
@@ -146,6 +146,15 @@ pub async fn post_and_reserve(
     check_reservable(workflow, &path.stage)?;
     let (arrivals, held) = hooks::read_from_token(&app, workflow, &token.name, &request, payload).await?;
     let admitted = hooks::store(&app, workflow, arrivals, held).await?.pop();
+    if let Some(keyless) =
+        admitted.as_ref().and_then(|it| it.snapshot.as_ref()).filter(|it| it.status.reason == Some(Reason::NoKey))
+    {
+        let key = Vec::from_iter(workflow.key.iter().map(ToString::to_string)).join(", ");
+        let detail = format!(
+            "the event lacks its key ({key}), so it waits for a person; to post it again would make another case"
+        );
+        return Err(Problem::new(StatusCode::CONFLICT, "held", detail).retry(None).about(&keyless.operation.id));
+    }
     match admitted.map(|Admitted { outcome, snapshot }| (outcome, snapshot.map(|it| it.operation.id))) {
         // Whatever was done or may be, was for other data.
         Some((EventOutcome::Conflict, Some(id))) => {
@@ -161,12 +170,12 @@ pub async fn post_and_reserve(
 
 /// Before anything is stored, so that a mistake in the address starts no other stage.
 fn check_reservable(workflow: &Workflow, stage: &str) -> Result<(), Problem> {
-    let plan = workflow
-        .stages
-        .iter()
-        .map(|it| &it.plan)
-        .find(|plan| plan.name.as_str() == stage)
-        .ok_or(Refusal::NoSuchStage)?;
+    let plans = workflow.stages.iter().map(|it| &it.plan);
+    let Some(plan) = plans.clone().find(|plan| plan.name.as_str() == stage) else {
+        let names = Vec::from_iter(plans.map(|plan| plan.name.as_str())).join(", ");
+        let detail = format!("{} has no stage {stage:?}; it has {names}", workflow.name);
+        return Err(Problem::new(StatusCode::NOT_FOUND, "no_such_stage", detail));
+    };
     if workflow.split.is_some() {
         let detail = "a body of this workflow is a batch: post it, and reserve each of its operations";
         return Err(Problem::new(StatusCode::CONFLICT, "is_batch", detail).retry(None));

@@ -210,8 +210,11 @@ impl StandIn {
     /// The destination and the stage that `init` writes for this service, pointed at the stand-in.
     pub fn setup(&self) -> Setup {
         let folder = tempfile::tempdir().unwrap();
-        Ran::of(std::process::Command::new(BINARY).current_dir(&folder).args(["init", "--crm", self.vendor.name]), "")
-            .ok();
+        Ran::of(
+            std::process::Command::new(BINARY.as_str()).current_dir(&folder).args(["init", "--crm", self.vendor.name]),
+            "",
+        )
+        .ok();
         let written: toml::Table =
             std::fs::read_to_string(folder.path().join("constancia.toml")).unwrap().parse().unwrap();
         let is_ours = |name: &str| name != "mail";

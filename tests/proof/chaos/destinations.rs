@@ -13,6 +13,9 @@ const SETTLES: &str = r#"settles_within = "8s""#;
 const PATIENT_LOOKUP: &str = r#"lookup = { path = "/tasks?ref={{ reference }}", results = "/results", id = "/id", reference = "/ref", attempts = 6, first = "300ms", max = "2s" }"#;
 pub const PACE: &str = "rest_after = 3\ntimeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
 
+/// Of writes. Every second spell has no faults, so that servers come to reserve ahead.
+const SPELL: usize = 300;
+
 /// Each names a destination, and the workflow whose first stage goes there.
 pub const PROTECTIONS: [(&str, &[&str]); 6] = [
     ("bare", &[]),
@@ -108,7 +111,11 @@ impl Destinations {
                 CrmMove::LoseRequest,
                 CrmMove::CommitLate(Duration::from_secs(3)),
             ];
-            crm.on_write.by(sometimes(seed, 10, [&saves[..], &refuses, &others].concat()));
+            let (mut faulty, mut writes) = (sometimes(seed, 10, [&saves[..], &refuses, &others].concat()), 0);
+            crm.on_write.by(move |request| {
+                writes += 1;
+                if writes / SPELL % 2 == 0 { faulty(request) } else { CrmMove::Ok }
+            });
             let unreadable = [Answer::status(500), Answer::text(200, "<html>")].map(SearchMove::Answer);
             let silent = [SearchMove::LoseReply, SearchMove::CutReply, SearchMove::Hang];
             crm.on_search.by(sometimes(seed + 100, 10, [&unreadable[..], &silent].concat()));

@@ -42,7 +42,7 @@ pub fn can_settle(message: &Message) -> bool {
 
 /// Reports each mail that has come since, and keeps trying as a mail server would.
 pub fn report_new(chaos: &Chaos) {
-    for message in chaos.rig.mail.messages().iter().skip(chaos.reported.load(SeqCst)) {
+    for message in chaos.rig.mail.messages_from(chaos.reported.load(SeqCst)) {
         chaos.reported.fetch_add(1, SeqCst);
         if !message.sender().starts_with("reports") {
             continue;

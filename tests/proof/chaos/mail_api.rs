@@ -51,7 +51,9 @@ impl MailApi {
 
     pub fn settings(&self) -> String {
         let address = address_of(&self.listener);
-        format!("preset = 'resend-api'\ntoken = 'key'\nbase_url = '{address}'\nrate = {{ calls = 1000, per = '1s' }}")
+        format!(
+            "preset = 'resend-api'\ntoken = 'key'\nbase_url = '{address}'\nrate = {{ calls = 1000, per = '1s', shared = true }}"
+        )
     }
 
     pub fn mails(&self) -> Vec<(String, Option<String>)> {

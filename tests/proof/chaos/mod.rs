@@ -1,6 +1,7 @@
 //! Three servers on one Postgres, while everything that can fail does. Judged at the destinations.
 //!
 //! `CHAOS_OPERATIONS` and `CHAOS_SEED` set the size and the seed. The seed fixes the faults, not the scheduler.
+//! `CHAOS_CALM_MS` adds a pause after each fault.
 
 mod destinations;
 mod failover;

@@ -33,8 +33,8 @@ enum Ready {
 }
 
 pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: CallOrder) -> Call {
-    let CallOrder { operation, attempt, client, slot, deadline, kind, sequel, was_resting } = order;
-    let site = CallSite { destination: slot.destination.clone(), attempt: attempt.clone(), was_resting };
+    let CallOrder { operation, attempt, client, mut slot, deadline, kind, sequel, was_resting } = order;
+    let site = CallSite { destination: slot.destination().clone(), attempt: attempt.clone(), was_resting };
     let ready = match kind {
         CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
         CallKind::Lookup { wanted, checks } => Ready::Lookup(wanted, checks),
@@ -43,8 +43,10 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
     let (finished, call) = oneshot::channel();
     let own = submitter.clone();
     let task = async move {
-        let mut files = Vec::new();
+        let (mut files, may_start) = (Vec::new(), slot.take_line(deadline).await);
+        let is_unanswered = !may_start && matches!(ready, Ready::Lookup(_, Some(_)));
         let (command, finder) = match ready {
+            _ if !may_start => (Command::NeverMade { attempt }, None),
             Ready::Send(reservation) => {
                 (Command::SendEnded { attempt, result: reservation.send(&client, &own.resources.db).await }, None)
             }
@@ -67,7 +69,9 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
         let rendering = render_sequel(&own, sequel.filter(|_| files.is_empty()), &command).await;
         let (note, teams) = finder.unwrap_or_default();
         let outcome = Apply { operation, command, note, teams, data, files };
-        let _ = finished.send(record_outcome(&own, outcome, Extras { slot: None, spent, rendering }).await);
+        let recorded = record_outcome(&own, outcome, Extras { spent, rendering, ..Extras::default() }).await;
+        // A person's finding was not checked, so they must give it again.
+        let _ = finished.send(if is_unanswered { Err(DoorError::Busy) } else { recorded });
     };
     submitter.resources.calls.spawn_on(task, &submitter.resources.runtime);
     Call(Some(call))

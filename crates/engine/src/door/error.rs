@@ -11,6 +11,8 @@ pub enum DoorError {
     Refused(#[from] Refusal),
     #[error("the destination has no room for another call now")]
     Busy,
+    #[error("the destination's rate allows no further call now")]
+    RateLimited(DestinationName),
     #[error("a running server has loaded a newer configuration than this one")]
     OutOfDate,
     #[error(transparent)]

@@ -18,7 +18,7 @@ use tokio_util::task::TaskTracker;
 
 use super::{
     error::{DoorError, OpenError},
-    job::{Call, Extras, Queues},
+    job::{Call, Extras, JobResult, Queues},
     lane::{self, LoneRoom},
     loaded::{Duty, LoadedConfig, ReadyConfig},
     renderer::Renderer,
@@ -30,11 +30,14 @@ use super::{
     work::{
         act::{Act, ActDone, makes_call},
         apply::{Apply, Wake},
+        take_due::{Pass, TakeDue},
     },
 };
 
 /// How long a button waits for room at a destination.
 const WAIT_FOR_ROOM: Duration = Duration::from_secs(10);
+/// How long an outside caller waits for a turn at a shared rate.
+const WAIT_FOR_TURN: Duration = Duration::from_secs(2);
 
 /// A handle keeps showing the configuration that it was taken under. Decisions always go by the current one.
 #[derive(Clone)]
@@ -145,6 +148,19 @@ impl Door {
         async move { advanced.await.map(|(applied, _)| drop(own.render_in_background(&applied.snapshot, None))) }
     }
 
+    /// Like [`Self::advance`], for the next due operation of `pass` that no other server has in hand.
+    pub(crate) fn advance_next(
+        &self,
+        pass: &Arc<Pass>,
+        slot: Option<Slot>,
+    ) -> impl Future<Output = Result<(), DoorError>> + use<> {
+        let (advanced, own) = (
+            self.submitter.submit(TakeDue(pass.clone()), Extras { slot, ..Extras::default() }),
+            self.submitter.clone(),
+        );
+        async move { advanced.await.map(|(left, _)| drop(left.and_then(|left| own.render_in_background(&left, None)))) }
+    }
+
     /// Brings a request the word that shared parts have left for it.
     pub(crate) async fn wake_waiter(&self, operation: OperationId) -> Result<(), DoorError> {
         let (snapshot, _) = self.submitter.submit(Wake(operation), Extras::default()).await?;
@@ -170,12 +186,15 @@ impl Door {
     pub async fn act(&self, request: ActionRequest) -> Result<Acted, DoorError> {
         let (act, slot) = self.prepare(request).await?;
         let (act, extras) = (Arc::new(act), Extras { slot, ..Extras::default() });
-        let (done, mut call) = match self.submitter.queues.submit(act.clone(), extras).await {
-            // A refusal keeps nothing, so a step that software is waiting for is taken by itself.
-            Err(DoorError::Refused(Refusal::NotReached | Refusal::LookingUp)) if act.revision.is_none() => {
-                self.apply(&act.operation, Command::Advance).await?;
-                self.submitter.queues.submit(act.clone(), Extras::default()).await?
-            }
+        let mut answer = self.submitter.queues.submit(act.clone(), extras).await;
+        // A refusal keeps nothing, so a step that software is waiting for is taken by itself.
+        if matches!(answer, Err(DoorError::Refused(Refusal::NotReached | Refusal::LookingUp))) && act.revision.is_none()
+        {
+            self.apply(&act.operation, Command::Advance).await?;
+            answer = self.submitter.queues.submit(act.clone(), Extras::default()).await;
+        }
+        let (done, mut call) = match answer {
+            Err(DoorError::RateLimited(destination)) => self.reserve_in_turn(&act, destination).await?,
             answer => answer?,
         };
         let ActDone { snapshot, offspring, attempt, content } = done;
@@ -191,6 +210,22 @@ impl Door {
             overruled = stages.any(|stage| Some(&stage.name) == act.ask.stage() && overrules(stage, finding));
         }
         Ok(Acted { snapshot, offspring, attempt, content, overruled, call })
+    }
+
+    /// Returns when the caller's turn at the destination's shared rate begins.
+    async fn reserve_in_turn(&self, act: &Arc<Act>, destination: DestinationName) -> JobResult<Act> {
+        let (slots, limited) =
+            (self.submitter.resources.slots(&destination).ok_or(DoorError::Busy)?, DoorError::RateLimited(destination));
+        let Ok(turn @ Some(_)) = tokio::time::timeout(WAIT_FOR_TURN, slots.take_turn()).await else {
+            return Err(limited);
+        };
+        let (done, call) =
+            self.submitter.queues.submit(act.clone(), Extras { has_turn: true, ..Extras::default() }).await?;
+        if slots.keep_turn(turn, tokio::time::Instant::now() + WAIT_FOR_TURN).await {
+            return Ok((done, call));
+        }
+        done.attempt.into_iter().for_each(|attempt| super::calls::withdraw(&self.submitter, attempt));
+        Err(limited)
     }
 
     /// Does the slow part, and waits for room if the request makes a call.

@@ -51,6 +51,8 @@ pub(super) struct Extras {
     #[expect(dead_code, reason = "held until the batch has ended")]
     pub spent: Option<Spent>,
     pub rendering: Option<Arc<Rendering>>,
+    /// An outside caller has a turn at a shared rate.
+    pub has_turn: bool,
 }
 
 /// A call that runs by itself, whether or not anyone waits for it.

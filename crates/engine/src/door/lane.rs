@@ -206,6 +206,7 @@ fn run_jobs(
     let mut calls = Vec::with_capacity(batch.len());
     for Job { work, extras } in batch {
         (transaction.job.slot, transaction.job.rendering) = (extras.slot.take(), extras.rendering.clone());
+        transaction.job.has_turn = extras.has_turn;
         if !work.run(&mut transaction)? {
             transaction.discard_job();
         }

@@ -29,6 +29,7 @@ mod rendering;
 mod request;
 mod reservation;
 mod resources;
+mod shared_rate;
 mod slots;
 mod snapshot;
 mod submitter;
@@ -49,5 +50,5 @@ pub use self::{
     slots::Slot,
     snapshot::Snapshot,
     watchers::{MOST_WATCHED, Watch},
-    work::admit::Admitted,
+    work::{admit::Admitted, take_due::Pass},
 };

@@ -43,7 +43,7 @@ impl Transaction<'_> {
     /// Whether the automation must leave the stage's destination alone for now. A person may still try it.
     pub fn must_let_rest(&self, operation: &Operation, at: usize) -> bool {
         let destination = &operation.stages[at].destination;
-        let is_try = self.job.slot.as_ref().is_some_and(|slot| slot.is_for_try && slot.destination == *destination);
+        let is_try = self.job.slot.as_ref().is_some_and(|slot| slot.is_for_try && slot.destination() == destination);
         self.circumstances.surroundings.outages.contains_key(destination) && !is_try
     }
 
@@ -53,7 +53,7 @@ impl Transaction<'_> {
         if !self.circumstances.definitions.allow_call(&operation.workflow, destination) {
             return false;
         }
-        if self.job.slot.as_ref().is_none_or(|slot| slot.destination != *destination) {
+        if self.job.slot.as_ref().is_none_or(|slot| slot.destination() != destination) {
             self.job.slot = self.resources.slots(destination).and_then(|slots| slots.try_take());
         }
         self.job.slot.is_some()

@@ -26,7 +26,11 @@ pub(super) struct CallSite {
 /// Call it before the call's room is given back, so that no further call slips into the outage.
 pub(super) async fn note_call(resources: &Resources, site: CallSite, ended: &Command) {
     let CallSite { destination, attempt, was_resting } = site;
-    let Some((health, slots)) = Health::shown_by(ended).zip(resources.slots(&destination)) else { return };
+    let Some(slots) = resources.slots(&destination) else { return };
+    let health = Health::shown_by(ended).unwrap_or(Health::Untried);
+    if matches!(health, Health::Failing(_) | Health::SearchFailing(_)) {
+        slots.slow_down();
+    }
     let rest_after = resources.latest().config.destinations.get(&destination).and_then(|it| it.rest_after);
     let begins = match (health, attempt.operation().zip(rest_after)) {
         (Health::Failing(failure), Some((operation, limit))) if !was_resting => {
@@ -126,7 +130,11 @@ impl Door {
             sent: stored.into_iter().rfind(|version| version.stage == stage.name).and_then(|version| version.content),
             since: operation.earliest_effect(stage),
         };
-        let Some(_room) = self.room_at(&stage.destination).await else { return Ok(None) };
-        Ok(Some(Health::of_search(&client.lookup(&wanted, (Instant::now() + policy.timeout).into()).await)))
+        let Some(mut slot) = self.room_at(&stage.destination).await else { return Ok(None) };
+        let deadline = (Instant::now() + policy.timeout).into();
+        if !slot.take_line(deadline).await {
+            return Ok(None);
+        }
+        Ok(Some(Health::of_search(&client.lookup(&wanted, deadline).await)))
     }
 }

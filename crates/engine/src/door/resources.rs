@@ -43,7 +43,7 @@ impl Resources {
     pub fn switch_to(&self, loaded: Arc<LoadedConfig>) {
         for slots in lock(&self.slots).iter_mut() {
             for (name, destination) in &loaded.config.destinations {
-                let new = || Arc::new(Slots::new(name, self.calls.clone()));
+                let new = || Arc::new(Slots::new(name, self.calls.clone(), self.db.clone()));
                 slots.entry(name.clone()).or_insert_with(new).set_limits(destination);
             }
         }

@@ -8,13 +8,13 @@ use std::{
 
 use diesel::PgConnection;
 use rules::{
-    AccountName, Actor, AttemptId, Command, Content, Digest, Due, Listing, Operation, OperationId, Prepared, Step,
-    Teams, decide, next_step, next_to_lock,
+    AccountName, Actor, AttemptId, Command, Content, DestinationName, Digest, Due, Listing, Operation, OperationId,
+    Prepared, Step, Teams, decide, next_step, next_to_lock,
 };
 use store::{
     DbError, accounts, conflicts,
     ledger::Ledger,
-    operations, parts,
+    operations, parts, queue,
     restores::{self, Checked},
     search_terms::{self, SearchTerm, SearchTermKind},
 };
@@ -30,6 +30,7 @@ use super::{
     resources::Resources,
     slots::Slot,
     snapshot::{Circumstances, Snapshot, approvers_of},
+    work::take_due::Pass,
 };
 
 /// What a batch's jobs want locked and read together, before the first of them runs.
@@ -42,6 +43,8 @@ pub(super) struct Needs<'a> {
     pub locks: Vec<i64>,
     pub likenesses: Vec<Digest>,
     pub approvers: Vec<&'a AccountName>,
+    /// With how many due operations each wants.
+    pub passes: Vec<(&'a Pass, usize)>,
 }
 
 /// Shared parts take turns in this many groups, since Postgres has room for few locks.
@@ -72,6 +75,8 @@ pub(super) struct Transaction<'a> {
     pub job: JobInHand,
     /// Taken just before the database's clock was read, so a sender gives up before its attempt expires.
     pub started: Instant,
+    /// For each queue, the due operations that this transaction has locked for it, soonest first.
+    pub claimed: HashMap<Option<DestinationName>, std::vec::IntoIter<OperationId>>,
     checked: Checked,
     entries: HashMap<OperationId, LockedOperation>,
     /// An operation for each likeness that the jobs asked about.
@@ -88,6 +93,7 @@ pub(super) struct JobInHand {
     pub teams: Teams,
     pub slot: Option<Slot>,
     pub rendering: Option<Arc<Rendering>>,
+    pub has_turn: bool,
     pub ledger: Ledger,
     pub call: Option<CallOrder>,
     likenesses: Vec<(Digest, OperationId)>,
@@ -115,11 +121,20 @@ pub(super) struct Written {
 
 impl<'a> Transaction<'a> {
     pub fn begin(resources: &'a Resources, connection: &'a mut PgConnection, needs: &Needs) -> Result<Self, DbError> {
-        let stored = operations::lock(connection, &needs.operations)?;
+        let (mut stored, mut claimed) = (operations::lock(connection, &needs.operations)?, HashMap::new());
+        // After the locks that are waited for, so that this transaction waits for nothing while it holds these.
+        for (pass, count) in &needs.passes {
+            let passed_over = [pass.taken(), needs.operations.iter().copied().cloned().collect()].concat();
+            let ids = queue::claim(connection, pass.queue.as_ref(), &pass.except, &passed_over, *count)?;
+            stored.extend(operations::lock(connection, &Vec::from_iter(&ids))?);
+            claimed.insert(pass.queue.clone(), ids.into_iter());
+        }
         let alike = search_terms::alike(connection, &needs.likenesses)?;
         let imported = alike.iter().filter(|it| it.is_imported).map(|it| it.operation.clone()).collect();
         let alike = alike.into_iter().map(|it| (it.likeness, it.operation)).collect();
-        let calling: Vec<_> = needs.calling.iter().filter_map(|id| Some(&stored.get(*id)?.operation)).collect();
+        let for_calls = claimed.iter().filter(|(queue, _)| queue.is_some()).flat_map(|(_, ids)| ids.as_slice());
+        let calling = needs.calling.iter().copied().chain(for_calls);
+        let calling: Vec<_> = calling.filter_map(|id| Some(&stored.get(id)?.operation)).collect();
         let materials = Materials::gather(connection, &calling)?;
         let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
         let approvers = accounts::lock_approvers(connection, &approvers)?;
@@ -136,6 +151,7 @@ impl<'a> Transaction<'a> {
             ledger,
             job,
             started,
+            claimed,
             checked,
             entries,
             alike,

@@ -53,6 +53,7 @@ fn start_configured(jobs: &mut JoinSet<()>, door: &Door, stop: &CancellationToke
     for queue in door.config().destinations.keys().cloned().map(Some).chain([None]) {
         jobs.spawn(queues::run(door.clone(), queue, stop.clone()));
     }
+    jobs.spawn(queues::poll(door.clone(), stop.clone()));
     jobs.spawn(mailbox::run(door.clone(), stop.clone()));
     jobs.spawn(announcements::run(door.clone(), stop.clone()));
     stop

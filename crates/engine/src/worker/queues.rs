@@ -1,6 +1,6 @@
 //! One loop a destination, and one for steps that call none, so that a dead destination delays nothing else.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use store::outages;
 
 use futures_util::future::join_all;
@@ -8,11 +8,28 @@ use rules::{DestinationName, OperationId};
 use store::{DbError, parts, queue};
 use tokio_util::sync::CancellationToken;
 
-use crate::door::{Door, DoorError, POLL};
+use crate::door::{Door, DoorError, POLL, Pass, Slot};
 
 const ROUND: i64 = 256;
 /// How long an operation that the door cannot process keeps out of the others' way.
 const SET_ASIDE_FOR: Duration = Duration::from_secs(30);
+/// When other servers have in hand all that is due.
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(100);
+
+/// Wakes each destination's loop for the work that other servers left, with one query for them all.
+pub async fn poll(door: Door, stop: CancellationToken) {
+    let work = async {
+        loop {
+            tokio::time::sleep(POLL).await;
+            let names: Vec<_> = door.config().destinations.keys().cloned().collect();
+            match door.db().run(move |connection| queue::with_work(connection, &names, POLL)).await {
+                Ok(names) => names.iter().for_each(|name| door.wake(Some(name)).notify_one()),
+                Err(error) => tracing::debug!(%error, "cannot look for due work"),
+            }
+        }
+    };
+    stop.run_until_cancelled(work).await;
+}
 
 pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationToken) {
     let work = async {
@@ -26,8 +43,11 @@ pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationT
                 tracing::debug!(%error, "cannot look for due work");
                 POLL
             });
-            if !pause.is_zero() {
-                let _ = tokio::time::timeout(pause, door.wake(queue.as_ref()).notified()).await;
+            let wake = door.wake(queue.as_ref());
+            if pause >= POLL && queue.is_some() {
+                wake.notified().await;
+            } else if !pause.is_zero() {
+                let _ = tokio::time::timeout(pause, wake.notified()).await;
             }
         }
     };
@@ -48,15 +68,35 @@ async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration,
         return try_resting(door, destination, id).await;
     }
     let pause = if has_woken { Duration::ZERO } else { upcoming.first().map_or(POLL, |(_, wait)| *wait) };
+    let due: Vec<_> = upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()).map(|(id, _)| id).collect();
+    let (pass, mut advances) = (Pass::new(queue.cloned(), door.foreign_workflows()), Vec::new());
+    let began = Instant::now();
+    // Under a slow rate, a fault must not wait long to be seen.
+    while advances.len() < due.len() && !pass.has_run_dry() && began.elapsed() < POLL {
+        let Some(slot) = room_in(door, queue).await else { return Ok(POLL) };
+        advances.push(door.advance_next(&pass, slot));
+    }
+    match join_all(advances).await.into_iter().collect() {
+        Ok(()) if pass.has_run_dry() && pass.taken().is_empty() && !has_woken => Ok(LOOK_AGAIN_AFTER),
+        Ok(()) => Ok(pause),
+        Err(DoorError::Db(error @ DbError::Unavailable(_))) => Err(error),
+        Err(_) => advance_by_name(door, queue, due).await.map(|()| pause),
+    }
+}
+
+/// None if there will be none. The steps that call no destination need no slot.
+async fn room_in(door: &Door, queue: Option<&DestinationName>) -> Option<Option<Slot>> {
+    match queue {
+        Some(destination) => door.room_at(destination).await.map(Some),
+        None => Some(None),
+    }
+}
+
+/// Finds the operation that made a pass fail.
+async fn advance_by_name(door: &Door, queue: Option<&DestinationName>, due: Vec<OperationId>) -> Result<(), DbError> {
     let mut advances = Vec::new();
-    for (id, _) in upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()) {
-        let slot = match queue {
-            Some(destination) => match door.room_at(destination).await {
-                None => return Ok(POLL),
-                slot => slot,
-            },
-            None => None,
-        };
+    for id in due {
+        let Some(slot) = room_in(door, queue).await else { break };
         advances.push((door.advance(&id, slot), id));
     }
     for (advance, id) in advances {
@@ -66,7 +106,7 @@ async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration,
             Err(error) => set_aside(door, id, &error).await?,
         }
     }
-    Ok(pause)
+    Ok(())
 }
 
 /// True if any was woken, so that there may be more.

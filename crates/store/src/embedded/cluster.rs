@@ -19,7 +19,7 @@ use nix::{fcntl::OFlag, sys::stat::Mode, unistd::mkfifo};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use tempfile::TempDir;
 
-use super::{Programs, error::EmbeddedError};
+use super::{Programs, error::EmbeddedError, sizes};
 
 pub const DATABASE: &str = "postgres";
 const SOCKET: &str = ".s.PGSQL.5432";
@@ -208,6 +208,12 @@ impl Cluster {
         let log = self.open_file("log", File::options().create(true).append(true))?;
         let mut postgres = self.command(WATCHED, &programs.folder.join("postgres"), "data")?;
         postgres.arg(if self.durability == Durability::Durable { "--fsync=on" } else { "--fsync=off" });
+        for size in sizes::fitting().into_iter().filter(|_| self.durability == Durability::Durable) {
+            let mut ask = self.command(r#"exec "$@""#, &programs.folder.join("postgres"), "data")?;
+            if ask.args(["-C", size.setting]).output()?.stdout.trim_ascii() == size.untouched.as_bytes() {
+                postgres.arg(format!("--{}={}MB", size.setting, size.megabytes));
+            }
+        }
         postgres.args(SETTINGS).stdout(log.try_clone()?).stderr(log).process_group(0).spawn()
     }
 

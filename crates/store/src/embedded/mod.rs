@@ -7,6 +7,7 @@ mod cluster;
 mod error;
 mod programs;
 mod scratch;
+mod sizes;
 
 use std::{
     fs::File,

@@ -38,7 +38,7 @@ export class Constancia implements INodeType {
 			{ name: 'httpBasicAuth', required: true, displayOptions: { show: { operation: ['guardedRequest'], authentication: ['httpBasicAuth'] } } },
 			{ name: 'httpBearerAuth', required: true, displayOptions: { show: { operation: ['guardedRequest'], authentication: ['httpBearerAuth'] } } },
 			{ name: 'httpHeaderAuth', required: true, displayOptions: { show: { operation: ['guardedRequest'], authentication: ['httpHeaderAuth'] } } },
-			{ name: 'oAuth2Api', required: true, displayOptions: { show: { operation: ['guardedRequest'], authentication: ['oAuth2Api'] } } },
+			{ name: 'constanciaServiceOAuth2Api', required: true, displayOptions: { show: { operation: ['guardedRequest'], authentication: ['constanciaServiceOAuth2Api'] } } },
 			/* eslint-enable */
 		],
 		properties,
@@ -80,7 +80,8 @@ export class Constancia implements INodeType {
 		}
 		// Under either "continue" setting, n8n would pass the input of a node that throws to its first output, Done.
 		// Otherwise it throws only now, so that one bad item holds up no other.
-		if (failures.length > 0 && !this.continueOnFail()) throw new NodeOperationError(this.getNode(), failures[0]);
+		const continues = this.continueOnFail() || this.getNode().continueOnFail === true;
+		if (failures.length > 0 && !continues) throw new NodeOperationError(this.getNode(), failures[0]);
 		return outputs;
 	}
 }
@@ -94,6 +95,7 @@ async function perform(node: IExecuteFunctions, item: number, server: Server, wo
 	const refuse = (why: string, description?: string): never => {
 		throw new NodeOperationError(node.getNode(), why, { itemIndex: item, description });
 	};
+	if (node.getNode().alwaysOutputData) refuse('Turn off Always Output Data: it sends an empty item by Done when nothing is done');
 	const name = String(node.getNodeParameter('workflow', item)).trim();
 	const workflow = workflows.find((it) => it.name === name) ?? refuse(`Constancia has no workflow "${name}" for this token`);
 	const isGuarding = node.getNodeParameter('operation', item) === 'guardedRequest';

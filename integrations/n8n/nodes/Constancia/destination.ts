@@ -7,6 +7,7 @@ export interface Reservation {
 	operation: string;
 	attempt: string;
 	idempotency_key: string;
+	idempotency_header?: string;
 	content: IDataObject;
 	expires_in_ms: number;
 }
@@ -24,12 +25,14 @@ const LONGEST_ID = 255;
 const LONGEST_DETAIL = 2000;
 
 export class Destination {
+	/** How long the last answer asked to be left alone. */
+	retryAfterMs = 0;
+
 	private constructor(
 		private readonly node: IExecuteFunctions,
 		private readonly request: IHttpRequestOptions,
 		private readonly credentialType: string,
 		private readonly idField: string,
-		private readonly idempotencyHeader: string,
 	) {}
 
 	/** Call it before reserving, so that a mistake in the node's settings spends no reservation. */
@@ -49,31 +52,38 @@ export class Destination {
 			// n8n applies every other kind by itself.
 			if (credentialType === 'httpBasicAuth') request.auth = { username: String(credential.user), password: String(credential.password) };
 		}
-		return new Destination(node, request, credentialType, text('idField'), text('options.idempotencyHeader'));
+		return new Destination(node, request, credentialType, text('idField'));
 	}
 
 	/** Never throws: whatever happens must be reported. `askedAt` is when the reservation was asked for. */
 	async call(reservation: Reservation, askedAt: number): Promise<Report> {
-		const timeout = askedAt + reservation.expires_in_ms - Date.now();
+		const deadline = askedAt + reservation.expires_in_ms;
+		const timeout = deadline - Date.now();
 		if (!(timeout > 0)) return { outcome: 'not_applied', detail: 'The reservation ran out before the call was made.' };
-		const key = this.idempotencyHeader && { [this.idempotencyHeader]: reservation.idempotency_key };
+		const key = reservation.idempotency_header && { [reservation.idempotency_header]: reservation.idempotency_key };
+		// n8n may first take long to fetch an OAuth token. This runs when it is about to send.
+		const toJSON = (): IDataObject => {
+			if (Date.now() < deadline) return reservation.content;
+			throw new NodeOperationError(this.node.getNode(), 'The reservation ran out');
+		};
 		const request: IHttpRequestOptions = {
 			...this.request,
 			headers: { 'Content-Type': 'application/json', ...this.request.headers, ...key },
-			body: JSON.stringify(reservation.content),
+			body: { toJSON },
 			json: true,
 			timeout,
 			// To follow a redirect would be to send again.
 			disableFollowRedirect: true,
 			// n8n renews an OAuth token only on a 401 that is thrown.
-			ignoreHttpStatusErrors: this.credentialType !== 'oAuth2Api',
+			ignoreHttpStatusErrors: this.credentialType !== 'constanciaServiceOAuth2Api',
 			returnFullResponse: true,
 		};
 		try {
 			const { helpers } = this.node;
-			const { statusCode, body } = await (this.credentialType === 'none'
+			const { statusCode, headers, body } = await (this.credentialType === 'none'
 				? helpers.httpRequest(request)
 				: helpers.httpRequestWithAuthentication.call(this.node, this.credentialType, request));
+			this.retryAfterMs = waitIn(headers?.['retry-after']);
 			return statusCode >= 200 && statusCode < 300 ? this.success(statusCode, body) : failure(statusCode, body);
 		} catch (error) {
 			const { httpCode, code, message, description } = error as Record<string, string | undefined>;
@@ -100,6 +110,11 @@ export class Destination {
 function failure(status: number, body: unknown): Report {
 	const isRefusal = status >= 400 && status < 500 && status !== 408 && status !== 409;
 	return { outcome: status === 429 ? 'not_applied' : isRefusal ? 'refused' : 'unknown', detail: words(status, body) };
+}
+
+/** Seconds, or a date. */
+function waitIn(retryAfter: string | undefined): number {
+	return (Number(retryAfter) * 1000 || Date.parse(retryAfter ?? '') - Date.now()) || 0;
 }
 
 function words(status: number, body: unknown): string {

@@ -6,7 +6,7 @@ import { deepCopy, jsonParse, NodeOperationError } from 'n8n-workflow';
 import type { Sent, Workflow } from '../shared/server';
 
 const HEADER = 'header:';
-const CHANGES_EACH_RUN = /\$execution\s*\.\s*id|\$executionId|\$now|Date\.now|Math\.random|\$fromAI/i;
+const CHANGES_EACH_RUN = /\$execution\s*\.\s*id|\$executionId|\$now\b|\$today\b|Date(Time)?\.now|new Date\(\s*\)|Math\.random|\$fromAI/i;
 const ADVICE = 'The key must name the request itself, such as an order number, so that it is the same on every run.';
 
 export function eventOf(node: IExecuteFunctions, item: number, workflow: Workflow): Sent {
@@ -16,8 +16,10 @@ export function eventOf(node: IExecuteFunctions, item: number, workflow: Workflo
 	const [body, headers] = [dataOf(node, item), {} as Record<string, string>];
 	const typed = node.getNodeParameter('key', item, '') ?? '';
 	const expression = String(node.getNode().parameters.key ?? '');
-	if (CHANGES_EACH_RUN.test(expression)) {
-		refuse(`The key is made from ${expression.match(CHANGES_EACH_RUN)?.[0]}, which changes when the flow runs again`);
+	// In the event it would be part of the key, or else make each repeat a conflict.
+	for (const name of ['key', 'event']) {
+		const [changing] = String(node.getNode().parameters[name] ?? '').match(CHANGES_EACH_RUN) ?? [];
+		if (changing) refuse(`The ${name} is made from ${changing}, which changes when the flow runs again`);
 	}
 
 	// Once a key is asked for, an empty one must not fall back on whatever the item holds.

@@ -11,7 +11,7 @@ import { Output, outputUntilDone, summary, type Result } from './result';
 type Reserved = Reply<Reservation & { external_id: string | null }>;
 
 /** Refusals that software ends within moments. */
-const PASSING = ['attempt_open', 'looking_up', 'not_reached', 'stale'];
+const PASSING = ['attempt_open', 'looking_up', 'not_reached', 'rate_limited', 'stale'];
 /** The workflow's own rules say that there is nothing to do. */
 const LEFT_OUT = ['ignored', 'left_out'];
 /** The node is set up for a stage that it cannot perform. */
@@ -24,7 +24,7 @@ const LARGEST_RECORD = 200_000;
 export async function guardedRequest(node: IExecuteFunctions, item: number, server: Server, workflow: Workflow, waitSeconds: number): Promise<Result> {
 	const stage = node.getNodeParameter('stage', item) as string;
 	const destination = await Destination.of(node, item);
-	let [path, sent] = requestOf(node, item, workflow);
+	let [path, sent] = await requestOf(node, item, server, workflow);
 	const until = Date.now() + waitSeconds * 1000;
 	const facts: IDataObject = {};
 
@@ -47,6 +47,7 @@ export async function guardedRequest(node: IExecuteFunctions, item: number, serv
 			if (report.outcome === 'confirmed') {
 				return { output: Output.Done, json: { ...done, external_id: report.external_id ?? null, called: true, response: report.record } };
 			}
+			pause = Math.max(pause, destination.retryAfterMs);
 			Object.assign(facts, { called: true, outcome: report.outcome, detail: report.detail });
 		} else {
 			operation = await server.operation(body.operation);
@@ -66,10 +67,12 @@ export async function guardedRequest(node: IExecuteFunctions, item: number, serv
 }
 
 /** The path that names the request, and what to send with it. */
-function requestOf(node: IExecuteFunctions, item: number, workflow: Workflow): [string[], Sent] {
+async function requestOf(node: IExecuteFunctions, item: number, server: Server, workflow: Workflow): Promise<[string[], Sent]> {
 	if (node.getNodeParameter('request', item) === 'event') return [['workflows', workflow.name], eventOf(node, item, workflow)];
 	const id = String(node.getNodeParameter('operationId', item, '') ?? '').trim();
 	if (!/^op_\w+$/.test(id)) throw new NodeOperationError(node.getNode(), `"${id}" is no operation's ID`, { itemIndex: item });
+	const { workflow: own } = await server.operation(id);
+	if (own !== workflow.name) throw new NodeOperationError(node.getNode(), `${id} is of ${own}, not ${workflow.name}`, { itemIndex: item });
 	return [['operations', id], {}];
 }
 

@@ -113,7 +113,7 @@ export const properties: INodeProperties[] = [
 			{ name: 'Bearer Auth', value: 'httpBearerAuth' },
 			{ name: 'Header Auth', value: 'httpHeaderAuth' },
 			{ name: 'None', value: 'none' },
-			{ name: 'OAuth2', value: 'oAuth2Api' },
+			{ name: 'OAuth2', value: 'constanciaServiceOAuth2Api' },
 		],
 	},
 	{
@@ -156,14 +156,6 @@ export const properties: INodeProperties[] = [
 						],
 					},
 				],
-			},
-			{
-				displayName: 'Idempotency Header',
-				name: 'idempotencyHeader',
-				type: 'string',
-				default: 'Idempotency-Key',
-				displayOptions: { show: { '/operation': ['guardedRequest'] } },
-				description: "The header in which the service takes an idempotency key. Set it if Constancia's destination declares one.",
 			},
 			{
 				displayName: 'Wait (Seconds)',

@@ -2,7 +2,7 @@
 
 import type { IExecuteFunctions } from 'n8n-workflow';
 
-import type { Operation, Server, Workflow } from '../shared/server';
+import type { Operation, Server, Stage, Workflow } from '../shared/server';
 import { eventOf } from './event';
 import { Output, outputUntilDone, summary, type Result } from './result';
 
@@ -23,5 +23,12 @@ export async function runOnce(node: IExecuteFunctions, item: number, server: Ser
 	const json = { outcome, ...summary(server, operation), stages: Object.fromEntries(stages) };
 	// Whatever was done, was done with other data.
 	if (outcome === 'conflict') return { output: Output.NeedsPerson, json: { ...json, reason: 'conflict' } };
+	if (operation.state === 'completed' && operation.stages.some(wasSkipped)) return { output: Output.NeedsPerson, json: { ...json, reason: 'skipped' } };
 	return { output: operation.state === 'completed' ? Output.Done : outputUntilDone(operation.state), json };
+}
+
+/** By a person, and not by its own `when`. */
+function wasSkipped({ state, rules = [], items }: Stage): boolean {
+	const isLeftOut = rules.some(({ setting, holds }) => setting === 'when' && !holds);
+	return (state === 'skipped' && !isLeftOut) || (items?.skipped ?? 0) > 0;
 }

@@ -18,9 +18,19 @@ export interface Workflow {
 
 export interface Operation extends IDataObject {
 	id: string;
+	workflow: string;
 	state: string;
 	reason: string | null;
-	stages: Array<{ name: string; state: string; external_id: string | null; fields: IDataObject }>;
+	stages: Stage[];
+}
+
+export interface Stage extends IDataObject {
+	name: string;
+	state: string;
+	external_id: string | null;
+	fields: IDataObject;
+	rules?: Array<{ setting: string; holds: boolean }>;
+	items?: { skipped: number };
 }
 
 export interface Problem {

@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path};
 use definition::Config;
 use engine::door::Snapshot;
-use futures_util::stream;
+use futures_util::{TryStreamExt, stream};
 use messages::{Clock, Translate};
 use rules::{Channel, Stage};
 use store::{
@@ -21,6 +21,9 @@ use crate::web::{
     console::shell::{PageError, PageResult, Query, Viewer},
 };
 
+/// So that the database reads some while others are written out.
+const BATCHES_AT_ONCE: usize = 3;
+
 pub async fn operations(
     viewer: Viewer,
     Query(criteria): Query<Criteria>,
@@ -28,18 +31,25 @@ pub async fn operations(
     app: Data<App>,
 ) -> PageResult {
     let (filter, clock) = (criteria.filter(&app.config.workflow_ids(), viewer.zone)?, viewer.clock);
-    let focus = viewer.focus.clone();
-    let batches = stream::try_unfold(Some(None), move |state| {
-        let (app, filter, focus, same) = (app.clone(), filter.clone(), focus.clone(), focus.clone());
+    let (db, focus) = (app.db.clone(), viewer.focus.clone());
+    let pages = stream::try_unfold(Some(None), move |state| {
+        let (db, filter, focus) = (db.clone(), filter.clone(), focus.clone());
         async move {
             let Some(after) = state else { return Ok(None) };
             let listed =
-                app.db.run(move |it| listing::page(it, &same, &filter, Option::as_ref(&after), sheet::BATCH)).await?;
-            let snapshots = app.door.read_many(&focus, listed.ids).await?;
-            let lines = snapshots.iter().map(|snapshot| operation_line(snapshot, &app.config, &clock)).collect();
-            Ok(Some((lines, listed.next.map(Some))))
+                db.run(move |it| listing::page(it, &focus, &filter, Option::as_ref(&after), sheet::BATCH)).await?;
+            Ok::<_, PageError>(Some((listed.ids, listed.next.map(Some))))
         }
     });
+    let focus = viewer.focus.clone();
+    let read = move |ids| {
+        let (app, focus) = (app.clone(), focus.clone());
+        async move {
+            let snapshots = app.door.read_many(&focus, ids).await?;
+            Ok(snapshots.iter().map(|snapshot| operation_line(snapshot, &app.config, &clock)).collect())
+        }
+    };
+    let batches = pages.map_ok(read).try_buffered(BATCHES_AT_ONCE);
     let coverage = Coverage::new(&viewer, criteria.workflow.trim(), [criteria.from.clone(), criteria.to.clone()]);
     Ok(sheet::download(&format!("operations-{}", clock.today()), dialect, coverage, &OPERATION_COLUMNS, batches))
 }

@@ -70,6 +70,16 @@ impl Overview<'_> {
         recent.into_iter().chain([month]).collect()
     }
 
+    /// The cases of today do not belong in a printed report on an earlier period.
+    fn is_past(&self) -> bool {
+        self.report_filter.period.last < self.page.today()
+    }
+
+    /// With the year, since paper lasts.
+    fn as_of(&self) -> String {
+        self.page.now.with_timezone(&self.page.zone).format("%Y-%m-%d %H:%M").to_string()
+    }
+
     fn workflow_names(&self) -> Vec<&str> {
         self.report_filter.known_workflows.iter().map(|id| self.report_filter.config.workflow_name(id)).collect()
     }

@@ -56,7 +56,7 @@ impl From<DoorError> for PageError {
         match error {
             DoorError::NoSuchOperation => Self::NotFound,
             DoorError::Refused(refusal) => Self::Refused(refusal),
-            DoorError::Busy => Self::Busy,
+            DoorError::Busy | DoorError::RateLimited(_) => Self::Busy,
             DoorError::OutOfDate => Self::OutOfDate,
             DoorError::Db(error) => Self::Db(error),
         }

@@ -40,7 +40,7 @@ fn systemd_accepts_the_units_and_rates_them_as_confined() {
         // `verify` wants the program to exist.
         let text = fs::read_to_string(folder.path().join(unit)).unwrap();
         let text = text.replace("/usr/local/bin/constancia-backup", &format!("{DEPLOY}/backup.sh"));
-        fs::write(folder.path().join(unit), text.replace("/usr/local/bin/constancia", BINARY)).unwrap();
+        fs::write(folder.path().join(unit), text.replace("/usr/local/bin/constancia", BINARY.as_str())).unwrap();
         run(&folder, &format!("systemd-analyze security --offline=true --threshold=25 ./{unit}")).ok();
     }
     let verified = run(&folder, "systemd-analyze verify ./constancia.service ./constancia-backup.timer");
@@ -101,7 +101,7 @@ fn the_backup_script_deletes_old_backups_only_after_a_new_one() {
         let then = std::time::SystemTime::now() - std::time::Duration::from_secs(days * 86_400);
         fs::File::create(folder.join(name)).unwrap().set_modified(then).unwrap();
     }
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!("{}:{}", Path::new(BINARY.as_str()).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut script = Command::new(format!("{DEPLOY}/backup.sh"));
     script.arg(&folder).current_dir(rig.folder.path()).env("PATH", path);
     Ran::of(script.env("DATABASE_URL", ""), "").failed();

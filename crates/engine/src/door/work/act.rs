@@ -126,6 +126,11 @@ impl Work for Act {
         match (&decided.opened, calls_at) {
             (Some((at, attempt)), Some(_)) => transaction.order_call(id, *at, attempt.clone())?,
             (Some((at, _)), None) => {
+                let name = &operation.stages[*at].destination;
+                let rate = transaction.circumstances.loaded.config.destinations.get(name).and_then(|it| it.rate);
+                if rate.is_some_and(|rate| rate.shared) && !transaction.job.has_turn {
+                    return Err(DoorError::RateLimited(name.clone()));
+                }
                 content = Some(transaction.materials.content(transaction.connection, &operation, *at)?)
             }
             (None, _) => {}

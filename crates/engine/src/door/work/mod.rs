@@ -1,7 +1,8 @@
-//! The three things that are done under the lock.
+//! The things that are done under the lock.
 
 pub mod act;
 pub mod admit;
 pub(super) mod admit_batch;
 pub mod apply;
 mod audit;
+pub mod take_due;

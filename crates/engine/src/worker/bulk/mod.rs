@@ -121,9 +121,12 @@ fn outcome_of(acted: Result<Option<u32>, DoorError>, job: &BulkJob, item: &BulkI
         {
             ItemOutcome::Done(None)
         }
-        Err(DoorError::Busy | DoorError::OutOfDate | DoorError::Refused(Refusal::Paused | Refusal::AttemptOpen)) => {
-            ItemOutcome::Later(POLL)
-        }
+        Err(
+            DoorError::Busy
+            | DoorError::RateLimited(_)
+            | DoorError::OutOfDate
+            | DoorError::Refused(Refusal::Paused | Refusal::AttemptOpen),
+        ) => ItemOutcome::Later(POLL),
         Err(DoorError::Refused(refusal)) => ItemOutcome::Refused(refusal),
         Err(error @ (DoorError::Db(_) | DoorError::NoSuchOperation)) => {
             tracing::warn!(operation = %item.operation, %error, "an item of a bulk action will be tried again later");

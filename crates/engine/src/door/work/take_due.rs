@@ -1,0 +1,62 @@
+//! Takes the next step of whichever due operation no other server has in hand.
+
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use rules::{Actor, DestinationName, OperationId};
+
+use crate::door::{
+    error::DoorError,
+    job::Work,
+    loaded::lock,
+    snapshot::Snapshot,
+    transaction::{Needs, Transaction},
+};
+
+/// One pass of a worker over its queue.
+pub struct Pass {
+    pub(in crate::door) queue: Option<DestinationName>,
+    /// The workflows that are left to other servers.
+    pub(in crate::door) except: Vec<String>,
+    /// None is taken twice, so that one which stays due holds up no other.
+    taken: Mutex<Vec<OperationId>>,
+    has_run_dry: AtomicBool,
+}
+
+impl Pass {
+    pub fn new(queue: Option<DestinationName>, except: Vec<String>) -> Arc<Self> {
+        Arc::new(Self { queue, except, taken: Mutex::default(), has_run_dry: false.into() })
+    }
+
+    pub fn taken(&self) -> Vec<OperationId> {
+        lock(&self.taken).clone()
+    }
+
+    pub fn has_run_dry(&self) -> bool {
+        self.has_run_dry.load(Relaxed)
+    }
+}
+
+pub(in crate::door) struct TakeDue(pub Arc<Pass>);
+
+impl Work for TakeDue {
+    type Reply = Option<Snapshot>;
+
+    fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
+        match needs.passes.iter_mut().find(|(pass, _)| pass.queue == self.0.queue) {
+            Some((_, count)) => *count += 1,
+            None => needs.passes.push((&self.0, 1)),
+        }
+    }
+
+    fn run(&self, transaction: &mut Transaction) -> Result<Option<Snapshot>, DoorError> {
+        let Some(id) = transaction.claimed.get_mut(&self.0.queue).and_then(Iterator::next) else {
+            self.0.has_run_dry.store(true, Relaxed);
+            return Ok(None);
+        };
+        lock(&self.0.taken).push(id.clone());
+        transaction.finish(&id, &Actor::Worker).map(Some)
+    }
+}

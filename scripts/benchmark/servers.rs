@@ -1,0 +1,70 @@
+//! Several servers on one Postgres: what they cost it, and how they keep to a rate.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::{
+    Bench, median,
+    product::{Product, destination, stage, workflow},
+    round,
+    sender::{Amount, SENDERS},
+    system::until,
+};
+
+const BACKLOG: u64 = 20_000;
+const AT_RATE_FOR_SECONDS: u64 = 10;
+
+pub fn measure(bench: &Bench) -> Value {
+    let rounds = [(); 3].map(|()| [1, 3].map(|servers| drain(bench, servers)));
+    let [one, three] = [0, 1].map(|side| median(rounds.map(|it| it[side]), |it| it.postgres_us_an_operation));
+    let result = json!({
+        "one": one,
+        "three": three,
+        "three_at_20_each": at_rate(bench, "calls = 20", 60),
+        "three_at_20_shared": at_rate(bench, "calls = 20, shared = true", 20),
+        "three_at_500_shared": at_rate(bench, "calls = 500, shared = true", 500),
+    });
+    eprintln!("servers: {result}");
+    result
+}
+
+#[derive(Clone, Copy, serde::Serialize)]
+struct Drained {
+    ops_per_second: f64,
+    postgres_us_an_operation: f64,
+}
+
+fn drain(bench: &Bench, servers: usize) -> Drained {
+    let database = bench.postgres.database();
+    let products = Vec::from_iter((0..servers).map(|_| Product::start(bench, &database)));
+    database.execute("INSERT INTO pauses VALUES ('usual0', true, now(), 'bench')");
+    bench.send(&products[0].hook("usual"), SENDERS, Amount::Events(BACKLOG));
+    database.execute("VACUUM ANALYZE");
+    let ([firsts, lasts], cpu_before) = ([0, 1].map(|stage| bench.stand_in.effects(stage).0), database.cpu_time());
+    database.execute("DELETE FROM pauses");
+    let started = bench.stand_in.await_effects(0, firsts + 1);
+    let seconds = (bench.stand_in.await_effects(1, lasts + BACKLOG) - started).as_secs_f64();
+    let cpu = (database.cpu_time() - cpu_before).as_micros() as f64;
+    Drained { ops_per_second: round(BACKLOG as f64 / seconds), postgres_us_an_operation: round(cpu / BACKLOG as f64) }
+}
+
+/// Three servers drain a backlog. Counted at the stand-in.
+fn at_rate(bench: &Bench, rate: &str, expected: u64) -> Value {
+    let limited =
+        destination("limited", &bench.stand_in.url, "/limited/1", &format!("rate = {{ {rate}, per = '1s' }}"));
+    let (database, more) =
+        (bench.postgres.database(), limited + &workflow("limited", "large") + &stage("limited", 0, "limited", ""));
+    let products = [(); 3].map(|()| Product::with(bench, &database, &more));
+    database.execute("INSERT INTO pauses VALUES ('limited', true, now(), 'bench')");
+    bench.send(&products[0].hook("limited"), SENDERS, Amount::Events(expected * AT_RATE_FOR_SECONDS));
+    database.execute("DELETE FROM pauses");
+    until(|| database.count("operations WHERE due_at IS NOT NULL") == 0);
+    let calls = bench.stand_in.take_limited_calls();
+    let in_second_from =
+        |(at, from): (usize, &Instant)| calls[at..].partition_point(|it| *it < *from + Duration::from_secs(1));
+    json!({
+        "calls_per_second": round((calls.len() - 1) as f64 / (calls[calls.len() - 1] - calls[0]).as_secs_f64()),
+        "most_in_any_second": calls.iter().enumerate().map(in_second_from).max(),
+    })
+}
