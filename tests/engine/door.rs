@@ -225,3 +225,18 @@ fn an_unreadable_operation_holds_up_no_other() {
     rig.reach(&whole, "completed");
     until("the log to name the operation", || rig.log().contains(&broken));
 }
+
+#[test]
+fn an_operation_whose_content_was_altered_is_set_aside() {
+    let rig = Rig::start(Setup::default().crm(r#"retry = { attempts = 3, first = "1h", max = "1h" }"#));
+    rig.crm.on_write.next(vec![CrmMove::Refuse(Answer::status(429)); 2]);
+    let [broken, whole] = ["S-100", "S-101"].map(|key| rig.begin(&event(key)));
+    assert_eq!(rig.settled_effects(), (0, 0));
+    rig.db.execute(&format!("UPDATE versions SET content = NULL WHERE operation_id = '{broken}'"));
+    rig.db.shift_clock("2 hours");
+    rig.reach(&whole, "completed");
+    until("the log to name the operation", || {
+        rig.log().lines().any(|line| line.contains(&broken) && line.contains("cannot be processed"))
+    });
+    assert_eq!(rig.crm.task_count(), 1);
+}

@@ -40,7 +40,7 @@ fn token_of(rig: &Rig, team: &str) -> Browser {
 
 /// Held, since the CRM refuses it.
 fn refused_in(rig: &Rig, workflow: &str, key: &str) -> String {
-    rig.crm.on_write.next([CrmMove::Refuse(Answer::text(422, &format!("No room for {key}")))]);
+    rig.crm.on_write.next([CrmMove::Refuse(Answer::text(422, format!("No room for {key}")))]);
     let id = rig.begin_in(workflow, &event(key));
     rig.held(&id, "refused");
     id

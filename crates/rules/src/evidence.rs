@@ -239,7 +239,8 @@ impl DecisionBuilder<'_> {
                 stage.round.lookups = stage.round.lookups.saturating_sub(1);
             }
             // A search that stays broken cannot hold up for ever what two people decided.
-            let is_last = outcome == Outcome::Absent || stage.round.lookups >= schedule.attempts;
+            let is_used_up = stage.round.lookups >= schedule.attempts && cause != Some(Cause::NeverMade);
+            let is_last = outcome == Outcome::Absent || is_used_up;
             let began = stage.attempt(id).map(|lookup| lookup.started_at);
             stage.round.last_lookup_at = began.filter(|_| is_last && stage.rests_on_attestation());
         }

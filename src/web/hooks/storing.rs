@@ -23,6 +23,7 @@ pub struct EventAnswer {
 
 #[derive(Serialize)]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "nearly every one is the large one")]
 enum HookAnswer {
     One(EventAnswer),
     /// For a workflow with `split`: one for each element, in their order.

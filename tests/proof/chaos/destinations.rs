@@ -114,7 +114,7 @@ impl Destinations {
             let (mut faulty, mut writes) = (sometimes(seed, 10, [&saves[..], &refuses, &others].concat()), 0);
             crm.on_write.by(move |request| {
                 writes += 1;
-                if writes / SPELL % 2 == 0 { faulty(request) } else { CrmMove::Ok }
+                if (writes / SPELL).is_multiple_of(2) { faulty(request) } else { CrmMove::Ok }
             });
             let unreadable = [Answer::status(500), Answer::text(200, "<html>")].map(SearchMove::Answer);
             let silent = [SearchMove::LoseReply, SearchMove::CutReply, SearchMove::Hang];

@@ -154,10 +154,8 @@ impl Door {
         pass: &Arc<Pass>,
         slot: Option<Slot>,
     ) -> impl Future<Output = Result<(), DoorError>> + use<> {
-        let (advanced, own) = (
-            self.submitter.submit(TakeDue(pass.clone()), Extras { slot, ..Extras::default() }),
-            self.submitter.clone(),
-        );
+        let (advanced, own) =
+            (self.submitter.submit(TakeDue::new(pass), Extras { slot, ..Extras::default() }), self.submitter.clone());
         async move { advanced.await.map(|(left, _)| drop(left.and_then(|left| own.render_in_background(&left, None)))) }
     }
 
@@ -241,7 +239,8 @@ impl Door {
         let Some(stage) = stage.filter(|stage| makes_call(act.ask.action(), stage.channel)) else {
             return Ok((act, None));
         };
-        let room = tokio::time::timeout(WAIT_FOR_ROOM, self.room_at(&stage.destination)).await;
+        let room = async { self.room_at(&stage.destination).await?.for_person().await };
+        let room = tokio::time::timeout(WAIT_FOR_ROOM, room).await;
         Ok((act, Some(room.ok().flatten().ok_or(DoorError::Busy)?)))
     }
 

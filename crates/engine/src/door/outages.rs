@@ -105,14 +105,18 @@ impl Door {
         Ok(true)
     }
 
-    /// Begins a try with a look-up, which can add no doubt. True if that fails, which ends the try. What it finds is no
-    /// evidence for the stage, and is not kept.
+    /// Begins a try with a look-up, which can add no doubt. True if that fails or cannot be made, which ends the try.
+    /// What it finds is no evidence for the stage, and is not kept.
     pub(crate) async fn fails_search(&self, seen: &Snapshot, stage: &Stage) -> Result<bool, DbError> {
-        let Some(Health::SearchFailing(failure)) = self.search_before_sending(seen, stage).await? else {
-            return Ok(false);
-        };
         let name = stage.destination.clone();
-        self.db().run(move |connection| outages::prolong(connection, &name, None, failure)).await.map(|()| true)
+        match self.search_before_sending(seen, stage).await? {
+            Some(Health::SearchFailing(failure)) => {
+                self.db().run(move |connection| outages::prolong(connection, &name, None, failure)).await?
+            }
+            Some(Health::Untried) => self.db().run(move |connection| outages::try_now(connection, &name)).await?,
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     async fn search_before_sending(&self, seen: &Snapshot, stage: &Stage) -> Result<Option<Health>, DbError> {
@@ -130,10 +134,10 @@ impl Door {
             sent: stored.into_iter().rfind(|version| version.stage == stage.name).and_then(|version| version.content),
             since: operation.earliest_effect(stage),
         };
-        let Some(mut slot) = self.room_at(&stage.destination).await else { return Ok(None) };
+        let Some(mut slot) = self.room_at(&stage.destination).await else { return Ok(Some(Health::Untried)) };
         let deadline = (Instant::now() + policy.timeout).into();
         if !slot.take_line(deadline).await {
-            return Ok(None);
+            return Ok(Some(Health::Untried));
         }
         Ok(Some(Health::of_search(&client.lookup(&wanted, deadline).await)))
     }

@@ -13,8 +13,12 @@ use tokio::{
     time::{Instant, sleep, sleep_until},
 };
 
-/// A turn is given out this long before it begins, so that its reservation can commit meanwhile.
-const LEAD: Duration = Duration::from_millis(30);
+use super::loaded::lock;
+
+/// A turn is given out before it begins, so that its reservation can commit meanwhile. How long before depends on how
+/// often turns are missed.
+const SHORTEST_LEAD: Duration = Duration::from_millis(30);
+const LONGEST_LEAD: Duration = Duration::from_millis(480);
 /// The turns of this much time are taken at once, since asking costs a commit.
 const TAKEN_TOGETHER: Duration = Duration::from_millis(50);
 
@@ -39,26 +43,44 @@ pub(super) struct SharedRate {
     destination: DestinationName,
     db: Db,
     taken: Mutex<VecDeque<Turn>>,
+    lead: std::sync::Mutex<Duration>,
 }
 
 impl SharedRate {
     pub fn new(destination: &DestinationName, db: Db) -> Self {
-        Self { destination: destination.clone(), db, taken: Mutex::default() }
+        Self { destination: destination.clone(), db, taken: Mutex::default(), lead: SHORTEST_LEAD.into() }
     }
 
     /// Returns shortly before the turn begins. None if the database is away.
     pub async fn next_turn(&self, rate: Rate) -> Option<Turn> {
-        let mut taken = self.taken.lock().await;
+        let (mut taken, mut are_fresh) = (self.taken.lock().await, false);
         loop {
-            taken.retain(|turn| Instant::now() + LEAD / 2 < turn.ends);
+            taken.retain(|turn| Instant::now() + SHORTEST_LEAD / 2 < turn.ends);
             if let Some(turn) = taken.front().copied() {
-                if Instant::now() + LEAD < turn.begins {
-                    sleep_until(turn.begins - LEAD).await;
+                let lead = self.change_lead(|lead| lead - lead / 32);
+                if Instant::now() + lead < turn.begins {
+                    sleep_until(turn.begins - lead).await;
                 }
                 return taken.pop_front();
             }
+            if are_fresh {
+                self.note_miss();
+            }
             *taken = self.take_more(rate).await?;
+            are_fresh = !taken.is_empty();
         }
+    }
+
+    pub fn note_miss(&self) {
+        if self.change_lead(|lead| lead * 2) == LONGEST_LEAD {
+            tracing::warn!(destination = %self.destination, "calls miss their turns at a shared rate: the database or this server is slow");
+        }
+    }
+
+    fn change_lead(&self, change: impl FnOnce(Duration) -> Duration) -> Duration {
+        let mut lead = lock(&self.lead);
+        *lead = change(*lead).clamp(SHORTEST_LEAD, LONGEST_LEAD);
+        *lead
     }
 
     /// Gives none, after a pause, if the next is still far off.
@@ -67,7 +89,7 @@ impl SharedRate {
         let margin = (rate.per / 32).max(Duration::from_millis(20));
         let gap = (rate.per + 2 * margin) / rate.calls;
         let count = (TAKEN_TOGETHER.div_duration_f64(gap) as u32).clamp(1, 256);
-        let (name, wanted) = (self.destination.clone(), Wanted { count, gap, lead: LEAD });
+        let (name, wanted) = (self.destination.clone(), Wanted { count, gap, lead: *lock(&self.lead) });
         let offer = self.db.run(move |connection| rate_turns::take(connection, &name, wanted)).await;
         match offer.inspect_err(|error| tracing::debug!(%error, "no turn at a shared rate")).ok()? {
             Offer::Taken { not_before, not_after } => {

@@ -83,7 +83,8 @@ pub struct Slot {
     slots: Arc<Slots>,
     /// It may be used while the destination rests.
     pub(super) is_for_try: bool,
-    rests_before: u64,
+    /// None for a call that a rest does not hold back.
+    rests_before: Option<u64>,
     turn: Option<Turn>,
     room: OwnedSemaphorePermit,
     line: Option<(OwnedSemaphorePermit, Instant)>,
@@ -105,22 +106,31 @@ impl Slot {
         Self { is_for_try: true, ..self }
     }
 
+    /// The automation would not make a person's call again, so it has its line before it is reserved.
+    pub(super) async fn for_person(self) -> Option<Self> {
+        let line = self.slots.lines.clone().acquire_owned().await.ok()?;
+        Some(Self { line: Some((line, Instant::now())), rests_before: None, ..self })
+    }
+
     /// Waits until the call may start. False if it must not be made: that took too long, or a rest has begun.
     pub(super) async fn take_line(&mut self, deadline: Instant) -> bool {
         let (slots, now) = (&self.slots, Instant::now());
-        let until = now + LONGEST_WAIT.min(deadline.saturating_duration_since(now) / 4);
+        let longest = if self.line.is_some() { Duration::MAX } else { LONGEST_WAIT };
+        let until = now + longest.min(deadline.saturating_duration_since(now) / 4);
         if let Some(turn) = self.turn {
             turn.begun().await;
         }
-        let line = match slots.lines.clone().try_acquire_owned() {
-            Ok(line) => Some(line),
-            Err(_) => timeout_at(until, slots.lines.clone().acquire_owned()).await.ok().and_then(Result::ok),
+        let line = match self.line.take() {
+            Some((line, _)) => Some(line),
+            None => timeout_at(until, slots.lines.clone().acquire_owned()).await.ok().and_then(Result::ok),
         };
         let Some(line) = line else {
             slots.slow_down();
             return false;
         };
-        if !slots.keep_turn(self.turn, until).await || slots.rests.load(Relaxed) != self.rests_before {
+        if !slots.keep_turn(self.turn, until).await
+            || self.rests_before.is_some_and(|before| before != slots.rests.load(Relaxed))
+        {
             return false;
         }
         self.line = Some((line, Instant::now()));
@@ -242,6 +252,7 @@ impl Slots {
     pub async fn keep_turn(&self, turn: Option<Turn>, until: Instant) -> bool {
         let Some(mut turn) = turn else { return true };
         while !turn.begun().await {
+            self.shared_rate.note_miss();
             let Ok(Some(next)) = timeout_at(until, self.take_turn()).await else { return false };
             turn = next;
         }
@@ -260,7 +271,7 @@ impl Slots {
         turn: Option<Turn>,
     ) -> Slot {
         let (spent, rests_before) =
-            (Spent { _unrecorded: unrecorded, _tracked: self.calls.token() }, self.rests.load(Relaxed));
+            (Spent { _unrecorded: unrecorded, _tracked: self.calls.token() }, Some(self.rests.load(Relaxed)));
         Slot { slots: self.clone(), is_for_try: false, rests_before, turn, room, line: None, spent }
     }
 }

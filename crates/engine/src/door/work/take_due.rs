@@ -39,24 +39,38 @@ impl Pass {
     }
 }
 
-pub(in crate::door) struct TakeDue(pub Arc<Pass>);
+pub(in crate::door) struct TakeDue {
+    pass: Arc<Pass>,
+    took: Mutex<Option<OperationId>>,
+}
+
+impl TakeDue {
+    pub fn new(pass: &Arc<Pass>) -> Self {
+        Self { pass: pass.clone(), took: Mutex::default() }
+    }
+}
 
 impl Work for TakeDue {
     type Reply = Option<Snapshot>;
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
-        match needs.passes.iter_mut().find(|(pass, _)| pass.queue == self.0.queue) {
+        // It is about to run again, so what it took was rolled back.
+        if let Some(id) = lock(&self.took).take() {
+            lock(&self.pass.taken).retain(|it| *it != id);
+        }
+        match needs.passes.iter_mut().find(|(pass, _)| pass.queue == self.pass.queue) {
             Some((_, count)) => *count += 1,
-            None => needs.passes.push((&self.0, 1)),
+            None => needs.passes.push((&self.pass, 1)),
         }
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Option<Snapshot>, DoorError> {
-        let Some(id) = transaction.claimed.get_mut(&self.0.queue).and_then(Iterator::next) else {
-            self.0.has_run_dry.store(true, Relaxed);
+        let Some(id) = transaction.claimed.get_mut(&self.pass.queue).and_then(Iterator::next) else {
+            self.pass.has_run_dry.store(true, Relaxed);
             return Ok(None);
         };
-        lock(&self.0.taken).push(id.clone());
+        lock(&self.pass.taken).push(id.clone());
+        *lock(&self.took) = Some(id.clone());
         transaction.finish(&id, &Actor::Worker).map(Some)
     }
 }
