@@ -93,7 +93,7 @@ fn at_this_size(bench: &Bench, database: &Database, size: u64) -> Value {
         ("approvals", "/approvals".to_owned()),
         ("workflows", "/workflows".to_owned()),
         ("events", "/events".to_owned()),
-        ("events_of_none", "/events?outcome=conflict".to_owned()),
+        ("events_of_none", "/events?outcome=ignored".to_owned()),
         ("audit", "/audit".to_owned()),
         ("rows_of_many", "/reports/rows?figure=operations&days=90".to_owned()),
         ("rows_of_few", "/reports/rows?figure=unknown_outcomes&days=90".to_owned()),

@@ -6,7 +6,7 @@ use diesel::{
     prelude::*,
     sql_types::{Array, Text},
 };
-use rules::{Actor, Attempt, AttemptId, Operation, OperationId, OperationState, Reason, Time};
+use rules::{Actor, Attempt, AttemptId, Channel, Operation, OperationId, OperationState, Reason, Time};
 
 use super::{
     DbError, Reach,
@@ -72,7 +72,7 @@ pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashM
          ORDER BY part_of IS NOT NULL, id FOR NO KEY UPDATE",
     );
     let rows = rows.bind::<Array<Text>, _>(ids).load(connection)?;
-    assemble(connection, rows)
+    assemble(connection, rows, Detail::Whole)
 }
 
 /// For a consistent view, call it in a repeatable-read transaction.
@@ -81,14 +81,34 @@ pub fn read(
     reach: &Reach,
     ids: &[OperationId],
 ) -> Result<HashMap<OperationId, Stored>, DbError> {
+    read_in(connection, reach, ids, Detail::Whole)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Whole,
+    /// Enough for each stage's state and delivery: a completed operation comes without its attempts, unless it has mail.
+    States,
+}
+
+pub fn read_in(
+    connection: &mut PgConnection,
+    reach: &Reach,
+    ids: &[OperationId],
+    detail: Detail,
+) -> Result<HashMap<OperationId, Stored>, DbError> {
     let ids: Vec<_> = ids.iter().map(|id| super::storable(id.as_str())).collect();
     let rows = operations::table.filter(operations::id.eq_any(ids)).select(Row::as_select()).load(connection)?;
-    let mut found = assemble(connection, rows)?;
+    let mut found = assemble(connection, rows, detail)?;
     found.retain(|_, stored| reach.sees(&stored.operation.workflow));
     Ok(found)
 }
 
-fn assemble(connection: &mut PgConnection, rows: Vec<Row>) -> Result<HashMap<OperationId, Stored>, DbError> {
+fn assemble(
+    connection: &mut PgConnection,
+    rows: Vec<Row>,
+    detail: Detail,
+) -> Result<HashMap<OperationId, Stored>, DbError> {
     let mut found = HashMap::with_capacity(rows.len());
     for row in rows {
         let mut operation: Operation = from_json(&row.record)?;
@@ -98,10 +118,15 @@ fn assemble(connection: &mut PgConnection, rows: Vec<Row>) -> Result<HashMap<Ope
         let stored = Stored { operation, state, reason, lifted_hold, state_since: row.state_since, events: row.events };
         found.insert(stored.operation.id.clone(), stored);
     }
-    if found.is_empty() {
+    let needs_attempts = |stored: &&Stored| {
+        detail == Detail::Whole
+            || stored.state != OperationState::Completed
+            || stored.operation.stages.iter().any(|stage| stage.channel == Channel::Smtp)
+    };
+    let ids: Vec<_> = found.values().filter(needs_attempts).map(|stored| stored.operation.id.as_str()).collect();
+    if ids.is_empty() {
         return Ok(found);
     }
-    let ids: Vec<_> = found.keys().map(OperationId::as_str).collect();
     let mut rows: Vec<AttemptRow> =
         attempts::table.filter(attempts::operation_id.eq_any(ids)).select(AttemptRow::as_select()).load(connection)?;
     rows.sort_unstable_by_key(|row| row.number);

@@ -3,16 +3,11 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use definition::Config;
-use diesel::PgConnection;
 use rules::{
     Actor, AttemptId, Command, Content, DestinationName, Finding, IdSecret, OperationId, Proof, Refusal, Stage,
     StageName,
 };
-use store::{
-    Db, DbError, Reach, accounts, audit, installation, operations,
-    parts::{self, StoredItem},
-    transaction::atomically,
-};
+use store::{Db, DbError, audit, installation, transaction::atomically};
 use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
@@ -25,7 +20,7 @@ use super::{
     request::ActionRequest,
     resources::Resources,
     slots::Slot,
-    snapshot::{Snapshot, approvers_of},
+    snapshot::Snapshot,
     submitter::Submitter,
     work::{
         act::{Act, ActDone, makes_call},
@@ -242,61 +237,6 @@ impl Door {
         let room = async { self.room_at(&stage.destination).await?.for_person().await };
         let room = tokio::time::timeout(WAIT_FOR_ROOM, room).await;
         Ok((act, Some(room.ok().flatten().ok_or(DoorError::Busy)?)))
-    }
-
-    pub async fn read(&self, reach: &Reach, operation: &OperationId) -> Result<Snapshot, DoorError> {
-        self.read_many(reach, vec![operation.clone()]).await?.pop().ok_or(DoorError::NoSuchOperation)
-    }
-
-    /// In the order of `ids`, leaving out those that do not exist or are beyond `reach`.
-    pub async fn read_many(&self, reach: &Reach, ids: Vec<OperationId>) -> Result<Vec<Snapshot>, DoorError> {
-        if ids.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (own, reach) = (self.submitter.clone(), reach.clone());
-        let read = move |connection: &mut PgConnection| {
-            let mut found = operations::read(connection, &reach, &ids)?;
-            let approvers = accounts::approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
-            let surroundings = installation::surroundings(connection)?;
-            let circumstances = own.resources.circumstances(connection, surroundings, approvers)?;
-            let show = |operations::Stored { mut operation, events, state_since, .. }| {
-                let context = circumstances.context(&operation.workflow);
-                operation.catch_up(&context);
-                Snapshot {
-                    status: operation.status(&context),
-                    operation,
-                    events,
-                    state_since,
-                    circumstances: circumstances.clone(),
-                }
-            };
-            Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(show).collect())
-        };
-        Ok(self.db().run(|connection| connection.build_transaction().read_only().repeatable_read().run(read)).await?)
-    }
-
-    /// The operation in which the stage's effect is: `request`, or the part that it shares with others.
-    pub async fn effect_of(&self, request: Snapshot, stage: &str) -> Result<Snapshot, DoorError> {
-        let stage = request.operation.stage_index(stage).map(|at| &request.operation.stages[at]);
-        match stage.and_then(Stage::shared_part).filter(|_| !request.operation.cancelled) {
-            // A part is of its request's workflow.
-            Some(part) => self.read(&Reach::whole(), part).await,
-            None => Ok(request),
-        }
-    }
-
-    /// The stage's items, each with its part as it is now.
-    pub async fn read_items(&self, stage: &Stage) -> Result<Vec<(StoredItem, Option<Snapshot>)>, DoorError> {
-        if stage.parts.is_none() {
-            return Ok(Vec::new());
-        }
-        let stage = stage.clone();
-        let items = self.db().run(move |connection| parts::items_of(connection, &stage)).await?;
-        let found =
-            self.read_many(&Reach::whole(), items.iter().filter_map(|item| item.part.clone()).collect()).await?;
-        let found: BTreeMap<_, _> = found.into_iter().map(|part| (part.operation.id.clone(), part)).collect();
-        let part_of = |item: &StoredItem| found.get(item.part.as_ref()?).cloned();
-        Ok(items.into_iter().map(|item| (part_of(&item), item)).map(|(part, item)| (item, part)).collect())
     }
 
     pub async fn set_paused(

@@ -22,6 +22,7 @@ mod materials;
 mod order;
 mod outages;
 mod preparing_again;
+mod reading;
 pub mod receipts;
 mod reloading;
 mod renderer;

@@ -8,6 +8,7 @@ use messages::{Clock, Translate};
 use rules::{Channel, Stage};
 use store::{
     listing::{self, Criteria},
+    operations::Detail,
     reports::{Choice, Figure, NONE, Report},
 };
 
@@ -45,7 +46,7 @@ pub async fn operations(
     let read = move |ids| {
         let (app, focus) = (app.clone(), focus.clone());
         async move {
-            let snapshots = app.door.read_many(&focus, ids).await?;
+            let snapshots = app.door.read_in(&focus, ids, Detail::States).await?;
             Ok(snapshots.iter().map(|snapshot| operation_line(snapshot, &app.config, &clock)).collect())
         }
     };
