@@ -3,3 +3,7 @@ CREATE TABLE rate_turns (
     destination text PRIMARY KEY,
     last_turn   timestamptz NOT NULL
 );
+
+-- Each step leaves a dead row, which the worker's index must step over. By default they could grow to a fifth of a table.
+ALTER TABLE operations SET (autovacuum_vacuum_scale_factor = 0.02);
+ALTER TABLE attempts SET (autovacuum_vacuum_scale_factor = 0.02);

@@ -9,7 +9,7 @@ use store::{
     Db, DbError,
     ledger::Ledger,
     search_terms::{SearchTerm, SearchTermKind},
-    transaction::in_batch,
+    transaction::{Locks, in_batch},
 };
 
 use crate::support::*;
@@ -57,10 +57,24 @@ fn a_batch_that_cannot_get_its_locks_does_nothing_and_leaves_its_connection_usab
     let db = migrated();
     let (mut holder, mut connection) = (db.connect(), db.connect());
     holder.batch_execute("SELECT pg_advisory_lock(2)").unwrap();
-    let refused = in_batch::<()>(&mut connection, &[1, 2], BRIEFLY, |_| panic!("it ran without its locks"));
+    let keys = |keys: &[i64]| Locks { keys: keys.to_vec(), ..Locks::default() };
+    let refused = in_batch::<()>(&mut connection, &keys(&[1, 2]), BRIEFLY, |_| panic!("it ran without its locks"));
     assert!(matches!(refused, Err(DbError::Query(_))), "{refused:?}");
     assert_eq!(db.value("SELECT pg_try_advisory_xact_lock(1)"), true);
-    assert!(in_batch(&mut connection, &[1], BRIEFLY, |_| Ok(true)).unwrap());
+    assert!(in_batch(&mut connection, &keys(&[1]), BRIEFLY, |_| Ok(true)).unwrap());
+}
+
+#[test]
+fn batches_wait_only_for_keys_that_they_share_unless_one_has_too_many() {
+    let db = migrated();
+    let crowd = |keys: std::ops::Range<i64>| Locks { crowd: keys.collect(), ..Locks::default() };
+    for (first, second, can_run_together) in
+        [(0..256, 256..512, true), (0..256, 255..256, false), (0..1, 0..50_000, false), (0..50_000, 7..8, false)]
+    {
+        let beside = |_: &mut _| Ok(in_batch(&mut db.connect(), &crowd(second.clone()), BRIEFLY, |_| Ok(())).is_ok());
+        let ran = in_batch(&mut db.connect(), &crowd(first.clone()), BRIEFLY, beside).unwrap();
+        assert_eq!(ran, can_run_together, "{first:?} and {second:?}");
+    }
 }
 
 #[test]
@@ -68,7 +82,9 @@ fn a_batch_refuses_to_run_inside_another_transaction_and_leaves_that_one_whole()
     let db = migrated();
     let outer = db.connect().transaction(|connection| {
         connection.batch_execute("INSERT INTO chores VALUES ('outer', now())")?;
-        assert!(in_batch::<()>(connection, &[], BRIEFLY, |_| panic!("its commit would not be one")).is_err());
+        assert!(
+            in_batch::<()>(connection, &Locks::default(), BRIEFLY, |_| panic!("its commit would not be one")).is_err()
+        );
         diesel::QueryResult::Ok(())
     });
     assert_eq!((outer, db.count("chores WHERE name = 'outer'")), (Ok(()), 1));

@@ -6,7 +6,10 @@ use std::{
 };
 
 use diesel::connection::SimpleConnection;
-use store::{Db, DbError, transaction::in_batch};
+use store::{
+    Db, DbError,
+    transaction::{Locks, in_batch},
+};
 
 use crate::support::*;
 
@@ -65,7 +68,7 @@ fn a_commit_that_is_never_answered_is_unavailable() {
     let mut connection = Db::open(&proxy.url(&rig.db)).unwrap().connection().unwrap();
     proxy.fall_silent_after("COMMIT\0");
     let write = |connection: &mut diesel::PgConnection| Ok(connection.batch_execute("CREATE TABLE kept ()")?);
-    let result = within(25, || in_batch(&mut connection, &[], Duration::from_secs(1), write));
+    let result = within(25, || in_batch(&mut connection, &Locks::default(), Duration::from_secs(1), write));
     assert!(matches!(result, Err(DbError::Unavailable(_))), "{result:?}");
     assert_eq!(rig.db.count("pg_tables WHERE tablename = 'kept'"), 1);
 }
@@ -289,7 +292,7 @@ fn a_short_statement_timeout_does_not_reach_into_a_transaction() {
     set_default(&rig, "statement_timeout = '1s'");
     let mut connection = Db::open(&rig.db.url).unwrap().connection().unwrap();
     let slow = |connection: &mut diesel::PgConnection| Ok(connection.batch_execute("SELECT pg_sleep(1.5)")?);
-    in_batch(&mut connection, &[], Duration::from_secs(1), slow).unwrap();
+    in_batch(&mut connection, &Locks::default(), Duration::from_secs(1), slow).unwrap();
 }
 
 mod real_servers {

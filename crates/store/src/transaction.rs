@@ -3,7 +3,7 @@
 //! Every write goes through here. Diesel's own `transaction`, and a lone `execute`, would run at the database's default
 //! isolation level, and a setting of the session does not last behind a pooler.
 
-use std::{fmt::Display, time::Duration};
+use std::{collections::BTreeSet, fmt::Display, time::Duration};
 
 use diesel::{
     connection::{AnsiTransactionManager, SimpleConnection, TransactionManager},
@@ -58,17 +58,42 @@ pub fn in_transaction<T>(
     run(connection, &settings(patience), work)
 }
 
+/// Advisory locks, for what has no row to lock.
+#[derive(Default)]
+pub struct Locks {
+    pub keys: Vec<i64>,
+    /// Keys of which there can be thousands. Postgres has room for few locks, so past a limit one stands for them all.
+    pub crowd: BTreeSet<i64>,
+}
+
+impl Locks {
+    const WHOLE_CROWD: &str = "hashtext('constancia.crowd'), 0";
+    const MOST_OF_A_CROWD: usize = 256;
+
+    fn statements(&self) -> String {
+        let whole = Self::WHOLE_CROWD;
+        match self.crowd.len() {
+            0 => locking(&self.keys),
+            1..=Self::MOST_OF_A_CROWD => {
+                let keys = Vec::from_iter(self.keys.iter().chain(&self.crowd).copied());
+                format!("SELECT pg_advisory_xact_lock_shared({whole}); {}", locking(&keys))
+            }
+            _ => format!("SELECT pg_advisory_xact_lock({whole}); {}", locking(&self.keys)),
+        }
+    }
+}
+
 /// Like [`in_transaction`], for work on many rows by their keys, holding the advisory `locks`.
 pub fn in_batch<T>(
     connection: &mut PgConnection,
-    locks: &[i64],
+    locks: &Locks,
     patience: Duration,
     work: impl FnOnce(&mut PgConnection) -> Result<T, DbError>,
 ) -> Result<T, DbError> {
     // Otherwise the planner copies each array, and weighs each key and each way to join, to reach the same plan.
     let planning = "SET LOCAL plan_cache_mode = force_generic_plan; \
                     SET LOCAL enable_mergejoin = off; SET LOCAL enable_hashjoin = off";
-    let prelude = format!("{}; {planning}; {}", settings(patience), locking(locks));
+    let prelude = format!("{}; {planning}; {}", settings(patience), locks.statements());
     let deadline = Deadline { limit: patience + BATCH_LIMIT, stalls_after: Some(patience + BATCH_STALLS_AFTER) };
     deadline.over(connection, |connection| run(connection, &prelude, work))
 }

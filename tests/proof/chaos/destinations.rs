@@ -13,8 +13,8 @@ const SETTLES: &str = r#"settles_within = "8s""#;
 const PATIENT_LOOKUP: &str = r#"lookup = { path = "/tasks?ref={{ reference }}", results = "/results", id = "/id", reference = "/ref", attempts = 6, first = "300ms", max = "2s" }"#;
 pub const PACE: &str = "rest_after = 3\ntimeout = \"2s\"\ngrace = \"1s\"\nconcurrency = 32\nretry = { attempts = 6, first = \"200ms\", max = \"2s\" }";
 
-/// Of writes. Every second spell has no faults, so that servers come to reserve ahead.
-const SPELL: usize = 300;
+/// Of calls. Faults come in spells, so that servers come to reserve ahead in between.
+const SPELL: u64 = 300;
 
 /// Each names a destination, and the workflow whose first stage goes there.
 pub const PROTECTIONS: [(&str, &[&str]); 6] = [
@@ -58,14 +58,15 @@ subject = "Request {{ event.request_id }}"
 text = "{{ stages.task.each | length }} tasks"
 "#;
 
-/// The workflow and the event of a key. One in four has a shared effect, a read, items, a wait and conditions.
+/// The workflow and the event of a key. Some have a shared effect, a read, items, a wait and conditions.
 pub fn request(key: usize) -> (String, Value) {
     let (protection, mut event) = (PROTECTIONS[key % PROTECTIONS.len()].0, event(key));
     event["contact"]["id"] = json!(key);
-    if !(key / PROTECTIONS.len()).is_multiple_of(4) {
+    let one_in = 4 + super::calm() as usize;
+    if !(key / PROTECTIONS.len()).is_multiple_of(one_in) {
         return (protection.to_owned(), event);
     }
-    (event["group"], event["lines"]) = (json!(key / 60), json!(["first", "left out", "second"]));
+    (event["group"], event["lines"]) = (json!(key / (15 * one_in)), json!(["first", "left out", "second"]));
     event["wants_mail"] = json!(!key.is_multiple_of(5));
     (format!("{protection}-shapes"), event)
 }
@@ -84,8 +85,22 @@ pub fn sometimes<Request, Move: Clone + Default>(
     odds: u32,
     faults: Vec<Move>,
 ) -> impl FnMut(&Request) -> Move {
-    let mut rng = StdRng::seed_from_u64(seed);
-    move |_| if rng.random_ratio(1, odds) { faults.choose(&mut rng).unwrap().clone() } else { Move::default() }
+    in_spells(super::calm(), seed, odds, faults)
+}
+
+/// The same, with `calm` spells without faults after each one with.
+fn in_spells<Request, Move: Clone + Default>(
+    calm: u64,
+    seed: u64,
+    odds: u32,
+    faults: Vec<Move>,
+) -> impl FnMut(&Request) -> Move {
+    let (mut rng, mut calls) = (StdRng::seed_from_u64(seed), 0);
+    move |_| {
+        calls += 1;
+        let strikes = (calls / SPELL).is_multiple_of(1 + calm) && rng.random_ratio(1, odds);
+        if strikes { faults.choose(&mut rng).unwrap().clone() } else { Move::default() }
+    }
 }
 
 impl Destinations {
@@ -111,11 +126,7 @@ impl Destinations {
                 CrmMove::LoseRequest,
                 CrmMove::CommitLate(Duration::from_secs(3)),
             ];
-            let (mut faulty, mut writes) = (sometimes(seed, 10, [&saves[..], &refuses, &others].concat()), 0);
-            crm.on_write.by(move |request| {
-                writes += 1;
-                if (writes / SPELL).is_multiple_of(2) { faulty(request) } else { CrmMove::Ok }
-            });
+            crm.on_write.by(in_spells(super::calm().max(1), seed, 10, [&saves[..], &refuses, &others].concat()));
             let unreadable = [Answer::status(500), Answer::text(200, "<html>")].map(SearchMove::Answer);
             let silent = [SearchMove::LoseReply, SearchMove::CutReply, SearchMove::Hang];
             crm.on_search.by(sometimes(seed + 100, 10, [&unreadable[..], &silent].concat()));

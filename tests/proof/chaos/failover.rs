@@ -17,17 +17,22 @@ pub enum Failover {
 
 impl Failover {
     pub fn is_due(self, chaos: &Chaos) -> bool {
-        self == Self::Ahead && chaos.acknowledged.lock().unwrap().len() >= chaos.operations * 85 / 100
+        self == Self::Ahead && chaos.acknowledged.lock().unwrap().len() >= before_the_end(chaos.operations, 15)
     }
 
     /// Some events are kept back for while the replica lags, and some for after it has taken over.
     pub fn lets_through(self, key: usize, operations: usize) -> bool {
         match self {
-            Self::Ahead => key < operations * 90 / 100,
-            Self::Lagging => key < operations * 97 / 100,
+            Self::Ahead => key < before_the_end(operations, 10),
+            Self::Lagging => key < before_the_end(operations, 3),
             Self::Done(_) => true,
         }
     }
+}
+
+/// Whatever is unfinished at the failover, or comes after it, is in doubt. In a long run, that would drown all else.
+fn before_the_end(operations: usize, percent: usize) -> usize {
+    operations - operations.min(4000) * percent / 100
 }
 
 pub fn promote_a_lagging_replica(chaos: &Chaos) {

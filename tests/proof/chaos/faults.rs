@@ -52,7 +52,7 @@ pub fn strike_until_over(chaos: &Chaos, mut rng: StdRng) {
             chaos.faults.fetch_add(1, SeqCst);
             sleep(Duration::from_millis(rng.random_range(100..500)));
             strike(chaos, fault, &mut rng);
-            sleep(Duration::from_millis(rng.random_range(200..2000) + super::setting("CHAOS_CALM_MS", 0)));
+            sleep(Duration::from_millis(rng.random_range(200..2000) + 1000 * super::calm()));
         }
     }
 }

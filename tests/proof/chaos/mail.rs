@@ -67,7 +67,7 @@ pub fn report_new(chaos: &Chaos) {
 
 /// Of the mails that the server took and whose reply never came, how many settled with no person.
 pub fn judge(Chaos { rig, .. }: &Chaos, effects: &HashMap<String, Option<String>>) -> Value {
-    let of_way = |way: &str| {
+    let of_way = |way: &'static str| {
         let rows = rig.db.rows(&format!(
             "SELECT record, EXISTS (SELECT FROM milestones WHERE operation_id = operations.id AND stage = 'mail' \
              AND kind = 'doubt_settled_by_person') AS by_button FROM operations WHERE id IN (SELECT operation_id \
@@ -89,7 +89,7 @@ pub fn judge(Chaos { rig, .. }: &Chaos, effects: &HashMap<String, Option<String>
         // A key is no help once its destination's retries are used up, or a failover has forgotten the send.
         let is_met = is_met || way == "api" && alone > 0;
         assert!(is_met || way == WAYS[0], "{way}: {alone} of {lost} settled alone, and {by_button} by a button");
-        json!({ "way": way, "accepted_with_reply_lost": lost, "settled_alone": alone, "verified_first": by_button })
+        (way, json!({ "accepted_with_reply_lost": lost, "settled_alone": alone, "verified_first": by_button }))
     };
     WAYS.map(of_way).into_iter().collect()
 }

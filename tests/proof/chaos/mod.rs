@@ -1,7 +1,7 @@
 //! Three servers on one Postgres, while everything that can fail does. Judged at the destinations.
 //!
 //! `CHAOS_OPERATIONS` and `CHAOS_SEED` set the size and the seed. The seed fixes the faults, not the scheduler.
-//! `CHAOS_CALM_MS` adds a pause after each fault.
+//! `CHAOS_CALM` thins the faults out, for long runs: see [`calm`].
 
 mod destinations;
 mod failover;
@@ -14,12 +14,13 @@ use std::{
     collections::HashMap,
     sync::{
         Mutex,
-        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+        atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst},
     },
     thread,
     time::{Duration, Instant},
 };
 
+use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, select, sql_types::BigInt};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::json;
 
@@ -32,7 +33,9 @@ const FEWEST_FAULTS: usize = 12;
 /// Faults go on until this many buttons have worked.
 const FEWEST_PRESSES: usize = 10;
 /// Senders also wait for the workers, so that faults meet calls and not only a backlog.
-const LONGEST_LEAD: usize = 1500;
+const LONGEST_BACKLOG: i64 = 1500;
+
+const TRY_NOW: &str = "UPDATE outages SET next_try_at = db_now() WHERE next_try_at > db_now() + interval '7 seconds'";
 
 struct Chaos {
     rig: Rig,
@@ -50,11 +53,19 @@ struct Chaos {
     repointings: AtomicUsize,
     /// How many of the mails have been seen by what reports on them.
     reported: AtomicUsize,
+    /// How many operations are overdue for their next step.
+    backlog: AtomicI64,
     over: AtomicBool,
 }
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+
+/// Each step adds a second after each fault, a spell without faults at the destinations, a pause of the operators', and
+/// a plain request for each with shapes.
+fn calm() -> u64 {
+    setting("CHAOS_CALM", 0)
 }
 
 #[test]
@@ -64,6 +75,12 @@ fn nothing_is_doubled_lost_or_hidden() {
     let destinations = Destinations::start(seed);
     let rig = Rig::new(destinations.setup().private_postgres());
     let proxy = Proxy::before(&rig);
+    // A crash makes Postgres forget what needs a vacuum, and by default it would look only once a minute.
+    for setting in ["autovacuum_naptime = 5", "shared_buffers = '1GB'", "max_wal_size = '256MB'"] {
+        rig.db.execute(&format!("ALTER SYSTEM SET {setting}"));
+    }
+    rig.db.postgres.crash();
+    rig.db.postgres.start();
     destinations::misbehave(&rig.mail, seed);
     let _sent_folder = rig.mail.serve_sent_folder(destinations.imap.number).unwrap();
     rig.account("ops");
@@ -82,6 +99,7 @@ fn nothing_is_doubled_lost_or_hidden() {
         at_risk: false.into(),
         repointings: 0.into(),
         reported: 0.into(),
+        backlog: 0.into(),
         over: false.into(),
     };
     thread::scope(|scope| {
@@ -92,6 +110,7 @@ fn nothing_is_doubled_lost_or_hidden() {
                 mail::report_new(chaos);
             }
         });
+        scope.spawn(|| chaos.watch_backlog());
         for (operator, stream) in operators.iter().zip(200..) {
             scope.spawn(move || chaos.press_buttons(operator, rng(stream)));
         }
@@ -120,7 +139,7 @@ impl Chaos {
             let faults_first = (key * FEWEST_FAULTS * 5 / 4 / self.operations).min(FEWEST_FAULTS);
             until("the next fault", || self.faults.load(SeqCst) >= faults_first);
             until("the failover", || self.failover.lock().unwrap().lets_through(key, self.operations));
-            until("the workers", || key * 9 / 10 < self.destinations.task_count() + LONGEST_LEAD);
+            until("the workers", || self.backlog.load(SeqCst) < LONGEST_BACKLOG);
             let (workflow, mut event) = destinations::request(key);
             for copy in 0..*[1, 1, 1, 2, 3].choose(&mut rng).unwrap() {
                 if copy == 2 && rng.random_ratio(1, 50) {
@@ -142,11 +161,23 @@ impl Chaos {
         }
     }
 
+    /// It also ends the longer waits of a rest, as an operator would with Try now.
+    fn watch_backlog(&self) {
+        while !self.over.load(SeqCst) {
+            thread::sleep(Duration::from_millis(500));
+            let Ok(mut connection) = PgConnection::establish(&self.rig.db.url) else { continue };
+            let due = sql::<BigInt>("(SELECT count(*) FROM operations WHERE due_at <= (SELECT db_now()))");
+            if let Ok(due) = connection.batch_execute(TRY_NOW).and_then(|()| select(due).get_result(&mut connection)) {
+                self.backlog.store(due, SeqCst);
+            }
+        }
+    }
+
     /// Presses any button on any recent operation, offered or not. Only the door stands in the way.
     fn press_buttons(&self, signed_in: &Browser, mut rng: StdRng) {
         let cookies = signed_in.cookies.lock().unwrap().clone();
         while !self.over.load(SeqCst) {
-            thread::sleep(Duration::from_millis(rng.random_range(20..200)));
+            thread::sleep(Duration::from_millis(rng.random_range(20..200) * (1 + calm())));
             let Some(browser) = self.rig.servers().choose(&mut rng).map(|server| server.browser()) else { continue };
             browser.cookies.lock().unwrap().clone_from(&cookies);
             let press = match rng.random_range(0..20) {

@@ -18,10 +18,7 @@ pub fn judge(chaos: &Chaos) -> Value {
     let mut due = i64::MAX;
     while due > 0 {
         let next = patiently(|| {
-            // As an operator would press Try now: the waits of a rest grow to minutes.
-            rig.db.execute(
-                "UPDATE outages SET next_try_at = db_now() WHERE next_try_at > db_now() + interval '20 seconds'",
-            );
+            rig.db.execute(super::TRY_NOW);
             let left = "SELECT (SELECT count(*) FROM operations WHERE due_at IS NOT NULL) + (SELECT count(*) FROM wakeups) \
                         + (SELECT count(*) FROM bulk_items WHERE state = 'waiting')";
             // A request that goes on can make more parts due, so any change is progress.
@@ -137,10 +134,19 @@ fn check_shapes(Chaos { rig, destinations, .. }: &Chaos, effects: &HashMap<Strin
 }
 
 fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usize) -> Value {
-    let unknown_by_destination = rig.db.rows(
-        "SELECT destination, count(*) FILTER (WHERE kind = 'doubt_began') AS unknown, \
-                count(*) FILTER (WHERE kind = 'doubt_settled_alone') AS settled_alone \
-         FROM milestones GROUP BY 1 ORDER BY 1",
+    let by_name = |query: &str| -> Value {
+        let rows = rig.db.rows(query).into_iter();
+        rows.map(|row| (row["name"].as_str().unwrap_or("other").to_owned(), row["figures"].clone())).collect()
+    };
+    // The failover's doubts are mostly of sends that were never made.
+    let unknown_by_destination = by_name(
+        "SELECT destination AS name, json_build_object('unknown', count(*) FILTER (WHERE kind = 'doubt_began'), \
+                'settled_alone', count(*) FILTER (WHERE kind = 'doubt_settled_alone')) AS figures \
+         FROM milestones WHERE (operation_id, stage) NOT IN \
+             (SELECT operation_id, stage FROM attempts WHERE actor_kind = 'restore') GROUP BY 1",
+    );
+    let with_a_person = by_name(
+        "SELECT reason AS name, count(*) AS figures FROM operations WHERE state <> 'completed' AND part_of IS NULL GROUP BY 1",
     );
     let untouched = "operations WHERE state = 'completed' AND part_of IS NULL AND id NOT IN (SELECT request_of(operation_id) FROM audit WHERE operation_id IS NOT NULL)";
     json!({
@@ -148,8 +154,7 @@ fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usiz
         "buttons": presses.load(SeqCst), "sends": rig.db.count("attempts WHERE kind = 'send'"), "effects": effects,
         "completed": rig.db.count("operations WHERE state = 'completed' AND part_of IS NULL"),
         "completed_without_a_person": rig.db.count(untouched),
-        "with_a_person": rig.db.rows("SELECT reason, count(*) FROM operations WHERE state <> 'completed' AND part_of IS NULL GROUP BY 1 ORDER BY 2 DESC"),
-        "destinations": unknown_by_destination,
+        "with_a_person": with_a_person, "destinations": unknown_by_destination,
     })
 }
 

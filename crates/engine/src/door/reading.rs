@@ -22,15 +22,17 @@ impl Door {
 
     /// In the order of `ids`, leaving out those that do not exist or are beyond `reach`.
     pub async fn read_many(&self, reach: &Reach, ids: Vec<OperationId>) -> Result<Vec<Snapshot>, DoorError> {
-        self.read_in(reach, ids, Detail::Whole).await
+        self.read_as(reach, ids, Detail::Whole, |snapshot| snapshot).await
     }
 
-    pub async fn read_in(
+    /// Gives what `show` makes of each. It runs on the thread that read them, where they are cheapest to drop.
+    pub async fn read_as<T: Send + 'static>(
         &self,
         reach: &Reach,
         ids: Vec<OperationId>,
         detail: Detail,
-    ) -> Result<Vec<Snapshot>, DoorError> {
+        show: impl Fn(Snapshot) -> T + Send + 'static,
+    ) -> Result<Vec<T>, DoorError> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
@@ -40,7 +42,7 @@ impl Door {
             let approvers = accounts::approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
             let surroundings = installation::surroundings(connection)?;
             let circumstances = own.resources.circumstances(connection, surroundings, approvers)?;
-            let show = |operations::Stored { mut operation, events, state_since, .. }| {
+            let snapshot = |operations::Stored { mut operation, events, state_since, .. }| {
                 let context = circumstances.context(&operation.workflow);
                 operation.catch_up(&context);
                 Snapshot {
@@ -51,7 +53,7 @@ impl Door {
                     circumstances: circumstances.clone(),
                 }
             };
-            Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(show).collect())
+            Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(snapshot).map(show).collect())
         };
         Ok(self.db().run(|connection| connection.build_transaction().read_only().repeatable_read().run(read)).await?)
     }

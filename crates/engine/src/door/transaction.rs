@@ -17,6 +17,7 @@ use store::{
     operations, parts, queue,
     restores::{self, Checked},
     search_terms::{self, SearchTerm, SearchTermKind},
+    transaction::Locks,
 };
 use tokio::time::Instant;
 
@@ -39,24 +40,19 @@ pub(super) struct Needs<'a> {
     pub operations: Vec<&'a OperationId>,
     /// Those of `operations` that come with room for a call.
     pub calling: Vec<&'a OperationId>,
-    /// Advisory locks, for what has no row.
-    pub locks: Vec<i64>,
+    pub locks: Locks,
     pub likenesses: Vec<Digest>,
     pub approvers: Vec<&'a AccountName>,
     /// With how many due operations each wants.
     pub passes: Vec<(&'a Pass, usize)>,
 }
 
-/// Shared parts take turns in this many groups, since Postgres has room for few locks.
-const SHARED_PART_LOCKS: i64 = 256;
-
 impl<'a> Needs<'a> {
     /// A shared part may not have its row yet, so two requests that would make it take turns.
     pub fn add_listing(&mut self, listing: &'a Listing) {
         self.operations.extend(listing.parts().map(|part| &part.id));
         let shared = listing.parts().filter(|part| part.shared_key.is_some());
-        let locks = shared.filter_map(|part| lock_for(&Digest::of(part.id.as_str().as_bytes())));
-        self.locks.extend(locks.map(|lock| lock % SHARED_PART_LOCKS));
+        self.locks.crowd.extend(shared.filter_map(|part| lock_for(&Digest::of(part.id.as_str().as_bytes()))));
     }
 }
 

@@ -46,8 +46,9 @@ pub async fn operations(
     let read = move |ids| {
         let (app, focus) = (app.clone(), focus.clone());
         async move {
-            let snapshots = app.door.read_in(&focus, ids, Detail::States).await?;
-            Ok(snapshots.iter().map(|snapshot| operation_line(snapshot, &app.config, &clock)).collect())
+            let config = app.config.clone();
+            let line = move |snapshot| operation_line(&snapshot, &config, &clock);
+            Ok(app.door.read_as(&focus, ids, Detail::States, line).await?)
         }
     };
     let batches = pages.map_ok(read).try_buffered(BATCHES_AT_ONCE);

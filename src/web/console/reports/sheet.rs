@@ -98,11 +98,11 @@ fn defused(cell: &str) -> String {
     let mut safe = String::with_capacity(cell.len());
     let mut could_start_cell = true;
     for character in cell.chars() {
-        if could_start_cell && "=+-@＝＋－＠".contains(character) {
+        if could_start_cell && matches!(character, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
             safe.push('\'');
         }
         let is_padding = character.is_whitespace() || character == '"';
-        could_start_cell = ",;\t\r\n".contains(character) || could_start_cell && is_padding;
+        could_start_cell = matches!(character, ',' | ';' | '\t' | '\r' | '\n') || could_start_cell && is_padding;
         safe.push(character);
     }
     safe

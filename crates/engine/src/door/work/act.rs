@@ -83,11 +83,11 @@ impl Work for Act {
         match &self.ask {
             Ask::Decide(Ruling::Copy { of, .. }) => needs.operations.push(of),
             Ask::Approve { .. } => needs.approvers.extend(self.actor.person()),
-            Ask::Resolve { .. } => needs.locks.extend(record_lock(&self.command(self.ask.clone()))),
+            Ask::Resolve { .. } => needs.locks.keys.extend(record_lock(&self.command(self.ask.clone()))),
             _ => {}
         }
         if let Some([likeness, _]) = self.typed.as_ref().and_then(|typed| typed.key.as_ref()) {
-            needs.locks.extend(self.typed.as_ref().and_then(|typed| typed.key_lock));
+            needs.locks.keys.extend(self.typed.as_ref().and_then(|typed| typed.key_lock));
             needs.likenesses.push(likeness.clone());
         }
     }

@@ -92,7 +92,7 @@ impl Work for Admit {
         if let Identity::Keyed { id, likeness, .. } = &self.arrival.identity {
             needs.operations.push(id);
             let lock = lock_for_key(self.config.workflow_by_id(&self.arrival.envelope.workflow), likeness);
-            needs.locks.extend(lock.filter(|lock| needs.locks.last() != Some(lock)));
+            needs.locks.keys.extend(lock.filter(|lock| needs.locks.keys.last() != Some(lock)));
             needs.likenesses.extend([likeness.clone(), claim_on(id)]);
         }
     }

@@ -74,7 +74,7 @@ impl Work for Apply {
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
         needs.operations.push(&self.operation);
-        needs.locks.extend(record_lock(&self.command));
+        needs.locks.keys.extend(record_lock(&self.command));
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Applied, DoorError> {
