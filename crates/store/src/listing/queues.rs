@@ -1,7 +1,7 @@
 //! The work that waits for people: the inbox and the approvals.
 
 use diesel::{
-    dsl::{count_star, min},
+    dsl::{count_star, max, min},
     prelude::*,
 };
 use rules::{OperationId, OperationState, Reason, Time};
@@ -46,6 +46,17 @@ pub fn inbox(
     now: Time,
     limit: usize,
 ) -> Result<Inbox, DbError> {
+    let read = |connection: &mut PgConnection| read_inbox(connection, reach, filter, now, limit);
+    connection.build_transaction().read_only().repeatable_read().run(read)
+}
+
+fn read_inbox(
+    connection: &mut PgConnection,
+    reach: &Reach,
+    filter: &Filter,
+    now: Time,
+    limit: usize,
+) -> Result<Inbox, DbError> {
     let matcher = Matcher::new(connection, reach, filter)?;
     let incidents = incidents(connection, &matcher, now)?;
     let mut query = matcher.query(&filter.states);
@@ -71,19 +82,27 @@ fn incidents(connection: &mut PgConnection, matcher: &Matcher, now: Time) -> Res
     let groups = operations::table
         .group_by((operations::reason, operations::incident))
         .having(count_star().ge(INCIDENT_FROM))
-        .select((operations::reason, operations::incident, count_star(), min(operations::state_since), min(lapse(now))))
+        .select((
+            operations::reason,
+            operations::incident,
+            count_star(),
+            (min(operations::state_since), max(operations::state_since)),
+            min(lapse(now)),
+        ))
         .order(count_star().desc())
         .limit(MOST_INCIDENTS)
         .into_boxed();
     let groups = matcher.conditions(&held).into_iter().fold(groups, QueryDsl::filter);
-    let groups = groups.load::<(Option<String>, Option<String>, i64, Option<Time>, Option<Time>)>(connection)?;
+    let groups =
+        groups.load::<(Option<String>, Option<String>, i64, (Option<Time>, Option<Time>), Option<Time>)>(connection)?;
     let mut incidents = Vec::new();
-    for (reason, id, cases, since, protected_until) in groups {
+    for (reason, id, cases, (since, last), protected_until) in groups {
         let reason = reason.and_then(|reason| reason.parse::<Reason>().ok());
-        let (Some(reason), Some(id), Some(since)) = (reason, id, since) else { continue };
+        let (Some(reason), Some(id), Some(since), Some(last)) = (reason, id, since, last) else { continue };
 
         let members = operations::incident.eq(id.clone()).and(operations::reason.eq(reason.as_str()));
-        let newest = matcher.query(&held).filter(members).select(operations::id).order(operations::state_since.desc());
+        // With the time, no plan reads all the members.
+        let newest = matcher.query(&held).filter(members.and(operations::state_since.eq(last))).select(operations::id);
         let Some(latest) = newest.first::<String>(connection).optional()?.map(OperationId::new) else { continue };
         incidents.push(Incident { id, reason, cases, since, protected_until, latest });
     }

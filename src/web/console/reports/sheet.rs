@@ -1,6 +1,9 @@
 //! CSV that a spreadsheet opens with its accents intact, and in which it finds no formula.
 
+use std::borrow::Cow;
+
 use actix_web::{HttpResponse, http::header::ContentDisposition, web::Bytes};
+use chrono::SubsecRound;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use messages::Clock;
 use rules::{Operation, Time};
@@ -33,7 +36,8 @@ enum Separator {
 }
 
 impl Dialect {
-    fn write(self, lines: &[Line]) -> Bytes {
+    /// Each line ends with the cells `ending`.
+    fn write(self, lines: &[Line], ending: &[String]) -> Bytes {
         let delimiter = match self.separator {
             Separator::Comma => b',',
             Separator::Semicolon => b';',
@@ -41,7 +45,11 @@ impl Dialect {
         let mut builder = csv::WriterBuilder::new();
         let mut writer = builder.delimiter(delimiter).terminator(csv::Terminator::CRLF).from_writer(Vec::new());
         for line in lines {
-            writer.write_record(line.iter().map(|cell| defused(cell))).expect("a file's lines are of one length");
+            line.iter()
+                .chain(ending)
+                .try_for_each(|cell| writer.write_field(defused(cell).as_bytes()))
+                .and_then(|()| writer.write_record(None::<&[u8]>))
+                .expect("a file's lines are of one length");
         }
         writer.into_inner().expect("memory takes every write").into()
     }
@@ -68,10 +76,11 @@ pub fn download(
     header: &[&str],
     batches: impl Stream<Item = Result<Vec<Line>, PageError>> + 'static,
 ) -> HttpResponse {
-    let header = dialect.write(&[header.iter().chain(&Coverage::COLUMNS).map(ToString::to_string).collect()]);
+    let names = Vec::from_iter(header.iter().map(ToString::to_string));
+    let header = dialect.write(&[names], &Coverage::COLUMNS.map(str::to_owned));
     let opening = stream::iter([Ok(Bytes::from([BYTE_ORDER_MARK, &header].concat()))]);
-    let covered = move |line: Line| line.into_iter().chain(cells.clone()).collect();
-    let rest = (batches.map_ok(move |lines| dialect.write(&Vec::from_iter(lines.into_iter().map(&covered)))))
+    let rest = batches
+        .map_ok(move |lines| dialect.write(&lines, &cells))
         .inspect_err(|error| tracing::error!(%error, "an export was cut off"));
     HttpResponse::Ok()
         .content_type(mime::TEXT_CSV_UTF_8)
@@ -81,7 +90,7 @@ pub fn download(
 
 /// In the reader's zone, as spreadsheets read a time.
 pub fn time(clock: &Clock, at: &Time) -> String {
-    at.with_timezone(&clock.zone).format("%Y-%m-%d %H:%M:%S").to_string()
+    at.with_timezone(&clock.zone).naive_local().trunc_subsecs(0).to_string()
 }
 
 pub fn key(operation: &Operation) -> String {
@@ -94,16 +103,16 @@ pub fn cell(value: Option<impl ToString>) -> String {
 }
 
 /// Puts an apostrophe before a sign that could start a formula, also where another separator would start a cell.
-fn defused(cell: &str) -> String {
-    let mut safe = String::with_capacity(cell.len());
+fn defused(cell: &str) -> Cow<'_, str> {
+    let (mut safe, mut copied) = (String::new(), 0);
     let mut could_start_cell = true;
-    for character in cell.chars() {
+    for (at, character) in cell.char_indices() {
         if could_start_cell && matches!(character, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
-            safe.push('\'');
+            safe.extend([&cell[copied..at], "'"]);
+            copied = at;
         }
-        let is_padding = character.is_whitespace() || character == '"';
-        could_start_cell = matches!(character, ',' | ';' | '\t' | '\r' | '\n') || could_start_cell && is_padding;
-        safe.push(character);
+        could_start_cell = matches!(character, ',' | ';' | '\t' | '\r' | '\n')
+            || could_start_cell && (character.is_whitespace() || character == '"');
     }
-    safe
+    if safe.is_empty() { cell.into() } else { (safe + &cell[copied..]).into() }
 }
