@@ -34,10 +34,17 @@ fn cpu_ms_a_request(bench: &Bench, stages: &str) -> f64 {
     let database = bench.postgres.database();
     let product = Product::with(bench, &database, &(workflow("ten", "large") + stages));
     let cpu = || product.process.cpu_time() + database.cpu_time();
-    let (before, effects) = (cpu(), bench.stand_in.effects(11).0);
-    bench.send(&product.hook("ten"), SENDERS, Amount::Events(REQUESTS));
-    bench.stand_in.await_effects(11, effects + REQUESTS);
-    until(|| database.count("operations WHERE state <> 'completed'") == 0);
+    let run = |requests| {
+        let effects = bench.stand_in.effects(11).0;
+        bench.send(&product.hook("ten"), SENDERS, Amount::Events(requests));
+        bench.stand_in.await_effects(11, effects + requests);
+        until(|| database.count("operations WHERE state <> 'completed'") == 0);
+    };
+    // Postgres does this by itself after the first minute.
+    run(REQUESTS / 3);
+    database.execute("ANALYZE");
+    let before = cpu();
+    run(REQUESTS);
     round((cpu() - before).as_secs_f64() * 1000.0 / REQUESTS as f64)
 }
 

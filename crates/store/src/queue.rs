@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use diesel::{
     prelude::*,
-    sql_types::{Array, BigInt, Double, Text},
+    sql_types::{Array, BigInt, Bool, Double, Text},
 };
 use rules::{DestinationName, OperationId, OperationState};
 
@@ -41,19 +41,43 @@ pub fn upcoming(
     Ok(rows.into_iter().map(|row| (OperationId::new(row.id), Duration::from_secs_f64(row.wait))).collect())
 }
 
-/// Those of `queues` that have anything due within `horizon`.
-pub fn with_work(
+/// What there is to do, for all of a server's loops.
+#[derive(QueryableByName)]
+pub struct Pending {
+    #[diesel(sql_type = Array<Text>)]
+    queues: Vec<String>,
+    #[diesel(sql_type = Bool)]
+    has_wakeups: bool,
+    #[diesel(sql_type = Bool)]
+    pub has_bulk_items: bool,
+    #[diesel(sql_type = Bool)]
+    pub must_catch_up: bool,
+}
+
+impl Pending {
+    /// Those with work. None is that of the steps which make no call.
+    pub fn queues(&self) -> impl Iterator<Item = Option<DestinationName>> {
+        let named = self.queues.iter().map(|name| (!name.is_empty()).then(|| DestinationName::new(name)));
+        named.chain(self.has_wakeups.then_some(None))
+    }
+}
+
+/// A queue has work if anything in it is due within `horizon`.
+pub fn pending(
     connection: &mut PgConnection,
-    queues: &[DestinationName],
+    destinations: &[DestinationName],
     horizon: Duration,
-) -> Result<Vec<DestinationName>, DbError> {
+) -> Result<Pending, DbError> {
     let query = diesel::sql_query(
-        "SELECT name FROM unnest($1) AS name, LATERAL (SELECT FROM operations WHERE queue = name \
-           AND due_at <= (SELECT db_now() + make_interval(secs => $2)) ORDER BY due_at LIMIT 1) AS first",
+        "SELECT ARRAY(SELECT name FROM unnest($1) AS name, LATERAL (SELECT FROM operations WHERE queue = name \
+                 AND due_at <= (SELECT db_now() + make_interval(secs => $2)) ORDER BY due_at LIMIT 1) AS first) AS queues, \
+             EXISTS (SELECT FROM wakeups) AS has_wakeups, \
+             EXISTS (SELECT FROM bulk_items WHERE state = 'waiting') AS has_bulk_items, \
+             EXISTS (SELECT FROM catch_up) AS must_catch_up",
     );
-    let query = query.bind::<Array<Text>, _>(Vec::from_iter(queues.iter().map(DestinationName::as_str)));
-    let rows: Vec<Named> = query.bind::<Double, _>(horizon.as_secs_f64()).load(connection)?;
-    Ok(rows.into_iter().map(|row| DestinationName::new(row.name)).collect())
+    let query =
+        query.bind::<Array<Text>, _>(Vec::from_iter(destinations.iter().map(DestinationName::as_str).chain([""])));
+    Ok(query.bind::<Double, _>(horizon.as_secs_f64()).get_result(connection)?)
 }
 
 #[derive(QueryableByName)]

@@ -151,7 +151,9 @@ impl Door {
     ) -> impl Future<Output = Result<(), DoorError>> + use<> {
         let (advanced, own) =
             (self.submitter.submit(TakeDue::new(pass), Extras { slot, ..Extras::default() }), self.submitter.clone());
-        async move { advanced.await.map(|(left, _)| drop(left.and_then(|left| own.render_in_background(&left, None)))) }
+        async move {
+            advanced.await.map(|(left, _)| drop(left.and_then(|(left, data)| own.render_in_background(&left, data))))
+        }
     }
 
     /// Brings a request the word that shared parts have left for it.

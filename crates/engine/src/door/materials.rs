@@ -15,9 +15,15 @@ pub(super) struct Materials {
 }
 
 impl Materials {
-    /// Reads in two queries what the calls of `calling` are likely to need. The rest is read when it is wanted.
-    pub fn gather(connection: &mut PgConnection, calling: &[&Operation]) -> Result<Self, DbError> {
-        let unfinished = calling.iter().filter(|it| it.stages.iter().any(|stage| stage.version.is_none()));
+    /// Reads in two queries what the calls of `calling` are likely to need, and the data of `waking`, whose waits may have
+    /// ended. The rest is read when it is wanted.
+    pub fn gather(
+        connection: &mut PgConnection,
+        calling: &[&Operation],
+        waking: &[&Operation],
+    ) -> Result<Self, DbError> {
+        let unfinished =
+            calling.iter().chain(waking).filter(|it| it.stages.iter().any(|stage| stage.version.is_none()));
         let payloads: Vec<_> = unfinished.map(|operation| operation.payload()).collect();
         let data = events::small_json_of_each(connection, &payloads, SMALL_DATA)?;
         let data = data.into_iter().map(|(id, json)| (id, EventData::Json(json.into()))).collect();

@@ -131,7 +131,9 @@ impl<'a> Transaction<'a> {
         let for_calls = claimed.iter().filter(|(queue, _)| queue.is_some()).flat_map(|(_, ids)| ids.as_slice());
         let calling = needs.calling.iter().copied().chain(for_calls);
         let calling: Vec<_> = calling.filter_map(|id| Some(&stored.get(id)?.operation)).collect();
-        let materials = Materials::gather(connection, &calling)?;
+        let waking = claimed.get(&None).into_iter().flat_map(|ids| ids.as_slice());
+        let waking: Vec<_> = waking.filter_map(|id| Some(&stored.get(id)?.operation)).collect();
+        let materials = Materials::gather(connection, &calling, &waking)?;
         let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
         let approvers = accounts::lock_approvers(connection, &approvers)?;
         let started = Instant::now();

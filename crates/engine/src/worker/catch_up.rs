@@ -1,17 +1,17 @@
-//! Follows changes to the whole installation: a newer migration, and a restore epoch that was raised or cleared.
+//! Follows a restore epoch that was raised or cleared.
 //!
 //! An operation catches up with the epoch whenever it is touched. Visiting them all only makes the lists true sooner.
 
+use std::sync::Arc;
+
 use futures_util::future::join_all;
-use store::{
-    DbError, fresh_id,
-    restores::{self, catch_up},
-};
+use store::{DbError, fresh_id, restores::catch_up};
 use tokio_util::sync::CancellationToken;
 
-use crate::door::{Door, DoorError, POLL};
+use super::poll::Wakes;
+use crate::door::{Door, DoorError};
 
-pub async fn run(door: Door, stop: CancellationToken) {
+pub async fn run(door: Door, wakes: Arc<Wakes>, stop: CancellationToken) {
     let server = fresh_id("srv");
     let work = async {
         loop {
@@ -20,7 +20,7 @@ pub async fn run(door: Door, stop: CancellationToken) {
                 Ok(false) => {}
                 Err(error) => tracing::debug!(%error, "cannot catch up with the restore epoch"),
             }
-            tokio::time::sleep(POLL).await;
+            wakes.catch_up.notified().await;
         }
     };
     stop.run_until_cancelled(work).await;
@@ -28,11 +28,8 @@ pub async fn run(door: Door, stop: CancellationToken) {
 
 /// False if there was none to visit.
 async fn visit_page(door: &Door, server: &str) -> Result<bool, DbError> {
-    let (db, name) = (door.db().clone(), server.to_owned());
-    let next = move |connection: &mut _| {
-        restores::stop_if_newer(connection, db.memory())?;
-        catch_up::next_page(connection, &name)
-    };
+    let name = server.to_owned();
+    let next = move |connection: &mut _| catch_up::next_page(connection, &name);
     let Some(page) = door.db().run(next).await? else { return Ok(false) };
     for (id, advanced) in page.iter().zip(join_all(page.iter().map(|id| door.advance(id, None))).await) {
         match advanced {

@@ -7,34 +7,38 @@ mod heartbeat;
 mod mailbox;
 pub mod older_contacts;
 mod periodic;
+mod poll;
 mod queues;
 pub mod reconcile;
 pub mod retention;
 mod tallies;
 
+use std::sync::Arc;
+
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+use self::poll::Wakes;
 use crate::{configuration::LiveConfig, door::Door};
 
 /// Runs until `stop`, and then until each job has finished what it was doing.
 pub async fn run(config: LiveConfig, stop: CancellationToken) {
-    let (mut door, mut jobs) = (config.door(), JoinSet::new());
+    let (mut door, mut jobs, wakes) = (config.door(), JoinSet::new(), Arc::<Wakes>::default());
     jobs.spawn(heartbeat::run(config, stop.clone()));
     jobs.spawn(tallies::run(door.clone(), stop.clone()));
     jobs.spawn(older_contacts::record_at_start(door.clone(), stop.clone()));
-    jobs.spawn(catch_up::run(door.clone(), stop.clone()));
-    jobs.spawn(bulk::run(door.clone(), stop.clone()));
+    jobs.spawn(catch_up::run(door.clone(), wakes.clone(), stop.clone()));
+    jobs.spawn(bulk::run(door.clone(), wakes.clone(), stop.clone()));
     jobs.spawn(periodic::retention(door.clone(), stop.clone()));
     jobs.spawn(periodic::reconciliation(door.clone(), stop.clone()));
-    let mut configured = start_configured(&mut jobs, &door, &stop);
+    let mut configured = start_configured(&mut jobs, &door, &wakes, &stop);
     while !jobs.is_empty() {
         tokio::select! {
             () = door.superseded(), if !stop.is_cancelled() => {
                 // The old ones finish what they have begun, beside the new ones, as another server's would.
                 configured.cancel();
                 door = door.latest();
-                configured = start_configured(&mut jobs, &door, &stop);
+                configured = start_configured(&mut jobs, &door, &wakes, &stop);
             }
             Some(ended) = jobs.join_next() => {
                 if let Err(error) = ended {
@@ -48,12 +52,17 @@ pub async fn run(config: LiveConfig, stop: CancellationToken) {
 }
 
 /// Starts the jobs that depend on the configuration, and gives what stops them alone.
-fn start_configured(jobs: &mut JoinSet<()>, door: &Door, stop: &CancellationToken) -> CancellationToken {
+fn start_configured(
+    jobs: &mut JoinSet<()>,
+    door: &Door,
+    wakes: &Arc<Wakes>,
+    stop: &CancellationToken,
+) -> CancellationToken {
     let stop = stop.child_token();
     for queue in door.config().destinations.keys().cloned().map(Some).chain([None]) {
         jobs.spawn(queues::run(door.clone(), queue, stop.clone()));
     }
-    jobs.spawn(queues::poll(door.clone(), stop.clone()));
+    jobs.spawn(poll::run(door.clone(), wakes.clone(), stop.clone()));
     jobs.spawn(mailbox::run(door.clone(), stop.clone()));
     jobs.spawn(announcements::run(door.clone(), stop.clone()));
     stop

@@ -16,21 +16,6 @@ const SET_ASIDE_FOR: Duration = Duration::from_secs(30);
 /// When other servers have in hand all that is due.
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(100);
 
-/// Wakes each destination's loop for the work that other servers left, with one query for them all.
-pub async fn poll(door: Door, stop: CancellationToken) {
-    let work = async {
-        loop {
-            tokio::time::sleep(POLL).await;
-            let names: Vec<_> = door.config().destinations.keys().cloned().collect();
-            match door.db().run(move |connection| queue::with_work(connection, &names, POLL)).await {
-                Ok(names) => names.iter().for_each(|name| door.wake(Some(name)).notify_one()),
-                Err(error) => tracing::debug!(%error, "cannot look for due work"),
-            }
-        }
-    };
-    stop.run_until_cancelled(work).await;
-}
-
 pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationToken) {
     let work = async {
         if let Some(destination) = &queue
@@ -44,7 +29,7 @@ pub async fn run(door: Door, queue: Option<DestinationName>, stop: CancellationT
                 POLL
             });
             let wake = door.wake(queue.as_ref());
-            if pause >= POLL && queue.is_some() {
+            if pause >= POLL {
                 wake.notified().await;
             } else if !pause.is_zero() {
                 let _ = tokio::time::timeout(pause, wake.notified()).await;

@@ -11,6 +11,7 @@ use crate::door::{
     error::DoorError,
     job::Work,
     loaded::lock,
+    renderer::EventData,
     snapshot::Snapshot,
     transaction::{Needs, Transaction},
 };
@@ -51,7 +52,8 @@ impl TakeDue {
 }
 
 impl Work for TakeDue {
-    type Reply = Option<Snapshot>;
+    /// With its data, if that was at hand.
+    type Reply = Option<(Snapshot, Option<EventData>)>;
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
         // It is about to run again, so what it took was rolled back.
@@ -64,13 +66,15 @@ impl Work for TakeDue {
         }
     }
 
-    fn run(&self, transaction: &mut Transaction) -> Result<Option<Snapshot>, DoorError> {
+    fn run(&self, transaction: &mut Transaction) -> Result<Self::Reply, DoorError> {
         let Some(id) = transaction.claimed.get_mut(&self.pass.queue).and_then(Iterator::next) else {
             self.pass.has_run_dry.store(true, Relaxed);
             return Ok(None);
         };
         lock(&self.pass.taken).push(id.clone());
         *lock(&self.took) = Some(id.clone());
-        transaction.finish(&id, &Actor::Worker).map(Some)
+        let left = transaction.finish(&id, &Actor::Worker)?;
+        let data = transaction.materials.data.get(left.operation.payload()).cloned();
+        Ok(Some((left, data)))
     }
 }

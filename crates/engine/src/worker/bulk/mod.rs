@@ -1,7 +1,7 @@
 //! Takes the items of bulk jobs through the door, a few at a time for each destination, as the person who asked.
 
 use rules::{Ask, Command};
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 use store::bulk::BulkAction;
 
 use diesel::PgConnection;
@@ -16,6 +16,7 @@ use store::{
 };
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
+use super::poll::Wakes;
 use crate::door::{ActionRequest, Door, DoorError, POLL};
 
 /// For each destination. More would be faster, but take connections from intake and slip past a stop.
@@ -24,10 +25,11 @@ const MOST_IN_HAND: usize = 4;
 const SET_ASIDE_FOR: Duration = Duration::from_secs(30);
 
 /// An item that is in hand at `stop` is taken again later, as after a crash.
-pub async fn run(door: Door, stop: CancellationToken) {
+pub(super) async fn run(door: Door, wakes: Arc<Wakes>, stop: CancellationToken) {
     let mut lanes = HashMap::<Option<DestinationName>, AbortOnDropHandle<()>>::new();
     let work = async {
         loop {
+            wakes.bulk.notified().await;
             lanes.retain(|_, lane| !lane.is_finished());
             let destinations = door.db().run(queue::destinations).await.unwrap_or_else(|error| {
                 tracing::debug!(%error, "cannot look for bulk actions");
@@ -37,7 +39,6 @@ pub async fn run(door: Door, stop: CancellationToken) {
                 let start = || AbortOnDropHandle::new(tokio::spawn(lane(door.latest(), destination.clone())));
                 lanes.entry(destination.clone()).or_insert_with(start);
             }
-            tokio::time::sleep(POLL).await;
         }
     };
     stop.run_until_cancelled(work).await;
