@@ -140,3 +140,10 @@ fn the_example_on_each_presets_page_is_valid() {
         assert!(config.destinations.values().all(|destination| destination.preset.is_some()));
     }
 }
+
+#[test]
+fn the_readmes_workflow_is_valid() {
+    let text = include_str!("../../README.md").split("```").nth(1).unwrap().strip_prefix("toml").unwrap();
+    let config = Config::parse_with(text, Path::new("."), &|_| Some(definition::UNSET_VARIABLE.to_owned())).unwrap();
+    assert_eq!(config.workflows.values().map(|workflow| workflow.stages.len()).collect::<Vec<_>>(), [2]);
+}
