@@ -155,9 +155,12 @@ fn a_listed_failure_in_a_200_is_no_acceptance_unless_it_may_be_an_echo() {
 fn a_draft_whose_sending_cannot_connect_was_not_sent() {
     let port = Port::reserve();
     let listener = std::net::TcpListener::bind(("127.0.0.1", port.number)).unwrap();
+    let address = listener.local_addr().unwrap();
     let saves_one_draft = std::thread::spawn(move || {
         let (stream, _) = listener.accept().unwrap();
         drop(listener);
+        // A process that another test is starting can hold the socket for a moment.
+        until("the port to close", || std::net::TcpStream::connect(address).is_err());
         HttpRequest::read(&mut std::io::BufReader::new(&stream)).unwrap();
         let saved = Answer::json(201, &json!({ "id": "d" })).header("Connection", "close");
         std::io::Write::write_all(&mut &stream, &saved.to_bytes()).unwrap();

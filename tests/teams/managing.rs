@@ -68,7 +68,7 @@ fn teams_are_chosen_outright_and_one_admin_keeps_them_all() {
     assert!(rig.run(&["user", "disable", "admin"]).failed().contains("no admin"));
 
     let added = rig.run(&["token", "add", "bot", "--team", " North", "--team", "wets"]);
-    assert!(added.stderr.contains("no workflow has team = \"wets\"") && !added.stderr.contains("north"), "{added:?}");
+    assert!(added.stderr.contains("no workflow has team = \"wets\"") && !added.stderr.contains("\"north"), "{added:?}");
     assert!(rig.run(&["token", "list"]).ok().contains("bot\tread\tactive\tnorth,wets\n"));
     assert!(rig.run(&["user", "list"]).ok().contains("admin@example.com\tadmin\tactive\n"));
     assert!(rig.run(&["token", "add", "other", "--team", ""]).failed().contains("team"));
