@@ -202,7 +202,7 @@ impl World {
         let now = Time::UNIX_EPOCH + SECOND * self.second as u32;
         let mut access = Access { team: Some(TeamName::new("north")), ..Access::default() };
         if self.approver_lost == Some(Loss::Name) {
-            access.approvers.insert(StageName::new("0"), [AccountName::new("another")].into());
+            access.approvers.insert(StageName::new("0"), [AccountName::new("anyone")].into());
         }
         let approver = match self.approver_lost {
             Some(Loss::Role) => Approver::Former,
