@@ -15,16 +15,17 @@ use crate::support::*;
 pub fn judge(chaos: &Chaos) -> Value {
     let Chaos { rig, destinations, .. } = chaos;
     until("the lists to catch up with the failover", || rig.db.count("catch_up") == 0);
-    let mut due = i64::MAX;
+    let (mut due, mut attempts) = (i64::MAX, 0);
     while due > 0 {
         let next = patiently(|| {
             rig.db.execute(super::TRY_NOW);
             let left = "SELECT (SELECT count(*) FROM operations WHERE due_at IS NOT NULL) + (SELECT count(*) FROM wakeups) \
                         + (SELECT count(*) FROM bulk_items WHERE state = 'waiting')";
-            // A request that goes on can make more parts due, so any change is progress.
-            rig.db.value(left).as_i64().filter(|now| *now != due)
+            // A request that goes on can make more parts due, so any change is progress. So is a look-up: at a resting
+            // destination they go one at a time, and every doubt has its first before any has its last.
+            Some((rig.db.value(left).as_i64()?, rig.db.count("attempts"))).filter(|now| *now != (due, attempts))
         });
-        due = next.unwrap_or_else(|| {
+        (due, attempts) = next.unwrap_or_else(|| {
             let waiting = "SELECT id, state, queue, due_at - db_now() AS due_in, record FROM operations WHERE due_at IS NOT NULL LIMIT 5";
             let tables = [waiting, "SELECT *, db_now() FROM outages", "SELECT * FROM bulk_items WHERE state = 'waiting' LIMIT 5", "SELECT * FROM wakeups"];
             panic!("{due} are stuck: {}", json!(tables.map(|query| rig.db.rows(query))))
@@ -142,8 +143,8 @@ fn figures(Chaos { rig, operations, faults, presses, .. }: &Chaos, effects: usiz
     let unknown_by_destination = by_name(
         "SELECT destination AS name, json_build_object('unknown', count(*) FILTER (WHERE kind = 'doubt_began'), \
                 'settled_alone', count(*) FILTER (WHERE kind = 'doubt_settled_alone')) AS figures \
-         FROM milestones WHERE (operation_id, stage) NOT IN \
-             (SELECT operation_id, stage FROM attempts WHERE actor_kind = 'restore') GROUP BY 1",
+         FROM milestones WHERE (operation_id, stage) IN \
+             (SELECT operation_id, stage FROM attempts WHERE kind = 'send' AND outcome = 'unknown' AND actor_kind <> 'restore') GROUP BY 1",
     );
     let with_a_person = by_name(
         "SELECT reason AS name, count(*) AS figures FROM operations WHERE state <> 'completed' AND part_of IS NULL GROUP BY 1",
