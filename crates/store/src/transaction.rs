@@ -98,11 +98,6 @@ pub fn in_batch<T>(
     deadline.over(connection, |connection| run(connection, &prelude, work))
 }
 
-/// Takes a further advisory lock, until the transaction ends.
-pub fn lock(connection: &mut PgConnection, lock: i64) -> Result<(), DbError> {
-    Ok(connection.batch_execute(&locking(&[lock]))?)
-}
-
 /// In order, so that two batches cannot wait for each other.
 fn locking(locks: &[i64]) -> String {
     if locks.is_empty() {

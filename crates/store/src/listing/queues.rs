@@ -9,6 +9,7 @@ use rules::{OperationId, OperationState, Reason, Time};
 use super::{COUNT_CAP, Count, Cursor, Filter, Listed, Matcher, matcher::Query};
 use crate::{
     DbError, Reach,
+    reports::at_one_moment,
     restores::epochs::{self, RestoreWindow},
     schema::operations,
 };
@@ -46,29 +47,24 @@ pub fn inbox(
     now: Time,
     limit: usize,
 ) -> Result<Inbox, DbError> {
-    let read = |connection: &mut PgConnection| read_inbox(connection, reach, filter, now, limit);
-    connection.build_transaction().read_only().repeatable_read().run(read)
-}
-
-fn read_inbox(
-    connection: &mut PgConnection,
-    reach: &Reach,
-    filter: &Filter,
-    now: Time,
-    limit: usize,
-) -> Result<Inbox, DbError> {
-    let matcher = Matcher::new(connection, reach, filter)?;
-    let incidents = incidents(connection, &matcher, now)?;
-    let mut query = matcher.query(&filter.states);
-    if !incidents.is_empty() {
-        let is_apart = operations::incident
-            .is_null()
-            .or(operations::incident.ne_all(Vec::from_iter(incidents.iter().map(|it| it.id.clone()))));
-        query = query.filter(operations::state.eq(OperationState::HandedOff.as_str()).or(is_apart));
-    }
-    let ids = query.select(operations::id).order((lapse(now).asc(), operations::state_since, operations::id));
-    let ids: Vec<String> = ids.limit(limit as i64 + 1).load(connection)?;
-    Ok(Inbox { incidents, has_more: ids.len() > limit, cases: ids.iter().take(limit).map(OperationId::new).collect() })
+    at_one_moment(connection, |connection| {
+        let matcher = Matcher::new(connection, reach, filter)?;
+        let incidents = incidents(connection, &matcher, now)?;
+        let mut query = matcher.query(&filter.states);
+        if !incidents.is_empty() {
+            let is_apart = operations::incident
+                .is_null()
+                .or(operations::incident.ne_all(Vec::from_iter(incidents.iter().map(|it| it.id.clone()))));
+            query = query.filter(operations::state.eq(OperationState::HandedOff.as_str()).or(is_apart));
+        }
+        let ids = query.select(operations::id).order((lapse(now).asc(), operations::state_since, operations::id));
+        let ids: Vec<String> = ids.limit(limit as i64 + 1).load(connection)?;
+        Ok(Inbox {
+            incidents,
+            has_more: ids.len() > limit,
+            cases: ids.iter().take(limit).map(OperationId::new).collect(),
+        })
+    })
 }
 
 /// When an operation's protection runs out, if it still holds.
