@@ -23,10 +23,14 @@ pub(super) fn answer(heads: &[String], command: &str) -> String {
     };
     match command.splitn(4, ' ').collect::<Vec<_>>()[..] {
         ["LIST", ..] => "* LIST (\\Sent) \"/\" \"Sent\"\r\n".to_owned(),
-        ["EXAMINE", ..] => "* OK [UIDVALIDITY 1] Valid\r\n".to_owned(),
+        ["EXAMINE", ..] => format!("* {} EXISTS\r\n* OK [UIDVALIDITY 1] Valid\r\n", heads.len()),
+        ["UID", "SEARCH", range, _] if let Some(first) = range.strip_suffix(":*") => {
+            let uids = first.parse().unwrap_or(1)..=heads.len();
+            format!("* SEARCH{}\r\n", String::from_iter(uids.map(|uid| format!(" {uid}"))))
+        }
         ["UID", "SEARCH", ..] => {
             let sought: Vec<_> = command.split('"').skip(1).step_by(2).collect();
-            let is_hit = |head: &str| sought.is_empty() || sought.iter().any(|text| head.contains(text));
+            let is_hit = |head: &str| sought.iter().any(|text| head.contains(text));
             format!("* SEARCH{}\r\n", each_head(&|uid, head| is_hit(head).then(|| format!(" {uid}"))))
         }
         ["UID", "FETCH", range, _] => {

@@ -20,18 +20,21 @@ pub struct Folder {
     pub name: String,
     /// When it changes, the messages have new UIDs.
     pub validity: u32,
+    /// How many messages it had when it was opened.
+    pub size: u32,
 }
 
 impl Folder {
     /// With no name, the Sent folder.
     pub(super) async fn open(session: Session<Box<dyn Stream>>, name: Option<&str>) -> Result<Self, ImapError> {
-        let mut folder = Self { session, name: String::new(), validity: 0 };
+        let mut folder = Self { session, name: String::new(), validity: 0, size: 0 };
         folder.name = match name {
             Some(name) => modified_utf7(name),
             None => folder.name_of_sent().await?,
         };
         let opened = folder.session.examine(&folder.name).await.map_err(|error| refusal("the folder", error))?;
         folder.validity = opened.uid_validity.ok_or_else(|| io::Error::other("the folder has no UIDVALIDITY"))?;
+        folder.size = opened.exists;
         Ok(folder)
     }
 

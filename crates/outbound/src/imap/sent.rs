@@ -11,7 +11,7 @@ use super::{Folder, ImapError, Mailbox};
 use crate::Wanted;
 
 /// The newest mail, whose headers are read where the server's search finds nothing.
-const MOST_SCANNED: usize = 200;
+const MOST_SCANNED: u32 = 200;
 const MOST_HITS: usize = 20;
 
 impl Mailbox {
@@ -40,12 +40,14 @@ impl Mailbox {
                 sends.extend(sends_among(&mut folder, uid, uid, wanted).await?);
             }
         }
-        if sends.is_empty() {
+        if sends.is_empty() && folder.size > 0 {
             // A server's index can lag, or leave out our header. Its dates are in a time zone of its own.
             let since = (wanted.since - TimeDelta::days(1)).format("%d-%b-%Y");
-            let recent = folder.search(&format!("SINCE {since}")).await?;
-            if let Some(newest) = recent.rchunks(MOST_SCANNED).next() {
-                sends.extend(sends_among(&mut folder, newest[0], newest[newest.len() - 1], wanted).await?);
+            // By position too, or a busy day's answer would name every mail.
+            let from = folder.size.saturating_sub(MOST_SCANNED) + 1;
+            let newest = folder.search(&format!("{from}:* SINCE {since}")).await?;
+            if let Some((first, last)) = newest.first().zip(newest.last()) {
+                sends.extend(sends_among(&mut folder, *first, *last, wanted).await?);
             }
         }
         tokio::spawn(folder.close());

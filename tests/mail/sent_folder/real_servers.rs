@@ -11,7 +11,7 @@ use std::{
 
 use serde_json::json;
 
-use super::{
+use crate::mail::{
     fronts::breaking_proxy,
     real_servers::{SENDER, make_maildir, put},
     *,
@@ -172,6 +172,9 @@ fn an_empty_sent_folder_proves_nothing_and_verify_finds_a_late_copy() {
     rig.mail.on_message.next([MailMove::LoseReply]);
     let id = rig.begin(&event("S-1"));
     assert_eq!(attempts(&rig.held(&id, "outcome_unknown"), 0), ["send:unknown", "lookup:absent", "lookup:absent"]);
+    (0..250).for_each(|at| put(&postfix, ".Sent", &format!("other-{at}"), "Subject: Another\r\n\r\nText\r\n"));
+    rig.sign_in("ops").submit(&action(&id, "mail", "verify"), &[]).expect(303);
+    until("a third look-up", || attempts(&rig.held(&id, "outcome_unknown"), 0)[1..] == ["lookup:absent"; 3]);
 
     let mail = mail_of(&rig, &id);
     let renamed = String::from_utf8_lossy(&mail.raw).replace(&mail.message_id(), "replaced@example.net");
