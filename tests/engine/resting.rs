@@ -194,6 +194,19 @@ fn bad_requests_at_the_head_do_not_hold_up_a_good_one() {
 }
 
 #[test]
+fn doubts_whose_look_ups_work_do_not_keep_the_turn_from_a_send() {
+    let lookup = LOOKUP.replace("attempts = 3", "attempts = 100").replace("200ms", "1ms");
+    let rig = Rig::start(Setup::default().crm(&lookup).crm(RESTS));
+    rig.crm.on_write.usually(CrmMove::Refuse(Answer::status(503)));
+    rig.begin_many(20);
+    tries(&rig, 0);
+    recover(&rig);
+    rig.db.execute("UPDATE outages SET next_try_at = db_now()");
+    until("the rest to end", || rig.db.count("outages") == 0);
+    assert_eq!(rig.db.count("operations WHERE state = 'needs_review'"), 0, "no doubt had to use up its look-ups first");
+}
+
+#[test]
 fn a_protection_that_runs_out_during_a_rest_reaches_the_inbox() {
     let rig = Rig::start(Setup::default().crm(IDEMPOTENCY).crm(RESTS).crm("retry = { first = '1h' }"));
     fail(&rig, 503);

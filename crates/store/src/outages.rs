@@ -100,9 +100,14 @@ pub fn end_idle(connection: &mut PgConnection) -> Result<(), DbError> {
     .map(drop)
 }
 
-/// So that a search which fails now and then costs a short wait each time, and not an ever longer one.
+/// So that a search which fails now and then costs a short wait each time, and not an ever longer one. It counts as a
+/// try, or doubts would keep the turn from sends.
 pub fn search_worked(connection: &mut PgConnection, destination: &DestinationName) -> Result<(), DbError> {
-    let afresh = (outages::next_try_at.eq(now(connection)?), outages::failed_searches.eq(0));
+    let afresh = (
+        outages::next_try_at.eq(now(connection)?),
+        outages::failed_searches.eq(0),
+        outages::tries.eq(outages::tries + 1),
+    );
     diesel::update(outages::table.find(destination.as_str())).set(afresh).write(connection).map(drop)
 }
 
