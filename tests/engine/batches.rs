@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diesel::{Connection, connection::SimpleConnection};
+use diesel::{Connection, RunQueryDsl, connection::SimpleConnection, dsl::sql, select, sql_types::BigInt};
 use rules::OperationId;
 use serde_json::json;
 use store::{
@@ -36,6 +36,23 @@ fn at_most_twice_the_concurrency_is_sent_and_not_yet_recorded() {
         assert!(unrecorded <= 4, "{unrecorded}");
     }
     assert_eq!(rig.settled_effects(), (30, 30));
+}
+
+#[test]
+fn only_a_connection_for_batches_keeps_statements_prepared_and_each_once() {
+    let (database, id) = (migrated(), OperationId::new("x"));
+    let db = Db::open(&database.url).unwrap();
+    let pool = db.batch_pool();
+    for (mut connection, expected) in [(db.connection().unwrap(), 0_i64), (db.batch_connection(&pool).unwrap(), 2)] {
+        for count in 1..=3 {
+            let terms = (0..count).map(|at| SearchTerm::new(SearchTermKind::Key, &at.to_string(), &id)).collect();
+            Ledger { terms, ..Ledger::default() }.write(&mut connection, database.now()).unwrap();
+            store::operations::lock(&mut connection, &vec![&id; count]).unwrap();
+        }
+        let kept = select(sql::<BigInt>("(SELECT count(*) FROM pg_prepared_statements)")).get_result(&mut connection);
+        assert_eq!(kept, Ok(expected));
+    }
+    assert_eq!(database.count("terms"), 12);
 }
 
 #[test]

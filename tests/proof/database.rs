@@ -38,7 +38,7 @@ fn a_whole_pool_of_silent_connections_is_given_up_at_once() {
     let rig = Rig::new(Setup::default());
     let proxy = Proxy::before(&rig);
     let db = Db::open(&proxy.url(&rig.db)).unwrap();
-    drop([(); 16].map(|()| wait_for("a connection", || db.connection().ok())));
+    drop([(); 14].map(|()| wait_for("a connection", || db.connection().ok())));
     proxy.fall_silent();
     within(15, || until("a connection that works", || db.connection().is_ok()));
     until("the silent ones to be closed", || proxy.open_connections() <= 3);

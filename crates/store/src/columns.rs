@@ -1,24 +1,22 @@
-//! Many rows in one statement, sent as one array a column, or as one value where all rows agree.
+//! Many rows in one statement, sent as one array a column.
 
 use std::borrow::Cow;
 
 use diesel::{
     pg::{Pg, PgQueryBuilder},
     prelude::*,
-    query_builder::{BoxedSqlQuery, QueryBuilder, QueryFragment, SqlQuery},
+    query_builder::{QueryBuilder, QueryFragment},
     serialize::ToSql,
     sql_types::{Array, BigInt, Bool, Bytea, HasSqlType, Integer, IntoNullable, Nullable, Text, Timestamptz},
 };
 use rules::Time;
 
-use super::{DbError, storable};
+use super::{DbError, prepared::Prepared, storable};
 
-type Query<'a> = BoxedSqlQuery<'a, Pg, SqlQuery>;
-type Bind<'a> = Box<dyn FnOnce(Query<'a>) -> Query<'a> + 'a>;
+type Bind<'a> = Box<dyn FnOnce(Prepared<'a>) -> Prepared<'a> + 'a>;
 
 struct Column<'a> {
     name: &'static str,
-    is_array: bool,
     bind: Bind<'a>,
 }
 
@@ -41,11 +39,12 @@ impl<'a, T, R> Columns<'a, T, R> {
 
     fn with<S, V>(mut self, name: &'static str, get: impl Fn(&'a R) -> V) -> Self
     where
-        S: Send + 'static,
-        V: ToSql<S, Pg> + PartialEq + Send + 'a,
+        S: 'static,
+        V: ToSql<S, Pg> + 'a,
         Pg: HasSqlType<S>,
     {
-        self.columns.push(Column::new::<S, V>(name, self.rows.iter().map(get).collect(), self.columns.is_empty()));
+        let values: Vec<V> = self.rows.iter().map(get).collect();
+        self.columns.push(Column { name, bind: Box::new(|query| query.bind::<Array<S>, _>(values)) });
         self
     }
 
@@ -77,24 +76,6 @@ impl<'a, T, R> Columns<'a, T, R> {
 
     pub fn bytes<C: ColumnOf<T, Bytea>>(self, _: C, get: impl Fn(&'a R) -> Option<&'a [u8]>) -> Self {
         self.with::<Nullable<Bytea>, _>(C::NAME, get)
-    }
-}
-
-impl<'a> Column<'a> {
-    fn new<S, V>(name: &'static str, mut values: Vec<V>, is_first: bool) -> Self
-    where
-        S: Send + 'static,
-        V: ToSql<S, Pg> + PartialEq + Send + 'a,
-        Pg: HasSqlType<S>,
-    {
-        // The first column says how many rows there are, even if they are all alike.
-        let counts_rows = is_first && values.len() > 1;
-        let is_array = counts_rows || values.is_empty() || values.iter().any(|value| *value != values[0]);
-        let bind: Bind = match is_array {
-            true => Box::new(|query| query.bind::<Array<S>, _>(values)),
-            false => Box::new(move |query| query.bind::<S, _>(values.swap_remove(0))),
-        };
-        Self { name, is_array, bind }
     }
 }
 
@@ -153,16 +134,12 @@ impl<'a> Statement<'a> {
     /// Gives the columns' names, and a `SELECT` of their values.
     fn bind_all(&mut self, columns: Vec<Column<'a>>) -> (Vec<&'static str>, String) {
         let (mut names, mut sources) = (Vec::new(), Vec::new());
-        for Column { name, is_array, bind } in columns {
+        for Column { name, bind } in columns {
             self.binds.push(bind);
             let number = self.binds.len();
             names.push(name);
             // In a `FROM`, `unnest` would first copy each array into a table of its own.
-            sources.push(if is_array {
-                format!("unnest(${number}) AS {name}")
-            } else {
-                format!("${number} AS {name}")
-            });
+            sources.push(format!("unnest(${number}) AS {name}"));
         }
         (names, format!("SELECT {}", sources.join(",")))
     }
@@ -173,8 +150,8 @@ impl<'a> Statement<'a> {
         }
         let parts: Vec<_> = self.parts.iter().enumerate().map(|(at, part)| format!("part{at} AS ({part})")).collect();
         let counts: String = self.counted.iter().map(|(at, _)| format!(" + (SELECT count(*) FROM part{at})")).collect();
-        let query = diesel::sql_query(format!("WITH {} SELECT 0::bigint{counts} AS changed", parts.join(",")));
-        let query = self.binds.into_iter().fold(query.into_boxed(), |query, bind| bind(query));
+        let query = Prepared::new(format!("WITH {} SELECT 0::bigint{counts} AS changed", parts.join(",")));
+        let query = self.binds.into_iter().fold(query, |query, bind| bind(query));
         let hit = query.get_result::<Changed>(connection)?.changed as usize;
         let expected = self.counted.iter().map(|(_, rows)| rows).sum();
         if hit == expected { Ok(()) } else { Err(DbError::RowCount { expected, hit }) }

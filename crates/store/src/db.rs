@@ -7,7 +7,9 @@ use diesel::{
     r2d2::{Pool, PooledConnection},
 };
 
-use super::{error::DbError, fitness, migrations::migrate, pool, restores::Memory, watchdog::Watchdog};
+use super::{
+    error::DbError, fitness, migrations::migrate, pool, restores::Memory, socket::Statements, watchdog::Watchdog,
+};
 
 #[derive(Clone)]
 pub struct Db {
@@ -16,9 +18,12 @@ pub struct Db {
     memory: Arc<Memory>,
 }
 
+/// One connection, for a thread that commits batch after batch with the same statements.
+pub struct BatchPool(Pool<pool::Manager>);
+
 /// A connection outside any pool, to a database that is not migrated by it. Blocks.
 pub fn connect(url: &str) -> Result<PgConnection, DbError> {
-    let mut connection = Watchdog::start(url)?.connect()?;
+    let mut connection = Watchdog::start(url)?.connect(Statements::Unnamed)?;
     fitness::check_encoding(&mut connection)?;
     Ok(connection)
 }
@@ -28,7 +33,7 @@ impl Db {
     pub fn open(url: &str) -> Result<Self, DbError> {
         migrate(&mut connect(url)?)?;
         let watchdog = Watchdog::start(url)?;
-        Ok(Self { pool: pool::new(watchdog.clone()), watchdog, memory: Arc::default() })
+        Ok(Self { pool: pool::shared(watchdog.clone()), watchdog, memory: Arc::default() })
     }
 
     pub fn memory(&self) -> &Memory {
@@ -47,8 +52,21 @@ impl Db {
 
     /// Blocks. Async code uses [`Self::run`].
     pub fn connection(&self) -> Result<PooledConnection<pool::Manager>, DbError> {
+        self.take_from(&self.pool)
+    }
+
+    pub fn batch_pool(&self) -> BatchPool {
+        BatchPool(pool::for_batches(self.watchdog.clone()))
+    }
+
+    /// Blocks. Take it anew for each batch, so that its plans follow the tables' growth.
+    pub fn batch_connection(&self, own: &BatchPool) -> Result<PooledConnection<pool::Manager>, DbError> {
+        self.take_from(&own.0)
+    }
+
+    fn take_from(&self, pool: &Pool<pool::Manager>) -> Result<PooledConnection<pool::Manager>, DbError> {
         self.memory.refuse_if_newer()?;
-        self.pool.get().map_err(|error| DbError::Unavailable(error.to_string()))
+        pool.get().map_err(|error| DbError::Unavailable(error.to_string()))
     }
 
     /// Runs `work` on a blocking thread. Dropping the future does not cancel it.

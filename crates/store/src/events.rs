@@ -3,9 +3,9 @@
 use std::{collections::HashMap, sync::Arc};
 
 use diesel::{
-    expression::SqlLiteral,
+    dsl::sql,
     prelude::*,
-    sql_types::{Array, BigInt, Bool, Nullable, Text, Timestamptz},
+    sql_types::{Array, BigInt, Nullable, Text, Timestamptz},
 };
 use rules::{Actor, Envelope, EventOutcome, OperationId, Origin, PayloadId, Time, WorkflowId};
 use serde_json::Value;
@@ -13,10 +13,13 @@ use serde_json::Value;
 use super::{
     DbError, Reach,
     operations::{from_json, named},
+    prepared::Prepared,
     schema::{corrections, events},
     storable,
     walk::{Walk, in_step},
 };
+
+const AS_JSON: &str = "coalesce(data, convert_from(body, 'UTF8'))";
 
 pub struct NewEvent {
     pub envelope: Arc<Envelope>,
@@ -151,7 +154,7 @@ pub fn raw_body(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<
 pub fn json(connection: &mut PgConnection, id: &PayloadId) -> Result<Option<String>, DbError> {
     Ok(events::table
         .find(storable(id.as_str()))
-        .select(as_json())
+        .select(sql::<Nullable<Text>>(AS_JSON))
         .first::<Option<String>>(connection)
         .optional()?
         .flatten())
@@ -173,7 +176,10 @@ pub fn data_of_each(connection: &mut PgConnection, ids: &[&PayloadId]) -> Result
         ids.iter().map(|id| storable(id.as_str())).partition(|id| id.starts_with("cor_"));
     let mut texts: Vec<(String, Option<String>)> = Vec::new();
     if !arrived.is_empty() {
-        texts = events::table.filter(events::id.eq_any(arrived)).select((events::id, as_json())).load(connection)?;
+        texts = events::table
+            .filter(events::id.eq_any(arrived))
+            .select((events::id, sql::<Nullable<Text>>(AS_JSON)))
+            .load(connection)?;
     }
     if !supplied.is_empty() {
         let query = corrections::table.filter(corrections::id.eq_any(supplied));
@@ -192,14 +198,20 @@ pub fn small_json_of_each(
     if ids.is_empty() {
         return Ok(Vec::new());
     }
-    let is_small = diesel::dsl::sql::<Bool>("octet_length(body) <= ").bind::<BigInt, _>(limit as i64);
-    let small = events::table.filter(events::id.eq_any(ids.iter().map(|id| id.as_str()))).filter(is_small);
-    let rows: Vec<(String, Option<String>)> = small.select((events::id, as_json())).load(connection)?;
-    Ok(rows.into_iter().filter_map(|(id, json)| Some((PayloadId::new(id), json?))).collect())
-}
-
-fn as_json() -> SqlLiteral<Nullable<Text>> {
-    diesel::dsl::sql("coalesce(data, convert_from(body, 'UTF8'))")
+    #[derive(QueryableByName)]
+    struct Row {
+        #[diesel(sql_type = Text)]
+        id: String,
+        #[diesel(sql_type = Nullable<Text>)]
+        json: Option<String>,
+    }
+    let rows: Vec<Row> = Prepared::new(format!(
+        "SELECT id, {AS_JSON} AS json FROM events WHERE id = ANY ($1) AND octet_length(body) <= $2"
+    ))
+    .bind::<Array<Text>, _>(Vec::from_iter(ids.iter().map(|id| id.as_str())))
+    .bind::<BigInt, _>(limit as i64)
+    .load(connection)?;
+    Ok(rows.into_iter().filter_map(|row| Some((PayloadId::new(row.id), row.json?))).collect())
 }
 
 /// When each workflow's source last spoke, in their order.
@@ -207,7 +219,7 @@ pub fn last_heard_of_each(
     connection: &mut PgConnection,
     workflows: &[WorkflowId],
 ) -> Result<Vec<Option<Time>>, DbError> {
-    let heard = diesel::dsl::sql::<Array<Nullable<Timestamptz>>>(
+    let heard = sql::<Array<Nullable<Timestamptz>>>(
         "ARRAY(SELECT (SELECT received_at FROM events WHERE workflow BETWEEN step.workflow AND step.workflow \
          ORDER BY workflow DESC, received_at DESC LIMIT 1) FROM unnest(",
     );

@@ -31,6 +31,7 @@ pub mod outages;
 pub mod oversight;
 pub mod parts;
 mod pool;
+mod prepared;
 pub mod queue;
 pub mod rate_turns;
 mod reach;
@@ -52,7 +53,7 @@ pub mod versions;
 mod walk;
 mod watchdog;
 
-pub use db::{Db, connect};
+pub use db::{BatchPool, Db, connect};
 pub use error::DbError;
 pub use reach::Reach;
 pub use values::{fresh_id, now, storable};

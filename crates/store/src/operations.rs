@@ -10,6 +10,7 @@ use rules::{Actor, Attempt, AttemptId, Channel, Operation, OperationId, Operatio
 
 use super::{
     DbError, Reach,
+    prepared::Prepared,
     schema::{attempts, operations},
 };
 
@@ -66,7 +67,7 @@ pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashM
         return Ok(HashMap::new());
     }
     let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
-    let rows = diesel::sql_query(
+    let rows = Prepared::new(
         "SELECT state, reason, state_since, events, lifted_hold, record FROM operations \
          WHERE id = ANY ($1 || ARRAY(SELECT part_of FROM operations WHERE id = ANY ($1) AND part_of IS NOT NULL)) \
          ORDER BY part_of IS NOT NULL, id FOR NO KEY UPDATE",

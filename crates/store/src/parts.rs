@@ -9,6 +9,7 @@ use rules::{Judgement, Operation, OperationId, OperationState, Stage, StageName}
 use super::{
     DbError,
     operations::from_json,
+    prepared::Prepared,
     schema::{items, operations, wakeups},
     transaction::WriteDsl,
 };
@@ -88,7 +89,7 @@ pub fn requests_with(connection: &mut PgConnection, parts: &[String]) -> Result<
 /// Makes the unfinished parts of `leads` due, so that each follows its lead. Whoever holds a lead's lock may.
 pub(super) fn recall(connection: &mut PgConnection, leads: &[OperationId]) -> Result<(), DbError> {
     if !leads.is_empty() {
-        diesel::sql_query(
+        Prepared::new(
             "UPDATE operations SET queue = '', due_at = (SELECT db_now()) \
              WHERE part_of = ANY ($1) AND state <> ALL ('{completed,cancelled}')",
         )
@@ -103,7 +104,7 @@ pub(super) fn wake_waiters(connection: &mut PgConnection, ended: &[(OperationId,
     if !ended.is_empty() {
         let (parts, confirmed): (Vec<_>, Vec<_>) =
             ended.iter().map(|(id, confirmed)| (id.as_str(), *confirmed)).unzip();
-        diesel::sql_query(
+        Prepared::new(
             "INSERT INTO wakeups SELECT operation_id, confirmed FROM ( \
                  SELECT DISTINCT operation_id, part, confirmed FROM unnest($1, $2) AS ended (part, confirmed) \
                  JOIN items ON part_id = part JOIN operations ON id = operation_id \

@@ -9,7 +9,7 @@ use diesel::{
 };
 use rules::{DestinationName, OperationId, OperationState};
 
-use super::{DbError, now, schema::operations, transaction::WriteDsl};
+use super::{DbError, now, prepared::Prepared, schema::operations, transaction::WriteDsl};
 
 /// The operations of `queue` that are due within `horizon`, soonest first, each with the wait until then.
 /// Those of the workflows `except` are left out.
@@ -94,7 +94,7 @@ pub fn claim(
     passed_over: &[OperationId],
     count: usize,
 ) -> Result<Vec<OperationId>, DbError> {
-    let rows: Vec<Named> = diesel::sql_query(
+    let rows: Vec<Named> = Prepared::new(
         "SELECT id AS name FROM operations AS due \
          WHERE queue = $1 AND due_at <= (SELECT db_now()) AND workflow <> ALL ($2) AND id NOT IN (SELECT unnest($3)) \
            AND NOT EXISTS (SELECT FROM pauses WHERE destination = $1 AND paused) \

@@ -5,28 +5,42 @@
 //! the socket would need no `unsafe`, but could find another thread's.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     ffi::{CStr, c_char},
     os::fd::{BorrowedFd, OwnedFd},
     ptr,
 };
 
-use diesel::{Connection, PgConnection, connection::CacheSize};
+use diesel::{connection::CacheSize, dsl::sql, prelude::*, sql_types::Integer};
 
 use super::DbError;
 
 /// In seconds, for each host. The URL's `connect_timeout`, or `PGCONNECT_TIMEOUT`, comes first.
 const CONNECT_TIMEOUT: &CStr = c"5";
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Statements {
+    /// They work behind a pooler in transaction mode, and are planned for today's table sizes.
+    Unnamed,
+    /// Unnamed too, if a pooler is in between.
+    Prepared,
+}
+
 type Receiver = Box<dyn FnOnce(OwnedFd)>;
 
 thread_local! {
     /// Who gets the socket of the connection that this thread is making.
     static RECEIVER: RefCell<Option<Receiver>> = const { RefCell::new(None) };
+    /// The process id with which that connection was greeted. A pooler makes one up.
+    static GREETED_BY: Cell<i32> = const { Cell::new(0) };
 }
 
 /// Gives `receive` a duplicate of the socket before the first statement, which is one of Diesel's own.
-pub(super) fn connect(url: &str, receive: impl FnOnce(OwnedFd) + 'static) -> Result<PgConnection, DbError> {
+pub(super) fn connect(
+    url: &str,
+    statements: Statements,
+    receive: impl FnOnce(OwnedFd) + 'static,
+) -> Result<PgConnection, DbError> {
     // libpq would take anything else for the name of a local database.
     if !(url.starts_with("postgres://") || url.starts_with("postgresql://") || url.contains('=')) {
         return Err(DbError::Unavailable("its URL must begin with postgres://".to_owned()));
@@ -38,8 +52,14 @@ pub(super) fn connect(url: &str, receive: impl FnOnce(OwnedFd) + 'static) -> Res
     if !is_received {
         return Err(DbError::Unavailable("the connection's socket cannot be watched".to_owned()));
     }
-    // Unnamed statements work behind a pooler in transaction mode, and are planned for today's table sizes.
     connection.set_prepared_statement_cache_size(CacheSize::Disabled);
+    if statements == Statements::Prepared {
+        let answered_by: QueryResult<i32> =
+            diesel::select(sql::<Integer>("pg_backend_pid()")).get_result(&mut connection);
+        if answered_by.map_err(|error| DbError::Unavailable(error.to_string()))? == GREETED_BY.get() {
+            connection.set_prepared_statement_cache_size(CacheSize::Unbounded);
+        }
+    }
     Ok(connection)
 }
 
@@ -54,6 +74,8 @@ unsafe extern "C" fn PQconnectdb(url: *const c_char) -> *mut pq_sys::PGconn {
     let values = [timeout, url, ptr::null()];
     // SAFETY: both arrays end in null, and their strings outlive the call.
     let connection = unsafe { pq_sys::PQconnectdbParams(keywords.as_ptr(), values.as_ptr(), 1) };
+    // SAFETY: it takes any result of connecting, null included, and gives 0 if that failed.
+    GREETED_BY.set(unsafe { pq_sys::PQbackendPID(connection) });
     // SAFETY: it takes any result of connecting, null included, and gives -1 if there is no socket.
     let socket = unsafe { pq_sys::PQsocket(connection) };
     if socket >= 0

@@ -17,7 +17,10 @@ use diesel::{
 };
 use nix::sys::socket::{Shutdown, shutdown};
 
-use super::{DbError, socket};
+use super::{
+    DbError,
+    socket::{self, Statements},
+};
 
 /// Deadlines are counted in these, so that a process which was frozen does not blame the database when it wakes.
 const TICK: Duration = Duration::from_millis(250);
@@ -135,13 +138,13 @@ impl Watchdog {
     }
 
     /// Blocks.
-    pub fn connect(&self) -> Result<PgConnection, DbError> {
+    pub fn connect(&self, statements: Statements) -> Result<PgConnection, DbError> {
         let watched = Watched { socket: None, deadline: Deadline::PING, wait: None, last_answer: Instant::now() };
         let watched = Arc::new(Mutex::new(watched));
         locked(&self.0.state).connections.push(Arc::downgrade(&watched));
         let own = watched.clone();
         // Diesel sets the session up before it reports any statement, and a pooler logs us in with no Postgres at all.
-        let mut connection = socket::connect(&self.0.url, move |socket| {
+        let mut connection = socket::connect(&self.0.url, statements, move |socket| {
             let mut own = locked(&own);
             (own.socket, own.wait) = (Some(socket), Some(Wait::new()));
         })?;
@@ -202,7 +205,7 @@ impl Watchdog {
         if slow.is_empty() || locked(&self.0.state).is_stopping {
             return;
         }
-        let asked = self.connect().and_then(|mut connection| {
+        let asked = self.connect(Statements::Unnamed).and_then(|mut connection| {
             let asked_at = Instant::now();
             Ok((asked_at, Deadline::PING.over(&mut connection, ages_of_running_statements)?))
         });

@@ -92,8 +92,9 @@ impl Door {
         let lone_room = Arc::new(LoneRoom::default());
         for (lane, queue) in lanes {
             let (weak, lone_room) = (Arc::downgrade(&submitter), lone_room.clone());
+            let pool = submitter.resources.db.batch_pool();
             let thread = std::thread::Builder::new().name("door".to_owned());
-            thread.spawn(move || lane::run(&weak, lane, &queue, &lone_room))?;
+            thread.spawn(move || lane::run(&weak, lane, &pool, &queue, &lone_room))?;
         }
         let door = Self { submitter, loaded };
         door.switch_to(ReadyConfig(door.loaded.clone()));

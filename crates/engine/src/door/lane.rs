@@ -10,7 +10,7 @@ use std::{
 use chrono::TimeDelta;
 use diesel::PgConnection;
 use rules::Due;
-use store::{DbError, transaction::in_batch};
+use store::{BatchPool, DbError, transaction::in_batch};
 use tokio::{sync::Semaphore, task::spawn_blocking};
 
 use super::{
@@ -63,40 +63,52 @@ struct CommittedBatch {
 }
 
 /// Runs on a thread of its own until the door is dropped.
-pub(super) fn run(submitter: &Weak<Submitter>, lane: Lane, queue: &Receiver<Job>, lone_room: &Arc<LoneRoom>) {
+pub(super) fn run(
+    submitter: &Weak<Submitter>,
+    lane: Lane,
+    pool: &BatchPool,
+    queue: &Receiver<Job>,
+    lone_room: &Arc<LoneRoom>,
+) {
     let mut next = Batch::default();
     while let Ok(first) = queue.recv() {
         let Some(submitter) = submitter.upgrade() else { return };
         next.add(first);
-        if let Err(why) = work_off(&submitter, lane, &mut next, queue, lone_room) {
+        if let Err(why) = work_off(&submitter, lane, pool, &mut next, queue, lone_room) {
             // Those that queued up meanwhile would each wait as long again, for the same answer.
             turn_away(next.take().into_iter().chain(queue.try_iter()), &why);
         }
     }
 }
 
-/// Commits batch after batch on one connection, until no job waits. The error says why the database is away.
+/// Commits batch after batch, until no job waits. The error says why the database is away.
 fn work_off(
     submitter: &Arc<Submitter>,
     lane: Lane,
+    pool: &BatchPool,
     next: &mut Batch,
     queue: &Receiver<Job>,
     lone_room: &Arc<LoneRoom>,
 ) -> Result<(), String> {
-    let mut connection = submitter.resources.db.connection().map_err(|error| match error {
-        DbError::Unavailable(why) => why,
-        other => other.to_string(),
-    })?;
-    loop {
-        next.add_waiting(queue);
-        let mut batch = next.take();
-        let size = batch.len();
+    let note_in_hand = |size| {
         if lane == Lane::Jobs {
             submitter.jobs_in_hand.store(size, Ordering::Relaxed);
         }
-        if size == 0 {
+    };
+    loop {
+        next.add_waiting(queue);
+        if next.len() == 0 {
+            note_in_hand(0);
             return Ok(());
         }
+        let mut connection = submitter.resources.db.batch_connection(pool).map_err(|error| match error {
+            DbError::Unavailable(why) => why,
+            other => other.to_string(),
+        })?;
+        next.add_waiting(queue);
+        let mut batch = next.take();
+        let size = batch.len();
+        note_in_hand(size);
         let result = commit(submitter, &mut connection, &mut batch, BATCH_PATIENCE);
         next.add_waiting(queue);
         // A sender that gets its answer is likely to come again at once.

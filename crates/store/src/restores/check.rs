@@ -19,6 +19,7 @@ use crate::{
     audit,
     installation::{self, Surroundings, SurroundingsRow},
     migrations,
+    prepared::Prepared,
     servers::HEARTBEAT,
     transaction::in_transaction,
 };
@@ -91,7 +92,7 @@ fn read(connection: &mut PgConnection, memory: &Memory, own: &LastCommits) -> Re
             }
         }
     }
-    let mut reading: DatabaseState = diesel::sql_query(
+    let mut reading: DatabaseState = Prepared::new(
         "SELECT *, count_marks($1, $2, $3, $4) AS marks_found, unknown_migration($5)
          FROM surroundings(), compare_identity()",
     )
