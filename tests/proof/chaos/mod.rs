@@ -62,8 +62,8 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
-/// Each step adds a second after each fault, a spell without faults at the destinations, a pause of the operators', and
-/// a plain request for each with shapes.
+/// Each step adds a second after each fault, a spell without faults at the destinations, a pause of the operators', a
+/// plain request for each with shapes, and more senders.
 fn calm() -> u64 {
     setting("CHAOS_CALM", 0)
 }
@@ -114,7 +114,8 @@ fn nothing_is_doubled_lost_or_hidden() {
         for (operator, stream) in operators.iter().zip(200..) {
             scope.spawn(move || chaos.press_buttons(operator, rng(stream)));
         }
-        let senders: Vec<_> = (0..SENDERS).map(|stream| scope.spawn(move || chaos.send(rng(stream)))).collect();
+        let senders: Vec<_> =
+            (0..SENDERS + 14 * calm()).map(|stream| scope.spawn(move || chaos.send(rng(600 + stream)))).collect();
         let ended: Vec<_> = senders.into_iter().map(|sender| sender.join()).collect();
         let deadline = Instant::now() + Duration::from_secs(60);
         while chaos.presses.load(SeqCst) < FEWEST_PRESSES && Instant::now() < deadline {
