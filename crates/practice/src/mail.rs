@@ -15,6 +15,7 @@ use super::{
     listener::{Gate, Gauge, hang},
     lock,
     message::address_in,
+    sent_folder::{self, SentFolder},
 };
 
 /// A point in the conversation before the message is whole.
@@ -87,8 +88,7 @@ struct Books {
     extensions: Vec<String>,
     refused: HashMap<String, String>,
     messages: Vec<Message>,
-    /// The headers of each of them.
-    heads: Vec<String>,
+    sent_folder: SentFolder,
     offered: usize,
     idempotency_window: Duration,
     keys: Keys<usize>,
@@ -144,7 +144,7 @@ impl MailServer {
     /// Shows its messages over IMAP, as the Sent folder.
     pub fn serve_sent_folder(&self, port: u16) -> io::Result<Listener> {
         let shared = self.shared.clone();
-        crate::sent_folder::serve(port, move |command| crate::sent_folder::answer(&lock(&shared.books).heads, command))
+        sent_folder::serve(port, move |command| lock(&shared.books).sent_folder.answer(command))
     }
 
     pub fn message_count(&self) -> usize {
@@ -188,8 +188,7 @@ impl Books {
         if let Some(number) = key.as_ref().and_then(|key| self.keys.recall(key, self.idempotency_window)) {
             return *number;
         }
-        let text = String::from_utf8_lossy(&message.raw);
-        self.heads.push(text.split_inclusive("\r\n\r\n").next().unwrap_or_default().to_owned());
+        self.sent_folder.file(&message);
         self.messages.push(message);
         if let Some(key) = key {
             self.keys.remember(&key, self.messages.len());

@@ -1,8 +1,11 @@
 //! Just enough IMAP to show a practice mail server's messages as its Sent folder.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::{
+    collections::{BTreeSet, HashMap},
+    io::{self, BufRead, BufReader, Write},
+};
 
-use super::Listener;
+use super::{Listener, Message, http::reference_in};
 
 pub(super) fn serve(port: u16, answer: impl Fn(&str) -> String + Send + Sync + 'static) -> io::Result<Listener> {
     Listener::start(port, move |mut stream| {
@@ -16,32 +19,44 @@ pub(super) fn serve(port: u16, answer: impl Fn(&str) -> String + Send + Sync + '
     })
 }
 
-/// A message's UID is its place in the list, from 1.
-pub(super) fn answer(heads: &[String], command: &str) -> String {
-    let each_head = |tell: &dyn Fn(usize, &str) -> Option<String>| -> String {
-        heads.iter().zip(1..).filter_map(|(head, uid)| tell(uid, head)).collect()
-    };
-    match command.splitn(4, ' ').collect::<Vec<_>>()[..] {
-        ["LIST", ..] => "* LIST (\\Sent) \"/\" \"Sent\"\r\n".to_owned(),
-        ["EXAMINE", ..] => format!("* {} EXISTS\r\n* OK [UIDVALIDITY 1] Valid\r\n", heads.len()),
-        ["UID", "SEARCH", range, _] if let Some(first) = range.strip_suffix(":*") => {
-            let uids = first.parse().unwrap_or(1)..=heads.len();
-            format!("* SEARCH{}\r\n", String::from_iter(uids.map(|uid| format!(" {uid}"))))
+/// A message's UID is its place, from 1.
+#[derive(Default)]
+pub(super) struct SentFolder {
+    heads: Vec<String>,
+    uids_by_reference: HashMap<String, BTreeSet<usize>>,
+}
+
+impl SentFolder {
+    pub fn file(&mut self, message: &Message) {
+        let text = String::from_utf8_lossy(&message.raw);
+        self.heads.push(text.split_inclusive("\r\n\r\n").next().unwrap_or_default().to_owned());
+        if let Some(reference) = message.reference() {
+            self.uids_by_reference.entry(reference).or_default().insert(self.heads.len());
         }
-        ["UID", "SEARCH", ..] => {
-            let sought: Vec<_> = command.split('"').skip(1).step_by(2).collect();
-            let is_hit = |head: &str| sought.iter().any(|text| head.contains(text));
-            format!("* SEARCH{}\r\n", each_head(&|uid, head| is_hit(head).then(|| format!(" {uid}"))))
-        }
-        ["UID", "FETCH", range, _] => {
-            let (first, last) = range.split_once(':').unwrap_or_default();
-            let range = first.parse().unwrap_or(1)..=last.parse().unwrap_or(0);
-            each_head(&|uid, head| {
-                range
-                    .contains(&uid)
-                    .then(|| format!("* {uid} FETCH (UID {uid} BODY[HEADER] {{{}}}\r\n{head})\r\n", head.len()))
-            })
-        }
-        _ => String::new(),
     }
+
+    pub fn answer(&self, command: &str) -> String {
+        let uids_in = |range: &str| {
+            let (first, last) = range.split_once(':').unwrap_or_default();
+            first.parse().unwrap_or(1).max(1)..=last.parse().unwrap_or(usize::MAX).min(self.heads.len())
+        };
+        match command.splitn(4, ' ').collect::<Vec<_>>()[..] {
+            ["LIST", ..] => "* LIST (\\Sent) \"/\" \"Sent\"\r\n".to_owned(),
+            ["EXAMINE", ..] => format!("* {} EXISTS\r\n* OK [UIDVALIDITY 1] Valid\r\n", self.heads.len()),
+            ["UID", "SEARCH", range, _] if range.ends_with(":*") => hits(uids_in(range)),
+            ["UID", "SEARCH", ..] => {
+                let filed = reference_in(command).and_then(|sought| self.uids_by_reference.get(&sought));
+                hits(filed.into_iter().flatten().copied())
+            }
+            ["UID", "FETCH", range, _] => String::from_iter(uids_in(range).map(|uid| {
+                let head = &self.heads[uid - 1];
+                format!("* {uid} FETCH (UID {uid} BODY[HEADER] {{{}}}\r\n{head})\r\n", head.len())
+            })),
+            _ => String::new(),
+        }
+    }
+}
+
+fn hits(uids: impl Iterator<Item = usize>) -> String {
+    format!("* SEARCH{}\r\n", String::from_iter(uids.map(|uid| format!(" {uid}"))))
 }
