@@ -1,6 +1,6 @@
 //! Mail whose doubts should settle alone: by a Sent folder, by delivery reports, or by an API's idempotency key.
 
-use std::{collections::HashMap, sync::atomic::Ordering::SeqCst};
+use std::{collections::HashMap, sync::atomic::Ordering::SeqCst, thread};
 
 use rules::{Operation, Proof};
 use serde_json::{Value, json};
@@ -13,6 +13,9 @@ use crate::support::*;
 
 /// Each is the local part of its mail's sender too. The first has nothing that settles a doubt.
 const WAYS: [&str; 4] = ["mail", "sent-folder", "reports", "api"];
+
+/// Enough to keep up, so that reports meet the faults too.
+const REPORTERS: usize = 32;
 
 /// Sends the mail of workflow number `at` in one of the ways.
 pub fn vary(setup: Setup, workflow: &str, at: usize, destinations: &Destinations) -> Setup {
@@ -42,27 +45,27 @@ pub fn can_settle(message: &Message) -> bool {
 
 /// Reports each mail that has come since, and keeps trying as a mail server would.
 pub fn report_new(chaos: &Chaos) {
-    for message in chaos.rig.mail.messages_from(chaos.reported.load(SeqCst)) {
-        chaos.reported.fetch_add(1, SeqCst);
-        if !message.sender().starts_with("reports") {
-            continue;
+    let mut new = chaos.rig.mail.messages_from(chaos.reported.load(SeqCst));
+    chaos.reported.fetch_add(new.len(), SeqCst);
+    new.retain(|message| message.sender().starts_with("reports"));
+    thread::scope(|scope| {
+        for share in new.chunks(new.len().div_ceil(REPORTERS).max(1)) {
+            scope.spawn(|| share.iter().for_each(|message| report(chaos, message)));
         }
-        let (report, bearer) = (message.report(message.recipients()[0], Report::Delivered), format!("Bearer {SECRET}"));
-        let mut turn = 0;
-        until("a report to be taken for good", || {
-            let (was_at_risk, servers) = (chaos.at_risk.load(SeqCst), chaos.rig.servers());
-            turn += 1;
-            let reply = servers.get(turn % servers.len().max(1)).map(|server| {
-                server.browser().try_request(
-                    "POST",
-                    "/receipts/reports",
-                    &[("Authorization", &bearer)],
-                    report.as_bytes(),
-                )
-            });
-            matches!(reply, Some(Ok(reply)) if reply.status == 200) && !was_at_risk && !chaos.at_risk.load(SeqCst)
+    });
+}
+
+fn report(chaos: &Chaos, message: &Message) {
+    let (report, bearer) = (message.report(message.recipients()[0], Report::Delivered), format!("Bearer {SECRET}"));
+    let mut turn = 0;
+    until("a report to be taken for good", || {
+        let (was_at_risk, servers) = (chaos.at_risk.load(SeqCst), chaos.rig.servers());
+        turn += 1;
+        let reply = servers.get(turn % servers.len().max(1)).map(|server| {
+            server.browser().try_request("POST", "/receipts/reports", &[("Authorization", &bearer)], report.as_bytes())
         });
-    }
+        matches!(reply, Some(Ok(reply)) if reply.status == 200) && !was_at_risk && !chaos.at_risk.load(SeqCst)
+    });
 }
 
 /// Of the mails that the server took and whose reply never came, how many settled with no person.
