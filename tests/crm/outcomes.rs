@@ -161,7 +161,7 @@ fn nothing_is_written_by_a_process_that_wakes_after_its_deadline() {
     rig.crm.on_search.next([SearchMove::HoldReply]);
     let id = rig.begin(&event("S-100"));
     until("the search that precedes the write", || rig.crm.searches().len() == 1);
-    rig.server().signal(Signal::SIGSTOP);
+    rig.server().freeze();
     rig.crm.release();
     until("the deadline to pass", || rig.db.count("attempts WHERE deadline < db_now()") == 1);
     rig.server().signal(Signal::SIGCONT);

@@ -203,8 +203,7 @@ fn a_frozen_server_loses_its_locks_and_sends_nothing_when_it_wakes() {
         let blocked = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' \
                        AND clock_timestamp() - query_start > interval '1 second'";
         until("the server to be inside its transaction", || rig.db.count(blocked) == 1);
-        frozen.signal(Signal::SIGSTOP);
-        nix::sys::wait::waitpid(frozen.pid(), Some(nix::sys::wait::WaitPidFlag::WUNTRACED)).unwrap();
+        frozen.freeze();
         drop(blocker);
         assert_eq!(other.deliver(&event("S-101")).json()["outcome"], "created");
         assert_eq!(other.deliver(&event("S-100")).json()["outcome"], "created");

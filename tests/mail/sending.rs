@@ -114,7 +114,7 @@ fn a_sender_that_wakes_after_its_deadline_writes_nothing() {
     rig.mail.on_session.next([SessionMove::Hold(Phase::Data)]);
     let id = rig.begin(&event("S-1"));
     until("DATA", || rig.mail.commands().iter().any(|command| command == "DATA"));
-    rig.server().signal(Signal::SIGSTOP);
+    rig.server().freeze();
     until("the deadline", || rig.db.count("attempts WHERE started_at + interval '5 seconds' < db_now()") == 1);
     rig.mail.release();
     rig.server().signal(Signal::SIGCONT);

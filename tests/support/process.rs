@@ -11,7 +11,10 @@ use std::{
     sync::Mutex,
 };
 
-use nix::unistd::Pid;
+use nix::{
+    sys::wait::{WaitPidFlag, WaitStatus, waitpid},
+    unistd::Pid,
+};
 
 use super::wait_for;
 
@@ -79,6 +82,13 @@ impl Process {
         if self.exit_status().is_none() {
             nix::sys::signal::kill(self.pid(), signal).unwrap();
         }
+    }
+
+    /// Returns when every thread has stopped. On a busy machine they run on for a while after the signal.
+    pub fn freeze(&self) {
+        self.signal(Signal::SIGSTOP);
+        let stopped = waitpid(self.pid(), Some(WaitPidFlag::WUNTRACED)).unwrap();
+        assert!(matches!(stopped, WaitStatus::Stopped(..)), "{stopped:?}");
     }
 
     #[track_caller]

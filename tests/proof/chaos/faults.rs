@@ -67,7 +67,7 @@ fn strike(Chaos { rig, proxy, destinations, over, repointings, .. }: &Chaos, fau
         }
         Fault::Freeze => {
             // Sometimes past the deadline of the server's calls.
-            server.signal(Signal::SIGSTOP);
+            server.freeze();
             sleep(Duration::from_millis(rng.random_range(500..4000)));
             server.signal(Signal::SIGCONT);
         }
