@@ -79,7 +79,7 @@ async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> a
     for Snapshot { operation, .. } in door.read_many(&Reach::whole(), alike).await? {
         if operation.contacts().any(|held| held == contact) {
             forebears.extend(operation.linked(Relation::ReissueOf).cloned());
-            operations.push(operation.id);
+            operations.push(operation.id.clone());
         } else {
             let spelling = operation.contact.as_deref().unwrap_or_default();
             println!("{} is left as it is: its contact is spelt {spelling:?}.", operation.id);
@@ -89,7 +89,7 @@ async fn operations_of(door: &Door, alike: Vec<OperationId>, contact: &str) -> a
         for Snapshot { operation, .. } in door.read_many(&Reach::whole(), std::mem::take(&mut forebears)).await? {
             if operation.contacts().next().is_none() && !operation.erased {
                 forebears.extend(operation.linked(Relation::ReissueOf).cloned());
-                operations.push(operation.id);
+                operations.push(operation.id.clone());
             }
         }
     }

@@ -124,7 +124,7 @@ async fn send(viewer: Viewer, form: Form<Chosen>, app: web::Data<App>, demo: web
         return Err(PageError::Unreadable("scene".to_owned()));
     }
     let id = demo.play(&app.door, form.scene).await.map_err(|error| failed(&viewer, &error))?;
-    let key = app.door.read(&viewer.reach, &id).await?.operation.key.unwrap_or_default().concat();
+    let key = app.door.read(&viewer.reach, &id).await?.operation.key.as_deref().unwrap_or_default().concat();
     Ok(viewer.done("/practice", viewer.t("practice-sent").with("key", key.as_str())))
 }
 

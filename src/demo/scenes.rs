@@ -150,7 +150,14 @@ impl Demo {
 async fn step_in(door: &Door, scene: Scene, id: &OperationId) -> anyhow::Result<()> {
     let waits = if scene == Scene::HandedOff { OperationState::NeedsReview } else { OperationState::AwaitingApproval };
     reach(door, id, waits).await?;
-    let mail = door.read(&Reach::whole(), id).await?.operation.stages.pop().context("the operation has no stages")?;
+    let mail = door
+        .read(&Reach::whole(), id)
+        .await?
+        .operation
+        .stages
+        .last()
+        .cloned()
+        .context("the operation has no stages")?;
     let (stage, version) = (mail.name, mail.version.context("the mail has no content")?);
     let (account, ask, note) = match scene {
         Scene::Approved => ("approver", Ask::Approve { stage, digest: version.digest }, None),

@@ -164,7 +164,10 @@ impl OperationJson {
     pub async fn whole(snapshot: &Snapshot, door: &Door) -> Result<Self, DoorError> {
         let mut json = Self::of(snapshot, door.config());
         for (stage, json) in snapshot.operation.stages.iter().zip(&mut json.stages) {
-            let items = door.read_items(stage).await?;
+            let items = match snapshot.items_at_hand(&stage.name) {
+                Some(items) => items,
+                None => &door.read_items(stage).await?,
+            };
             if stage.shape.for_each {
                 json.each = Some(items.iter().map(|(item, part)| ItemJson::of(item, part.as_ref())).collect());
             } else if let Some((_, Some(part))) = items.first() {

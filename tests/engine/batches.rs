@@ -47,7 +47,7 @@ fn only_a_connection_for_batches_keeps_statements_prepared_and_each_once() {
         for count in 1..=3 {
             let terms = (0..count).map(|at| SearchTerm::new(SearchTermKind::Key, &at.to_string(), &id)).collect();
             Ledger { terms, ..Ledger::default() }.write(&mut connection, database.now()).unwrap();
-            store::operations::lock(&mut connection, &vec![&id; count]).unwrap();
+            store::locking::lock(&mut connection, &store::locking::ToLock::of(vec![&id; count])).unwrap();
         }
         let kept = select(sql::<BigInt>("(SELECT count(*) FROM pg_prepared_statements)")).get_result(&mut connection);
         assert_eq!(kept, Ok(expected));

@@ -18,7 +18,8 @@ pub fn decide(
     context: &Context,
 ) -> Result<Decision, Refusal> {
     let mut change = DecisionBuilder::of(operation, linked, context);
-    let before = change.decision.operation.clone();
+    let caught_up = Some(&change.decision.operation).filter(|it| *it != operation).cloned();
+    let before = caught_up.as_ref().unwrap_or(operation);
     let mut asked = None;
     let brings_data = matches!(command, Command::Dispute { .. } | Command::Reported(_) | Command::Ask { .. });
     match command {
@@ -40,21 +41,21 @@ pub fn decide(
         Command::FlagMissing { stage } => change.flag_missing(&stage)?,
         Command::Erase(erasure) => change.erase(erasure)?,
         Command::CatchUp => {
-            change.report_to_lead(&before);
+            change.report_to_lead(before);
             return Ok(change.decision);
         }
         Command::Disown { account } => change.disown(&account),
         Command::Ask { actor, revision, request } => {
-            check_ask(&before, &actor, revision, &request, context)?;
+            check_ask(before, &actor, revision, &request, context)?;
             asked = Some((actor.clone(), request.action()));
             change.ask(&actor, request)?;
         }
     }
-    change.stop_reissues_of_proven_stages(&before);
+    change.stop_reissues_of_proven_stages(before);
     change.tidy();
     let (decision, routine) = (&mut change.decision, change.routine);
     decision.operation.data_since_erasure |= decision.operation.erased && brings_data;
-    let itself = (!routine && decision.operation != before).then_some(&mut decision.operation);
+    let itself = (!routine && decision.operation != *before).then_some(&mut decision.operation);
     for changed in itself.into_iter().chain(&mut decision.linked) {
         changed.revision += 1;
         if let Some((actor, action)) = asked.clone() {
@@ -62,7 +63,7 @@ pub fn decide(
         }
     }
     decision.linked.append(&mut decision.former_leads);
-    change.report_to_lead(&before);
+    change.report_to_lead(before);
     Ok(change.decision)
 }
 

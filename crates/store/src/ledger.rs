@@ -1,5 +1,7 @@
 //! Everything that one transaction of the door writes, gathered so that it takes few round trips.
 
+use std::sync::Arc;
+
 use rules::{
     AccountName, Actor, Attempt, Content, DestinationName, Operation, OperationId, OperationState, Reason, Stage,
     StageName, Status, Time, Version, WorkflowId, named_enum,
@@ -10,6 +12,7 @@ use super::{
     conflicts::Conflict,
     erasure::Erased,
     events::{NewCorrection, NewEvent},
+    locking::Stamp,
     parts::NewItem,
     search_terms::SearchTerm,
 };
@@ -64,7 +67,8 @@ impl Place {
 }
 
 pub struct OperationRow {
-    pub operation: Operation,
+    pub operation: Arc<Operation>,
+    pub stamp: Stamp,
     pub status: Status,
     pub incident: Option<String>,
     pub state_since: Time,

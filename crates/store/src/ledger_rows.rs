@@ -84,7 +84,8 @@ fn operation_states(rows: &[OperationRow]) -> Columns<'_, operations::table, Ope
             it.status.state.is_finished() && (!it.operation.erased || it.operation.data_since_erasure)
         })
         .text(operations::part_of, |it| it.operation.part.as_ref().map(|part| part.lead.as_str()))
-        .json(operations::record, |it| &it.operation)
+        .big_int(operations::stamp, |it| it.stamp.0)
+        .json(operations::record, |it| &*it.operation)
 }
 
 fn attempt_outcomes(rows: &[(Place, Attempt)]) -> Columns<'_, attempts::table, (Place, Attempt)> {

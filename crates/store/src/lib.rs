@@ -24,6 +24,7 @@ pub mod ledger;
 mod ledger_rows;
 pub mod lineage;
 pub mod listing;
+pub mod locking;
 pub mod migrations;
 pub mod older_records;
 pub mod operations;

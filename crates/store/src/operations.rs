@@ -1,23 +1,19 @@
-//! Reading operations, with or without their lock.
+//! Reading operations from their rows.
 
-use std::{collections::HashMap, str::FromStr};
+use std::{collections::HashMap, str::FromStr, sync::Arc};
 
-use diesel::{
-    prelude::*,
-    sql_types::{Array, Text},
-};
+use diesel::prelude::*;
 use rules::{Actor, Attempt, AttemptId, Channel, Operation, OperationId, OperationState, Reason, Time};
 
 use super::{
     DbError, Reach,
-    prepared::Prepared,
     schema::{attempts, operations},
 };
 
 /// An operation, with what its row adds to the record.
 #[derive(Clone, Debug)]
-pub struct Stored {
-    pub operation: Operation,
+pub struct Stored<O = Operation> {
+    pub operation: O,
     pub state: OperationState,
     pub reason: Option<Reason>,
     pub state_since: Time,
@@ -25,15 +21,30 @@ pub struct Stored {
     pub events: i64,
 }
 
+impl Stored {
+    pub(crate) fn shared(self) -> Stored<Arc<Operation>> {
+        let Self { operation, state, reason, state_since, lifted_hold, events } = self;
+        Stored { operation: operation.into(), state, reason, state_since, lifted_hold, events }
+    }
+}
+
 #[derive(Queryable, Selectable, QueryableByName)]
 #[diesel(table_name = operations)]
-struct Row {
+pub(crate) struct Row {
     state: String,
     reason: Option<String>,
     state_since: Time,
     events: i64,
     lifted_hold: Option<String>,
     record: String,
+}
+
+impl Row {
+    pub(crate) fn with<O>(self, operation: O) -> Result<Stored<O>, DbError> {
+        let (state, reason) = (named(self.state)?, self.reason.map(named).transpose()?);
+        let lifted_hold = self.lifted_hold.as_deref().map(from_json).transpose()?;
+        Ok(Stored { operation, state, reason, lifted_hold, state_since: self.state_since, events: self.events })
+    }
 }
 
 #[derive(Queryable, Selectable)]
@@ -58,22 +69,6 @@ struct AttemptRow {
     protection: String,
     external_id: Option<String>,
     detail: Option<String>,
-}
-
-/// Also locks the lead of each part. Requests come first and each kind in the order of the ids, so that two
-/// transactions cannot wait for each other.
-pub fn lock(connection: &mut PgConnection, ids: &[&OperationId]) -> Result<HashMap<OperationId, Stored>, DbError> {
-    if ids.is_empty() {
-        return Ok(HashMap::new());
-    }
-    let ids: Vec<_> = ids.iter().map(|id| id.as_str()).collect();
-    let rows = Prepared::new(
-        "SELECT state, reason, state_since, events, lifted_hold, record FROM operations \
-         WHERE id = ANY ($1 || ARRAY(SELECT part_of FROM operations WHERE id = ANY ($1) AND part_of IS NOT NULL)) \
-         ORDER BY part_of IS NOT NULL, id FOR NO KEY UPDATE",
-    );
-    let rows = rows.bind::<Array<Text>, _>(ids).load(connection)?;
-    assemble(connection, rows, Detail::Whole)
 }
 
 /// For a consistent view, call it in a repeatable-read transaction.
@@ -105,7 +100,7 @@ pub fn read_in(
     Ok(found)
 }
 
-fn assemble(
+pub(crate) fn assemble(
     connection: &mut PgConnection,
     rows: Vec<Row>,
     detail: Detail,
@@ -114,10 +109,7 @@ fn assemble(
     for row in rows {
         let mut operation: Operation = from_json(&row.record)?;
         super::older_records::add_people(connection, &mut operation)?;
-        let (state, reason) = (named(row.state)?, row.reason.map(named).transpose()?);
-        let lifted_hold = row.lifted_hold.as_deref().map(from_json).transpose()?;
-        let stored = Stored { operation, state, reason, lifted_hold, state_since: row.state_since, events: row.events };
-        found.insert(stored.operation.id.clone(), stored);
+        found.insert(operation.id.clone(), row.with(operation)?);
     }
     let needs_attempts = |stored: &&Stored| {
         detail == Detail::Whole

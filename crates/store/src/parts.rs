@@ -4,7 +4,7 @@ use diesel::{
     prelude::*,
     sql_types::{Array, Bool, Text},
 };
-use rules::{Judgement, Operation, OperationId, OperationState, Stage, StageName};
+use rules::{Item, Judgement, Operation, OperationId, OperationState, Stage, StageName};
 
 use super::{
     DbError,
@@ -28,12 +28,23 @@ pub struct NewItem {
     pub left_out_by: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct StoredItem {
     pub key: String,
     /// None if it was left out.
     pub part: Option<OperationId>,
     /// None once erased, too.
     pub left_out_by: Option<Judgement>,
+}
+
+impl From<&Item> for StoredItem {
+    fn from(item: &Item) -> Self {
+        Self {
+            key: super::storable(&item.key),
+            part: item.part.as_ref().ok().map(|part| part.id.clone()),
+            left_out_by: item.part.as_ref().err().cloned(),
+        }
+    }
 }
 
 /// In their order. Empty until they are listed.

@@ -81,9 +81,15 @@ pub fn pending(
 }
 
 #[derive(QueryableByName)]
-struct Named {
-    #[diesel(sql_type = Text)]
-    name: String,
+#[diesel(table_name = operations)]
+struct ClaimedRow {
+    id: String,
+    part_of: Option<String>,
+}
+
+pub struct Claimed {
+    pub id: OperationId,
+    pub lead: Option<OperationId>,
 }
 
 /// Locks up to `count` due operations of `queue`, soonest first, with the lead of each part. It waits for no lock.
@@ -93,9 +99,9 @@ pub fn claim(
     except: &[String],
     passed_over: &[OperationId],
     count: usize,
-) -> Result<Vec<OperationId>, DbError> {
-    let rows: Vec<Named> = Prepared::new(
-        "SELECT id AS name FROM operations AS due \
+) -> Result<Vec<Claimed>, DbError> {
+    let rows: Vec<ClaimedRow> = Prepared::new(
+        "SELECT id, part_of FROM operations AS due \
          WHERE queue = $1 AND due_at <= (SELECT db_now()) AND workflow <> ALL ($2) AND id NOT IN (SELECT unnest($3)) \
            AND NOT EXISTS (SELECT FROM pauses WHERE destination = $1 AND paused) \
            AND NOT EXISTS (SELECT FROM outages WHERE destination = $1) \
@@ -107,7 +113,8 @@ pub fn claim(
     .bind::<Array<Text>, _>(Vec::from_iter(passed_over.iter().map(OperationId::as_str)))
     .bind::<BigInt, _>(count as i64)
     .load(connection)?;
-    Ok(rows.into_iter().map(|row| OperationId::new(row.name)).collect())
+    let claimed = |row: ClaimedRow| Claimed { id: OperationId::new(row.id), lead: row.part_of.map(OperationId::new) };
+    Ok(rows.into_iter().map(claimed).collect())
 }
 
 /// Those of `ids` that are no longer under way.

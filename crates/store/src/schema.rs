@@ -373,6 +373,7 @@ diesel::table! {
         part_of -> Nullable<Text>,
         incident -> Nullable<Text>,
         lifted_hold -> Nullable<Text>,
+        stamp -> Nullable<BigInt>,
     }
 }
 

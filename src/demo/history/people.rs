@@ -85,7 +85,7 @@ async fn sit(past: &Past, Sitting { at, fate, cases }: Sitting, turn: i64) -> an
     let mut requests = Vec::new();
     for snapshot in past.door.read_many(&Reach::whole(), cases.clone()).await? {
         let (ask, note) = answer(fate, &snapshot)?;
-        let (operation, actor) = (snapshot.operation.id, Actor::Person(account.clone()));
+        let (operation, actor) = (snapshot.operation.id.clone(), Actor::Person(account.clone()));
         requests.push(ActionRequest {
             operation,
             actor,

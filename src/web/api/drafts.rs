@@ -287,7 +287,7 @@ pub async fn add_note(
     if text.is_empty() {
         return Err(bad_field("text: it is blank"));
     }
-    let (operation, actor) = (app.door.read(&reach, &operation_id(&id)?).await?.operation.id, token.actor());
+    let (operation, actor) = (app.door.read(&reach, &operation_id(&id)?).await?.operation.id.clone(), token.actor());
     let of = operation.clone();
     let trail = app.db.run(move |connection| audit::of_operation(connection, &of)).await?;
     let last = trail.iter().rfind(|(entry, _)| entry.action == Action::Note.as_str() && entry.actor() == actor);

@@ -105,7 +105,7 @@ pub(super) async fn reserve_for(
     };
     let mut answer = act(operation.clone()).await;
     if let Err(DoorError::Refused(Refusal::HasParts)) = answer {
-        operation = app.door.effect_of(app.door.read(reach, &request).await?, stage).await?.operation.id;
+        operation = app.door.effect_of(app.door.read(reach, &request).await?, stage).await?.operation.id.clone();
         answer = act(operation.clone()).await;
     }
     match answer {

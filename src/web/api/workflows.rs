@@ -155,7 +155,7 @@ pub async fn post_and_reserve(
         );
         return Err(Problem::new(StatusCode::CONFLICT, "held", detail).retry(None).about(&keyless.operation.id));
     }
-    match admitted.map(|Admitted { outcome, snapshot }| (outcome, snapshot.map(|it| it.operation.id))) {
+    match admitted.map(|Admitted { outcome, snapshot }| (outcome, snapshot.map(|it| it.operation.id.clone()))) {
         // Whatever was done or may be, was for other data.
         Some((EventOutcome::Conflict, Some(id))) => {
             let detail = "this key came before with other data; a person decides which of the two counts";

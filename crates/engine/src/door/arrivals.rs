@@ -62,7 +62,11 @@ impl Door {
             let expected = Operation::open(opening, self.submitter.guess_now(), Epochs::default());
             extras.rendering = self
                 .submitter
-                .render_ahead(expected, 0, Some(EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len())))
+                .render_ahead(
+                    expected.into(),
+                    0,
+                    Some(EventData::Parsed(arrival.data.clone(), arrival.envelope.body.len())),
+                )
                 .await;
         }
         let mut same_as_first = None;

@@ -33,7 +33,7 @@ enum Ready {
 }
 
 pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: CallOrder) -> Call {
-    let CallOrder { operation, attempt, client, mut slot, deadline, kind, sequel, was_resting } = order;
+    let CallOrder { operation, attempt, client, mut slot, deadline, kind, sequel, was_resting, as_written } = order;
     let site = CallSite { destination: slot.destination().clone(), attempt: attempt.clone(), was_resting };
     let ready = match kind {
         CallKind::Send(send) => Ready::Send(Reservation::new(committed, send, deadline)),
@@ -68,7 +68,7 @@ pub(super) fn start(submitter: &Arc<Submitter>, committed: &Committed, order: Ca
         // What comes next may attach these files, and would not find them yet.
         let rendering = render_sequel(&own, sequel.filter(|_| files.is_empty()), &command).await;
         let (note, teams) = finder.unwrap_or_default();
-        let outcome = Apply { operation, command, note, teams, data, files };
+        let outcome = Apply { operation, command, note, teams, data, files, as_written };
         let recorded = record_outcome(&own, outcome, Extras { spent, rendering, ..Extras::default() }).await;
         // A person's finding was not checked, so they must give it again.
         let _ = finished.send(if is_unanswered { Err(DoorError::Busy) } else { recorded });
@@ -89,7 +89,7 @@ async fn render_sequel(
     let (reserved, data) = sequel?;
     let expected = reserved.try_out(outcome.clone()).ok()?.operation;
     let Step::Render { stage } = next_step(&expected, &reserved.context()) else { return None };
-    submitter.render_ahead(expected, stage, data).await
+    submitter.render_ahead(expected.into(), stage, data).await
 }
 
 async fn record_outcome(submitter: &Arc<Submitter>, outcome: Apply, extras: Extras) -> Result<Snapshot, DoorError> {

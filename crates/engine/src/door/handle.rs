@@ -196,7 +196,7 @@ impl Door {
         let ActDone { snapshot, offspring, attempt, content } = done;
         let mut snapshot = self.submitter.render_rest(snapshot).await;
         let offspring = match offspring {
-            Some(offspring) => Some(self.submitter.render_rest(offspring).await.operation.id),
+            Some(offspring) => Some(self.submitter.render_rest(offspring).await.operation.id.clone()),
             None => None,
         };
         let mut overruled = false;

@@ -10,10 +10,11 @@ use tokio::sync::oneshot;
 
 use super::{
     error::DoorError,
+    needs::Needs,
     rendering::Rendering,
     slots::{Slot, Spent},
     snapshot::Snapshot,
-    transaction::{Needs, Transaction},
+    transaction::Transaction,
 };
 
 /// In each lane. Past it an event is answered 503, and an outcome tries again.

@@ -8,6 +8,7 @@ use rules::{
 };
 use store::{
     ledger::{Audience, Ledger, MilestoneKind, NewAnnouncement, News, OperationRow, Place},
+    locking::Stamp,
     operations::Stored,
     parts::NewItem,
     search_terms::{SearchTerm, SearchTermKind},
@@ -38,9 +39,9 @@ pub(super) struct LockedOperation {
 }
 
 impl LockedOperation {
-    pub fn stored(Stored { operation, state, reason, state_since, lifted_hold, events }: Stored) -> Self {
+    pub fn stored(stored: Stored<Arc<Operation>>) -> Self {
+        let Stored { operation, state, reason, state_since, lifted_hold, events } = stored;
         let waits = Waits { state_since, lifted_hold, stage: operation.current_stage() };
-        let operation = Arc::new(operation);
         Self {
             found: Some(operation.clone()),
             operation,
@@ -66,12 +67,11 @@ impl LockedOperation {
 
     /// Notes a change of state since the last time, crediting it to `by`.
     pub fn note_state(&mut self, by: &Actor, circumstances: &Arc<Circumstances>, ledger: &mut Ledger) -> Snapshot {
-        let operation = &*self.operation;
-        let context = circumstances.context(&operation.workflow);
-        let status = operation.status(&context);
+        let (snapshot, operation) = (self.snapshot(circumstances), &*self.operation);
+        let (status, context) = (&snapshot.status, circumstances.context(&operation.workflow));
         let before = self.noted.replace((status.state, status.reason));
         let state_before = before.map(|(state, _)| state);
-        self.waits.follow(before, (operation, &status), by, &context, ledger);
+        self.waits.follow(before, (operation, status), by, &context, ledger);
         let news = match status.state {
             _ if before == self.noted => None,
             OperationState::AwaitingApproval => Some(News::ApprovalWaiting),
@@ -85,8 +85,18 @@ impl LockedOperation {
         if let Some(news) = news {
             announce(operation, status.stage, news, circumstances, ledger);
         }
-        let (events, state_since) = (self.events, self.waits.state_since);
-        Snapshot { operation: operation.clone(), status, events, state_since, circumstances: circumstances.clone() }
+        Snapshot { state_since: self.waits.state_since, ..snapshot }
+    }
+
+    pub fn snapshot(&self, circumstances: &Arc<Circumstances>) -> Snapshot {
+        Snapshot {
+            status: self.operation.status(&circumstances.context(&self.operation.workflow)),
+            operation: self.operation.clone(),
+            events: self.events,
+            state_since: self.waits.state_since,
+            circumstances: circumstances.clone(),
+            listed: None,
+        }
     }
 
     /// Adds the rows that differ from what the transaction found.
@@ -108,10 +118,10 @@ impl LockedOperation {
             due.at += RENDER_WITHIN;
         }
         let rows = if found.is_some() { &mut ledger.changed_operations } else { &mut ledger.new_operations };
-        drop(found);
         rows.push(OperationRow {
             incident: operation.incident(),
-            operation: Arc::unwrap_or_clone(operation),
+            operation,
+            stamp: Stamp::fresh(),
             status,
             state_since: waits.state_since,
             lifted_hold: waits.lifted_hold.map(|hold| serde_json::json!(hold).to_string()),
@@ -198,10 +208,16 @@ pub(super) fn note_progress(
     }
 }
 
-/// Notes the stage's items, unless it had this listing before.
-pub(super) fn note_items(before: &Operation, operation: &Operation, at: usize, listing: &Listing, ledger: &mut Ledger) {
+/// Notes the stage's items, unless it had this listing before. Says whether it did so.
+pub(super) fn note_items(
+    before: &Operation,
+    operation: &Operation,
+    at: usize,
+    listing: &Listing,
+    ledger: &mut Ledger,
+) -> bool {
     let number_in = |it: &Operation| it.stages[at].parts.as_ref().map(|parts| parts.listing);
-    let Some(number) = number_in(operation).filter(|number| Some(*number) != number_in(before)) else { return };
+    let Some(number) = number_in(operation).filter(|number| Some(*number) != number_in(before)) else { return false };
     ledger.items.extend(listing.items.iter().zip(0..).map(|(item, position)| NewItem {
         operation: operation.id.clone(),
         stage: operation.stages[at].name.clone(),
@@ -211,6 +227,7 @@ pub(super) fn note_items(before: &Operation, operation: &Operation, at: usize, l
         part: item.part.as_ref().ok().map(|part| part.id.clone()),
         left_out_by: item.part.as_ref().err().map(|when| serde_json::json!(when).to_string()),
     }));
+    true
 }
 
 pub(super) fn note_addresses(operation: &OperationId, addresses: &[String], ledger: &mut Ledger) {

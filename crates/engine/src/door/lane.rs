@@ -17,10 +17,11 @@ use super::{
     batch::Batch,
     calls,
     job::{Extras, Job, Lane},
+    needs::Needs,
     order::CallOrder,
     reservation::Committed,
     submitter::Submitter,
-    transaction::{Needs, Transaction, Written},
+    transaction::{Transaction, Written},
 };
 
 /// How often a worker looks for what other servers left. What this server leaves, it is told of at once.
@@ -200,9 +201,9 @@ fn commit(
 fn needs_of(batch: &[Job]) -> Needs<'_> {
     let mut needs = Needs::default();
     for job in batch {
-        let first = needs.operations.len();
+        let first = needs.operations.ids().len();
         job.work.add_needs(&mut needs);
-        needs.calling.extend(needs.operations.get(first).filter(|_| job.extras.slot.is_some()));
+        needs.calling.extend(needs.operations.ids().get(first).copied().filter(|_| job.extras.slot.is_some()));
         job.extras.rendering.iter().filter_map(|it| it.command.listing()).for_each(|it| needs.add_listing(it));
     }
     needs
@@ -224,7 +225,9 @@ fn run_jobs(
         }
         calls.push(transaction.keep_job());
     }
-    Ok((calls, transaction.write()?))
+    let written = transaction.write()?;
+    calls.iter_mut().flatten().for_each(|call| call.as_written = written.operations.get(&call.operation).cloned());
+    Ok((calls, written))
 }
 
 fn answer(submitter: &Arc<Submitter>, batch: Vec<Job>, CommittedBatch { proof, calls, due }: CommittedBatch) {

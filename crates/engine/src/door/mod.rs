@@ -19,6 +19,7 @@ mod journal;
 mod lane;
 mod loaded;
 mod materials;
+mod needs;
 mod order;
 mod outages;
 mod preparing_again;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use outbound::{Client, Wanted};
 use rules::{AttemptId, AttemptKind, Content, Finding, Keep, Operation, OperationId, Refusal};
+use store::locking::AsWritten;
 use tokio::time::Instant;
 
 use super::{
@@ -23,6 +24,8 @@ pub(super) struct CallOrder {
     pub was_resting: bool,
     /// For rendering the next stage before the outcome is recorded, so that both take one commit.
     pub sequel: Option<(Snapshot, Option<EventData>)>,
+    /// Set once the transaction has written it.
+    pub as_written: Option<AsWritten>,
 }
 
 pub(super) enum CallKind {
@@ -97,8 +100,17 @@ impl Transaction<'_> {
         };
         let (slot, deadline) = (self.job.slot.take().ok_or(DoorError::Busy)?, self.started + timeout);
         let was_resting = self.circumstances.surroundings.outages.contains_key(&stage.destination);
-        self.job.call =
-            Some(CallOrder { was_resting, operation: id.clone(), attempt, client, slot, deadline, kind, sequel: None });
+        self.job.call = Some(CallOrder {
+            was_resting,
+            operation: id.clone(),
+            attempt,
+            client,
+            slot,
+            deadline,
+            kind,
+            sequel: None,
+            as_written: None,
+        });
         Ok(())
     }
 }

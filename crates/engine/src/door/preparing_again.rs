@@ -18,7 +18,7 @@ impl Door {
         let Ok(decision) = seen.try_out(Command::Ask { actor: actor.clone(), revision: None, request }) else {
             return Ok(None);
         };
-        Ok(match self.submitter.renderer.render(decision.operation, at, None).await?.command {
+        Ok(match self.submitter.renderer.render(decision.operation.into(), at, None).await?.command {
             Command::Rendered { stage, prepared } => Some((operation.stages[stage].name.clone(), prepared)),
             _ => None,
         })

@@ -8,11 +8,12 @@ use store::{
     DbError, Reach, accounts, installation,
     operations::{self, Detail},
     parts::{self, StoredItem},
+    reports::at_one_moment,
 };
 
 use super::{
     Door, DoorError,
-    snapshot::{Snapshot, approvers_of},
+    snapshot::{Items, Snapshot, approvers_of},
 };
 
 impl Door {
@@ -42,20 +43,21 @@ impl Door {
             let approvers = accounts::approvers(connection, &approvers_of(found.values().map(|it| &it.operation)))?;
             let surroundings = installation::surroundings(connection)?;
             let circumstances = own.resources.circumstances(connection, surroundings, approvers)?;
-            let snapshot = |operations::Stored { mut operation, events, state_since, .. }| {
+            let snapshot = |operations::Stored { mut operation, events, state_since, .. }: operations::Stored| {
                 let context = circumstances.context(&operation.workflow);
                 operation.catch_up(&context);
                 Snapshot {
                     status: operation.status(&context),
-                    operation,
+                    operation: operation.into(),
                     events,
                     state_since,
                     circumstances: circumstances.clone(),
+                    listed: None,
                 }
             };
             Ok::<_, DbError>(ids.iter().filter_map(|id| found.remove(id)).map(snapshot).map(show).collect())
         };
-        Ok(self.db().run(|connection| connection.build_transaction().read_only().repeatable_read().run(read)).await?)
+        Ok(self.db().run(|connection| at_one_moment(connection, read)).await?)
     }
 
     /// The operation in which the stage's effect is: `request`, or the part that it shares with others.
@@ -69,7 +71,7 @@ impl Door {
     }
 
     /// The stage's items, each with its part as it is now.
-    pub async fn read_items(&self, stage: &Stage) -> Result<Vec<(StoredItem, Option<Snapshot>)>, DoorError> {
+    pub async fn read_items(&self, stage: &Stage) -> Result<Items, DoorError> {
         if stage.parts.is_none() {
             return Ok(Vec::new());
         }

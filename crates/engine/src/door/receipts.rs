@@ -102,7 +102,7 @@ impl Door {
 
 fn known(answer: Result<Snapshot, DoorError>) -> Result<Option<Operation>, DoorError> {
     match answer {
-        Ok(snapshot) => Ok(Some(snapshot.operation)),
+        Ok(snapshot) => Ok(Some(std::sync::Arc::unwrap_or_clone(snapshot.operation))),
         Err(DoorError::NoSuchOperation | DoorError::Refused(_)) => Ok(None),
         Err(error) => Err(error),
     }

@@ -111,7 +111,7 @@ impl Renderer {
 
     pub async fn render(
         &self,
-        operation: Operation,
+        operation: Arc<Operation>,
         stage: usize,
         data: Option<EventData>,
     ) -> Result<Rendering, DbError> {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use rules::{
-    AccountName, Action, Actor, Approvers, Command, Context, Decision, Operation, Refusal, Status, Step, Time,
-    WorkflowId, next_step,
+    AccountName, Action, Actor, Approvers, Command, Context, Decision, Operation, Refusal, StageName, Status, Step,
+    Time, WorkflowId, next_step,
 };
-use store::installation::Surroundings;
+use store::{installation::Surroundings, parts::StoredItem};
 
 use super::loaded::{Definitions, LoadedConfig};
 
@@ -36,12 +36,22 @@ impl Circumstances {
 
 #[derive(Clone)]
 pub struct Snapshot {
-    pub operation: Operation,
+    pub operation: Arc<Operation>,
     pub status: Status,
     /// How many arrivals it has had, repeats included.
     pub events: i64,
     pub state_since: Time,
     pub(super) circumstances: Arc<Circumstances>,
+    /// Spares reading back the items that the same transaction listed.
+    pub(super) listed: Option<Arc<ListedItems>>,
+}
+
+/// A stage's items, each with its part.
+pub type Items = Vec<(StoredItem, Option<Snapshot>)>;
+
+pub(super) struct ListedItems {
+    pub stage: StageName,
+    pub items: Items,
 }
 
 impl Snapshot {
@@ -52,6 +62,11 @@ impl Snapshot {
 
     pub fn context(&self) -> Context<'_> {
         self.circumstances.context(&self.operation.workflow)
+    }
+
+    /// The stage's items, if they were listed as it was taken.
+    pub fn items_at_hand(&self, stage: &StageName) -> Option<&Items> {
+        self.listed.as_ref().filter(|listed| listed.stage == *stage).map(|listed| &listed.items)
     }
 
     /// The stage that must be rendered before the operation can go on.

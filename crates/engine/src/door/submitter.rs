@@ -52,7 +52,7 @@ impl Submitter {
     /// Renders a stage of `expected`, which is what a job is likely to leave. A wrong guess is never used.
     pub async fn render_ahead(
         &self,
-        expected: Operation,
+        expected: Arc<Operation>,
         stage: usize,
         data: Option<EventData>,
     ) -> Option<Arc<Rendering>> {

@@ -8,16 +8,16 @@ use std::{
 
 use diesel::PgConnection;
 use rules::{
-    AccountName, Actor, AttemptId, Command, Content, DestinationName, Digest, Due, Listing, Operation, OperationId,
-    Prepared, Step, Teams, decide, next_step, next_to_lock,
+    Actor, AttemptId, Command, Content, DestinationName, Digest, Due, Listing, Operation, OperationId, Prepared,
+    StageName, Step, Teams, decide, next_step, next_to_lock,
 };
 use store::{
     DbError, accounts, conflicts,
-    ledger::Ledger,
-    operations, parts, queue,
+    ledger::{Ledger, OperationRow},
+    locking::{self, AsWritten, ToLock},
+    parts, queue,
     restores::{self, Checked},
     search_terms::{self, SearchTerm, SearchTermKind},
-    transaction::Locks,
 };
 use tokio::time::Instant;
 
@@ -26,40 +26,13 @@ use super::{
     journal::{self, LockedOperation},
     loaded::Duty,
     materials::Materials,
+    needs::Needs,
     order::CallOrder,
     rendering::Rendering,
     resources::Resources,
     slots::Slot,
-    snapshot::{Circumstances, Snapshot, approvers_of},
-    work::take_due::Pass,
+    snapshot::{Circumstances, ListedItems, Snapshot, approvers_of},
 };
-
-/// What a batch's jobs want locked and read together, before the first of them runs.
-#[derive(Default)]
-pub(super) struct Needs<'a> {
-    pub operations: Vec<&'a OperationId>,
-    /// Those of `operations` that come with room for a call.
-    pub calling: Vec<&'a OperationId>,
-    pub locks: Locks,
-    pub likenesses: Vec<Digest>,
-    pub approvers: Vec<&'a AccountName>,
-    /// With how many due operations each wants.
-    pub passes: Vec<(&'a Pass, usize)>,
-}
-
-impl<'a> Needs<'a> {
-    /// A shared part may not have its row yet, so two requests that would make it take turns.
-    pub fn add_listing(&mut self, listing: &'a Listing) {
-        self.operations.extend(listing.parts().map(|part| &part.id));
-        let shared = listing.parts().filter(|part| part.shared_key.is_some());
-        self.locks.crowd.extend(shared.filter_map(|part| lock_for(&Digest::of(part.id.as_str().as_bytes()))));
-    }
-}
-
-/// Equal digests take turns, so that two jobs about one thing see each other even when they come together.
-pub(super) fn lock_for(digest: &Digest) -> Option<i64> {
-    i64::from_str_radix(digest.as_str().get(..12)?, 32).ok()
-}
 
 pub(super) struct Transaction<'a> {
     pub resources: &'a Resources,
@@ -92,6 +65,8 @@ pub(super) struct JobInHand {
     pub has_turn: bool,
     pub ledger: Ledger,
     pub call: Option<CallOrder>,
+    /// The stage whose items it listed.
+    listed: Option<(StageName, Arc<Listing>)>,
     likenesses: Vec<(Digest, OperationId)>,
     opened: Vec<AttemptId>,
     /// Each entry as it was before a change. None for one that the job added.
@@ -113,28 +88,32 @@ pub(super) struct Written {
     pub due: Vec<(Due, chrono::TimeDelta)>,
     /// The operations that have come to a result which a caller waits for.
     pub awaited: Vec<Snapshot>,
+    pub operations: HashMap<OperationId, AsWritten>,
 }
 
 impl<'a> Transaction<'a> {
     pub fn begin(resources: &'a Resources, connection: &'a mut PgConnection, needs: &Needs) -> Result<Self, DbError> {
-        let (mut stored, mut claimed) = (operations::lock(connection, &needs.operations)?, HashMap::new());
+        let (mut stored, mut claimed) = (locking::lock(connection, &needs.operations)?, HashMap::new());
         // After the locks that are waited for, so that this transaction waits for nothing while it holds these.
         for (pass, count) in &needs.passes {
-            let passed_over = [pass.taken(), needs.operations.iter().copied().cloned().collect()].concat();
-            let ids = queue::claim(connection, pass.queue.as_ref(), &pass.except, &passed_over, *count)?;
-            stored.extend(operations::lock(connection, &Vec::from_iter(&ids))?);
-            claimed.insert(pass.queue.clone(), ids.into_iter());
+            let passed_over = [pass.taken(), needs.operations.ids().iter().copied().cloned().collect()].concat();
+            let due = queue::claim(connection, pass.queue.as_ref(), &pass.except, &passed_over, *count)?;
+            let mut with_leads = ToLock::default();
+            let leads = due.iter().filter_map(|it| it.lead.as_ref()).filter(|lead| !stored.contains_key(*lead));
+            due.iter().map(|it| &it.id).chain(leads).for_each(|id| with_leads.add_alone(id));
+            stored.extend(locking::lock(connection, &with_leads)?);
+            claimed.insert(pass.queue.clone(), Vec::from_iter(due.into_iter().map(|it| it.id)).into_iter());
         }
         let alike = search_terms::alike(connection, &needs.likenesses)?;
         let imported = alike.iter().filter(|it| it.is_imported).map(|it| it.operation.clone()).collect();
         let alike = alike.into_iter().map(|it| (it.likeness, it.operation)).collect();
         let for_calls = claimed.iter().filter(|(queue, _)| queue.is_some()).flat_map(|(_, ids)| ids.as_slice());
         let calling = needs.calling.iter().copied().chain(for_calls);
-        let calling: Vec<_> = calling.filter_map(|id| Some(&stored.get(id)?.operation)).collect();
+        let calling: Vec<_> = calling.filter_map(|id| Some(&*stored.get(id)?.operation)).collect();
         let waking = claimed.get(&None).into_iter().flat_map(|ids| ids.as_slice());
-        let waking: Vec<_> = waking.filter_map(|id| Some(&stored.get(id)?.operation)).collect();
+        let waking: Vec<_> = waking.filter_map(|id| Some(&*stored.get(id)?.operation)).collect();
         let materials = Materials::gather(connection, &calling, &waking)?;
-        let approvers = [approvers_of(stored.values().map(|it| &it.operation)), needs.approvers.clone()].concat();
+        let approvers = [approvers_of(stored.values().map(|it| &*it.operation)), needs.approvers.clone()].concat();
         let approvers = accounts::lock_approvers(connection, &approvers)?;
         let started = Instant::now();
         let (surroundings, checked) = restores::check_in_door(connection, resources.db.memory())?;
@@ -196,13 +175,17 @@ impl<'a> Transaction<'a> {
             events: row.events,
             state_since: row.state_since,
             circumstances: circumstances.clone(),
+            listed: None,
         });
+        let as_written = |row: &OperationRow| AsWritten { operation: row.operation.clone(), stamp: row.stamp };
+        let operations = rows.clone().map(|row| (row.operation.id.clone(), as_written(row))).collect();
         let has_news = !ledger.recalling.is_empty() || !ledger.ended_parts.is_empty();
         let due = rows.filter_map(|row| row.status.due.clone()).chain(has_news.then_some(Due { at: now, queue: None }));
         Ok(Written {
             checked,
             opened,
             awaited: awaited.collect(),
+            operations,
             due: due.map(|due| (due.clone(), due.at - now)).collect(),
         })
     }
@@ -254,7 +237,7 @@ impl<'a> Transaction<'a> {
     fn lock_too(&mut self, ids: &[&OperationId]) -> Result<(), DbError> {
         let new: Vec<_> = ids.iter().copied().filter(|id| !self.entries.contains_key(*id)).collect();
         if !new.is_empty() {
-            let locked = operations::lock(self.connection, &new)?;
+            let locked = locking::lock(self.connection, &ToLock::of(new))?;
             self.entries.extend(locked.into_iter().map(|(id, stored)| (id, LockedOperation::stored(stored))));
         }
         Ok(())
@@ -317,7 +300,8 @@ impl<'a> Transaction<'a> {
         let decision = decide(&before, &as_refs(&linked), command, &circumstances.context(&before.workflow))?;
         let changed = decision.operation != *before;
         if let Some((at, listing)) = listing {
-            journal::note_items(&before, &decision.operation, at, &listing, &mut self.job.ledger);
+            let is_new = journal::note_items(&before, &decision.operation, at, &listing, &mut self.job.ledger);
+            self.job.listed = is_new.then(|| (before.stages[at].name.clone(), listing));
         }
         self.take_over(decision.operation, decision.content, by)?;
         for (other, content) in decision.linked.into_iter().map(|other| (other, None)).chain(decision.parts) {
@@ -400,6 +384,17 @@ impl<'a> Transaction<'a> {
             call.sequel = Some((snapshot.clone(), self.materials.data.get(snapshot.operation.payload()).cloned()));
         }
         Ok(snapshot)
+    }
+
+    /// The items that the job in hand has listed, unless it left any of their parts untouched.
+    pub fn listed_items(&self) -> Option<ListedItems> {
+        let (stage, listing) = self.job.listed.clone()?;
+        let with_part = |item: &rules::Item| {
+            let entry = |part: &rules::PartDraft| self.entries.get(&part.id).filter(|entry| entry.is_worked_on);
+            let part = item.part.as_ref().map_or(Some(None), |part| entry(part).map(Some))?;
+            Some((item.into(), part.map(|entry| entry.snapshot(&self.circumstances))))
+        };
+        Some(ListedItems { stage, items: listing.items.iter().map(with_part).collect::<Option<_>>()? })
     }
 
     pub fn note_state(&mut self, id: &OperationId, by: &Actor) -> Result<Snapshot, DoorError> {

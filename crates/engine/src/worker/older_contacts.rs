@@ -16,13 +16,13 @@ pub async fn record(door: &Door) -> Result<Vec<WorkflowId>, DoorError> {
         let contact = match (unread.contact.clone(), data, door.config().workflow_by_id(&first.workflow)) {
             (None, Some(data), Some(workflow)) => contact_of(workflow, &data),
             (None, Some(_), None) => {
-                left.push(first.workflow);
+                left.push(first.workflow.clone());
                 continue;
             }
             (contact, ..) => contact,
         };
         // A reissue's data was filed under its original, and later reissues inherit it.
-        let mut next = Some(first.id);
+        let mut next = Some(first.id.clone());
         while let Some((id, contact)) = next.zip(contact.clone()) {
             next = door
                 .apply(&id, Command::HeldContact { contact })

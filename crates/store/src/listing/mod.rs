@@ -85,7 +85,7 @@ pub fn page(
     limit: usize,
 ) -> Result<Listed, DbError> {
     let read = |connection: &mut PgConnection| Matcher::new(connection, reach, filter)?.page(connection, after, limit);
-    connection.build_transaction().read_only().repeatable_read().run(read)
+    crate::reports::at_one_moment(connection, read)
 }
 
 pub fn count(connection: &mut PgConnection, reach: &Reach, filter: &Filter, cap: i64) -> Result<Count, DbError> {

@@ -94,7 +94,7 @@ pub async fn first_gap(
     data: Value,
     runs: impl Fn(&Stage) -> bool,
 ) -> PageResult<(Value, Option<Gap>)> {
-    first_gap_of(context, context.snapshot.operation.clone(), data, runs).await
+    first_gap_of(context, (*context.snapshot.operation).clone(), data, runs).await
 }
 
 /// Like [`first_gap`], for the operation as an action would leave it.

@@ -118,7 +118,7 @@ pub async fn show(viewer: Viewer, id: Path<String>, app: Data<App>) -> PageResul
 
 pub async fn change(mut viewer: Viewer, id: Path<String>, form: Form<Fields>, app: Data<App>) -> PageResult {
     viewer.require(&[Role::Operator])?;
-    let (operation, account) = (case::read(&app, &viewer, &id).await?.operation.id, viewer.me.name.clone());
+    let (operation, account) = (case::read(&app, &viewer, &id).await?.operation.id.clone(), viewer.me.name.clone());
     let here = format!("/operations/{operation}/time");
     if !form.retract.is_empty() {
         app.db.run(move |connection| effort::retract(connection, &account, &form.retract)).await?;

@@ -14,9 +14,10 @@ use crate::door::{
     error::DoorError,
     job::Work,
     journal::note_addresses,
+    needs::Needs,
     order::{CallKind, CallOrder, PendingFinding},
     snapshot::Snapshot,
-    transaction::{Needs, Transaction},
+    transaction::Transaction,
 };
 
 /// A request with all the slow work done.
@@ -79,9 +80,9 @@ impl Work for Act {
     type Reply = ActDone;
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
-        needs.operations.push(&self.operation);
+        needs.operations.add(&self.operation);
         match &self.ask {
-            Ask::Decide(Ruling::Copy { of, .. }) => needs.operations.push(of),
+            Ask::Decide(Ruling::Copy { of, .. }) => needs.operations.add(of),
             Ask::Approve { .. } => needs.approvers.extend(self.actor.person()),
             Ask::Resolve { .. } => needs.locks.keys.extend(record_lock(&self.command(self.ask.clone()))),
             _ => {}

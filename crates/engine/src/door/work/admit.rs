@@ -19,9 +19,10 @@ use crate::door::{
     error::DoorError,
     job::{Lane, Work},
     journal::note_addresses,
+    needs::{Needs, lock_for},
     renderer::{EventData, SMALL_DATA},
     snapshot::Snapshot,
-    transaction::{Needs, Transaction, as_refs, lock_for},
+    transaction::{Transaction, as_refs},
 };
 
 pub struct Admitted {
@@ -41,7 +42,6 @@ pub(in crate::door) struct Admit {
     pub same_as_first: Option<bool>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every one is the large one")]
 pub(in crate::door) enum Admission {
     Stored(Admitted),
     /// Nothing was stored: comparing is slow, and is done outside the lock.
@@ -90,7 +90,7 @@ impl Work for Admit {
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
         if let Identity::Keyed { id, likeness, .. } = &self.arrival.identity {
-            needs.operations.push(id);
+            needs.operations.add_alone(id);
             let lock = lock_for_key(self.config.workflow_by_id(&self.arrival.envelope.workflow), likeness);
             needs.locks.keys.extend(lock.filter(|lock| needs.locks.keys.last() != Some(lock)));
             needs.likenesses.extend([likeness.clone(), claim_on(id)]);
@@ -161,7 +161,10 @@ impl Admit {
         };
         let snapshot = match (&operation, sequel) {
             (None, _) => None,
-            (Some(id), Sequel::AtOnce) => Some(transaction.finish(id, &Actor::Worker)?),
+            (Some(id), Sequel::AtOnce) => {
+                let left = transaction.finish(id, &Actor::Worker)?;
+                Some(Snapshot { listed: transaction.listed_items().map(Arc::new), ..left })
+            }
             (Some(id), Sequel::LeftToWorker) => Some(transaction.note_state(id, &Actor::Worker)?),
         };
         let known = snapshot.as_ref().map(|snapshot| &snapshot.operation);

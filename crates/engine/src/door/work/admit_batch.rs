@@ -7,7 +7,8 @@ use super::admit::{Admit, Admitted, Sequel};
 use crate::door::{
     error::DoorError,
     job::{Lane, Work},
-    transaction::{Needs, Transaction},
+    needs::Needs,
+    transaction::Transaction,
 };
 
 /// What each element's rows weigh in a transaction, besides its body.

@@ -1,15 +1,16 @@
 //! Brings an operation evidence, or another fact that nobody asks permission for.
 
 use rules::{Actor, Ask, AttemptId, Command, Digest, Erasure, OperationId, PayloadId};
-use store::{audit::Entry, erasure::Erased, parts, search_terms};
+use store::{audit::Entry, erasure::Erased, locking::AsWritten, parts, search_terms};
 
 use super::audit::note_action;
 use crate::door::{
     error::DoorError,
     job::Work,
+    needs::{Needs, lock_for},
     renderer::EventData,
     snapshot::Snapshot,
-    transaction::{Needs, Transaction, lock_for},
+    transaction::Transaction,
 };
 
 pub(in crate::door) struct Apply {
@@ -22,6 +23,8 @@ pub(in crate::door) struct Apply {
     pub data: Option<(PayloadId, EventData)>,
     /// Those that a read has fetched.
     pub files: Vec<rules::File>,
+    /// With a call's outcome: the operation as its reservation left it.
+    pub as_written: Option<AsWritten>,
 }
 
 pub(in crate::door) struct Applied {
@@ -44,6 +47,7 @@ impl Apply {
             teams: rules::Teams::All,
             data: None,
             files: Vec::new(),
+            as_written: None,
         }
     }
 
@@ -73,12 +77,15 @@ impl Work for Apply {
     type Reply = Applied;
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
-        needs.operations.push(&self.operation);
+        match &self.as_written {
+            Some(written) => needs.operations.add_as_written(written),
+            None => needs.operations.add(&self.operation),
+        }
         needs.locks.keys.extend(record_lock(&self.command));
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Applied, DoorError> {
-        let Self { operation: id, command, note, teams, data, files } = self;
+        let Self { operation: id, command, note, teams, data, files, .. } = self;
         transaction.job.teams = teams.clone();
         transaction.materials.data.extend(data.clone());
         let operation = transaction.operation(id)?;
@@ -121,7 +128,7 @@ impl Work for Wake {
     type Reply = Snapshot;
 
     fn add_needs<'a>(&'a self, needs: &mut Needs<'a>) {
-        needs.operations.push(&self.0);
+        needs.operations.add(&self.0);
     }
 
     fn run(&self, transaction: &mut Transaction) -> Result<Snapshot, DoorError> {

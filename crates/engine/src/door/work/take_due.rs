@@ -8,12 +8,8 @@ use std::sync::{
 use rules::{Actor, DestinationName, OperationId};
 
 use crate::door::{
-    error::DoorError,
-    job::Work,
-    loaded::lock,
-    renderer::EventData,
-    snapshot::Snapshot,
-    transaction::{Needs, Transaction},
+    error::DoorError, job::Work, loaded::lock, needs::Needs, renderer::EventData, snapshot::Snapshot,
+    transaction::Transaction,
 };
 
 /// One pass of a worker over its queue.
