@@ -59,6 +59,14 @@ impl Bench {
         self.runtime.block_on(join_all((0..senders).map(|_| sender()))).concat()
     }
 
+    /// Operations a second, from the first effect after `release` to the last of as many `operations`.
+    pub fn drain(&self, operations: u64, release: impl FnOnce()) -> f64 {
+        let [firsts, lasts] = [0, 1].map(|stage| self.stand_in.effects(stage).0);
+        release();
+        let started = self.stand_in.await_effects(0, firsts + 1);
+        round(operations as f64 / (self.stand_in.await_effects(1, lasts + operations) - started).as_secs_f64())
+    }
+
     /// From the first event to the last second-stage effect at the stand-in.
     pub fn throughput(&self, url: &str, amount: Amount) -> Throughput {
         let (before, started) = (self.stand_in.effects(1).0, Instant::now());

@@ -9,7 +9,7 @@ use crate::{
     product::{Product, destination, stage, workflow},
     round,
     sender::{Amount, SENDERS},
-    system::until,
+    system::{Database, until},
 };
 
 const BACKLOG: u64 = 20_000;
@@ -38,15 +38,18 @@ struct Drained {
 fn drain(bench: &Bench, servers: usize) -> Drained {
     let database = bench.postgres.database();
     let products = Vec::from_iter((0..servers).map(|_| Product::start(bench, &database)));
-    database.execute("INSERT INTO pauses VALUES ('usual0', true, now(), 'bench')");
-    bench.send(&products[0].hook("usual"), SENDERS, Amount::Events(BACKLOG));
-    database.execute("VACUUM ANALYZE");
-    let ([firsts, lasts], cpu_before) = ([0, 1].map(|stage| bench.stand_in.effects(stage).0), database.cpu_time());
-    database.execute("DELETE FROM pauses");
-    let started = bench.stand_in.await_effects(0, firsts + 1);
-    let seconds = (bench.stand_in.await_effects(1, lasts + BACKLOG) - started).as_secs_f64();
+    build_backlog(bench, &database, &products[0], BACKLOG);
+    let cpu_before = database.cpu_time();
+    let ops_per_second = bench.drain(BACKLOG, || database.execute("DELETE FROM pauses"));
     let cpu = (database.cpu_time() - cpu_before).as_micros() as f64;
-    Drained { ops_per_second: round(BACKLOG as f64 / seconds), postgres_us_an_operation: round(cpu / BACKLOG as f64) }
+    Drained { ops_per_second, postgres_us_an_operation: round(cpu / BACKLOG as f64) }
+}
+
+/// Behind a paused destination.
+pub fn build_backlog(bench: &Bench, database: &Database, product: &Product, operations: u64) {
+    database.execute("INSERT INTO pauses VALUES ('usual0', true, now(), 'bench')");
+    bench.send(&product.hook("usual"), SENDERS, Amount::Events(operations));
+    database.execute("VACUUM ANALYZE");
 }
 
 /// Three servers drain a backlog. Counted at the stand-in.

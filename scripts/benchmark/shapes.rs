@@ -8,6 +8,7 @@ use crate::{
     product::{Product, destination, stage, workflow},
     round,
     sender::{Amount, SENDERS},
+    servers::build_backlog,
     system::until,
 };
 
@@ -64,11 +65,15 @@ fn waits(bench: &Bench, waiting: u64) -> Value {
     database.execute("VACUUM ANALYZE");
     database.execute("CHECKPOINT");
     let (stored, idle) = (database.count("operations WHERE state = 'waiting'"), idle_cpu_percent(&product, &database));
-    let [firsts, lasts] = [0, 1].map(|stage| bench.stand_in.effects(stage).0);
-    database.set_clock("clock_timestamp() + interval '2 hours'");
-    let started = bench.stand_in.await_effects(0, firsts + 1);
-    let seconds = (bench.stand_in.await_effects(1, lasts + DUE_TOGETHER) - started).as_secs_f64();
-    json!({ "waiting": stored, "idle_cpu_percent": idle, "due_together_ops_per_second": round(DUE_TOGETHER as f64 / seconds) })
+    let due_together = bench.drain(DUE_TOGETHER, || database.set_clock("clock_timestamp() + interval '2 hours'"));
+    build_backlog(bench, &database, &product, DUE_TOGETHER);
+    let backlog = bench.drain(DUE_TOGETHER, || database.execute("DELETE FROM pauses"));
+    json!({
+        "waiting": stored,
+        "idle_cpu_percent": idle,
+        "due_together_ops_per_second": due_together,
+        "backlog_ops_per_second": backlog,
+    })
 }
 
 fn many_workflows(bench: &Bench) -> Value {

@@ -18,7 +18,7 @@ use store::{embedded::Embedded, fresh_id};
 use tempfile::TempDir;
 
 /// Of 16 MB each: about what one run writes.
-const LOG_FILES: usize = 10;
+const LOG_FILES: usize = 20;
 
 /// The product's embedded Postgres, with fsync and synchronous commit on. Every system that needs one gets this.
 pub struct Postgres {

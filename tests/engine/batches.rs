@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use diesel::{Connection, RunQueryDsl, connection::SimpleConnection, dsl::sql, select, sql_types::BigInt};
-use rules::OperationId;
+use rules::{DestinationName, OperationId};
 use serde_json::json;
 use store::{
     Db, DbError,
@@ -53,6 +53,26 @@ fn only_a_connection_for_batches_keeps_statements_prepared_and_each_once() {
         assert_eq!(kept, Ok(expected));
     }
     assert_eq!(database.count("terms"), 12);
+}
+
+#[test]
+fn a_claim_reads_only_what_it_takes_however_long_the_queue() {
+    let db = migrated();
+    db.execute(
+        "INSERT INTO operations (id, part_of, due_at, workflow, state, created_at, state_since, queue, events, record) \
+         SELECT kind || n, CASE kind WHEN 'part' THEN 'lead' || n END, \
+                CASE kind WHEN 'part' THEN now() - n * interval '1 second' END, \
+                'campaign', 'in_progress', now(), now(), 'crm', 1, '' \
+         FROM generate_series(1, 2000) AS n, unnest('{lead,part}'::text[]) AS kind; ANALYZE",
+    );
+    let read = "pg_stat_get_xact_tuples_returned('operations_due'::regclass)";
+    let (claimed, read) = in_batch(&mut db.connect(), &Locks::default(), BRIEFLY, |connection| {
+        let claimed = store::queue::claim(connection, Some(&DestinationName::new("crm")), &[], &[], 2)?;
+        Ok((claimed, select(sql::<BigInt>(read)).get_result::<i64>(connection)?))
+    })
+    .unwrap();
+    let claimed = Vec::from_iter(claimed.iter().map(|it| (it.id.as_str(), it.lead.as_ref().unwrap().as_str())));
+    assert_eq!((claimed, read), (vec![("part2000", "lead2000"), ("part1999", "lead1999")], 2));
 }
 
 #[test]

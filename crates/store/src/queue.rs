@@ -4,6 +4,7 @@ use crate::outages::Turn;
 use std::time::Duration;
 
 use diesel::{
+    connection::SimpleConnection,
     prelude::*,
     sql_types::{Array, BigInt, Bool, Double, Text},
 };
@@ -100,6 +101,8 @@ pub fn claim(
     passed_over: &[OperationId],
     count: usize,
 ) -> Result<Vec<Claimed>, DbError> {
+    // Whatever Postgres estimates, it must go along the index. To sort, it would read the whole queue and lock every lead.
+    connection.batch_execute("SET LOCAL enable_sort = off")?;
     let rows: Vec<ClaimedRow> = Prepared::new(
         "SELECT id, part_of FROM operations AS due \
          WHERE queue = $1 AND due_at <= (SELECT db_now()) AND workflow <> ALL ($2) AND id NOT IN (SELECT unnest($3)) \
@@ -113,6 +116,7 @@ pub fn claim(
     .bind::<Array<Text>, _>(Vec::from_iter(passed_over.iter().map(OperationId::as_str)))
     .bind::<BigInt, _>(count as i64)
     .load(connection)?;
+    connection.batch_execute("SET LOCAL enable_sort TO DEFAULT")?;
     let claimed = |row: ClaimedRow| Claimed { id: OperationId::new(row.id), lead: row.part_of.map(OperationId::new) };
     Ok(rows.into_iter().map(claimed).collect())
 }

@@ -41,6 +41,19 @@ pub(super) enum EventData {
     Json(Arc<str>),
 }
 
+impl EventData {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Parsed(_, bytes) => *bytes,
+            Self::Json(text) => text.len(),
+        }
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.bytes() < SMALL_DATA
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Renderer {
     db: Db,
@@ -116,8 +129,7 @@ impl Renderer {
         data: Option<EventData>,
     ) -> Result<Rendering, DbError> {
         let (workflow, room) = (operation.workflow.clone(), self.room(&operation.workflow));
-        let is_at_hand = matches!(data, Some(EventData::Parsed(_, ..TINY_DATA)))
-            || matches!(&data, Some(EventData::Json(text)) if text.len() < TINY_DATA);
+        let is_at_hand = data.as_ref().is_some_and(|data| data.bytes() < TINY_DATA);
         let stays_here =
             is_at_hand && room.quick_in_a_row.load(Relaxed) >= TRUSTED_AFTER && self.needs_no_query(&operation);
         let render = move |own: &Self| {

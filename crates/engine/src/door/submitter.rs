@@ -95,7 +95,8 @@ impl Submitter {
         mut data: Option<EventData>,
     ) -> Result<Snapshot, DoorError> {
         while let Some(stage) = snapshot.stage_to_render() {
-            let advance = Apply::new(&snapshot.operation.id, Command::Advance);
+            let small = data.clone().filter(EventData::is_small).map(|it| (snapshot.operation.payload().clone(), it));
+            let advance = Apply { data: small, ..Apply::new(&snapshot.operation.id, Command::Advance) };
             let rendering = Some(Arc::new(self.renderer.render(snapshot.operation, stage, data.take()).await?));
             snapshot = self.submit(advance, Extras { rendering, ..Extras::default() }).await?.0.snapshot;
         }

@@ -15,7 +15,11 @@ use std::{
 };
 
 use diesel::{Connection, PgConnection};
-use nix::{fcntl::OFlag, sys::stat::Mode, unistd::mkfifo};
+use nix::{
+    fcntl::OFlag,
+    sys::{signal::kill, stat::Mode},
+    unistd::{Pid, mkfifo},
+};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use tempfile::TempDir;
 
@@ -125,6 +129,14 @@ impl Cluster {
         !matches!(pipe.and_then(|mut pipe| pipe.read(&mut [0])), Ok(0))
     }
 
+    /// Cheap, but an id can outlive its process or pass to another.
+    pub fn seems_to_run(&self) -> bool {
+        let file = fs::read_to_string(self.home.join("data/postmaster.pid")).unwrap_or_default();
+        let id = file.lines().next().and_then(|line| line.parse().ok());
+        id.is_some_and(|id| kill(Pid::from_raw(id), None).is_ok())
+    }
+
+    /// Postgres starts a process for each such knock.
     pub fn is_listening(&self) -> bool {
         UnixStream::connect(self.socket_folder().join(SOCKET)).is_ok()
     }

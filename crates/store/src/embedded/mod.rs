@@ -17,7 +17,7 @@ use std::{
         mpsc::{self, RecvTimeoutError},
     },
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use cluster::{Cluster, Durability};
@@ -28,6 +28,8 @@ pub use programs::Programs;
 pub use scratch::{Scratch, set_clock_ahead};
 
 const CHECK_EVERY: Duration = Duration::from_millis(500);
+/// While its process seems to run.
+const KNOCK_EVERY: Duration = Duration::from_secs(10);
 
 /// Keeps the private Postgres running until dropped.
 pub struct Embedded {
@@ -68,8 +70,13 @@ impl Embedded {
 }
 
 fn supervise(cluster: &Cluster, stopped: &mpsc::Receiver<()>) {
+    let mut heard_at = Instant::now();
     while stopped.recv_timeout(CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
+        if heard_at.elapsed() < KNOCK_EVERY && cluster.seems_to_run() {
+            continue;
+        }
         if cluster.is_listening() {
+            heard_at = Instant::now();
             continue;
         }
         tracing::warn!("the private Postgres has stopped; starting it again");
