@@ -8,12 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use diesel::{
-    connection::SimpleConnection,
-    dsl::sql,
-    prelude::*,
-    sql_types::{Array, BigInt, Integer},
-};
+use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::BigInt};
 use store::{embedded::Embedded, fresh_id};
 use tempfile::TempDir;
 
@@ -31,6 +26,7 @@ pub struct Database {
     pub url: String,
     name: String,
     admin_url: String,
+    postmaster: u32,
 }
 
 impl Postgres {
@@ -52,7 +48,9 @@ impl Postgres {
         execute(&admin_url, &format!("CREATE DATABASE {name}"));
         // No run pays for the writes of the one before.
         execute(&admin_url, "CHECKPOINT");
-        Database { url: format!("{}/{name}", admin_url.rsplit_once('/').unwrap().0), name, admin_url }
+        let ids = fs::read_to_string(self.folder.path().join("postgres/data/postmaster.pid")).unwrap();
+        let postmaster = ids.lines().next().unwrap().parse().unwrap();
+        Database { url: format!("{}/{name}", admin_url.rsplit_once('/').unwrap().0), name, admin_url, postmaster }
     }
 
     /// A new folder on the same disk.
@@ -88,16 +86,8 @@ impl Database {
 
     /// Of all of Postgres. Its first process takes over the time of each child that ends.
     pub fn cpu_time(&self) -> Duration {
-        let all = sql::<Array<Integer>>(
-            "ARRAY(SELECT pid FROM pg_stat_activity) || split_part(pg_read_file('postmaster.pid'), E'\\n', 1)::integer",
-        );
-        let mut connection = PgConnection::establish(&self.url).unwrap();
-        diesel::select(all)
-            .get_result::<Vec<i32>>(&mut connection)
-            .unwrap()
-            .into_iter()
-            .map(|process| cpu_time(process.unsigned_abs()))
-            .sum()
+        let children = fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.postmaster)).unwrap_or_default();
+        children.split_whitespace().map(|id| id.parse().unwrap()).chain([self.postmaster]).map(cpu_time).sum()
     }
 }
 
