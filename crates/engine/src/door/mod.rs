@@ -37,6 +37,7 @@ mod snapshot;
 mod submitter;
 mod transaction;
 mod waits;
+mod waking;
 mod watchers;
 mod work;
 
@@ -51,6 +52,7 @@ pub use self::{
     request::ActionRequest,
     slots::Slot,
     snapshot::Snapshot,
+    waking::RenderedAhead,
     watchers::{MOST_WATCHED, Watch},
     work::{admit::Admitted, take_due::Pass},
 };

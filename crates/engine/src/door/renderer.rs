@@ -29,7 +29,7 @@ pub(super) const SMALL_DATA: usize = 64 * 1024;
 
 /// Changing threads costs more than a usual rendering. So a workflow renders data this small where it is asked to,
 /// once that many renderings in a row have been that quick, and until one is not.
-const TINY_DATA: usize = 4 * 1024;
+pub(super) const TINY_DATA: usize = 4 * 1024;
 const TRUSTED_AFTER: u32 = 200;
 const QUICK: Duration = Duration::from_millis(20);
 
@@ -130,8 +130,7 @@ impl Renderer {
     ) -> Result<Rendering, DbError> {
         let (workflow, room) = (operation.workflow.clone(), self.room(&operation.workflow));
         let is_at_hand = data.as_ref().is_some_and(|data| data.bytes() < TINY_DATA);
-        let stays_here =
-            is_at_hand && room.quick_in_a_row.load(Relaxed) >= TRUSTED_AFTER && self.needs_no_query(&operation);
+        let stays_here = is_at_hand && self.is_quick(&operation);
         let render = move |own: &Self| {
             let (began, rendered) = (Instant::now(), own.render_here(&operation, stage, data));
             let is_quick = began.elapsed() < QUICK;
@@ -140,6 +139,11 @@ impl Renderer {
             rendered
         };
         if stays_here { render(self) } else { self.off_thread(&workflow, render).await }
+    }
+
+    /// Whether it would be rendered with no other thread, from tiny data.
+    pub fn is_quick(&self, operation: &Operation) -> bool {
+        self.room(&operation.workflow).quick_in_a_row.load(Relaxed) >= TRUSTED_AFTER && self.needs_no_query(operation)
     }
 
     fn needs_no_query(&self, operation: &Operation) -> bool {

@@ -210,6 +210,12 @@ impl Slots {
         lock(&self.failing).retain(|_, is_of_read| only_of_reads && !*is_of_read);
     }
 
+    /// Whether room that is taken is soon free again.
+    pub fn is_fast(&self) -> bool {
+        let limits = lock(&self.limits);
+        limits.rate.is_none() && limits.call_time < RESERVE_AHEAD / 2
+    }
+
     fn rate(&self) -> Option<Rate> {
         lock(&self.limits).rate
     }

@@ -8,7 +8,7 @@ use rules::{DestinationName, OperationId};
 use store::{DbError, parts, queue};
 use tokio_util::sync::CancellationToken;
 
-use crate::door::{Door, DoorError, POLL, Pass, Slot};
+use crate::door::{Door, DoorError, POLL, Pass, RenderedAhead, Slot};
 
 const ROUND: i64 = 256;
 /// How long an operation that the door cannot process keeps out of the others' way.
@@ -54,11 +54,15 @@ async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration,
     }
     let pause = if has_woken { Duration::ZERO } else { upcoming.first().map_or(POLL, |(_, wait)| *wait) };
     let due: Vec<_> = upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()).map(|(id, _)| id).collect();
-    let (pass, mut advances) = (Pass::new(queue.cloned(), door.foreign_workflows()), Vec::new());
+    let ahead = if queue.is_none() { door.render_waking(&due).await } else { RenderedAhead::default() };
+    let (pass, mut advances) = (Pass::new(queue.cloned(), door.foreign_workflows(), ahead), Vec::new());
     let began = Instant::now();
     // Under a slow rate, a fault must not wait long to be seen.
-    while advances.len() < due.len() && !pass.has_run_dry() && began.elapsed() < POLL {
-        let Some(slot) = room_in(door, queue).await else { return Ok(POLL) };
+    for likely in due.iter().take_while(|_| !pass.has_run_dry() && began.elapsed() < POLL) {
+        let Some(mut slot) = room_in(door, queue).await else { return Ok(POLL) };
+        if slot.is_none() {
+            slot = door.room_for_waking(&pass.ahead, likely).await;
+        }
         advances.push(door.advance_next(&pass, slot));
     }
     match join_all(advances).await.into_iter().collect() {

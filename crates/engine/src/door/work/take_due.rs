@@ -9,7 +9,7 @@ use rules::{Actor, DestinationName, OperationId};
 
 use crate::door::{
     error::DoorError, job::Work, loaded::lock, needs::Needs, renderer::EventData, snapshot::Snapshot,
-    transaction::Transaction,
+    transaction::Transaction, waking::RenderedAhead,
 };
 
 /// One pass of a worker over its queue.
@@ -17,14 +17,15 @@ pub struct Pass {
     pub(in crate::door) queue: Option<DestinationName>,
     /// The workflows that are left to other servers.
     pub(in crate::door) except: Vec<String>,
+    pub(crate) ahead: RenderedAhead,
     /// None is taken twice, so that one which stays due holds up no other.
     taken: Mutex<Vec<OperationId>>,
     has_run_dry: AtomicBool,
 }
 
 impl Pass {
-    pub fn new(queue: Option<DestinationName>, except: Vec<String>) -> Arc<Self> {
-        Arc::new(Self { queue, except, taken: Mutex::default(), has_run_dry: false.into() })
+    pub fn new(queue: Option<DestinationName>, except: Vec<String>, ahead: RenderedAhead) -> Arc<Self> {
+        Arc::new(Self { queue, except, ahead, taken: Mutex::default(), has_run_dry: false.into() })
     }
 
     pub fn taken(&self) -> Vec<OperationId> {
@@ -69,6 +70,7 @@ impl Work for TakeDue {
         };
         lock(&self.pass.taken).push(id.clone());
         *lock(&self.took) = Some(id.clone());
+        transaction.job.rendering = self.pass.ahead.renderings.get(&id).cloned();
         let left = transaction.finish(&id, &Actor::Worker)?;
         let data = transaction.materials.data.get(left.operation.payload()).cloned();
         Ok(Some((left, data)))
