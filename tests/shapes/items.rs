@@ -119,6 +119,21 @@ fn an_empty_list_is_fine_and_a_bad_one_is_held_before_any_effect() {
 }
 
 #[test]
+fn the_hooks_answer_shows_the_items_as_they_were_stored() {
+    let rig = Rig::start(each_line().stage(0, "approval = true\nwhen = \"item.id != 'L1'\""));
+    for outcome in ["created", "duplicate"] {
+        let answer = rig.deliver(&order("S-1", 3)).expect(200).json();
+        let (told, id) = (&answer["operation"]["stages"][0], answer["operation"]["id"].as_str().unwrap());
+        let states = Vec::from_iter(told["each"].as_array().unwrap().iter().map(|item| item["state"].clone()));
+        assert_eq!(
+            json!([answer["outcome"], states]),
+            json!([outcome, ["awaiting_approval", "skipped", "awaiting_approval"]])
+        );
+        assert_eq!(told, &rig.operation(id)["stages"][0]);
+    }
+}
+
+#[test]
 fn when_and_approval_are_judged_for_each_item() {
     let rig = Rig::start(each_line().stage(0, "when = \"item.id != 'L0'\"\napproval = \"item.id == 'L2'\""));
     let id = rig.begin(&order("S-1", 3));

@@ -29,6 +29,26 @@ fn a_wait_survives_a_restart_costs_nothing_and_is_not_unresolved() {
 }
 
 #[test]
+fn a_flood_of_waits_ends_though_its_destination_stalls_and_each_is_sent_once_with_its_own_content() {
+    const FLOOD: usize = 300;
+    let body = r#"body = { subject = "{{ event.request_id }}", ref = "{{ reference }}" }"#;
+    let setup = Setup::default().without("workflows.campaign.stages.1").crm("timeout = '5m'");
+    let rig = Rig::start(setup.stage(0, IN_THREE_DAYS).stage(0, body));
+    let ids = rig.begin_many(FLOOD);
+    rig.crm.on_write.next(vec![CrmMove::Ok; FLOOD / 3]);
+    rig.crm.on_write.usually(CrmMove::HoldReply);
+    rig.db.shift_clock("73 hours");
+    rig.until_count(0, "state = 'waiting'");
+    rig.crm.release();
+    rig.until_count(FLOOD, "state = 'completed'");
+    for (number, id) in ids.iter().enumerate() {
+        let tasks = rig.crm.tasks_with(&format!("cst-{}-task", id.trim_start_matches("op_")));
+        assert_eq!(Vec::from_iter(tasks.iter().map(|task| &task.body["subject"])), [&json!(format!("S-{number}"))]);
+    }
+    assert_eq!(rig.settled_effects(), (FLOOD, 0));
+}
+
+#[test]
 fn a_person_sends_it_now_or_cancels_it_and_a_program_cancels_it() {
     let rig = Rig::start(Setup::default().stage(1, IN_THREE_DAYS));
     let ([sent, by_person, by_program], ops) = (["A", "B", "C"].map(|key| waiting(&rig, key)), rig.sign_in("ops"));

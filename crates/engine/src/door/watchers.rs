@@ -50,7 +50,9 @@ impl Watch {
         if !known.status.state.is_under_way() {
             return known;
         }
-        timeout_at(self.until + LAST_READING, self.told).await.ok().and_then(Result::ok).unwrap_or(known)
+        let told = timeout_at(self.until + LAST_READING, self.told).await.ok().and_then(Result::ok);
+        // Its items have moved on meanwhile.
+        told.unwrap_or(Snapshot { listed: None, ..known })
     }
 }
 

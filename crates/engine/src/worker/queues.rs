@@ -54,7 +54,7 @@ async fn round(door: &Door, queue: Option<&DestinationName>) -> Result<Duration,
     }
     let pause = if has_woken { Duration::ZERO } else { upcoming.first().map_or(POLL, |(_, wait)| *wait) };
     let due: Vec<_> = upcoming.into_iter().take_while(|(_, wait)| wait.is_zero()).map(|(id, _)| id).collect();
-    let ahead = if queue.is_none() { door.render_waking(&due).await } else { RenderedAhead::default() };
+    let ahead = if queue.is_none() { door.render_waking(&due).await } else { RenderedAhead::nothing() };
     let (pass, mut advances) = (Pass::new(queue.cloned(), door.foreign_workflows(), ahead), Vec::new());
     let began = Instant::now();
     // Under a slow rate, a fault must not wait long to be seen.
