@@ -58,11 +58,12 @@ fn only_a_connection_for_batches_keeps_statements_prepared_and_each_once() {
 #[test]
 fn a_claim_reads_only_what_it_takes_however_long_the_queue() {
     let db = migrated();
+    // Wide rows in no order, which Postgres would sooner sort.
     db.execute(
         "INSERT INTO operations (id, part_of, due_at, workflow, state, created_at, state_since, queue, events, record) \
          SELECT kind || n, CASE kind WHEN 'part' THEN 'lead' || n END, \
-                CASE kind WHEN 'part' THEN now() - n * interval '1 second' END, \
-                'campaign', 'in_progress', now(), now(), 'crm', 1, '' \
+                CASE kind WHEN 'part' THEN now() - n * 7919 % 2000 * interval '1 second' END, \
+                'campaign', 'in_progress', now(), now(), 'crm', 1, repeat('x', 1000) \
          FROM generate_series(1, 2000) AS n, unnest('{lead,part}'::text[]) AS kind; ANALYZE",
     );
     let read = "pg_stat_get_xact_tuples_returned('operations_due'::regclass)";
@@ -72,7 +73,7 @@ fn a_claim_reads_only_what_it_takes_however_long_the_queue() {
     })
     .unwrap();
     let claimed = Vec::from_iter(claimed.iter().map(|it| (it.id.as_str(), it.lead.as_ref().unwrap().as_str())));
-    assert_eq!((claimed, read), (vec![("part2000", "lead2000"), ("part1999", "lead1999")], 2));
+    assert_eq!((claimed, read), (vec![("part321", "lead321"), ("part642", "lead642")], 2));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The one way to a stage, for the worker, the console and the API alike.
 //!
 //! 1. **Prepare**, with no lock: render, compare and parse (`renderer`, `request`).
-//! 2. **Decide**: lock the operations, read them again, check that what was prepared still fits, and ask the rules
+//! 2. **Decide**: lock the operations, read those that have changed, check that what was prepared still fits, and ask the rules
 //!    (`work`, `transaction`).
 //! 3. **Write** what they decided, the attempt included, and commit (`journal`, `lane`).
 //! 4. Make the one call that this buys, holding no connection, and bring its outcome the same way (`calls`).
