@@ -9,14 +9,14 @@ use crate::{
     product::{Product, destination, stage, workflow},
     round,
     sender::{Amount, SENDERS},
-    system::{Database, until},
+    system::{Database, cpu_time, until},
 };
 
-const BACKLOG: u64 = 20_000;
+const BACKLOG: u64 = 30_000;
 const AT_RATE_FOR_SECONDS: u64 = 10;
 
 pub fn measure(bench: &Bench) -> Value {
-    let rounds = [(); 3].map(|()| [1, 3].map(|servers| drain(bench, servers)));
+    let rounds = [(); 5].map(|()| [1, 3].map(|servers| drain(bench, servers)));
     let [one, three] = [0, 1].map(|side| median(rounds.map(|it| it[side]), |it| it.postgres_us_an_operation));
     let result = json!({
         "one": one,
@@ -33,16 +33,22 @@ pub fn measure(bench: &Bench) -> Value {
 struct Drained {
     ops_per_second: f64,
     postgres_us_an_operation: f64,
+    /// Its work is the same either way, so this shows what busier cores add to any CPU time.
+    stand_in_us_an_operation: f64,
 }
 
 fn drain(bench: &Bench, servers: usize) -> Drained {
     let database = bench.postgres.database();
     let products = Vec::from_iter((0..servers).map(|_| Product::start(bench, &database)));
     build_backlog(bench, &database, &products[0], BACKLOG);
-    let cpu_before = database.cpu_time();
+    let cpu_times = || [database.cpu_time(), cpu_time(std::process::id())];
+    let before = cpu_times();
     let ops_per_second = bench.drain(BACKLOG, || database.execute("DELETE FROM pauses"));
-    let cpu = (database.cpu_time() - cpu_before).as_micros() as f64;
-    Drained { ops_per_second, postgres_us_an_operation: round(cpu / BACKLOG as f64) }
+    let after = cpu_times();
+    let [postgres, stand_in] = [0, 1].map(|at| round((after[at] - before[at]).as_micros() as f64 / BACKLOG as f64));
+    let drained = Drained { ops_per_second, postgres_us_an_operation: postgres, stand_in_us_an_operation: stand_in };
+    eprintln!("{servers} draining: {}", json!(drained));
+    drained
 }
 
 /// Behind a paused destination.
