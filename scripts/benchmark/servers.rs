@@ -9,18 +9,20 @@ use crate::{
     product::{Product, destination, stage, workflow},
     round,
     sender::{Amount, SENDERS},
-    system::{Database, cpu_time, until},
+    system::{Database, until},
 };
 
-const BACKLOG: u64 = 30_000;
+const BACKLOG: u64 = 20_000;
 const AT_RATE_FOR_SECONDS: u64 = 10;
 
 pub fn measure(bench: &Bench) -> Value {
-    let rounds = [(); 5].map(|()| [1, 3].map(|servers| drain(bench, servers)));
-    let [one, three] = [0, 1].map(|side| median(rounds.map(|it| it[side]), |it| it.postgres_us_an_operation));
+    // Three on databases of their own share only the cores, so they show what is not contention.
+    let rounds = [(); 5].map(|()| [(1, 1), (1, 3), (3, 1)].map(|(databases, each)| drain(bench, databases, each)));
+    let [one, three, apart] = [0, 1, 2].map(|side| median(rounds.map(|it| it[side]), |it| it.postgres_us_an_operation));
     let result = json!({
         "one": one,
         "three": three,
+        "three_apart": apart,
         "three_at_20_each": at_rate(bench, "calls = 20", 60),
         "three_at_20_shared": at_rate(bench, "calls = 20, shared = true", 20),
         "three_at_500_shared": at_rate(bench, "calls = 500, shared = true", 500),
@@ -33,21 +35,18 @@ pub fn measure(bench: &Bench) -> Value {
 struct Drained {
     ops_per_second: f64,
     postgres_us_an_operation: f64,
-    /// Its work is the same either way, so this shows what busier cores add to any CPU time.
-    stand_in_us_an_operation: f64,
 }
 
-fn drain(bench: &Bench, servers: usize) -> Drained {
-    let database = bench.postgres.database();
-    let products = Vec::from_iter((0..servers).map(|_| Product::start(bench, &database)));
-    build_backlog(bench, &database, &products[0], BACKLOG);
-    let cpu_times = || [database.cpu_time(), cpu_time(std::process::id())];
-    let before = cpu_times();
-    let ops_per_second = bench.drain(BACKLOG, || database.execute("DELETE FROM pauses"));
-    let after = cpu_times();
-    let [postgres, stand_in] = [0, 1].map(|at| round((after[at] - before[at]).as_micros() as f64 / BACKLOG as f64));
-    let drained = Drained { ops_per_second, postgres_us_an_operation: postgres, stand_in_us_an_operation: stand_in };
-    eprintln!("{servers} draining: {}", json!(drained));
+fn drain(bench: &Bench, databases: usize, servers_of_each: usize) -> Drained {
+    let all = Vec::from_iter((0..databases).map(|_| bench.postgres.database()));
+    let start = |database| Vec::from_iter((0..servers_of_each).map(|_| Product::start(bench, database)));
+    let products = Vec::from_iter(all.iter().map(start));
+    all.iter().zip(&products).for_each(|(database, products)| build_backlog(bench, database, &products[0], BACKLOG));
+    let (operations, cpu_before) = (BACKLOG * databases as u64, all[0].cpu_time());
+    let ops_per_second = bench.drain(operations, || all.iter().for_each(|it| it.execute("DELETE FROM pauses")));
+    let cpu = (all[0].cpu_time() - cpu_before).as_micros() as f64;
+    let drained = Drained { ops_per_second, postgres_us_an_operation: round(cpu / operations as f64) };
+    eprintln!("{servers_of_each} on each of {databases}: {}", json!(drained));
     drained
 }
 

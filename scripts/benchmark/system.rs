@@ -122,7 +122,7 @@ impl Process {
     }
 }
 
-pub fn cpu_time(process: u32) -> Duration {
+fn cpu_time(process: u32) -> Duration {
     let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
     // User and system time, its own and that of its ended children, in hundredths of a second.
     Duration::from_millis(stat.split(' ').skip(13).take(4).map(|ticks| ticks.parse::<u64>().unwrap() * 10).sum())
